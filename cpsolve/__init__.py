@@ -1,0 +1,20 @@
+"""Classic bitmask problems, reformulated for CP-SAT and graphs, with checked proofs."""
+
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+__all__ = ["Comparison", "CpsolveError", "InputError", "Result", "compare", "solve"]
+
+if TYPE_CHECKING:
+    from cpsolve.api import Comparison, CpsolveError, InputError, Result, compare, solve
+else:
+    # The API loads on first use, so that the command line and the workers start without it.
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module 'cpsolve' has no attribute {name!r}")
+        from cpsolve import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,67 @@
+"""The list of commands, and the one place where errors become messages."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from cpsolve import __version__
+from cpsolve.cli.options import note
+from cpsolve.core.errors import CpsolveError, Exit
+
+COMMANDS = ("solve", "compare", "methods")
+
+
+class _Commands(click.Group):
+    """Loads only the command that is asked for, which keeps the start quick."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"cpsolve.cli.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="cpsolve %(version)s")
+def cpsolve() -> None:
+    """Classic bitmask problems, reformulated for CP-SAT and graphs, with checked proofs.
+
+    PROBLEM is seating, bishops or paper. To see them all at work, run `cpsolve compare`.
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Click's own `main` would exit with 1, "wrong answer", on a closed pipe or Ctrl-C."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for terminals that cannot show × or ő
+    try:
+        with cpsolve.make_context("cpsolve", arguments) as context:
+            code = int(cpsolve.invoke(context))
+        sys.stdout.flush()
+        return code
+    except click.exceptions.Exit as leaving:
+        return leaving.exit_code
+    except click.ClickException as error:
+        error.show()
+        return Exit.BAD_INPUT
+    except CpsolveError as error:
+        note(f"error: {error}")
+        return error.exit_code
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        note(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        return Exit.BAD_INPUT
+    except MemoryError:
+        note("error: out of memory")
+        return Exit.NO_VERDICT
+    except Exception:
+        import traceback
+
+        note(f"error: this is a fault in cpsolve, not in your input\n{traceback.format_exc()}")
+        return Exit.FAULT

@@ -1,0 +1,63 @@
+"""`cpsolve compare`"""
+
+import click
+
+from cpsolve.cli import options
+from cpsolve.core.errors import Exit, InputError
+from cpsolve.core.problem import Problem
+from cpsolve.jobs import compare as job
+from cpsolve.problems import BUILT_IN
+from cpsolve.running.limits import Limits
+from cpsolve.views import comparison as view
+from cpsolve.views import terminal
+
+
+@click.command()
+@options.problem_argument(required=False)
+@options.board_options
+@click.option("--method", "names", metavar="M", multiple=True, help="Only these; repeatable.")
+@options.time_option(job.DEFAULT_SECONDS)
+@options.memory_option
+@options.json_option
+def compare(
+    problem: Problem | None,
+    file: str | None,
+    example: bool,
+    no_size: bool,
+    names: tuple[str, ...],
+    time_limit: float,
+    memory_limit: int | None,
+    as_json: bool,
+) -> Exit:
+    """Run every method side by side, and check that they agree.
+
+    FILE defaults to standard input. With no PROBLEM, runs an example of each.
+    """
+    limits, out = Limits(time_limit, memory_limit), terminal.console()
+    codes: list[Exit] = []
+    for each, chosen in ({problem: names} if problem else _examples(names)).items():
+        methods = job.choose_methods(each, chosen)
+        boards = options.load(each, file, example or not problem, no_size)
+        if codes and not as_json:
+            out.print()
+        comparisons = []
+        with terminal.progress(each.name, quiet=as_json) as update:
+            for case, board in enumerate(boards, 1):
+                update(case - 1, len(boards))
+                comparisons.append(job.compare(each, board, methods, limits))
+                if as_json:
+                    options.print_json(comparisons[-1].to_json(case))
+        codes += [comparison.exit_code for comparison in comparisons]
+        if not as_json:
+            view.print_comparisons(out, comparisons)
+    return options.worst(codes)
+
+
+def _examples(names: tuple[str, ...]) -> dict[Problem, tuple[str, ...]]:
+    """Each problem with those of the named methods that it has."""
+    has = {problem: [method.name for method in problem.methods] for problem in BUILT_IN}
+    for name in names:
+        if not any(name in known for known in has.values()):
+            raise InputError(f"no problem has a method {name!r}; `cpsolve methods` lists them")
+    chosen = {problem: tuple(it for it in names if it in known) for problem, known in has.items()}
+    return {problem: found for problem, found in chosen.items() if found or not names}

@@ -1,0 +1,90 @@
+"""The options, input and output that commands share."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+from cpsolve.core.errors import Exit, InputError
+from cpsolve.core.grid import Board
+from cpsolve.core.problem import Problem
+from cpsolve.core.reading import as_board, read_boards
+from cpsolve.core.text import printable, read_file, read_stream
+from cpsolve.problems import find
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def problem_argument(required: bool = True) -> Callable[[Command], Command]:
+    return click.argument(
+        "problem",
+        required=required,
+        callback=lambda context, parameter, name: None if name is None else find(name),
+    )
+
+
+no_size_option = click.option(
+    "--no-size", is_flag=True, help="Read the first line as a row, not as a size."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
+memory_option = click.option(
+    "--memory-limit",
+    type=int,
+    metavar="MB",
+    help="Megabytes for each run.  [default: half of the machine's]",
+)
+
+
+def board_options(command: Command) -> Command:
+    """FILE, --example and --no-size, which `load` takes."""
+    example = click.option("--example", is_flag=True, help="Take the problem's built-in board.")
+    return click.argument("file", required=False)(example(no_size_option(command)))
+
+
+def time_option(default: float | None, shown: str = "") -> Callable[[Command], Command]:
+    shown = shown or ("none" if default is None else f"{default:g}")
+    description = f"Seconds for each run.  [default: {shown}]"
+    return click.option("--time-limit", type=float, default=default, metavar="S", help=description)
+
+
+def load(problem: Problem, file: str | None, example: bool, no_size: bool) -> list[Board]:
+    """The boards of FILE, of standard input, or the built-in one."""
+    if example:
+        if file is not None:
+            raise InputError("give a FILE or --example, not both")
+        return [as_board(problem.example, problem.format)]
+    data = read_source(file)
+    name = "" if file in (None, "-") else f"{file}: "
+    try:
+        boards, notes = read_boards(data, problem.format, no_size=no_size)
+    except InputError as error:
+        raise InputError(f"{name}{error}") from None
+    for remark in notes:
+        note(f"note: {name}{remark}")
+    return boards
+
+
+def read_source(file: str | None) -> bytes:
+    if file is not None and file != "-":
+        return read_file(file)
+    if sys.stdin is None:
+        raise InputError("standard input is closed; give a FILE")
+    if sys.stdin.isatty():
+        note("Reading from the keyboard; end with Ctrl-D.")
+    return read_stream(sys.stdin.buffer)
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data), flush=True)
+
+
+def worst(codes: Iterable[Exit]) -> Exit:
+    """A fault of ours outranks a wrong answer, which outranks no verdict."""
+    order = (Exit.OK, Exit.NO_VERDICT, Exit.WRONG, Exit.BAD_INPUT, Exit.FAULT)
+    return max(codes, key=order.index)

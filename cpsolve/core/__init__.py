@@ -1,0 +1,1 @@
+"""The vocabulary that every problem shares, and the reading of boards."""

@@ -1,0 +1,33 @@
+"""What can go wrong, and the exit code that tells a script about it."""
+
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    OK = 0
+    WRONG = 1
+    BAD_INPUT = 2
+    NO_VERDICT = 3
+    FAULT = 4
+
+
+class CpsolveError(Exception):
+    """An error whose message is complete enough to show as it is."""
+
+    exit_code = Exit.FAULT
+
+
+class InputError(CpsolveError, ValueError):
+    """A board, file or argument cannot be used."""
+
+    exit_code = Exit.BAD_INPUT
+
+
+class NoVerdictError(CpsolveError):
+    """Time or memory ran out, or the board is beyond reach."""
+
+    exit_code = Exit.NO_VERDICT
+
+
+class RuleError(CpsolveError):
+    """A solution or a certificate breaks the problem's rules."""

@@ -1,0 +1,50 @@
+"""Boards and solutions are both two-dimensional arrays; a cell is (row, column), from 0."""
+
+from collections.abc import Iterable
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cell = tuple[int, int]
+Shape = tuple[int, ...]
+Board = NDArray[Any]  # what a value means is up to the problem's rules
+Flags = NDArray[np.bool_]
+Integers = NDArray[np.integer[Any]]
+Solution = Flags  # true where a piece stands, or where paper reads across
+
+
+def cells(flags: Board) -> list[Cell]:
+    """The cells that are not zero, in reading order."""
+    rows, columns = np.nonzero(flags)
+    return list(zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def mark(shape: Shape, chosen: Iterable[Cell]) -> Flags:
+    """A grid that is true on the chosen cells."""
+    flags = np.zeros(shape, dtype=bool)
+    for cell in chosen:
+        flags[cell] = True
+    return flags
+
+
+def span(first: Cell, last: Cell) -> list[Cell]:
+    """The cells of the rectangle with these corners."""
+    return [(r, c) for r in range(first[0], last[0] + 1) for c in range(first[1], last[1] + 1)]
+
+
+def to_mask(flags: Flags) -> int:
+    """The flags as an integer whose bit i is the i-th flag in reading order."""
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def from_mask(mask: int, shape: Shape) -> Flags:
+    """The inverse of `to_mask`."""
+    return np.array([mask >> bit & 1 for bit in range(prod(shape))], dtype=bool).reshape(shape)
+
+
+def text_rows(symbols: NDArray[np.str_]) -> list[str]:
+    """A grid of single characters as rows of text."""
+    rows: list[str] = np.ascontiguousarray(symbols).view(f"U{symbols.shape[1]}").ravel().tolist()
+    return rows

@@ -1,0 +1,40 @@
+"""Everything that the commands need to know about a problem."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from cpsolve.core.errors import InputError
+from cpsolve.core.format import Format
+from cpsolve.core.grid import Board, Solution
+from cpsolve.core.method import Certificate, Method
+from cpsolve.core.picture import Picture
+from cpsolve.core.text import listing, quoted
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    name: str
+    statement: str
+    format: Format
+    example: Sequence[str]
+    score: Callable[[Board, Solution], int]  # raises RuleError
+    bound: Callable[[Board, Certificate], int]  # raises RuleError
+    draw: Callable[[Board, Solution], list[str]]
+    picture: Callable[[Board, Solution], Picture]
+    methods: Sequence[Method]
+    preferred: Sequence[str] = ("networkx",)  # the default is the first that reaches the board
+    aliases: Sequence[str] = ()
+
+    def __repr__(self) -> str:
+        return f"<Problem {self.name}>"
+
+    def method(self, name: str) -> Method:
+        for method in self.methods:
+            if method.name == name:
+                return method
+        known = listing(method.name for method in self.methods)
+        raise InputError(f"{self.name} has no method {quoted(str(name))}; it has {known}")
+
+    def default_method(self, board: Board) -> Method:
+        *choices, last = map(self.method, self.preferred)
+        return next((method for method in choices if not method.beyond(board)), last)

@@ -1,0 +1,112 @@
+"""Boards as nested values: Python's, LeetCode's JSON and TopCoder's braces."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any
+
+import numpy as np
+
+from cpsolve.core.errors import InputError
+from cpsolve.core.format import Format
+from cpsolve.core.grid import Board
+from cpsolve.core.reading.lines import LineError
+from cpsolve.core.reading.rows import read_grid, row_values, split_cells
+from cpsolve.core.text import normalise, quoted
+
+BoardLike = Iterable[Any]
+
+# LeetCode shows its input as `Input: seats = [[...`. A title such as `[Input]` opens no array.
+BRACKET = re.compile(r"\s*+(?:Input:\s*)?(?:[A-Za-z_]\w*+ *= *)?[\[{](?![^\W\d])")
+_AS_JSON = str.maketrans("{}'", '[]"')
+_GAP = re.compile(r"\s*(,?)\s*")
+
+
+def as_board(rows: BoardLike, form: Format) -> Board:
+    """A board from rows of text, nested lists or a NumPy array, with no size line."""
+    if isinstance(rows, str):
+        rows = normalise(rows).strip().split("\n")
+    if not isinstance(rows, Iterable) or isinstance(rows, Mapping | Set | bytes):
+        raise InputError("a board is rows of text, nested lists or a NumPy array")
+    if isinstance(rows, np.ndarray):
+        if rows.ndim == 2 and (reason := form.past_limit(*rows.shape)):
+            raise InputError(reason)
+        if rows.ndim == 2 and rows.size and rows.dtype == form.dtype == np.bool_:
+            return np.array(rows, order="C")
+        rows = np.atleast_1d(rows).tolist()
+    try:
+        return _read_rows(list(enumerate(rows)), form)
+    except LineError as error:
+        raise InputError(f"row {error.number}: {error.cause}") from None
+
+
+def read_array(text: str, start: int, form: Format) -> Board:
+    """The board in the array that opens at `start`."""
+    return _read_rows(list(_array_rows(text.translate(_AS_JSON), start)), form)
+
+
+def _array_rows(text: str, start: int) -> Iterator[tuple[int, Any]]:
+    """Each row of the array with its line, which parsing the array whole would lose."""
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str)
+    position, number, rows = start + 1, text.count("\n", 0, start) + 1, 0
+    while gap := _GAP.match(text, position):
+        number += text.count("\n", start, gap.end())
+        start = gap.end()
+        if start == len(text):
+            raise LineError(text.rstrip().count("\n") + 1, "the array is never closed")
+        if text[start] == "]":
+            break
+        if bool(gap[1]) != bool(rows):
+            raise LineError(number, "the rows of an array are parted by one comma each")
+        try:
+            row, position = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise LineError(error.lineno, f"the array is malformed: {error.msg.lower()}") from None
+        except RecursionError:
+            raise LineError(number, "the array is nested too deeply") from None
+        if text[start] not in '["':
+            raise LineError(number, "a row of an array is a quoted text or an array of cells")
+        rows += 1
+        yield number, row
+    if not rows:
+        raise LineError(number, "the array is empty")
+    if extra := text[start + 1 :].strip().removeprefix(";").strip():
+        number += text.count("\n", start, text.rindex(extra))
+        raise LineError(number, f"{quoted(extra)} follows the end of the array")
+
+
+def _read_rows(rows: list[tuple[int, Any]], form: Format) -> Board:
+    if not rows:
+        raise InputError("the board has no rows")
+    columns = len(_cells(*rows[0], form))
+    if reason := form.past_limit(len(rows), columns):
+        raise LineError(rows[0][0], reason)
+    if all(isinstance(row, str) and row.isascii() and "1" not in row for _, row in rows):
+        return read_grid([(number, row.strip()) for number, row in rows], form, columns)
+    values = [row_values(number, _cells(number, row, form), form, columns) for number, row in rows]
+    return np.array(values, dtype=form.dtype)
+
+
+def _cells(number: int, row: Any, form: Format) -> Sequence[str]:
+    """A row's cells as the format's symbols."""
+    if isinstance(row, str):
+        row = split_cells((number, normalise(row).strip()))
+    elif not isinstance(row, Iterable) or isinstance(row, Mapping | Set | bytes):
+        raise LineError(number, f"a row is a text or a list of cells, not {type(row).__name__}")
+    # Where a cell is just usable or not, 1 and True mean usable whatever the judge writes.
+    usable = {str(value): symbol for symbol, value in form.symbols.items()}
+    aliases = usable if form.dtype == np.bool_ else {}
+    cells = [aliases.get(text, text) for text in map(_cell_text, row)]
+    if not cells:
+        raise LineError(number, "this row is empty")
+    return cells
+
+
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, bool | np.bool_):
+        return str(int(cell))
+    if isinstance(cell, int) and cell.bit_length() > 64:
+        return "a huge number"
+    return str(cell).removesuffix(".0")

@@ -1,0 +1,51 @@
+"""Rows of text into a grid of cell values."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cpsolve.core.format import UNKNOWN, Format
+from cpsolve.core.grid import Board
+from cpsolve.core.reading.lines import SEPARATORS, Line, LineError, ShapeError, words
+from cpsolve.core.text import listing, plural, quoted
+
+
+def split_cells(line: Line) -> Sequence[str]:
+    """The cells of a row, whether they are separated or run together."""
+    found = words(line)
+    return found[0] if len(found) == 1 else found
+
+
+def row_values(number: int, cells: Sequence[str], form: Format, columns: int) -> list[int]:
+    """The values of one row's cells, which must be known and `columns` in number."""
+    values = [_value(number, place, cell, form) for place, cell in enumerate(cells[:columns], 1)]
+    if len(cells) != columns:
+        raise ShapeError(number, f"this row has {plural(len(cells), 'cell')}, not {columns:,}")
+    return values
+
+
+def read_grid(lines: list[Line], form: Format, columns: int) -> Board:
+    """The board whose rows are these lines."""
+    board = _read_at_once([text for _, text in lines], form, columns)
+    if board is None:
+        board = np.array([row_values(line[0], split_cells(line), form, columns) for line in lines])
+    return board.astype(form.dtype)
+
+
+def _read_at_once(texts: list[str], form: Format, columns: int) -> Board | None:
+    """Tidy rows in one table look-up; None leaves the rest to be read cell by cell."""
+    lengths = set(map(len, texts))
+    if lengths != {columns}:
+        if lengths != {2 * columns - 1} or any(text[1::2].strip(SEPARATORS) for text in texts):
+            return None
+        texts = [text[::2] for text in texts]
+    codes = np.frombuffer("".join(texts).encode(), dtype=np.uint8)
+    values = form.values[codes]
+    return None if values.min() == UNKNOWN else values.reshape(len(texts), columns)
+
+
+def _value(number: int, place: int, cell: str, form: Format) -> int:
+    if cell in form.symbols:
+        return form.symbols[cell]
+    known = "a digit" if "9" in form.symbols else listing(map(repr, form.symbols), "or")
+    raise LineError(number, f"cell {place} is {quoted(cell)}, but a cell is {known}")

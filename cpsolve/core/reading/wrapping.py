@@ -1,0 +1,60 @@
+"""What people paste around the data: titles and Markdown fences."""
+
+import re
+
+from cpsolve.core.format import Format
+from cpsolve.core.reading.arrays import BRACKET
+from cpsolve.core.reading.framing import is_header
+from cpsolve.core.reading.lines import Line, LineError, numbered
+from cpsolve.core.text import quoted
+
+_FENCE = re.compile("```|~~~")
+_CLOSING_FENCE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})[ \t]*$", re.MULTILINE)
+_UNDERLINE = re.compile("={3,}|-{3,}")
+_MOST_TITLE_LINES = 20
+
+
+def unwrap(text: str, form: Format, no_size: bool) -> tuple[str, list[str]]:
+    """The text with its wrapping blanked out, so that lines keep their numbers, and notes on it."""
+    text, notes = _skip_title(text, form, no_size)
+    first = next(numbered(text), None)
+    if first and _FENCE.match(first[1]):
+        text, inner_notes = _skip_title(_inside_fence(text, first[0]), form, no_size)
+        notes += inner_notes
+    return text, notes
+
+
+def _skip_title(text: str, form: Format, no_size: bool) -> tuple[str, list[str]]:
+    titles: list[Line] = []
+    for line in numbered(text):
+        opens = _FENCE.match(line[1]) or BRACKET.match(line[1])
+        if opens or (not no_size and is_header(line, form)):
+            notes = [f"line {number}: skipped the title {quoted(it)}" for number, it in titles]
+            return (_blank_through(text, titles[-1][0]) if titles else text), notes
+        is_title = _is_title(line[1], form) or (titles and _UNDERLINE.fullmatch(line[1]))
+        if not is_title or len(titles) == _MOST_TITLE_LINES:
+            break
+        titles.append(line)
+    return text, []
+
+
+def _is_title(text: str, form: Format) -> bool:
+    """A title has words in it; one stray letter is more likely a slip in a row or a size."""
+    letters = [char for char in text[:200] if char.isalpha() and char not in form.symbols]
+    return len(letters) >= 2
+
+
+def _inside_fence(text: str, opening: int) -> str:
+    text = _blank_through(text, opening)
+    closing = _CLOSING_FENCE.search(text)
+    if not closing:
+        raise LineError(opening, "this code fence is never closed")
+    inside = text[: closing.start()]
+    if extra := next(numbered(text[closing.end() :]), None):
+        number = inside.count("\n") + extra[0]
+        raise LineError(number, f"{quoted(extra[1])} follows the closing fence")
+    return inside
+
+
+def _blank_through(text: str, number: int) -> str:
+    return "\n" * number + "".join(text.split("\n", number)[number:])

@@ -1,0 +1,101 @@
+"""Text on its way in (decoding, clean-up) and on its way out (quoting, numbers)."""
+
+import codecs
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from pathlib import Path
+from typing import BinaryIO
+
+from cpsolve.core.errors import InputError
+
+MAX_FILE_BYTES = 64 * 2**20
+
+_BYTE_ORDER_MARKS = {
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",  # first: it begins like UTF-16's
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
+}
+# An explicit table, since NFKC would also turn "²" and "①" into digits of a different board.
+_LOOK_ALIKES = {
+    **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
+    **dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
+    **dict.fromkeys([0xAD, *range(0x200B, 0x2010), 0x2060, 0xFEFF], ""),  # zero width
+    **dict.fromkeys([0x85, 0x2028, 0x2029], "\n"),
+    **dict.fromkeys([0x201C, 0x201D], '"'),
+    **dict.fromkeys([0x2018, 0x2019], "'"),
+    0x2026: "...",  # what word processors make of three seats
+}
+
+
+def read_stream(stream: BinaryIO) -> bytes:
+    """The stream's bytes, refused as soon as they pass the limit."""
+    data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"the input is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    return data
+
+
+def read_file(path: Path | str) -> bytes:
+    """The file's bytes, or an error that names the file and the cause."""
+    try:
+        if Path(path).stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+        with Path(path).open("rb") as stream:
+            return read_stream(stream)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def decode(data: bytes) -> str:
+    """Text from any encoding that an editor or a shell is likely to have used."""
+    encodings = ["utf-8-sig", "cp949", "cp1252"]
+    if b"\0" in data[:4]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for marks, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(marks):
+            encodings = [encoding]
+            break
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise InputError("line 1: this is not a text file; save it as plain UTF-8 text")
+
+
+def normalise(text: str) -> str:
+    """The text with plain line ends, and ASCII in place of its look-alikes."""
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removesuffix("\x1a")  # the end-of-file mark that `copy` appends on Windows
+    return text if text.isascii() else text.translate(_LOOK_ALIKES)
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that no terminal acts on them."""
+    return re.sub(r"[^\n\t -~]", lambda m: m[0] if m[0].isprintable() else ascii(m[0])[1:-1], text)
+
+
+def shorten(text: str, most: int = 40) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    """A user's text, short and inert, for use in a message."""
+    return repr(shorten(text))
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def listing(names: Iterable[str], joint: str = "and") -> str:
+    *others, last = names
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def decimal(number: int) -> str:
+    """`str(number)`, which Python refuses past 4,300 digits."""
+    return str(Decimal(number))

@@ -1,0 +1,1 @@
+"""One module per solver library, holding the guards that the library needs."""

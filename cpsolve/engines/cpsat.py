@@ -1,0 +1,62 @@
+"""CP-SAT on a model of booleans."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ortools.sat.python import cp_model
+
+from cpsolve.core.errors import CpsolveError
+from cpsolve.core.grid import Cell, Solution
+from cpsolve.core.method import Answer, Reformulation
+
+Decode = Callable[[Callable[[cp_model.IntVar], bool]], Solution]
+
+
+def name(family: str, *corners: Cell) -> str:
+    """A variable's name, which says what it is and where: a cell, or a run's first and last.
+
+    >>> name("across", (0, 1), (0, 3))
+    'across_r0c1_r0c3'
+    """
+    return family + "".join(f"_r{row}c{column}" for row, column in corners)
+
+
+def reformulation(model: cp_model.CpModel, decode: Decode) -> Reformulation:
+    """`decode` is told which variables are true, and draws them on the board."""
+    size = {"variables": len(model.proto.variables), "constraints": len(model.proto.constraints)}
+    return Reformulation(size, partial(_solve, model, decode))
+
+
+def new_solver(seconds: float | None) -> cp_model.CpSolver:
+    solver = cp_model.CpSolver()
+    parameters = solver.parameters
+    # One worker is deterministic. These models are proved by their LP relaxation, so it gets
+    # every constraint at the root; with the defaults a 20×20 seating stays unproved.
+    parameters.num_workers = 1
+    parameters.linearization_level = 2
+    parameters.add_lp_constraints_lazily = False
+    parameters.root_lp_iterations = 100_000
+    # Paper's rewards span 17 orders of magnitude, and the default tolerance loses the small ones:
+    # a 16×16 of nines then stays unproved.
+    parameters.lp_dual_tolerance = 1e-18
+    # On these models both cost more than the search that they save.
+    parameters.cp_model_probing_level = 0
+    parameters.symmetry_level = 0
+    # The gap is compared in doubles, so any tolerance gives a false OPTIMAL above 2^53.
+    parameters.absolute_gap_limit = 0
+    # CP-SAT would swallow Ctrl-C. The runner stops a solve by ending its process.
+    parameters.catch_sigint_signal = False
+    if seconds is not None:
+        parameters.max_time_in_seconds = max(seconds, 0)
+    return solver
+
+
+def _solve(model: cp_model.CpModel, decode: Decode, seconds: float | None) -> Answer:
+    solver = new_solver(seconds)
+    status = solver.solve(model)
+    if status == cp_model.UNKNOWN:  # the values would all read 0
+        return Answer(None)
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        raise CpsolveError(f"CP-SAT ended with {solver.status_name(status)}: {model.validate()}")
+    # `objective_value` is a float and loses digits, so no value is claimed: the rules score it.
+    return Answer(decode(solver.boolean_value), finished=status == cp_model.OPTIMAL)

@@ -1,0 +1,56 @@
+"""Bishops: Baekjoon 1799."""
+
+import numpy as np
+
+from cpsolve.core.grid import Board
+from cpsolve.core.lazy import within
+from cpsolve.core.method import Method
+from cpsolve.core.problem import Problem
+from cpsolve.problems import pieces
+from cpsolve.problems.bishops import explain, formats, masks, rules
+from cpsolve.problems.reach import at_most
+
+
+def _beyond_model(board: Board) -> str | None:
+    return at_most(1_000_000, int(board.sum()), "allowed squares")
+
+
+def _beyond_pairs(board: Board) -> str | None:
+    row, column = np.nonzero(board)
+    lengths = np.concatenate(
+        [np.bincount(row + column), np.bincount(row - column + board.shape[1])]
+    )
+    pairs = int((lengths * (lengths - 1) // 2).sum())
+    return _beyond_model(board) or at_most(100_000, pairs, "conflicting pairs")
+
+
+_in = within(__name__)
+
+PROBLEM = Problem(
+    name="bishops",
+    aliases=("1799",),
+    statement="Put the most bishops on the allowed squares so that no two share a diagonal.",
+    format=formats.FORMAT,
+    example=formats.EXAMPLE,
+    score=rules.score,
+    bound=rules.bound,
+    draw=pieces.draw,
+    picture=explain.picture,
+    methods=(
+        Method(
+            "bitmask",
+            "backtracking by colour",
+            _in("masks:backtracking"),
+            masks.beyond_backtracking,
+        ),
+        Method("cpsat", "one per diagonal", _in("cpsat:one_per_diagonal"), _beyond_model),
+        Method("cpsat-pairs", "pairwise conflicts", _in("cpsat:pairwise"), _beyond_pairs),
+        Method(
+            "networkx",
+            "diagonal matching",
+            _in("graph:diagonal_matching"),
+            _beyond_model,
+            certifies=True,
+        ),
+    ),
+)

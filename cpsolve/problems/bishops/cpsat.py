@@ -1,0 +1,46 @@
+"""Bishops in CP-SAT: two models with the same solutions and very different relaxations."""
+
+from collections import defaultdict
+from itertools import combinations
+
+from ortools.sat.python import cp_model
+
+from cpsolve.core.grid import Board, Cell, cells, mark
+from cpsolve.core.method import Reformulation
+from cpsolve.engines.cpsat import name, reformulation
+
+Bishops = dict[Cell, cp_model.IntVar]
+
+
+def one_per_diagonal(board: Board) -> Reformulation:
+    model = cp_model.CpModel()
+    bishop = {square: model.new_bool_var(name("bishop", square)) for square in cells(board)}
+    for family, line in _lines(bishop):
+        model.add_at_most_one(line).with_name(family)
+    return _most_bishops(model, bishop, board)
+
+
+def pairwise(board: Board) -> Reformulation:
+    """The weak twin: half a bishop on every square satisfies its relaxation."""
+    model = cp_model.CpModel()
+    bishop = {square: model.new_bool_var(name("bishop", square)) for square in cells(board)}
+    for family, line in _lines(bishop):
+        for pair in combinations(line, 2):
+            model.add_at_most_one(pair).with_name(f"{family}_pair")
+    return _most_bishops(model, bishop, board)
+
+
+def _lines(bishop: Bishops) -> list[tuple[str, list[cp_model.IntVar]]]:
+    """The variables of each diagonal and anti-diagonal that has more than one."""
+    lines = defaultdict(list)
+    for (row, column), variable in bishop.items():
+        lines["diagonal", row - column].append(variable)
+        lines["antidiagonal", row + column].append(variable)
+    return [(family, line) for (family, _), line in lines.items() if len(line) > 1]
+
+
+def _most_bishops(model: cp_model.CpModel, bishop: Bishops, board: Board) -> Reformulation:
+    model.maximize(sum(bishop.values()))
+    return reformulation(
+        model, lambda true: mark(board.shape, (square for square in bishop if true(bishop[square])))
+    )

@@ -1,0 +1,9 @@
+"""Baekjoon 1799: `N`, then N rows of N spaced values."""
+
+import numpy as np
+
+from cpsolve.core.format import Format
+
+FORMAT = Format({"1": 1, "0": 0}, np.bool_, size="n", spaced=True)
+
+EXAMPLE = ("11101", "01110", "11011", "01100", "10111")

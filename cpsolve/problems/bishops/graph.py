@@ -1,0 +1,32 @@
+"""Bishops as a matching.
+
+Diagonals are one side, anti-diagonals the other, and each allowed square is an edge. A placement
+is a matching, and a vertex cover of the same size certifies it.
+"""
+
+import networkx as nx
+
+from cpsolve.core.grid import Board, cells, mark
+from cpsolve.core.method import Answer, Reformulation
+from cpsolve.engines import graphs
+
+DIAGONAL, ANTIDIAGONAL = 0, 1
+
+
+def diagonal_matching(board: Board) -> Reformulation:
+    graph: nx.Graph[tuple[int, int]] = nx.Graph()
+    for row, column in cells(board):
+        graph.add_edge((DIAGONAL, row - column), (ANTIDIAGONAL, row + column), square=(row, column))
+    diagonals = [line for line in graph if line[0] == DIAGONAL]
+
+    def solve(seconds: float | None) -> Answer:
+        pairs, cover = graphs.matching_and_cover(graph, diagonals)
+        certificate = {
+            "diagonals": sorted(index for side, index in cover if side == DIAGONAL),
+            "antidiagonals": sorted(index for side, index in cover if side == ANTIDIAGONAL),
+        }
+        return Answer(
+            mark(board.shape, (graph.edges[pair]["square"] for pair in pairs)), certificate
+        )
+
+    return Reformulation(graphs.size(graph), solve)

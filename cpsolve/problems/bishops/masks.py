@@ -1,0 +1,37 @@
+"""Bishops on the `bitmask` solvers."""
+
+from collections import Counter
+
+from bitmask import bishops
+from cpsolve.core.grid import Board, Cell, cells, mark
+from cpsolve.core.method import Answer, Reformulation
+from cpsolve.problems.reach import at_most
+
+
+def backtracking(board: Board) -> Reformulation:
+    squares, side = cells(board), max(board.shape)
+
+    def solve(seconds: float | None) -> Answer:
+        count, placed = bishops.solve(squares, side)
+        return Answer(mark(board.shape, placed), claimed=count)
+
+    return Reformulation({"placements at most": _most_placements(squares)}, solve)
+
+
+def beyond_backtracking(board: Board) -> str | None:
+    return at_most(500, int(board.sum()), "allowed squares") or at_most(
+        50_000_000, _most_placements(cells(board)), "placements to visit at worst"
+    )
+
+
+def _most_placements(squares: list[Cell]) -> int:
+    """An upper bound on the placements that the search visits."""
+    total = 0
+    for colour in bishops.by_colour(squares):
+        antidiagonals = len({row + column for row, column in colour})
+        ways = [1]  # by the number of bishops, each of which uses up an anti-diagonal
+        for length in sorted(Counter(row - column for row, column in colour).values()):
+            added = [count * min(length, antidiagonals - k) for k, count in enumerate(ways)]
+            ways = [old + new for old, new in zip([*ways, 0], [0, *added], strict=True)]
+        total += sum(ways)
+    return total

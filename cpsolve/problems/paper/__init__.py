@@ -1,0 +1,52 @@
+"""Paper cutting: Baekjoon 14391, TopCoder "CutTheNumbers"."""
+
+from cpsolve.core.grid import Board
+from cpsolve.core.lazy import within
+from cpsolve.core.method import Method
+from cpsolve.core.problem import Problem
+from cpsolve.problems.paper import explain, formats, masks, rules, segments
+from cpsolve.problems.reach import at_most
+
+# CP-SAT refuses an objective that could pass 2^62, and turns a coefficient past int64 into a float.
+_MOST_CPSAT_OBJECTIVE = 2**62 - 1
+
+
+def _beyond_orientation(board: Board) -> str | None:
+    return at_most(_MOST_CPSAT_OBJECTIVE, segments.total_reward(board), "in objective coefficients")
+
+
+def _beyond_exact_cover(board: Board) -> str | None:
+    return at_most(40, max(board.shape), "cells a side") or at_most(
+        _MOST_CPSAT_OBJECTIVE,
+        sum(strip.number for strip in segments.possible_strips(board)),
+        "in objective coefficients",
+    )
+
+
+def _beyond_network(board: Board) -> str | None:
+    return at_most(64_000, board.size * sum(board.shape) // 2, "segments")
+
+
+_in = within(__name__)
+
+PROBLEM = Problem(
+    name="paper",
+    aliases=("14391",),
+    statement="Cut a grid of digits into strips that read across or down, for the largest sum.",
+    format=formats.FORMAT,
+    example=formats.EXAMPLE,
+    score=rules.score,
+    bound=rules.bound,
+    draw=formats.draw,
+    picture=explain.picture,
+    methods=(
+        Method("bitmask", "every mask", _in("masks:every_mask"), masks.beyond_every_mask),
+        Method("cpsat", "boolean orientation", _in("cpsat:orientation"), _beyond_orientation),
+        Method(
+            "cpsat-strips", "exact cover by strips", _in("cpsat:exact_cover"), _beyond_exact_cover
+        ),
+        Method(
+            "networkx", "minimum cut", _in("graph:minimum_cut"), _beyond_network, certifies=True
+        ),
+    ),
+)

@@ -1,0 +1,53 @@
+"""Paper in CP-SAT, on booleans alone.
+
+A running integer value per cell is tempting, but presolve gives that model a false optimum.
+"""
+
+from collections import defaultdict
+
+from ortools.sat.python import cp_model
+
+from cpsolve.core.grid import Board, mark, span
+from cpsolve.core.method import Reformulation
+from cpsolve.engines.cpsat import name, reformulation
+from cpsolve.problems.paper.segments import Segment, possible_strips, segments
+
+
+def orientation(board: Board) -> Reformulation:
+    """A boolean per cell for its direction, and one per segment that earns its reward."""
+    model = cp_model.CpModel()
+    grid = span((0, 0), (board.shape[0] - 1, board.shape[1] - 1))
+    across = {cell: model.new_bool_var(name("across", cell)) for cell in grid}
+    earned: dict[Segment, cp_model.IntVar] = {}
+    for segment, prefix in segments(board):
+        family = "row_segment" if segment.across else "column_segment"
+        earned[segment] = whole = model.new_bool_var(name(family, segment.first, segment.last))
+        first, last = (
+            across[cell] if segment.across else ~across[cell]
+            for cell in (segment.first, segment.last)
+        )
+        model.add_implication(whole, last).with_name("last_cell")
+        model.add_implication(whole, earned[prefix] if prefix else first).with_name("prefix")
+    model.maximize(int(board.sum()) + sum(segment.reward * it for segment, it in earned.items()))
+    return reformulation(
+        model, lambda true: mark(board.shape, (cell for cell in grid if true(across[cell])))
+    )
+
+
+def exact_cover(board: Board) -> Reformulation:
+    """The twin: a boolean per strip, and each cell in exactly one."""
+    model = cp_model.CpModel()
+    cut, covering = {}, defaultdict(list)
+    for strip in possible_strips(board):
+        family = "row_strip" if strip.across else "column_strip"
+        cut[strip] = model.new_bool_var(name(family, strip.first, strip.last))
+        for cell in span(strip.first, strip.last):
+            covering[cell].append(cut[strip])
+    for strips in covering.values():
+        model.add_exactly_one(strips).with_name("cover")
+    model.maximize(sum(strip.number * it for strip, it in cut.items()))
+    rows = [(span(strip.first, strip.last), it) for strip, it in cut.items() if strip.across]
+    return reformulation(
+        model,
+        lambda true: mark(board.shape, (cell for run, it in rows if true(it) for cell in run)),
+    )

@@ -1,0 +1,24 @@
+"""A cutting as a picture and in words."""
+
+import numpy as np
+
+from cpsolve.core.grid import Board, Solution
+from cpsolve.core.picture import Picture
+from cpsolve.core.text import plural
+from cpsolve.problems.paper.rules import strips
+
+
+def picture(board: Board, cutting: Solution) -> Picture:
+    cut = list(strips(board, cutting))
+    numbers = sorted((strip.number for strip in cut if strip.number), reverse=True)
+    terms = " + ".join(map(str, numbers))
+    if len(numbers) > 1 and len(terms) <= 60:
+        caption = f"{terms} = {sum(numbers)}"
+    else:
+        caption = f"{plural(len(cut), 'strip')} worth {sum(numbers)}"
+    return Picture(
+        rows=["." * board.shape[1]] * len(board),
+        caption=caption,
+        labels={(row, column): str(digit) for (row, column), digit in np.ndenumerate(board)},
+        strips=[(strip.first, strip.last) for strip in cut],
+    )

@@ -1,0 +1,47 @@
+"""Paper as a minimum cut.
+
+No reward is negative, so this is a maximum-weight closure. Cells on the source side read across,
+and the cut is the rewards that are given up.
+"""
+
+import networkx as nx
+import numpy as np
+
+from cpsolve.core.grid import Board, mark
+from cpsolve.core.method import Answer, Reformulation
+from cpsolve.engines import graphs
+from cpsolve.engines.graphs import SINK, SOURCE
+from cpsolve.problems.paper.segments import Segment, segments, total_reward
+
+
+def minimum_cut(board: Board) -> Reformulation:
+    grid = list(np.ndindex(board.shape))
+    network: nx.DiGraph[graphs.Vertex] = nx.DiGraph()
+    for cell in grid:
+        network.add_edge(SOURCE, cell, capacity=int(board[cell]))
+        network.add_edge(cell, SINK, capacity=int(board[cell]))
+    for segment, prefix in segments(board):
+        needs = (segment.last, prefix or segment.first)
+        if segment.across:
+            network.add_edge(SOURCE, segment, capacity=segment.reward)
+            network.add_edges_from((segment, needed) for needed in needs)
+        else:
+            network.add_edge(segment, SINK, capacity=segment.reward)
+            network.add_edges_from((needed, segment) for needed in needs)
+
+    def solve(seconds: float | None) -> Answer:
+        flow, source_side = graphs.flow_and_cut(network)
+        # A cell's price is the flow through it, plus the unrouted rewards that start on it.
+        prices = np.zeros(board.shape, dtype=object)
+        for cell in grid:
+            prices[cell] = sum(flow(tail, cell) for tail in network.predecessors(cell))
+        for tail, head, arc in network.edges(data=True):
+            if "capacity" in arc:
+                owner = head if tail == SOURCE else tail
+                start = owner.first if isinstance(owner, Segment) else owner
+                prices[start] += arc["capacity"] - flow(tail, head)
+        cut = sum(flow(SOURCE, head) for head in network[SOURCE])
+        cutting = mark(board.shape, (cell for cell in grid if cell in source_side))
+        return Answer(cutting, {"prices": prices.tolist()}, total_reward(board) - cut)
+
+    return Reformulation(graphs.size(network), solve)

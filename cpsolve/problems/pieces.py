@@ -1,0 +1,16 @@
+"""What the problems that put pieces on usable cells have in common."""
+
+import numpy as np
+
+from cpsolve.core.errors import RuleError
+from cpsolve.core.grid import Flags, Solution, cells, text_rows
+
+
+def draw(usable: Flags, placed: Solution) -> list[str]:
+    return text_rows(np.where(placed, "O", np.where(usable, ".", "x")))
+
+
+def forbid(offending: Flags, message: str) -> None:
+    """Refuse the first offending cell, whose place fills the message's {}."""
+    if offending.any():
+        raise RuleError(message.format(cells(offending)[0]))

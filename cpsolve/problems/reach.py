@@ -1,0 +1,16 @@
+"""Reasons why a board is beyond a method, worded alike for every problem."""
+
+from cpsolve.core.text import decimal
+
+
+def at_most(limit: int, count: int, what: str) -> str | None:
+    """No reason if `count` is within `limit`.
+
+    >>> at_most(20, 25, "cells")
+    '25 cells; its reach is 20'
+    """
+    return None if count <= limit else f"{_rough(count)} {what}; its reach is {_rough(limit)}"
+
+
+def _rough(count: int) -> str:
+    return f"{count:,}" if count < 10**12 else f"about 10^{len(decimal(count)) - 1}"

@@ -1,0 +1,10 @@
+"""Baekjoon 1014: the number of boards, then `rows columns` and the rows of each."""
+
+import numpy as np
+
+from cpsolve.core.format import Format
+
+FORMAT = Format({".": 1, "x": 0, "X": 0, "#": 0}, np.bool_, boards="count")
+
+# Neither the even nor the odd columns alone are best here.
+EXAMPLE = ("x.x..", "x....", "..xx.", "x.x..")

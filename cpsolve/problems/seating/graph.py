@@ -1,0 +1,26 @@
+"""Seating by Kőnig's theorem.
+
+Every conflict joins an even and an odd column, so the conflict graph is bipartite. The seats
+outside a minimum vertex cover are a seating, and a matching of the cover's size certifies it.
+"""
+
+import networkx as nx
+
+from cpsolve.core.grid import Board, Cell, cells, mark
+from cpsolve.core.method import Answer, Reformulation
+from cpsolve.engines import graphs
+from cpsolve.problems.seating.rules import conflicts
+
+
+def konig(board: Board) -> Reformulation:
+    graph: nx.Graph[Cell] = nx.Graph()
+    graph.add_nodes_from(cells(board))
+    graph.add_edges_from(conflicts(board))
+    even = [seat for seat in graph if seat[1] % 2 == 0]
+
+    def solve(seconds: float | None) -> Answer:
+        pairs, cover = graphs.matching_and_cover(graph, even)
+        seated = board & ~mark(board.shape, cover)
+        return Answer(seated, {"pairs": [[list(one), list(other)] for one, other in pairs]})
+
+    return Reformulation(graphs.size(graph), solve)

@@ -1,0 +1,1 @@
+"""Methods and users' programs in child processes, under limits."""

@@ -1,0 +1,59 @@
+"""A child process that takes its own children with it, and does not outlive this one."""
+
+import fcntl
+import os
+import signal
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+TICK = 0.02  # seconds between looks at a child's memory
+
+
+class Child:
+    def __init__(
+        self, command: Sequence[str], pass_fds: Sequence[int] = (), **options: Any
+    ) -> None:
+        watched, held = os.pipe()
+        self._lifeline = os.fdopen(held, "wb", buffering=0)
+        try:
+            # A session of its own makes it a group to kill, and leaves Ctrl-C to this process.
+            self.process = subprocess.Popen(
+                command, start_new_session=True, pass_fds=[watched, *pass_fds], **options
+            )
+            if hasattr(fcntl, "F_SETSIG"):
+                # Linux kills the group when the pipe closes, even if this process was killed.
+                fcntl.fcntl(watched, fcntl.F_SETOWN, -self.process.pid)
+                fcntl.fcntl(watched, fcntl.F_SETSIG, signal.SIGKILL)
+                fcntl.fcntl(watched, fcntl.F_SETFL, os.O_ASYNC)
+        except BaseException:
+            self._lifeline.close()
+            raise
+        finally:
+            os.close(watched)
+
+    def memory_bytes(self) -> int:
+        """The resident memory of the child and its descendants, right now."""
+        import psutil  # late: a quick run is over before anyone asks
+
+        total = 0
+        with suppress(psutil.Error):
+            parent = psutil.Process(self.process.pid)
+            for process in (parent, *parent.children(recursive=True)):
+                total += process.memory_info().rss
+        return total
+
+    def kill(self) -> None:
+        """End the whole group, and wait for the child."""
+        if not self._lifeline.closed:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self._lifeline.close()
+        self.process.wait()
+
+
+def describe_exit(code: int) -> str:
+    if code >= 0:
+        return f"exit code {code}"
+    return f"signal {-code} ({signal.strsignal(-code)})"

@@ -1,0 +1,40 @@
+"""How much time and memory a run may take."""
+
+import math
+import os
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal
+
+from cpsolve.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float | None = None
+    megabytes: int | None = None  # by default, half of the machine's memory
+
+    def __post_init__(self) -> None:
+        for name, limit in (("time", self.seconds), ("memory", self.megabytes)):
+            if limit is not None and not (isinstance(limit, Real) and 0 < limit < math.inf):
+                raise InputError(f"a {name} limit is a positive number, not {limit!r}")
+
+    @property
+    def memory_bytes(self) -> int:
+        if self.megabytes is not None:
+            return int(self.megabytes * 2**20)
+        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+
+    def out_of_time(self) -> "StoppedError":
+        return StoppedError("time", f"no answer within the time limit of {self.seconds:g} s")
+
+    def out_of_memory(self) -> "StoppedError":
+        return StoppedError("memory", f"out of memory: the limit is {self.memory_bytes >> 20} MB")
+
+
+class StoppedError(Exception):
+    """A run ended with no answer."""
+
+    def __init__(self, cause: Literal["time", "memory", "crash"], reason: str) -> None:
+        super().__init__(reason)
+        self.cause = cause

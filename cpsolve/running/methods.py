@@ -1,0 +1,54 @@
+"""One method on one board, under limits, judged by the rules."""
+
+import time
+from collections.abc import Callable
+
+from cpsolve.core.grid import Board
+from cpsolve.core.lazy import Lazy
+from cpsolve.core.method import Answer, Method, Reformulation
+from cpsolve.core.problem import Problem
+from cpsolve.core.result import Cost, Result, Status, judge
+from cpsolve.running.limits import Limits, StoppedError
+
+
+def run(
+    problem: Problem, method: Method, board: Board, limits: Limits, *, isolated: bool = False
+) -> Result:
+    """`isolated` asks for a worker even on a small board, so that its memory is measured."""
+    if reason := method.beyond(board):
+        return Result(problem, board, method.name, "skipped", reason=reason)
+    try:
+        if board.size <= method.quick_cells and not isolated and limits.megabytes is None:
+            answer, cost = attempt(method.build.load(), board, limits.seconds)
+        else:
+            answer, cost = _attempt_in_worker(method, board, limits)
+        late = (cost.build_seconds or 0) + (cost.solve_seconds or 0) > (limits.seconds or 1e9)
+        if answer.finished and late:
+            raise limits.out_of_time()
+    except StoppedError as stop:
+        return stopped(problem, board, method.name, stop)
+    return judge(problem, board, method.name, answer, cost)
+
+
+def attempt(
+    build: Callable[[Board], Reformulation], board: Board, seconds: float | None
+) -> tuple[Answer, Cost]:
+    """Build the model and solve it, timing each. The limit covers both."""
+    start = time.perf_counter()
+    reformulation = build(board)
+    built = time.perf_counter()
+    answer = reformulation.solve(None if seconds is None else seconds - (built - start))
+    return answer, Cost(built - start, time.perf_counter() - built, size=reformulation.size)
+
+
+def stopped(problem: Problem, board: Board, name: str, stop: StoppedError) -> Result:
+    status: Status = "timeout" if stop.cause == "time" else "error"
+    return Result(problem, board, name, status, reason=str(stop), at_fault=stop.cause == "crash")
+
+
+def _attempt_in_worker(method: Method, board: Board, limits: Limits) -> tuple[Answer, Cost]:
+    from cpsolve.running import workers  # late: a quick solve starts no process
+
+    task = Lazy(f"{__name__}:attempt", method.build, board, limits.seconds)
+    (answer, cost), import_seconds, peak_bytes = workers.call(method.name, task, limits)
+    return answer, cost._replace(import_seconds=import_seconds, peak_bytes=peak_bytes)

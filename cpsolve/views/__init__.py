@@ -1,0 +1,1 @@
+"""Renderings of what the jobs return. Views compute nothing about a problem."""

@@ -1,0 +1,110 @@
+"""What the terminal views share: the console, tables, progress and the look of numbers."""
+
+import errno
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from cpsolve.core.picture import Picture
+from cpsolve.core.text import decimal, printable
+from cpsolve.views.drawing import draw
+
+_SINGULAR = {"vertices": "vertex", "placements at most": "placement at most"}
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with 1, which here means a wrong answer."""
+        raise BrokenPipeError(errno.EPIPE, "closed pipe")
+
+
+def console(*, stderr: bool = False) -> Console:
+    """Colour on a terminal only. Markup is off, so users' text stays text."""
+    terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    return _Console(
+        stderr=stderr,
+        force_terminal=terminal,
+        color_system=None if os.environ.get("NO_COLOR") else "auto",
+        width=None if terminal else 10_000,
+        markup=False,
+        emoji=False,
+        highlight=False,
+    )
+
+
+def text(words: str, style: str = "") -> Text:
+    return Text(printable(words), style)
+
+
+def table(*headers: str) -> Table:
+    """A header that starts with > is that of a column of numbers."""
+    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for header in headers:
+        numbers = header.startswith(">")
+        made.add_column(
+            text(header.removeprefix(">")), justify="right" if numbers else "left", overflow="fold"
+        )
+    return made
+
+
+def print_table(out: Console, made: Table) -> None:
+    """Print without the blanks that pad the last column."""
+    for segments in out.render_lines(made, pad=False):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        out.print(line, soft_wrap=True)
+
+
+def print_picture(out: Console, picture: Picture, indent: str = "") -> None:
+    for line in draw(picture):
+        styled = Text(indent + line)
+        if out.is_terminal:
+            styled.highlight_regex(r"O|\[ *\d+\]", "bold green")
+            styled.highlight_regex("[x─-╿]+", "dim")
+        out.print(styled, soft_wrap=True)
+
+
+@contextmanager
+def progress(description: str, quiet: bool = False) -> Iterator[Callable[[int, int | None], None]]:
+    """A bar on standard error, if that is a terminal. Yields `update(done, total)`."""
+    out = console(stderr=True)
+    if quiet or not out.is_terminal:
+        yield lambda done, total: None
+        return
+    label = TextColumn("{task.description}", markup=False)
+    columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=out, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(printable(description), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    if seconds >= 1:
+        return f"{seconds:.2f} s"
+    return f"{seconds * 1000:.{0 if seconds >= 0.1 else 1 if seconds >= 0.001 else 2}f} ms"
+
+
+def megabytes(count: int | None) -> str:
+    return "" if count is None else f"{count / 2**20:,.0f} MB"
+
+
+def number(value: int | None, most: int = 24) -> str:
+    """A value for a table; the middle of a very long one is left out."""
+    digits = "" if value is None else decimal(value)
+    return digits if len(digits) <= most else f"{digits[:6]}…{digits[-6:]} ({len(digits)} digits)"
+
+
+def model_size(size: Mapping[str, int] | None) -> str:
+    return ", ".join(
+        f"{count:,} {_SINGULAR.get(what, what.removesuffix('s')) if count == 1 else what}"
+        for what, count in (size or {}).items()
+    )
