@@ -1,0 +1,191 @@
+import re
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cpsolve import InputError
+from cpsolve.core.reading import as_board, read_boards
+from cpsolve.core.text import MAX_FILE_BYTES, read_file
+from cpsolve.problems import find
+from tests import boards
+from tests.support import every_problem
+
+CLEAN = {
+    "seating": ("1\n2 3\n..x\nx..\n", ["..x", "x.."]),
+    "bishops": ("3\n1 1 0\n0 1 1\n1 0 1\n", ["110", "011", "101"]),
+    "paper": ("2 3\n123\n045\n", ["123", "045"]),
+}
+SAVED = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "mixed ends": lambda text: text.replace("\n", "\r\n", 1).replace("\n", "\r", 2),
+    "no final newline": str.rstrip,
+    "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
+    "indented": lambda text: " \t" + text.replace("\n", "  \n \t"),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "cp949 title": lambda text: f"예제 입력 1\n{text}".encode("cp949"),
+    "title": lambda text: f"Sample Input\n\n{text}",
+    "fence": lambda text: f"# Input\n```text\n{text}```\n",
+    "web spaces": lambda text: text.replace(" ", "\u00a0").replace("\n", "\u200b\n"),
+    "full width": lambda text: re.sub("[!-~]", lambda it: chr(ord(it[0]) + 0xFEE0), text),
+    "flattened": lambda text: " ".join(text.split()),
+    "commas": lambda text: text.replace(" ", ",").replace("\n", ",,\n"),
+    "semicolons": lambda text: text.replace(" ", "; "),
+    "tabs": lambda text: text.replace(" ", "\t"),
+}
+
+
+def read(name, text, **options):
+    form = find(name).format
+    data = text if isinstance(text, bytes) else text.encode()
+    return [form.rows(board) for board in read_boards(data, form, **options).boards]
+
+
+@pytest.mark.parametrize("name", CLEAN)
+@pytest.mark.parametrize("how", SAVED)
+def test_files_as_people_save_them(name, how):
+    text, rows = CLEAN[name]
+    assert read(name, SAVED[how](text)) == [rows]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rows"),
+    [
+        ("seating", "2 3\n.X#\n. . x\n", [".xx", "..x"]),
+        ("seating", "..x\n…\n", ["..x", "..."]),
+        ("seating", '[["#","."],\n [".","."]]', ["x.", ".."]),
+        ("seating", "Input: seats = [['#', '.']]", ["x."]),
+        ("seating", '"2","2"\n".","x"\n".","."\n', [".x", ".."]),
+        ("bishops", "2 3\n110\n0,1,1\n", ["110", "011"]),
+        ("bishops", "1 1 0\n0 1 1\n", ["110", "011"]),
+        ("bishops", "[[1, 0], [true, false]]", ["10", "10"]),
+        ("bishops", "1 1\n1\n", ["1"]),
+        ("paper", 'Example\n{"123", "312"}', ["123", "312"]),
+        ("paper", "[Input]\n1 2\n3 4\n", ["34"]),
+        ("paper", "1 1 8", ["8"]),
+        ("paper", "123\n312\n", ["123", "312"]),
+        ("paper", "7", ["7"]),
+    ],
+)
+def test_other_forms(name, text, rows):
+    assert read(name, text) == [rows]
+
+
+def test_a_skipped_title_is_noted():
+    notes = read_boards(b"Sample Input\n1 1\n8", find("paper").format).notes
+    assert notes == ["line 1: skipped the title 'Sample Input'"]
+
+
+def test_no_size_reads_bare_rows():
+    assert read("bishops", "11\n10\n", no_size=True) == [["11", "10"]]
+    assert read("paper", "1 2\n3 4\n", no_size=True) == [["12", "34"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("seating", "", "line 1: the input is empty"),
+        ("seating", "1\n2 3\n...\n..\n", "line 4: this row has 2 cells, not 3"),
+        ("seating", "1\n2 3\n...\n.o.\n", "line 4: cell 2 is 'o'"),
+        ("seating", "1\n3 1\n.\n.\n", "line 4: the input ends here, after 2 of the 3 rows"),
+        ("seating", "1\n1 1\n.\n.\n", "line 4: too many rows or boards"),
+        ("seating", "2\n1 1\n.\n", "line 3: .* before the size .* of board 2"),
+        ("seating", "2\n2 1\n.\n1 1\n.\n", "line 4: board 1 of 2 has only 1 of its 2 rows"),
+        ("seating", "0\n", "line 1: the number of boards is 0"),
+        ("seating", "..\n\n..\n", "line 2: a blank line"),
+        ("seating", "oo.\n...\n", "line 1: cell 1 is 'o'"),
+        ("seating", "2001 2000\n", "line 1: .* limit of 4,000,000 cells"),
+        ("seating", '[["."],\n[".","."]]', "line 2: this row has 2 cells, not 1"),
+        ("seating", '[["."],\n["."]', "line 2: the array is never closed"),
+        ("seating", '[["."]]\n[["."]]', "line 2: .* follows the end of the array"),
+        ("seating", "[" * 5000, "line 1: the array is"),
+        ("seating", "```\n.\n```\n4\n", "line 4: '4' follows the closing fence"),
+        ("bishops", "11\n10\n", "line 2: .*--no-size"),
+        ("bishops", "3 1 1 1 1", "line 1: the input ends here, after 1 of the 3 rows"),
+        ("bishops", "2\n1,,0\n1,1\n", "line 2: a cell between two separators is empty"),
+        ("bishops", "9" * 5000 + "\n1\n", "line 1: .* limit"),
+        ("paper", "1 2\n3 4\n5 6\n", "line 3: too many rows.*--no-size"),
+        ("paper", "12a\n345\n", "line 1: cell 3 is 'a'"),
+        ("paper", "1 2\n10 2\n", "line 2: cell 1 is '10'"),
+        ("paper", "1 1\n²\n", "line 2: cell 1 is '²'"),
+        ("paper", "0 3\n", "line 1: a 0×3 board has no cells"),
+        ("paper", "1 101\n", "line 1: .* limit of 100 cells a side"),
+        ("paper", "1\n" * 500, "line 101: .* limit of 100 cells a side"),
+        ("paper", b"PK\x03\x04\x00\x00", "line 1: this is not a text file"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_broken_files_name_the_line_and_the_cause(name, text, message):
+    with pytest.raises(InputError, match=f"^{message}"):
+        read(name, text)
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path):
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+    with pytest.raises(InputError, match="limit of 64 MB"):
+        read_file(tmp_path / "huge")
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        [".x", ".."],
+        ".x\n..",
+        ["10", "11"],
+        [[".", "#"], [".", "."]],
+        [[1, 0], [True, 1.0]],
+        np.array([[True, False], [True, True]]),
+        np.array([[1, 0], [1, 1]], dtype=np.int8),
+        np.array([".x", ".."]),
+    ],
+)
+def test_python_boards(board):
+    assert as_board(board, find("seating").format).tolist() == [[True, False], [True, True]]
+
+
+@pytest.mark.parametrize(
+    "board",
+    [[], [""], None, 3, [1, 0], [[2]], [[0.5]], [[10**5000]], [[[1]]], ["..", "."], {"."}],
+    ids=range(11),
+)
+def test_bad_python_boards(board):
+    with pytest.raises(InputError):
+        as_board(board, find("seating").format)
+
+
+@every_problem
+@given(data=st.data())
+def test_what_is_written_reads_back(problem, data):
+    rows = list(data.draw(boards.drawn(problem.name, side=6)))
+    assert read(problem.name, problem.format.write([as_board(rows, problem.format)])) == [rows]
+
+
+FRAGMENTS = [*"0123 .x#,;\"'[]{}\n\n\r\t-", "```", "Input", "\ufeff", "\x00", "99999999999", "é"]
+
+
+@every_problem
+@settings(max_examples=600)
+@given(data=st.data())
+def test_fuzzing_gives_a_board_or_an_error_with_a_line(problem, data):
+    noise = st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join).map(str.encode)
+    clean = data.draw(st.sampled_from([CLEAN[problem.name][0], '[["1","."],["0","x"]]', ""]))
+    start, length = data.draw(st.integers(0, len(clean))), data.draw(st.integers(0, 3))
+    inserted = data.draw(noise | st.binary(max_size=8))
+    text = clean[:start].encode() + inserted + clean[start + length :].encode()
+    message = None
+    try:
+        found = read_boards(text, problem.format, no_size=data.draw(st.booleans())).boards
+    except InputError as error:
+        message = str(error)
+    if message is None:
+        assert all(board.ndim == 2 and board.size for board in found)
+    else:
+        assert re.fullmatch(r"line \d+: .+", message)
+    with suppress(InputError, UnicodeDecodeError):
+        assert as_board(text.decode().split("\n"), problem.format).ndim == 2

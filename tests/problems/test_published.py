@@ -1,0 +1,26 @@
+"""The judges' own answers, and the boards that are known to break a library."""
+
+from cpsolve.core.reading import read_boards
+from cpsolve.running.limits import Limits
+from cpsolve.running.methods import run
+from tests.support import CASES, every_method, needs_cases
+
+
+@needs_cases
+@every_method
+def test_published_answers(problem, method):
+    files = [*CASES.glob(f"{problem.name}/*/*.in"), *CASES.glob(f"traps/{problem.name}/*.in")]
+    reached = 0
+    for path in sorted(files):
+        lines = path.with_suffix(".out").read_text().strip().splitlines()
+        boards = read_boards(path.read_bytes(), problem.format).boards
+        for board, line in zip(boards, lines, strict=True):
+            result = run(problem, method, board, Limits(120))
+            if method.beyond(board):
+                assert result.status == "skipped"
+                assert not method.certifies, path
+            else:
+                assert result.final, (path, result)
+                assert result.value == int(line.split()[-1]), path
+                reached += 1
+    assert reached >= 10

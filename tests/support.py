@@ -1,0 +1,65 @@
+"""Helpers that several test files use."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from cpsolve.core.reading import as_board
+from cpsolve.problems import BUILT_IN
+from cpsolve.running.limits import Limits
+from cpsolve.running.methods import run
+
+ROOT = Path(__file__).parent.parent
+CASES = Path(os.environ.get("CPSOLVE_CASES", ROOT.parent / "shared" / "cases"))
+CPSOLVE = [sys.executable, "-m", "cpsolve"]
+
+needs_cases = pytest.mark.skipif(
+    not CASES.is_dir(), reason="the judges' files are not in ../shared/cases or $CPSOLVE_CASES"
+)
+every_problem = pytest.mark.parametrize("problem", BUILT_IN, ids=lambda problem: problem.name)
+every_method = pytest.mark.parametrize(
+    ("problem", "method"),
+    [
+        pytest.param(problem, method, id=f"{problem.name}-{method.name}")
+        for problem in BUILT_IN
+        for method in problem.methods
+    ],
+)
+
+
+def solved(problem, method, rows, seconds=60):
+    return run(problem, method, as_board(rows, problem.format), Limits(seconds))
+
+
+def cli(*arguments, stdin="", **options):
+    """The real command, in a process of its own."""
+    command = [*CPSOLVE, *map(str, arguments)]
+    return subprocess.run(
+        command, input=stdin, capture_output=True, text=True, timeout=300, **options
+    )
+
+
+def start_cli(*arguments, **options):
+    command = [*CPSOLVE, *map(str, arguments)]
+    return psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+
+def wait_for(condition, seconds=60):
+    """The condition's first true value. The bound only keeps a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+    return value
+
+
+def gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -1,0 +1,68 @@
+"""The README and the manual are run: `console` blocks in a shell, `pycon` blocks by doctest."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    found = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+
+
+def steady(output):
+    """The output less what changes from run to run: times, memory, and the widths they set."""
+    output = re.sub(
+        r"\b[\d.,]+ (ms|s|MB)\b|(?<=seconds\": )[\d.e-]+|(?<=bytes\": )\d+", "#", output
+    )
+    return [" ".join(line.split()) for line in re.sub("─{9,}", "─", output).strip().splitlines()]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.mark.usefixtures("folder")
+@pages_with("console")
+def test_commands_print_what_is_shown(page):
+    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
+        command, _, shown = example.partition("\n")
+        done = subprocess.run(
+            ["bash", "-c", command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        # A line of three dots stands for any lines.
+        lines = (r"(?:.*\n)*" if it == "..." else re.escape(it) + "\n" for it in steady(shown))
+        printed = "".join(line + "\n" for line in steady(done.stdout))
+        assert re.fullmatch("".join(lines), printed), f"$ {command}\n{done.stdout}"
+
+
+@pytest.mark.usefixtures("folder")
+@pages_with("pycon")
+def test_python_examples(page):
+    source = "\n".join(blocks(page, "pycon"))
+    examples = doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
