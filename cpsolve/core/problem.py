@@ -22,7 +22,7 @@ class Problem:
     draw: Callable[[Board, Solution], list[str]]
     picture: Callable[[Board, Solution], Picture]
     methods: Sequence[Method]
-    preferred: Sequence[str] = ("networkx",)  # the default is the first that reaches the board
+    preferred: Sequence[str] = ("flow",)  # the default is the first that reaches the board
     aliases: Sequence[str] = ()
 
     def __repr__(self) -> str:

@@ -43,6 +43,9 @@ PROBLEM = Problem(
             _in("masks:backtracking"),
             masks.beyond_backtracking,
         ),
+        Method(
+            "bitmask-fast", "DP over diagonals", _in("masks:diagonal_dp"), masks.beyond_diagonal_dp
+        ),
         Method("cpsat", "one per diagonal", _in("cpsat:one_per_diagonal"), _beyond_model),
         Method("cpsat-pairs", "pairwise conflicts", _in("cpsat:pairwise"), _beyond_pairs),
         Method(
@@ -51,6 +54,13 @@ PROBLEM = Problem(
             _in("graph:diagonal_matching"),
             _beyond_model,
             certifies=True,
+        ),
+        Method(
+            "flow",
+            "diagonal matching, tuned",
+            _in("flow:diagonal_matching"),
+            certifies=True,
+            quick_cells=40_000,
         ),
     ),
 )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bitmask import bishops
+from bitmask import bishops, bishops_fast
 from cpsolve.core.grid import Board, Cell, cells, mark
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.problems.reach import at_most
@@ -18,17 +18,43 @@ def backtracking(board: Board) -> Reformulation:
     return Reformulation({"placements at most": _most_placements(squares)}, solve)
 
 
+def diagonal_dp(board: Board) -> Reformulation:
+    squares = cells(board)
+
+    def solve(seconds: float | None) -> Answer:
+        count, placed = bishops_fast.solve(squares)
+        return Answer(mark(board.shape, placed), claimed=count)
+
+    return Reformulation({"states": sum(1 << bits for bits in _antidiagonals(squares))}, solve)
+
+
+def beyond_diagonal_dp(board: Board) -> str | None:
+    if reason := at_most(5_000, int(board.sum()), "allowed squares"):
+        return reason
+    squares = cells(board)
+    bits = max(_antidiagonals(squares))
+    return at_most(bishops_fast.MOST_BITS, bits, "anti-diagonals of one colour") or at_most(
+        2**32, len({row - column for row, column in squares}) << bits, "table entries"
+    )
+
+
 def beyond_backtracking(board: Board) -> str | None:
     return at_most(500, int(board.sum()), "allowed squares") or at_most(
         50_000_000, _most_placements(cells(board)), "placements to visit at worst"
     )
 
 
+def _antidiagonals(squares: list[Cell]) -> list[int]:
+    """How many each colour has."""
+    return [len(set(map(sum, colour))) for colour in bishops.by_colour(squares)]
+
+
 def _most_placements(squares: list[Cell]) -> int:
     """An upper bound on the placements that the search visits."""
     total = 0
-    for colour in bishops.by_colour(squares):
-        antidiagonals = len({row + column for row, column in colour})
+    for colour, antidiagonals in zip(
+        bishops.by_colour(squares), _antidiagonals(squares), strict=True
+    ):
         ways = [1]  # by the number of bishops, each of which uses up an anti-diagonal
         for length in sorted(Counter(row - column for row, column in colour).values()):
             added = [count * min(length, antidiagonals - k) for k, count in enumerate(ways)]

@@ -41,12 +41,18 @@ PROBLEM = Problem(
     picture=explain.picture,
     methods=(
         Method("bitmask", "every mask", _in("masks:every_mask"), masks.beyond_every_mask),
+        Method(
+            "bitmask-fast", "table-driven enumeration", _in("masks:by_tables"), masks.beyond_tables
+        ),
         Method("cpsat", "boolean orientation", _in("cpsat:orientation"), _beyond_orientation),
         Method(
             "cpsat-strips", "exact cover by strips", _in("cpsat:exact_cover"), _beyond_exact_cover
         ),
         Method(
             "networkx", "minimum cut", _in("graph:minimum_cut"), _beyond_network, certifies=True
+        ),
+        Method(
+            "flow", "minimum cut, tuned", _in("flow:minimum_cut"), certifies=True, quick_cells=400
         ),
     ),
 )

@@ -1,16 +1,26 @@
 """Paper on the `bitmask` solvers."""
 
-from bitmask import paper
+from collections.abc import Callable
+
+from bitmask import paper, paper_fast
 from cpsolve.core.grid import Board, from_mask
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.problems.reach import at_most
 
 
 def every_mask(board: Board) -> Reformulation:
+    return _enumeration(board, paper.solve)
+
+
+def by_tables(board: Board) -> Reformulation:
+    return _enumeration(board, paper_fast.solve)
+
+
+def _enumeration(board: Board, solver: Callable[[paper.Digits], tuple[int, int]]) -> Reformulation:
     digits = board.tolist()
 
     def solve(seconds: float | None) -> Answer:
-        total, mask = paper.solve(digits)
+        total, mask = solver(digits)
         return Answer(from_mask(mask, board.shape), claimed=total)
 
     return Reformulation({"masks": 1 << board.size}, solve)
@@ -18,3 +28,9 @@ def every_mask(board: Board) -> Reformulation:
 
 def beyond_every_mask(board: Board) -> str | None:
     return at_most(20, board.size, "cells")
+
+
+def beyond_tables(board: Board) -> str | None:
+    return at_most(paper_fast.MOST_CELLS, board.size, "cells") or at_most(
+        paper_fast.MOST_SIDE, max(board.shape), "cells a side"
+    )

@@ -27,7 +27,11 @@ PROBLEM = Problem(
     picture=explain.picture,
     methods=(
         Method("bitmask", "row DP", _in("masks:row_dp"), masks.beyond_row_dp),
+        Method("bitmask-fast", "vectorised DP", _in("masks:subset_dp"), masks.beyond_subset_dp),
         Method("cpsat", "independent set", _in("cpsat:independent_set"), _beyond_model),
         Method("networkx", "Kőnig's theorem", _in("graph:konig"), _beyond_model, certifies=True),
+        Method(
+            "flow", "Kőnig's theorem, tuned", _in("flow:konig"), certifies=True, quick_cells=10_000
+        ),
     ),
 )

@@ -1,0 +1,74 @@
+"""Bishops by a DP over diagonals, whose mask is the anti-diagonals in use.
+
+Short diagonals go first and anti-diagonals get their bits as they are met, so the table is at its
+full size for the last few diagonals only.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from bitmask.algebra import Algebra, Table, best
+from bitmask.bishops import Placement, Square, by_colour
+
+MOST_BITS = 26
+
+Diagonal = list[tuple[Square, int]]  # its squares, each with its anti-diagonal's bit
+
+
+def diagonals(squares: list[Square]) -> list[Diagonal]:
+    """The diagonals of one colour, in the order that the DP takes them."""
+    lines = defaultdict(list)
+    for row, column in squares:
+        lines[row - column].append((row, column))
+    bits: dict[int, int] = {}
+    found = [
+        [(square, bits.setdefault(sum(square), len(bits))) for square in line]
+        for line in sorted(lines.values(), key=len)
+    ]
+    if len(bits) > MOST_BITS:
+        raise ValueError(
+            f"{len(bits)} anti-diagonals of a colour are beyond the reach of {MOST_BITS}"
+        )
+    return found
+
+
+def tables(lines: list[Diagonal], algebra: Algebra) -> Iterator[Table]:
+    """Before the first diagonal and after each: the value of each mask of anti-diagonals."""
+    yield (table := algebra.start)
+    for line in lines:
+        size = 2 << max(bit for _, bit in line)
+        table = np.concatenate([table, algebra.nothing.repeat(max(size - len(table), 0))])
+        with_one_more = algebra.place(table, 1)
+        for _, bit in line:
+            by_bit = (-1, 2, 1 << bit)
+            taken = table.reshape(by_bit)[:, 1]
+            algebra.join(taken, with_one_more.reshape(by_bit)[:, 0], out=taken)
+        yield table
+
+
+def solve(squares: list[Square]) -> tuple[int, Placement]:
+    """The most bishops on the allowed squares, and where they stand.
+
+    >>> solve([(0, 0), (0, 1), (1, 0)])
+    (2, ((0, 0), (0, 1)))
+    """
+    count, placed = 0, []
+    for lines in map(diagonals, by_colour(squares)):
+        *before, last = tables(lines, best(MOST_BITS))
+        count, mask = count + int(last.max()), int(last.argmax())
+        for line, table in zip(reversed(lines), reversed(before), strict=True):
+            if not _reached(table, mask):  # then this diagonal holds a bishop
+                square, bit = next(
+                    (square, bit)
+                    for square, bit in line
+                    if mask >> bit & 1 and _reached(table, mask ^ 1 << bit)
+                )
+                placed.append(square)
+                mask ^= 1 << bit
+    return count, tuple(placed)
+
+
+def _reached(table: Table, mask: int) -> bool:
+    return mask < len(table) and table[mask] >= 0

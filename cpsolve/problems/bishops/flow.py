@@ -1,0 +1,23 @@
+"""The diagonal matching, as in `graph`, on arrays."""
+
+import numpy as np
+
+from cpsolve.core.grid import Board
+from cpsolve.core.method import Answer, Reformulation
+from cpsolve.engines.flow import Bipartite, matching_and_cover
+
+
+def diagonal_matching(board: Board) -> Reformulation:
+    lines, offset = sum(board.shape) - 1, board.shape[1] - 1
+    row, column = np.divmod(np.flatnonzero(board).astype(np.int32), board.shape[1])
+    graph = Bipartite(2 * lines, row - column + offset, lines + row + column)
+
+    def solve(seconds: float | None) -> Answer:
+        matched, cover = matching_and_cover(graph)
+        placed = np.zeros(board.shape, dtype=bool)
+        placed[row[matched], column[matched]] = True
+        diagonals, antidiagonals = np.flatnonzero(cover[:lines]), np.flatnonzero(cover[lines:])
+        return Answer(placed, {"diagonals": diagonals - offset, "antidiagonals": antidiagonals})
+
+    vertices = sum(int(np.count_nonzero(np.bincount(side))) for side in graph[1:])
+    return Reformulation({"vertices": vertices, "edges": len(row)}, solve)
