@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 Rows = Iterable[Iterable[Any]]
 
 SQUARES = {"1": 1, "0": 0, "True": 1, "False": 0}
@@ -12,9 +14,15 @@ DIGITS = {str(digit): digit for digit in range(10)}
 
 def read(rows: Rows, symbols: Mapping[str, int]) -> list[list[int]]:
     """Rows of text, nested lists or an array, as a rectangle of integers."""
+    if isinstance(rows, str):
+        rows = rows.strip().splitlines()
+    elif hasattr(rows, "__array__"):
+        rows = np.asarray(rows).tolist()
     grid = []
-    for number, row in enumerate(rows.strip().splitlines() if isinstance(rows, str) else rows):
-        cells = "".join(row.split()) if isinstance(row, str) else row
+    for number, row in enumerate(rows):
+        if not isinstance(row, Iterable):
+            raise ValueError(f"row {number} is not a text or a list of cells")
+        cells = row.strip().replace(" ", "") if isinstance(row, str) else row
         try:
             grid.append([symbols[str(cell).removesuffix(".0")] for cell in cells])
         except KeyError as unknown:

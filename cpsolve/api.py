@@ -31,13 +31,15 @@ def solve(
 def compare(
     problem: str,
     board: BoardLike,
-    methods: Sequence[str] = (),
+    methods: Sequence[str] | None = None,
     *,
     time_limit: float | None = comparing.DEFAULT_SECONDS,
     memory_limit: int | None = None,
 ) -> Comparison:
     """Run the methods (by default, all) on a board, and hold their answers against each other."""
     found = find(problem)
-    chosen = comparing.choose_methods(found, [methods] if isinstance(methods, str) else methods)
+    chosen = comparing.choose_methods(
+        found, [methods] if isinstance(methods, str) else methods or ()
+    )
     limits = Limits(time_limit, memory_limit)
     return comparing.compare(found, as_board(board, found.format), chosen, limits)

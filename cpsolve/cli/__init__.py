@@ -7,6 +7,9 @@ from typing import NoReturn
 
 
 def main() -> NoReturn:
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # closed by the caller; `print` would pick the other
+            setattr(sys, stream, open(os.devnull, "w"))  # noqa: PTH123, SIM115
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) == signal.SIG_DFL:  # unwind, so that clean-up runs
             signal.signal(ending, lambda number, frame: sys.exit(128 + number))

@@ -35,6 +35,9 @@ class Format:
     def _written(self) -> dict[int, str]:
         return {value: symbol for symbol, value in reversed(list(self.symbols.items()))}
 
+    def most_rows(self, columns: int) -> int:
+        return min(self.max_side, self.max_cells // columns)
+
     def past_limit(self, rows: int, columns: int) -> str | None:
         """Why a board of this size is refused, if it is."""
         if rows * columns > self.max_cells:

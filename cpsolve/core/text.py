@@ -60,8 +60,8 @@ def decode(data: bytes) -> str:
             text = data.decode(encoding)
         except UnicodeDecodeError:
             continue
-        if "\0" not in text:
-            return text
+        if "\0" not in text[:200] or "\n" in text[: text.index("\0")].lstrip():
+            return text  # a stray NUL further down is reported with its line
     raise InputError("line 1: this is not a text file; save it as plain UTF-8 text")
 
 

@@ -13,4 +13,4 @@ def at_most(limit: int, count: int, what: str) -> str | None:
 
 
 def _rough(count: int) -> str:
-    return f"{count:,}" if count < 10**12 else f"about 10^{len(decimal(count)) - 1}"
+    return f"{count:,}" if count < 10**20 else f"about 10^{len(decimal(count)) - 1}"

@@ -1,6 +1,5 @@
 """How much time and memory a run may take."""
 
-import math
 import os
 from dataclasses import dataclass
 from numbers import Real
@@ -16,8 +15,8 @@ class Limits:
 
     def __post_init__(self) -> None:
         for name, limit in (("time", self.seconds), ("memory", self.megabytes)):
-            if limit is not None and not (isinstance(limit, Real) and 0 < limit < math.inf):
-                raise InputError(f"a {name} limit is a positive number, not {limit!r}")
+            if limit is not None and not (isinstance(limit, Real) and 0 < limit <= 1e12):
+                raise InputError(f"a {name} limit is a positive number up to 10^12, not {limit!r}")
 
     @property
     def memory_bytes(self) -> int:

@@ -31,7 +31,15 @@ def test_forms_of_a_board(board):
 
 
 @pytest.mark.parametrize(
-    ("board", "cause"), [([], "empty"), (["..", "."], "row 1 has 1"), (["?"], "unknown symbol")]
+    ("board", "cause"),
+    [
+        ([], "empty"),
+        (["..", "."], "row 1 has 1"),
+        (["?"], "unknown symbol"),
+        ([1, 0], "row 0 is not"),
+        ([".\n."], "unknown symbol"),
+        (["." * 40], "beyond the reach"),
+    ],
 )
 def test_bad_boards(board, cause):
     with pytest.raises(ValueError, match=cause):

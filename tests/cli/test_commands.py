@@ -104,3 +104,10 @@ def test_a_closed_pipe_is_quiet(arguments):
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize(("closed", "printed"), [(1, ""), (2, "8\n")])
+def test_a_closed_stream_does_not_spill_into_the_other(closed, printed):
+    done = cli("solve", "paper", stdin="Title\n1 1\n8", preexec_fn=lambda: os.close(closed))
+    assert (done.returncode, done.stdout) == (0, printed)
+    assert "Traceback" not in done.stderr

@@ -2,6 +2,7 @@ import re
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -70,6 +71,8 @@ def test_files_as_people_save_them(name, how):
         ("paper", "1 1 8", ["8"]),
         ("paper", "123\n312\n", ["123", "312"]),
         ("paper", "7", ["7"]),
+        ("paper", "Sample Input\n2 2 12 34\n", ["12", "34"]),
+        ("seating", '["00", "00"]', ["xx", "xx"]),
     ],
 )
 def test_other_forms(name, text, rows):
@@ -113,6 +116,13 @@ def test_no_size_reads_bare_rows():
         ("paper", "12a\n345\n", "line 1: cell 3 is 'a'"),
         ("paper", "1 2\n10 2\n", "line 2: cell 1 is '10'"),
         ("paper", "1 1\n²\n", "line 2: cell 1 is '²'"),
+        ("paper", "```123\n456\n```\n", "line 1: '123' is on the fence's line"),
+        ("seating", "```xx\n..\n```\n", "line 1: 'xx' is on the fence's line"),
+        ("paper", "1\t\t2\t3\n4\t5\t\t6\n", "line 1: a cell between two separators"),
+        ("paper", "O O\n1 2\n3 4\n", "line 1: cell 1 is 'O'"),
+        ("paper", "Input: 2 2\n1 2\n3 4\n", "line 1: cell 1 is 'Input:'"),
+        ("paper", "2 2\n12\n34\n\0", "line 4: too many rows"),
+        ("paper", "[" + "[0],\n" * 500, "line 101: .* limit of 100 cells a side"),
         ("paper", "0 3\n", "line 1: a 0×3 board has no cells"),
         ("paper", "1 101\n", "line 1: .* limit of 100 cells a side"),
         ("paper", "1\n" * 500, "line 101: .* limit of 100 cells a side"),
@@ -151,12 +161,30 @@ def test_python_boards(board):
 
 @pytest.mark.parametrize(
     "board",
-    [[], [""], None, 3, [1, 0], [[2]], [[0.5]], [[10**5000]], [[[1]]], ["..", "."], {"."}],
-    ids=range(11),
+    [
+        [],
+        [""],
+        None,
+        3,
+        [1, 0],
+        [[2]],
+        [[0.5]],
+        [[10**5000]],
+        [[[1]]],
+        ["..", "."],
+        {"."},
+        [".\n."],
+    ],
+    ids=range(12),
 )
 def test_bad_python_boards(board):
     with pytest.raises(InputError):
         as_board(board, find("seating").format)
+
+
+def test_a_data_frame_gives_its_values_and_not_its_labels():
+    frame = pd.DataFrame([[9, 8], [7, 6]], columns=["1", "2"])
+    assert as_board(frame, find("paper").format).tolist() == [[9, 8], [7, 6]]
 
 
 @every_problem

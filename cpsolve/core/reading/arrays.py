@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.format import Format
 from cpsolve.core.grid import Board
 from cpsolve.core.reading.lines import LineError
-from cpsolve.core.reading.rows import read_grid, row_values, split_cells
+from cpsolve.core.reading.rows import read_at_once, row_values, split_cells
 from cpsolve.core.text import normalise, quoted
 
 BoardLike = Iterable[Any]
@@ -26,6 +27,8 @@ def as_board(rows: BoardLike, form: Format) -> Board:
     """A board from rows of text, nested lists or a NumPy array, with no size line."""
     if isinstance(rows, str):
         rows = normalise(rows).strip().split("\n")
+    elif hasattr(rows, "__array__"):
+        rows = np.asarray(rows)  # iterating over a DataFrame would give its labels
     if not isinstance(rows, Iterable) or isinstance(rows, Mapping | Set | bytes):
         raise InputError("a board is rows of text, nested lists or a NumPy array")
     if isinstance(rows, np.ndarray):
@@ -35,14 +38,14 @@ def as_board(rows: BoardLike, form: Format) -> Board:
             return np.array(rows, order="C")
         rows = np.atleast_1d(rows).tolist()
     try:
-        return _read_rows(list(enumerate(rows)), form)
+        return _read_rows(enumerate(rows), form)
     except LineError as error:
         raise InputError(f"row {error.number}: {error.cause}") from None
 
 
 def read_array(text: str, start: int, form: Format) -> Board:
     """The board in the array that opens at `start`."""
-    return _read_rows(list(_array_rows(text.translate(_AS_JSON), start)), form)
+    return _read_rows(_array_rows(text.translate(_AS_JSON), start), form)
 
 
 def _array_rows(text: str, start: int) -> Iterator[tuple[int, Any]]:
@@ -75,14 +78,18 @@ def _array_rows(text: str, start: int) -> Iterator[tuple[int, Any]]:
         raise LineError(number, f"{quoted(extra)} follows the end of the array")
 
 
-def _read_rows(rows: list[tuple[int, Any]], form: Format) -> Board:
+def _read_rows(source: Iterator[tuple[int, Any]], form: Format) -> Board:
+    rows = list(islice(source, 1))
     if not rows:
         raise InputError("the board has no rows")
     columns = len(_cells(*rows[0], form))
+    rows += islice(source, form.most_rows(columns))
     if reason := form.past_limit(len(rows), columns):
-        raise LineError(rows[0][0], reason)
-    if all(isinstance(row, str) and row.isascii() and "1" not in row for _, row in rows):
-        return read_grid([(number, row.strip()) for number, row in rows], form, columns)
+        raise LineError(rows[-1][0], reason)
+    if all(isinstance(row, str) for _, row in rows):
+        board = read_at_once([row for _, row in rows], form, columns)
+        if board is not None:
+            return board.astype(form.dtype)
     values = [row_values(number, _cells(number, row, form), form, columns) for number, row in rows]
     return np.array(values, dtype=form.dtype)
 
@@ -90,7 +97,9 @@ def _read_rows(rows: list[tuple[int, Any]], form: Format) -> Board:
 def _cells(number: int, row: Any, form: Format) -> Sequence[str]:
     """A row's cells as the format's symbols."""
     if isinstance(row, str):
-        row = split_cells((number, normalise(row).strip()))
+        if "\n" in (text := normalise(row).strip()):
+            raise LineError(number, "this row holds several lines")
+        row = split_cells((number, text))
     elif not isinstance(row, Iterable) or isinstance(row, Mapping | Set | bytes):
         raise LineError(number, f"a row is a text or a list of cells, not {type(row).__name__}")
     # Where a cell is just usable or not, 1 and True mean usable whatever the judge writes.

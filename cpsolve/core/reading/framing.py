@@ -125,7 +125,7 @@ def _read_bare(lines: Iterator[Line], form: Format) -> Board:
     """One board with no size line: the first row gives its width."""
     rows = [next(lines)]
     columns = len(split_cells(rows[0]))
-    rows += islice(lines, min(form.max_side, form.max_cells // columns))
+    rows += islice(lines, form.most_rows(columns))
     if reason := form.past_limit(len(rows), columns):
         raise LineError(rows[-1][0], reason)
     board = read_grid(rows, form, columns)

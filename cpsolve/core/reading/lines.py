@@ -42,9 +42,9 @@ def numbered(text: str) -> Iterator[Line]:
 def words(line: Line) -> list[str]:
     """The line's words, parted by blanks, commas or semicolons, less a spreadsheet's quotes."""
     number, text = line
-    if not ("," in text or ";" in text or '"' in text):
+    if not ("," in text or ";" in text or '"' in text or "\t" in text):
         return text.split()
-    fields = [field.strip() for field in re.split("[,;]", text)]
+    fields = re.split("[,;]" if "," in text or ";" in text else "\t", text)
     found = [[word.strip('"') for word in field.split()] for field in fields]
     while found and not any(found[-1]):
         found.pop()

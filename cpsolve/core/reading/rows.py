@@ -26,20 +26,20 @@ def row_values(number: int, cells: Sequence[str], form: Format, columns: int) ->
 
 def read_grid(lines: list[Line], form: Format, columns: int) -> Board:
     """The board whose rows are these lines."""
-    board = _read_at_once([text for _, text in lines], form, columns)
+    board = read_at_once([text for _, text in lines], form, columns)
     if board is None:
         board = np.array([row_values(line[0], split_cells(line), form, columns) for line in lines])
     return board.astype(form.dtype)
 
 
-def _read_at_once(texts: list[str], form: Format, columns: int) -> Board | None:
+def read_at_once(texts: list[str], form: Format, columns: int) -> Board | None:
     """Tidy rows in one table look-up; None leaves the rest to be read cell by cell."""
     lengths = set(map(len, texts))
     if lengths != {columns}:
         if lengths != {2 * columns - 1} or any(text[1::2].strip(SEPARATORS) for text in texts):
             return None
         texts = [text[::2] for text in texts]
-    codes = np.frombuffer("".join(texts).encode(), dtype=np.uint8)
+    codes = np.frombuffer("".join(texts).encode(errors="surrogatepass"), dtype=np.uint8)
     values = form.values[codes]
     return None if values.min() == UNKNOWN else values.reshape(len(texts), columns)
 

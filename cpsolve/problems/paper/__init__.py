@@ -24,7 +24,7 @@ def _beyond_exact_cover(board: Board) -> str | None:
 
 
 def _beyond_network(board: Board) -> str | None:
-    return at_most(64_000, board.size * sum(board.shape) // 2, "segments")
+    return at_most(1_600, board.size, "cells")
 
 
 _in = within(__name__)
