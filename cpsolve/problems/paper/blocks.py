@@ -7,13 +7,14 @@ source side. Down blocks mirror all this into the sink, and a *join* leads from 
 node to its down node.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from cpsolve.core.grid import Integers, Shape
+
+Table = list[tuple[Integers, ...]]
 
 
 class Segments(NamedTuple):
@@ -51,7 +52,11 @@ def network(shape: Shape) -> Network:
     down = _blocks(cells.T, first_down)
     nodes = first_down + sum(level.size for level in down)
 
-    halves, rewards, links, blocks, segments = [], [], [], [], []
+    halves: Table = []
+    rewards: Table = []
+    links: Table = []
+    blocks: Table = []
+    segments: Table = []
     for lines, levels, terminal in ((cells, across, nodes), (cells.T, down, nodes + 1)):
         way = slice(None, None, 1 if levels is across else -1)  # down arcs are reversed
         for level, block in enumerate(levels):
@@ -92,6 +97,6 @@ def _blocks(lines: Integers, first: int) -> list[Integers]:
     return levels
 
 
-def _columns(table: Sequence[Sequence[Integers]]) -> list[Integers]:
+def _columns(table: Table) -> list[Integers]:
     """Rows of equally shaped grids, joined into one flat array for each column."""
     return [np.concatenate(column, axis=None) for column in zip(*table, strict=True)]
