@@ -6,13 +6,14 @@ full size for the last few diagonals only.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 
 from bitmask.algebra import Algebra, Table, best
 from bitmask.bishops import Placement, Square, by_colour
 
-MOST_BITS = 26
+MOST_ENTRIES = 2**29  # a byte each, in all the tables that are kept to recover the solution
 
 Diagonal = list[tuple[Square, int]]  # its squares, each with its anti-diagonal's bit
 
@@ -23,15 +24,15 @@ def diagonals(squares: list[Square]) -> list[Diagonal]:
     for row, column in squares:
         lines[row - column].append((row, column))
     bits: dict[int, int] = {}
-    found = [
+    return [
         [(square, bits.setdefault(sum(square), len(bits))) for square in line]
         for line in sorted(lines.values(), key=len)
     ]
-    if len(bits) > MOST_BITS:
-        raise ValueError(
-            f"{len(bits)} anti-diagonals of a colour are beyond the reach of {MOST_BITS}"
-        )
-    return found
+
+
+def entries(lines: list[Diagonal]) -> int:
+    """The size of all the tables together."""
+    return sum(accumulate((2 << max(bit for _, bit in line) for line in lines), max))
 
 
 def tables(lines: list[Diagonal], algebra: Algebra) -> Iterator[Table]:
@@ -56,7 +57,9 @@ def solve(squares: list[Square]) -> tuple[int, Placement]:
     """
     count, placed = 0, []
     for lines in map(diagonals, by_colour(squares)):
-        *before, last = tables(lines, best(MOST_BITS))
+        if entries(lines) > MOST_ENTRIES:
+            raise ValueError(f"the board is beyond the reach of {MOST_ENTRIES:,} table entries")
+        *before, last = tables(lines, best(MOST_ENTRIES.bit_length()))
         count, mask = count + int(last.max()), int(last.argmax())
         for line, table in zip(reversed(lines), reversed(before), strict=True):
             if not _reached(table, mask):  # then this diagonal holds a bishop

@@ -7,7 +7,7 @@ import numpy as np
 from bitmask.algebra import Table
 from bitmask.paper import Digits
 
-MOST_CELLS, MOST_SIDE = 32, 20
+MOST_CELLS, MOST_SIDE = 30, 20
 _CHUNK_BITS = 16  # masks are scored 2^16 at a time, which bounds memory and stays in cache
 
 
@@ -63,7 +63,7 @@ def solve(digits: Digits) -> tuple[int, int]:
 def _line_masks(line: list[int], low_bits: int) -> Table:
     """The line's own mask in each mask of the low bits, up to where that starts to repeat."""
     places = {bit: 1 << place for place, bit in enumerate(line) if bit < low_bits}
-    masks = np.zeros(1 << max(places, default=-1) + 1, dtype=np.intp)
+    masks = np.zeros(1 << (max(places, default=-1) + 1), dtype=np.intp)
     for bit in range(len(masks).bit_length() - 1):
         np.add(masks[: 1 << bit], places.get(bit, 0), out=masks[1 << bit : 2 << bit])
     return masks

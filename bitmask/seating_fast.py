@@ -11,6 +11,7 @@ import numpy as np
 from bitmask.algebra import Algebra, Table, best
 
 MOST_COLUMNS = 25
+MOST_ENTRIES = 2_000_000_000  # rows · 2^columns
 
 
 def spaced_masks(columns: int) -> Table:
@@ -19,8 +20,6 @@ def spaced_masks(columns: int) -> Table:
     >>> spaced_masks(3).tolist()
     [0, 1, 2, 4, 5]
     """
-    if columns > MOST_COLUMNS:
-        raise ValueError(f"{columns} columns are beyond the reach of {MOST_COLUMNS}")
     shorter = masks = np.zeros(1, dtype=np.int64)
     for column in range(columns):
         shorter, masks = masks, np.concatenate([masks, shorter | 1 << column])
@@ -47,7 +46,7 @@ def tables(usable: list[int], masks: Table, algebra: Algebra) -> Iterator[Table]
         front = algebra.nothing.repeat(every + 1)
         front[masks] = values
         values = algebra.place(over_subsets(front, algebra)[unseen], students)
-        values[masks & ~seats != 0] = algebra.nothing
+        values[(masks & ~seats) != 0] = algebra.nothing
         yield values
 
 
@@ -57,6 +56,8 @@ def solve(usable: list[int], columns: int) -> tuple[int, list[int]]:
     >>> solve([0b111, 0b111], 3)
     (4, [5, 5])
     """
+    if columns > MOST_COLUMNS or len(usable) << columns > MOST_ENTRIES:
+        raise ValueError(f"a {len(usable)}×{columns} room is beyond the reach of the row DP")
     masks = spaced_masks(columns)
     rows = list(tables(usable, masks, best(len(usable) * ((columns + 1) // 2))))
     chosen, behind = [], 0

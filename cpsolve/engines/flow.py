@@ -59,7 +59,7 @@ def matching_and_cover(graph: Bipartite) -> tuple[Flags, Flags]:
     tails = np.concatenate([np.where(matched, right, left), source, ends], dtype=np.int32)
     heads = np.concatenate([np.where(matched, left, right), starts, sink], dtype=np.int32)
     flows, reached = max_flow(vertices, tails, heads, np.ones(len(tails), dtype=np.int64))
-    return matched ^ (flows[: len(left)] > 0), on_left & ~reached | on_right & reached
+    return matched ^ (flows[: len(left)] > 0), np.where(reached, on_right, on_left)
 
 
 def _greedy_matching(graph: Bipartite) -> tuple[Flags, Flags]:

@@ -6,7 +6,7 @@ what is left of each arc is multiplied, and held at SATURATED once it is that la
 This loses nothing. The last round's cut has no capacity left, so a round's flow is at most the
 capacity that it adds, its `budget`. Arcs are capped just above the budget, which leaves the
 maximum unchanged and makes a saturated arc look exactly as its true capacity would. A budget is at
-most half of SATURATED, so a saturated arc is saturated again after the next multiplication.
+most a quarter of SATURATED, so a saturated arc is saturated again after the next multiplication.
 """
 
 import numpy as np
@@ -20,14 +20,18 @@ MOST_BUDGET = SATURATED // 4
 
 
 class ScaledFlow:
-    """The source is node `nodes` and the sink is node `nodes + 1`; arcs start with no capacity."""
+    """The source is node `nodes` and the sink is node `nodes + 1`.
 
-    def __init__(self, nodes: int, tails: Integers, heads: Integers) -> None:
+    The first `unbounded` arcs are so, and the rest start with no capacity.
+    """
+
+    def __init__(self, nodes: int, tails: Integers, heads: Integers, unbounded: int) -> None:
         self.nodes, self.arcs = nodes, len(tails)
         # Each arc, then each arc's reverse, whose capacity is the flow that may be taken back.
         self.tails = np.concatenate([tails, heads], dtype=np.int32)
         self.heads = np.concatenate([heads, tails], dtype=np.int32)
         self.residual = np.zeros(2 * self.arcs, dtype=np.int64)
+        self.residual[:unbounded] = SATURATED
 
     def rescale(self, factor: int) -> None:
         """Count in a unit that is `factor` times smaller."""

@@ -114,6 +114,11 @@ def shapes():
         path = np.zeros((3, cells // 3 | 1), dtype=bool)
         path[0, 1:] = path[1, 0] = path[2, 1] = True
         solve_command(f"3×{path.shape[1]}, one long augmenting path", "seating", [path])
+    for side in (316, 1000):
+        # Half of the first column and the other half of the last: every path crosses the room.
+        room = usable(side, side, 0)
+        room[side // 2 :, 0] = room[: side // 2, -1] = False
+        solve_command(f"{side}×{side}, hundreds of paths from wall to wall", "seating", [room])
     solve_command("316×316, 5% broken", "seating", [usable(316, 316, 0.05)])
 
 

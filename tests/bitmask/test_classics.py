@@ -46,6 +46,12 @@ def test_bad_boards(board, cause):
         bitmask.max_students(board)
 
 
+def test_a_band_that_would_need_gigabytes_is_refused():
+    band = [[174 <= r + c <= 224 for c in range(200)] for r in range(200)]
+    with pytest.raises(ValueError, match="beyond the reach"):
+        bitmask.max_bishops(band)
+
+
 def test_the_usual_bit_layouts():
     assert bishops.diagonal_bits((1, 2), 4) == 1 << 3 | 1 << 9
     assert paper.score([[1, 2, 3], [4, 5, 6]], 0b000011) == 12 + 4 + 5 + 36

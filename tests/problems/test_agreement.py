@@ -44,7 +44,9 @@ def test_the_mixed_boards_need_a_mixed_cutting(rows):
 @given(data=st.data())
 def test_methods_agree_past_enumeration(problem, data):
     rows = data.draw(boards.drawn(problem.name, side=8))
-    fast = [it.name for it in problem.methods if it.name != "bitmask" or problem.name != "paper"]
+    fast = [
+        it.name for it in problem.methods if "bitmask" not in it.name or problem.name != "paper"
+    ]
     assert cpsolve.compare(problem.name, rows, fast, time_limit=60).agree
 
 

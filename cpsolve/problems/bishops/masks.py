@@ -25,16 +25,12 @@ def diagonal_dp(board: Board) -> Reformulation:
         count, placed = bishops_fast.solve(squares)
         return Answer(mark(board.shape, placed), claimed=count)
 
-    return Reformulation({"states": sum(1 << bits for bits in _antidiagonals(squares))}, solve)
+    return Reformulation({"states": sum(_entries(squares))}, solve)
 
 
 def beyond_diagonal_dp(board: Board) -> str | None:
-    if reason := at_most(5_000, int(board.sum()), "allowed squares"):
-        return reason
-    squares = cells(board)
-    bits = max(_antidiagonals(squares))
-    return at_most(bishops_fast.MOST_BITS, bits, "anti-diagonals of one colour") or at_most(
-        2**32, len({row - column for row, column in squares}) << bits, "table entries"
+    return at_most(20_000, int(board.sum()), "allowed squares") or at_most(
+        bishops_fast.MOST_ENTRIES, max(_entries(cells(board))), "table entries for one colour"
     )
 
 
@@ -44,17 +40,15 @@ def beyond_backtracking(board: Board) -> str | None:
     )
 
 
-def _antidiagonals(squares: list[Cell]) -> list[int]:
-    """How many each colour has."""
-    return [len(set(map(sum, colour))) for colour in bishops.by_colour(squares)]
+def _entries(squares: list[Cell]) -> list[int]:
+    return [bishops_fast.entries(bishops_fast.diagonals(it)) for it in bishops.by_colour(squares)]
 
 
 def _most_placements(squares: list[Cell]) -> int:
     """An upper bound on the placements that the search visits."""
     total = 0
-    for colour, antidiagonals in zip(
-        bishops.by_colour(squares), _antidiagonals(squares), strict=True
-    ):
+    for colour in bishops.by_colour(squares):
+        antidiagonals = len({row + column for row, column in colour})
         ways = [1]  # by the number of bishops, each of which uses up an anti-diagonal
         for length in sorted(Counter(row - column for row, column in colour).values()):
             added = [count * min(length, antidiagonals - k) for k, count in enumerate(ways)]

@@ -58,26 +58,26 @@ def network(shape: Shape) -> Network:
     blocks: Table = []
     segments: Table = []
     for lines, levels, terminal in ((cells, across, nodes), (cells.T, down, nodes + 1)):
-        way = slice(None, None, 1 if levels is across else -1)  # down arcs are reversed
+        way = 1 if levels is across else -1  # down arcs are reversed
         for level, block in enumerate(levels):
             size, count = 1 << level, block.shape[1]
             blocks.append((lines[:, :count], np.full_like(block, size)))
-            rewards.append((np.full_like(block, terminal), block)[way])
+            rewards.append((np.full_like(block, terminal), block)[::way])
             if level:
                 below = levels[level - 1]
-                halves += [(block, below[:, :count])[way], (block, below[:, size // 2 :])[way]]
+                halves += [(block, below[:, :count])[::way], (block, below[:, size // 2 :])[::way]]
             for extra in range(min(size, count)):
                 first, second = block[:, : count - extra], block[:, extra:]
                 segments.append(
                     (lines[:, : count - extra], np.full_like(first, size + extra), first)
                 )
                 if extra:
-                    links.append((first, second)[way])
+                    links.append((first, second)[::way])
 
     tails, heads = _columns([(cells, down[0].T), *halves, *rewards, *links])
     unbounded = cells.size + sum(tail.size for tail, _ in halves)
     start, length, first = _columns(segments)
-    linked = length & length - 1 != 0
+    linked = (length & (length - 1)) != 0  # no power of two
     link_arc = np.where(linked, unbounded + nodes + np.cumsum(linked) - 1, -1)
     block_start, block_length = _columns(blocks)
     found = Segments(start, length, unbounded + first, link_arc)

@@ -4,7 +4,7 @@ import numpy as np
 
 from cpsolve.core.grid import Board, Integers
 from cpsolve.core.method import Answer, Reformulation
-from cpsolve.engines.scaling import MOST_BUDGET, SATURATED, ScaledFlow
+from cpsolve.engines.scaling import MOST_BUDGET, ScaledFlow
 from cpsolve.problems.paper import blocks
 
 
@@ -13,11 +13,11 @@ def minimum_cut(board: Board) -> Reformulation:
     digits = board.ravel().astype(np.int64)
 
     def solve(seconds: float | None) -> Answer:
-        flow = ScaledFlow(network.nodes, network.tails, network.heads)
-        flow.residual[: network.unbounded] = SATURATED
+        flow = ScaledFlow(network.nodes, network.tails, network.heads, network.unbounded)
         rewards = slice(network.unbounded, network.unbounded + network.nodes)
         prices = np.zeros(board.size, dtype=object)  # the only big integers
-        # A cell's rewards in one round sum to less than 2·10^(lengths + 1) of that round's unit.
+        # How many lengths of segment, and so decimal digits, one round can take: a cell's rewards
+        # in a round sum to less than 2·10^(lengths + 1) of that round's unit.
         lengths = len(str(MOST_BUDGET // (2 * board.size))) - 2
         for index, unit in enumerate(range(0, max(*board.shape, 2) - 1, lengths)[::-1]):
             if index:
@@ -39,7 +39,9 @@ def _capacities(network: blocks.Network, digits: Integers, unit: int, lengths: i
     start, length, reward_arc, link_arc = network.segments
     power = length - 2 - unit  # a reward is 9·digit·10^(length − 2), or the digit at length 1
     now = np.flatnonzero((power >= (0 if unit else -1)) & (power < lengths))
-    factors = np.array([*(9 * 10**exponent for exponent in range(lengths)), 1])
+    factors = np.array(
+        [*(9 * 10**exponent for exponent in range(lengths)), 1]
+    )  # power −1 is length 1
     reward = digits[start[now]] * factors[power[now]]
     added = np.zeros(len(network.tails) + 1, dtype=np.int64)  # one spare, for a link of -1
     np.add.at(added, reward_arc[now], reward)

@@ -26,7 +26,7 @@ def _conflict_graph(board: Board) -> Bipartite:
     """Seat `column·rows + row` is on the left side if its column is even.
 
     Edges run down each column in turn. Taken greedily in that order they match each column to the
-    next as fully as can be, and leave the flow little to do.
+    next as fully as can be, which on most boards leaves the flow little to do.
     """
     rows, columns = board.shape
     seats = board.T

@@ -44,7 +44,7 @@ def beyond_subset_dp(board: Board) -> str | None:
     return (
         at_most(seating_fast.MOST_COLUMNS, columns, "columns")
         or at_most(200_000, rows, "rows")
-        or at_most(2_000_000_000, rows << columns, "table entries")
+        or at_most(seating_fast.MOST_ENTRIES, rows << columns, "table entries")
     )
 
 
