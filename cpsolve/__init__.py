@@ -3,10 +3,32 @@
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
-__all__ = ["Comparison", "CpsolveError", "InputError", "Result", "compare", "solve"]
+__all__ = [
+    "Check",
+    "Comparison",
+    "CpsolveError",
+    "InputError",
+    "Result",
+    "StressReport",
+    "check",
+    "compare",
+    "solve",
+    "stress",
+]
 
 if TYPE_CHECKING:
-    from cpsolve.api import Comparison, CpsolveError, InputError, Result, compare, solve
+    from cpsolve.api import (
+        Check,
+        Comparison,
+        CpsolveError,
+        InputError,
+        Result,
+        StressReport,
+        check,
+        compare,
+        solve,
+        stress,
+    )
 else:
     # The API loads on first use, so that the command line and the workers start without it.
     def __getattr__(name: str) -> Any:

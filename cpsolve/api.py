@@ -1,17 +1,41 @@
 """The Python API. A board is rows of text, nested lists or a NumPy array, with no size line."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from numbers import Integral
+from typing import Any
 
+from cpsolve.core.answers import OutputError
+from cpsolve.core.claims import Claim, claim_from_json, is_drawing
 from cpsolve.core.errors import CpsolveError, InputError
 from cpsolve.core.reading import BoardLike, as_board
 from cpsolve.core.result import Result
+from cpsolve.jobs import check as checking
 from cpsolve.jobs import compare as comparing
 from cpsolve.jobs import solve as solving
+from cpsolve.jobs import stress as stressing
+from cpsolve.jobs.check import Check
 from cpsolve.jobs.compare import Comparison
+from cpsolve.jobs.generate import resized
+from cpsolve.jobs.stress.report import StressReport
+from cpsolve.jobs.subjects import run_function
 from cpsolve.problems import find
 from cpsolve.running.limits import Limits
+from cpsolve.running.toolchains import PYTHON_TIME
 
-__all__ = ["Comparison", "CpsolveError", "InputError", "Result", "compare", "solve"]
+__all__ = [
+    "Check",
+    "Comparison",
+    "CpsolveError",
+    "InputError",
+    "Result",
+    "StressReport",
+    "check",
+    "compare",
+    "solve",
+    "stress",
+]
 
 
 def solve(
@@ -43,3 +67,45 @@ def compare(
     )
     limits = Limits(time_limit, memory_limit)
     return comparing.compare(found, as_board(board, found.format), chosen, limits)
+
+
+def check(
+    problem: str, board: BoardLike, claim: int | str | Sequence[str] | Mapping[str, Any] | Result
+) -> Check:
+    """Judge a number, a drawn solution, or a result or its JSON. The check is true if accepted."""
+    found = find(problem)
+    grid = as_board(board, found.format)
+    if isinstance(claim, str):
+        return checking.check_output(found, [grid], claim.encode())[0]
+    if isinstance(claim, Result):
+        claim = claim.to_json()
+    if isinstance(claim, Integral):
+        return checking.check(found, grid, Claim(int(claim)))
+    if isinstance(claim, Mapping):
+        try:
+            return checking.check(found, grid, claim_from_json(claim, found.name))
+        except OutputError as error:
+            return Check(False, str(error), well_formed=False)
+    if isinstance(claim, Sequence) and is_drawing(claim):
+        return checking.check(found, grid, Claim(drawing=claim))
+    raise InputError("a claim is an integer, the rows of a drawn solution, or a result")
+
+
+def stress(
+    problem: str,
+    function: Callable[[list[str]], int],
+    *,
+    runs: int | None = None,
+    seed: int = 1,
+    time_limit: float | None = None,
+    max_size: int | tuple[int, int] | None = None,
+) -> StressReport:
+    """Find the smallest board on which `function(rows)` fails. The report is true if none is."""
+    if not callable(function):
+        raise InputError("stress takes a function from a board's rows to its answer")
+    found = find(problem)
+    largest = (max_size, max_size) if isinstance(max_size, int) else max_size
+    judge = replace(resized(found, largest), boards=1)
+    limits = Limits(PYTHON_TIME.of(judge.seconds) if time_limit is None else time_limit)
+    subject = partial(run_function, found, function, limits)
+    return stressing.stress(found, subject, judge, runs=runs, seed=seed)

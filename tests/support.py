@@ -16,6 +16,7 @@ from cpsolve.running.methods import run
 
 ROOT = Path(__file__).parent.parent
 CASES = Path(os.environ.get("CPSOLVE_CASES", ROOT.parent / "shared" / "cases"))
+EXAMPLES = ROOT / "docs" / "examples"
 CPSOLVE = [sys.executable, "-m", "cpsolve"]
 
 needs_cases = pytest.mark.skipif(

@@ -1,5 +1,7 @@
 """`cpsolve compare`"""
 
+from contextlib import ExitStack
+
 import click
 
 from cpsolve.cli import options
@@ -8,6 +10,7 @@ from cpsolve.core.problem import Problem
 from cpsolve.jobs import compare as job
 from cpsolve.problems import BUILT_IN
 from cpsolve.running.limits import Limits
+from cpsolve.running.programs import Submission, built
 from cpsolve.views import comparison as view
 from cpsolve.views import terminal
 
@@ -16,6 +19,7 @@ from cpsolve.views import terminal
 @options.problem_argument(required=False)
 @options.board_options
 @click.option("--method", "names", metavar="M", multiple=True, help="Only these; repeatable.")
+@options.program_option
 @options.time_option(job.DEFAULT_SECONDS)
 @options.memory_option
 @options.json_option
@@ -25,6 +29,7 @@ def compare(
     example: bool,
     no_size: bool,
     names: tuple[str, ...],
+    programs: tuple[str, ...],
     time_limit: float,
     memory_limit: int | None,
     as_json: bool,
@@ -33,7 +38,10 @@ def compare(
 
     FILE defaults to standard input. With no PROBLEM, runs an example of each.
     """
+    if programs and not problem:
+        raise InputError("--program needs a PROBLEM")
     limits, out = Limits(time_limit, memory_limit), terminal.console()
+    submissions = [Submission.of_text(program) for program in dict.fromkeys(programs)]
     codes: list[Exit] = []
     for each, chosen in ({problem: names} if problem else _examples(names)).items():
         methods = job.choose_methods(each, chosen)
@@ -41,10 +49,11 @@ def compare(
         if codes and not as_json:
             out.print()
         comparisons = []
-        with terminal.progress(each.name, quiet=as_json) as update:
+        with terminal.progress(each.name, quiet=as_json) as update, ExitStack() as stack:
+            ready = [stack.enter_context(built(submission)) for submission in submissions]
             for case, board in enumerate(boards, 1):
                 update(case - 1, len(boards))
-                comparisons.append(job.compare(each, board, methods, limits))
+                comparisons.append(job.compare(each, board, methods, limits, ready))
                 if as_json:
                     options.print_json(comparisons[-1].to_json(case))
         codes += [comparison.exit_code for comparison in comparisons]

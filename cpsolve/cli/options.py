@@ -1,14 +1,16 @@
 """The options, input and output that commands share."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.grid import Board
+from cpsolve.core.grid import Board, Shape
 from cpsolve.core.problem import Problem
 from cpsolve.core.reading import as_board, read_boards
 from cpsolve.core.text import printable, read_file, read_stream
@@ -17,18 +19,46 @@ from cpsolve.problems import find
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
+TYPED_PROBLEM = "cpsolve.problem"  # where the context keeps PROBLEM as it was typed
+
+
+def size(text: str) -> Shape:
+    found = re.fullmatch(r"\s*([0-9]{1,18})(?:\s*[xX×]\s*([0-9]{1,18}))?\s*", text)
+    if not found:
+        raise click.BadParameter(f"{text!r} is not a size such as 8 or 4x6")
+    return int(found[1]), int(found[2] or found[1])
+
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
 def problem_argument(required: bool = True) -> Callable[[Command], Command]:
-    return click.argument(
-        "problem",
-        required=required,
-        callback=lambda context, parameter, name: None if name is None else find(name),
-    )
+    def found(
+        context: click.Context, parameter: click.Parameter, name: str | None
+    ) -> Problem | None:
+        context.meta[TYPED_PROBLEM] = name
+        return None if name is None else find(name)
+
+    return click.argument("problem", required=required, callback=found)
 
 
 no_size_option = click.option(
     "--no-size", is_flag=True, help="Read the first line as a row, not as a size."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=1, metavar="N", show_default=True
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Runs at a time."
+)
+program_option = click.option(
+    "--program",
+    "programs",
+    metavar="COMMAND",
+    multiple=True,
+    help="Your source file or command, to run beside the methods; repeatable.",
+)
 memory_option = click.option(
     "--memory-limit",
     type=int,

@@ -12,6 +12,9 @@ class Lazy:
     def __init__(self, target: str, *arguments: Any) -> None:
         self.target, self.arguments = target, arguments
 
+    def __call__(self, *arguments: Any) -> Any:
+        return self.load()(*arguments)
+
     def load(self) -> Callable[..., Any]:
         """Import the function, and any `Lazy` among its arguments."""
         module, name = self.target.split(":")

@@ -10,5 +10,6 @@ from cpsolve.core.grid import Cell
 class Picture:
     rows: Sequence[str]  # "O" a piece, "." free, "x" unusable, "#" a wall
     caption: str  # the solution in the problem's words
+    proof: str = ""  # why nothing does better, from the certificate
     labels: Mapping[Cell, str] = field(default_factory=dict)  # digits or weights
     strips: Sequence[tuple[Cell, Cell]] = ()  # first and last cells of the parts to outline

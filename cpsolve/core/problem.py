@@ -8,6 +8,7 @@ from cpsolve.core.format import Format
 from cpsolve.core.grid import Board, Solution
 from cpsolve.core.method import Certificate, Method
 from cpsolve.core.picture import Picture
+from cpsolve.core.testing import Family, Judge, Mistake
 from cpsolve.core.text import listing, quoted
 
 
@@ -20,8 +21,14 @@ class Problem:
     score: Callable[[Board, Solution], int]  # raises RuleError
     bound: Callable[[Board, Certificate], int]  # raises RuleError
     draw: Callable[[Board, Solution], list[str]]
-    picture: Callable[[Board, Solution], Picture]
+    picture: Callable[[Board, Solution, Certificate | None], Picture]
     methods: Sequence[Method]
+    judge: Judge
+    families: Callable[[], Sequence[Family]]  # the first is "random"
+    mistakes: Callable[[], Sequence[Mistake]]
+    simpler: Callable[[int], Sequence[int]]  # what a cell's value may shrink to, simplest first
+    blank: int = 0  # the value of a cell that offers nothing
+    mark: str = "O"  # how `draw` shows a true cell of the solution
     preferred: Sequence[str] = ("flow",)  # the default is the first that reaches the board
     aliases: Sequence[str] = ()
 

@@ -12,11 +12,11 @@ from cpsolve.core.grid import Board
 from cpsolve.core.method import Answer
 from cpsolve.core.picture import Picture
 from cpsolve.core.problem import Problem
-from cpsolve.core.text import decimal
+from cpsolve.core.text import decimal, shorten
 
 JSON_FORMAT = 1
 
-Status = Literal["certified", "optimal", "feasible", "timeout", "skipped", "error"]
+Status = Literal["certified", "optimal", "claimed", "feasible", "timeout", "skipped", "error"]
 
 
 class Cost(NamedTuple):
@@ -40,6 +40,7 @@ class Result:
     answer: Answer | None = field(default=None, repr=False)  # as the method gave it
     cost: Cost = field(default=Cost(), repr=False)
     at_fault: bool = field(default=False, repr=False)  # it crashed, or the rules refused it
+    by_user: bool = field(default=False, repr=False)  # from a user's program, not a method
 
     @property
     def final(self) -> bool:
@@ -72,7 +73,7 @@ class Result:
     def picture(self) -> Picture | None:
         if self.value is None or self.answer is None or self.answer.solution is None:
             return None
-        return self.problem.picture(self.board, self.answer.solution)
+        return self.problem.picture(self.board, self.answer.solution, self.answer.certificate)
 
     def to_json(self, case: int = 1) -> dict[str, Any]:
         return {
@@ -93,7 +94,7 @@ class Result:
         }
 
 
-def judge(problem: Problem, board: Board, method: str, answer: Answer, cost: Cost) -> Result:
+def verify(problem: Problem, board: Board, method: str, answer: Answer, cost: Cost) -> Result:
     """Score the solution and check the certificate. No answer becomes a result another way."""
     status: Status
     value = reason = None
@@ -124,9 +125,8 @@ def checked_value(problem: Problem, board: Board, answer: Answer) -> int:
     except RuleError as error:
         raise RuleError(f"invalid solution: {error}") from None
     if answer.claimed not in (None, value):
-        raise RuleError(
-            f"wrong value: {answer.claimed} is claimed, but the solution scores {value}"
-        )
+        claimed = shorten(decimal(answer.claimed or 0), 120)
+        raise RuleError(f"wrong value: {claimed} is claimed, but the solution scores {value}")
     if answer.certificate is not None:
         try:
             bound = problem.bound(board, answer.certificate)

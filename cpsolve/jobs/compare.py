@@ -10,8 +10,11 @@ from cpsolve.core.grid import Board
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import JSON_FORMAT, Result
+from cpsolve.core.text import decimal, shorten
+from cpsolve.jobs.subjects import program_result
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
+from cpsolve.running.programs import Program
 
 DEFAULT_SECONDS = 10.0
 
@@ -27,7 +30,7 @@ class Comparison:
     @cached_property
     def best(self) -> Result | None:
         """The strongest evidence: a certificate, or else the highest score of a valid solution."""
-        scored = (result for result in self.results if result.value is not None)
+        scored = (it for it in self.results if it.value is not None and not it.by_user)
         return max(
             scored, key=lambda it: (it.status == "certified", it.value, it.final), default=None
         )
@@ -37,25 +40,30 @@ class Comparison:
         """Each method that is shown to be wrong, and how."""
         found = {}
         for result in self.results:
-            if result.at_fault and result.answer is not None:
+            if result.at_fault and (result.answer is not None or result.by_user):
                 found[result.method] = str(result.reason)
-            elif result.final and self.best and result.value != self.best.value:
-                found[result.method] = f"it answers {result.value}, but {_evidence(self.best)}"
+            elif self.best and _refutes(self.best, result):
+                value = shorten(decimal(result.value or 0), 120)
+                found[result.method] = f"it answers {value}, but {_evidence(self.best)}"
         return found
 
     @property
     def agree(self) -> bool | None:
         """None when fewer than two answers leave nothing to hold against each other."""
-        if self.wrong:
+        if self.wrong or len({answer.value for answer in self.answers}) > 1:
             return False
         return True if len(self.answers) >= 2 else None
 
     @property
     def exit_code(self) -> Exit:
-        if self.wrong or any(result.at_fault for result in self.results):
-            return Exit.FAULT
-        certified = self.best is not None and self.best.status == "certified"
-        return Exit.OK if self.agree or certified else Exit.NO_VERDICT
+        faulty = [it for it in self.results if it.at_fault or it.method in self.wrong]
+        if faulty:
+            return Exit.WRONG if all(it.by_user for it in faulty) else Exit.FAULT
+        if not (self.best and self.best.final) or any(
+            it.by_user and not it.final for it in self.results
+        ):
+            return Exit.NO_VERDICT
+        return Exit.OK if self.agree or self.best.status == "certified" else Exit.NO_VERDICT
 
     def to_json(self, case: int = 1) -> dict[str, Any]:
         return {
@@ -74,10 +82,22 @@ def choose_methods(problem: Problem, names: Sequence[str]) -> list[Method]:
 
 
 def compare(
-    problem: Problem, board: Board, methods: Sequence[Method], limits: Limits
+    problem: Problem,
+    board: Board,
+    methods: Sequence[Method],
+    limits: Limits,
+    programs: Sequence[Program] = (),
 ) -> Comparison:
     """The methods run one at a time, so that none slows another."""
-    return Comparison([run(problem, method, board, limits, isolated=True) for method in methods])
+    results = [run(problem, method, board, limits, isolated=True) for method in methods]
+    return Comparison(results + [program_result(problem, it, board, limits) for it in programs])
+
+
+def _refutes(best: Result, result: Result) -> bool:
+    """A merely feasible `best` refutes only the answers below it."""
+    if not result.final or result.value is None or best.value is None:
+        return False
+    return result.value != best.value if best.final else result.value < best.value
 
 
 def _evidence(best: Result) -> str:

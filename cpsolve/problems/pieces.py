@@ -14,3 +14,8 @@ def forbid(offending: Flags, message: str) -> None:
     """Refuse the first offending cell, whose place fills the message's {}."""
     if offending.any():
         raise RuleError(message.format(cells(offending)[0]))
+
+
+def simpler(usable: int) -> list[int]:
+    """A board is plainer with fewer usable cells."""
+    return [0] if usable else []

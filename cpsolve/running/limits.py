@@ -34,6 +34,6 @@ class Limits:
 class StoppedError(Exception):
     """A run ended with no answer."""
 
-    def __init__(self, cause: Literal["time", "memory", "crash"], reason: str) -> None:
+    def __init__(self, cause: Literal["time", "memory", "crash", "flood"], reason: str) -> None:
         super().__init__(reason)
         self.cause = cause

@@ -7,7 +7,7 @@ from cpsolve.core.grid import Board
 from cpsolve.core.lazy import Lazy
 from cpsolve.core.method import Answer, Method, Reformulation
 from cpsolve.core.problem import Problem
-from cpsolve.core.result import Cost, Result, Status, judge
+from cpsolve.core.result import Cost, Result, Status, verify
 from cpsolve.running.limits import Limits, StoppedError
 
 
@@ -27,7 +27,7 @@ def run(
             raise limits.out_of_time()
     except StoppedError as stop:
         return stopped(problem, board, method.name, stop)
-    return judge(problem, board, method.name, answer, cost)
+    return verify(problem, board, method.name, answer, cost)
 
 
 def attempt(

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from cpsolve.core.lazy import Lazy
 from cpsolve.running.child import TICK, Child, describe_exit
 from cpsolve.running.limits import Limits, StoppedError
+from cpsolve.running.threads import raise_if_cancelled
 
 _IMPORT_SECONDS = 120
 _GRACE_SECONDS = 0.25  # for a solver that stops itself on time to hand back what it has
@@ -58,6 +59,7 @@ class Worker:
     def _receive(self, limits: Limits) -> Any:
         deadline = time.monotonic() + (limits.seconds or math.inf) + _GRACE_SECONDS
         while not self._connection.poll(TICK):
+            raise_if_cancelled()
             if time.monotonic() > deadline:
                 raise limits.out_of_time()
             if self.child.memory_bytes() > limits.memory_bytes:

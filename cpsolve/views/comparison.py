@@ -14,6 +14,7 @@ from cpsolve.views.terminal import (
     model_size,
     number,
     print_table,
+    shape,
     table,
     text,
 )
@@ -42,7 +43,7 @@ def print_comparisons(out: Console, comparisons: Sequence[Comparison]) -> None:
 def _print_board(out: Console, comparison: Comparison, case: int | None = None) -> None:
     first = comparison.results[0]
     board = "" if case is None else f"board {case}, "
-    out.print(text(f"{first.problem.name}, {board}{'×'.join(map(str, first.board.shape))}", "bold"))
+    out.print(text(f"{first.problem.name}, {board}{shape(first.board.shape)}", "bold"))
     made = table("method", ">answer", "status", ">build", ">solve", ">memory", "size")
     for result in comparison.results:
         cost = result.cost

@@ -12,6 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from cpsolve.core.grid import Shape
 from cpsolve.core.picture import Picture
 from cpsolve.core.text import decimal, printable
 from cpsolve.views.drawing import draw
@@ -101,6 +102,10 @@ def number(value: int | None, most: int = 24) -> str:
     """A value for a table; the middle of a very long one is left out."""
     digits = "" if value is None else decimal(value)
     return digits if len(digits) <= most else f"{digits[:6]}…{digits[-6:]} ({len(digits)} digits)"
+
+
+def shape(sides: Shape) -> str:
+    return "×".join(map(str, sides))
 
 
 def model_size(size: Mapping[str, int] | None) -> str:

@@ -36,6 +36,10 @@ PROBLEM = Problem(
     bound=rules.bound,
     draw=pieces.draw,
     picture=explain.picture,
+    judge=formats.JUDGE,
+    families=_in("boards:families"),
+    mistakes=_in("mistakes:mistakes"),
+    simpler=pieces.simpler,
     methods=(
         Method(
             "bitmask",

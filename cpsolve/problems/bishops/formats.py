@@ -3,7 +3,9 @@
 import numpy as np
 
 from cpsolve.core.format import Format
+from cpsolve.core.testing import Judge
 
+JUDGE = Judge((10, 10), seconds=10, square=True)
 FORMAT = Format({"1": 1, "0": 0}, np.bool_, size="n", spaced=True)
 
 EXAMPLE = ("11101", "01110", "11011", "01100", "10111")

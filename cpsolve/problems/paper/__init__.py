@@ -39,6 +39,11 @@ PROBLEM = Problem(
     bound=rules.bound,
     draw=formats.draw,
     picture=explain.picture,
+    judge=formats.JUDGE,
+    families=_in("boards:families"),
+    mistakes=_in("mistakes:mistakes"),
+    simpler=_in("boards:simpler"),
+    mark="-",
     methods=(
         Method("bitmask", "every mask", _in("masks:every_mask"), masks.beyond_every_mask),
         Method(

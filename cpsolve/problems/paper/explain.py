@@ -3,12 +3,13 @@
 import numpy as np
 
 from cpsolve.core.grid import Board, Solution
+from cpsolve.core.method import Certificate
 from cpsolve.core.picture import Picture
 from cpsolve.core.text import plural
 from cpsolve.problems.paper.rules import strips
 
 
-def picture(board: Board, cutting: Solution) -> Picture:
+def picture(board: Board, cutting: Solution, certificate: Certificate | None) -> Picture:
     cut = list(strips(board, cutting))
     numbers = sorted((strip.number for strip in cut if strip.number), reverse=True)
     terms = " + ".join(map(str, numbers))
@@ -16,9 +17,14 @@ def picture(board: Board, cutting: Solution) -> Picture:
         caption = f"{terms} = {sum(numbers)}"
     else:
         caption = f"{plural(len(cut), 'strip')} worth {sum(numbers)}"
+    proof = (
+        "each cell has a price such that no strip reads more than its cells cost, "
+        f"and all the prices sum to {sum(numbers)}"
+    )
     return Picture(
         rows=["." * board.shape[1]] * len(board),
         caption=caption,
+        proof=proof if certificate else "",
         labels={(row, column): str(digit) for (row, column), digit in np.ndenumerate(board)},
         strips=[(strip.first, strip.last) for strip in cut],
     )

@@ -25,6 +25,10 @@ PROBLEM = Problem(
     bound=rules.bound,
     draw=pieces.draw,
     picture=explain.picture,
+    judge=formats.JUDGE,
+    families=_in("boards:families"),
+    mistakes=_in("mistakes:mistakes"),
+    simpler=pieces.simpler,
     methods=(
         Method("bitmask", "row DP", _in("masks:row_dp"), masks.beyond_row_dp),
         Method("bitmask-fast", "vectorised DP", _in("masks:subset_dp"), masks.beyond_subset_dp),

@@ -1,12 +1,20 @@
 """A seating as a picture and in words."""
 
 from cpsolve.core.grid import Board, Solution
+from cpsolve.core.method import Certificate
 from cpsolve.core.picture import Picture
 from cpsolve.core.text import plural
 from cpsolve.problems.pieces import draw
 
 
-def picture(board: Board, seated: Solution) -> Picture:
+def picture(board: Board, seated: Solution, certificate: Certificate | None) -> Picture:
     students, seats = int(seated.sum()), int(board.sum())
     caption = f"{plural(students, 'student')} on {plural(seats, 'usable seat')}"
-    return Picture(draw(board, seated), caption)
+    if certificate is None:
+        return Picture(draw(board, seated), caption)
+    pairs = certificate["pairs"]
+    proof = (
+        f"the room holds {plural(len(pairs), 'separate pair')} of conflicting seats, and each "
+        f"leaves a seat empty, so at most {seats:,} − {len(pairs):,} = {students:,} can sit"
+    )
+    return Picture(draw(board, seated), caption, proof)

@@ -3,7 +3,9 @@
 import numpy as np
 
 from cpsolve.core.format import Format
+from cpsolve.core.testing import Judge
 
+JUDGE = Judge((10, 10), seconds=2, boards=20)
 FORMAT = Format({".": 1, "x": 0, "X": 0, "#": 0}, np.bool_, boards="count")
 
 # Neither the even nor the odd columns alone are best here.

@@ -1,0 +1,117 @@
+"""`cpsolve stress`"""
+
+import shlex
+from functools import partial
+from pathlib import Path
+
+import click
+
+from cpsolve.cli import options
+from cpsolve.core.errors import Exit
+from cpsolve.core.grid import Shape
+from cpsolve.core.problem import Problem
+from cpsolve.jobs import stress as job
+from cpsolve.jobs.generate import resized
+from cpsolve.jobs.pack import save_case
+from cpsolve.jobs.stress.report import StressReport
+from cpsolve.jobs.subjects import run_program
+from cpsolve.running.limits import Limits
+from cpsolve.running.programs import Submission, built
+from cpsolve.views import terminal
+from cpsolve.views.stress import print_report
+
+_MOST_INLINE = 400  # characters of input in a replay command
+
+
+@click.command()
+@options.problem_argument()
+@click.argument("words", metavar="(SOURCE | -- COMMAND...)", nargs=-1, required=True)
+@click.option(
+    "--runs",
+    type=click.IntRange(1),
+    metavar="N",
+    help=f"[default: {job.LEAST_RUNS}, and up to {job.MOST_RUNS} within {job.SECONDS:g} s]",
+)
+@options.seed_option
+@options.time_option(None, "the judge's, with extra for Python and the JVM")
+@options.memory_option
+@click.option(
+    "--max-size",
+    type=options.size,
+    metavar="RxC",
+    help="The largest board.  [default: the judge's]",
+)
+@options.jobs_option
+@click.option("--save", type=options.FOLDER, help="Save the failing input and its answers here.")
+@click.option("--input", "given", metavar="FILE", help="Run this one input, and no others.")
+@options.json_option
+def stress(
+    problem: Problem,
+    words: tuple[str, ...],
+    runs: int | None,
+    seed: int,
+    time_limit: float | None,
+    memory_limit: int | None,
+    max_size: Shape | None,
+    jobs: int,
+    save: Path | None,
+    given: str | None,
+    as_json: bool,
+) -> Exit:
+    """Find the smallest board on which your solution fails.
+
+    SOURCE is C, C++, Python, Java, Kotlin or Rust. It runs with your rights: this is no sandbox.
+    """
+    judge = resized(problem, max_size)
+    Limits(time_limit, memory_limit)  # refuse bad limits before compiling
+    boards = None if given is None else options.load(problem, given, False, False)
+    submission = Submission.of_words(words)
+    with terminal.progress(submission.name) as update, built(submission) as program:
+        limits = Limits(time_limit or program.recipe.extra_time.of(judge.seconds), memory_limit)
+        subject = partial(run_program, problem, program, limits)
+        if boards:
+            report = job.replay(problem, subject, boards, seed)
+        else:
+            report = job.stress(
+                problem, subject, judge, runs=runs, seed=seed, jobs=jobs, progress=update
+            )
+
+    if as_json:
+        options.print_json(report.to_json())
+    else:
+        print_report(terminal.console(), report)
+    if report.failure:
+        saved = save_case(problem, report.failure.case, save) if save else None
+        if saved:
+            options.note(f"Saved the input as {saved}, with its answers beside it.")
+        if not as_json and given is None:
+            replay = _replay(report, submission, words, saved)
+            terminal.console().print(terminal.text(f"Replay: {replay}"), soft_wrap=True)
+    return report.exit_code
+
+
+def _replay(
+    report: StressReport, submission: Submission, words: tuple[str, ...], saved: Path | None
+) -> str:
+    """The shell command that runs the failure again."""
+    context = click.get_current_context()
+    command, feed, text = (
+        ["cpsolve", "stress", context.meta[options.TYPED_PROBLEM]],
+        "",
+        report.input or "",
+    )
+    for name in ("time_limit", "memory_limit"):
+        if context.params[name]:
+            command += ["--" + name.replace("_", "-"), f"{context.params[name]:.12g}"]
+    if saved:
+        command += ["--input", str(saved)]
+    elif len(text) <= _MOST_INLINE:
+        feed = shlex.join(["printf", r"%s\n", *text.splitlines()]) + " | "
+        command += ["--input", "-"]
+    else:
+        command += ["--seed", str(report.seed), "--runs", str(report.runs)]
+        if size := context.params["max_size"]:
+            command += ["--max-size", "x".join(map(str, size))]
+    if submission.source is None or words[0].startswith("-"):
+        command.append("--")
+    return feed + shlex.join([*command, *words])

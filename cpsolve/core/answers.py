@@ -1,0 +1,43 @@
+"""Answers as a contestant's program prints them."""
+
+import re
+from decimal import Decimal
+
+from cpsolve.core.errors import RuleError
+from cpsolve.core.text import plural, quoted
+
+CASE_LABEL = re.compile(r"Case\s*#([0-9]{1,9})\s*:", re.IGNORECASE)
+_INTEGER = re.compile("0|-?[1-9][0-9]{0,99999}")
+
+
+class OutputError(RuleError):
+    """The output is not in the form of an answer at all."""
+
+
+def integer(word: str) -> int:
+    """Judges compare text, so 007 and 7.0 are not 7."""
+    if not _INTEGER.fullmatch(word):
+        raise OutputError(f"{quoted(word)} is not a plainly written integer")
+    return int(Decimal(word))  # `int` alone stops at 4,300 digits
+
+
+def without_labels(text: str) -> str:
+    """The text less Code Jam's `Case #i:` labels, which must count up from 1."""
+    for case, label in enumerate(CASE_LABEL.finditer(text), 1):
+        if int(label[1]) != case:
+            raise OutputError(f"answer {case} is labelled {quoted(label[0])}")
+    return CASE_LABEL.sub(" ", text)
+
+
+def read_answers(text: str, count: int) -> list[int]:
+    """Exactly `count` integers.
+
+    >>> read_answers("Case #1: 4\\nCase #2: 46", 2)
+    [4, 46]
+    """
+    words = without_labels(text).split()
+    answers = [integer(word) for word in words[: count + 1]]
+    if len(words) != count:
+        found = plural(len(words), "word") if words else "nothing"
+        raise OutputError(f"expected {plural(count, 'answer')}, but the output holds {found}")
+    return answers

@@ -1,0 +1,63 @@
+"""What it takes to test a solution: the judge's limits, kinds of board, and known mistakes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from cpsolve.core.grid import Board, Shape
+
+if TYPE_CHECKING:
+    from numpy.random import RandomState
+
+# NumPy promises that RandomState's streams never change, so a seed always gives the same board.
+Random: TypeAlias = "RandomState"
+FileSolver = Callable[[Sequence[Board]], list[int]]
+
+
+@dataclass(frozen=True)
+class Judge:
+    """What the judge may send, and how long it waits."""
+
+    largest: Shape
+    seconds: float
+    square: bool = False
+    boards: int = 1  # in one file, at most
+    smallest: Shape = (1, 1)
+
+    def allows(self, shape: Shape) -> bool:
+        return shape == self.nearest(shape)
+
+    def nearest(self, shape: Shape) -> Shape:
+        """The shape, brought within the limits."""
+        if self.square:
+            return (max(min(max(shape), *self.largest), *self.smallest),) * 2
+        limits = zip(shape, self.smallest, self.largest, strict=True)
+        return tuple(max(min(side, most), least) for side, least, most in limits)
+
+
+class Family(NamedTuple):
+    """A kind of board, aimed at a way that solutions go wrong."""
+
+    name: str
+    probes: str
+    pattern: Callable[[Random, Shape], Board]
+    densities: Sequence[float] = (
+        1.0,
+    )  # the share of the pattern's cells kept; the first is typical
+
+
+class Mistake(NamedTuple):
+    name: str
+    description: str
+    ways: Sequence[FileSolver]  # the forms in which people write it
+
+
+def each_board(*solvers: Callable[[Board], int]) -> list[FileSolver]:
+    """Solvers of a file that keep nothing from one board to the next."""
+
+    def of_file(solver: Callable[[Board], int]) -> FileSolver:
+        return lambda boards: [int(solver(board)) for board in boards]
+
+    return [of_file(solver) for solver in solvers]

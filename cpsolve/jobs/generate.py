@@ -1,0 +1,115 @@
+"""Seeded boards, and the order in which a solution meets them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from cpsolve.core.errors import InputError
+from cpsolve.core.grid import Board, Shape
+from cpsolve.core.problem import Problem
+from cpsolve.core.testing import Family, Judge, Random
+from cpsolve.core.text import listing, quoted
+from cpsolve.jobs.solve import reference
+
+_TINIEST = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1), (2, 3), (3, 2), (3, 3))
+_GROWTH_RUNS = 60  # sizes grow this slowly, so that a wrong answer shows before a time-out can
+
+
+class Case(NamedTuple):
+    """One input file with its right answers."""
+
+    boards: Sequence[Board]
+    expected: list[int]
+    family: str = ""
+
+
+def solved_case(problem: Problem, boards: Sequence[Board], family: str = "") -> Case:
+    return Case(boards, [reference(problem, board).value or 0 for board in boards], family)
+
+
+def seeded(seed: int, *more: int) -> Random:
+    if not (isinstance(seed, int) and 0 <= seed < 2**32):
+        raise InputError(f"a seed is a whole number from 0 to {2**32 - 1}")
+    return np.random.RandomState([seed, *more])
+
+
+def find_family(problem: Problem, name: str) -> Family:
+    families = {family.name: family for family in problem.families()}
+    if name not in families:
+        raise InputError(f"{problem.name} has no family {quoted(name)}; it has {listing(families)}")
+    return families[name]
+
+
+def check_shape(problem: Problem, shape: Shape) -> None:
+    if min(shape) < 1:
+        raise InputError("a board has at least one row and one column")
+    if reason := problem.format.past_limit(*shape):
+        raise InputError(reason)
+
+
+def resized(problem: Problem, largest: Shape | None) -> Judge:
+    """The problem's judge, with another limit on size if one is given."""
+    if largest is None:
+        return problem.judge
+    check_shape(problem, largest)
+    return replace(problem.judge, largest=largest)
+
+
+def make_board(
+    problem: Problem, family: Family, rng: Random, shape: Shape, density: float | None = None
+) -> Board:
+    """With no density, one of the family's own is drawn."""
+    board = family.pattern(rng, shape).astype(problem.format.dtype)
+    if density is None:
+        density = family.densities[rng.randint(len(family.densities))]
+    board[rng.random_sample(shape) >= density] = problem.blank
+    return board
+
+
+def generate(
+    problem: Problem, family: str, shape: Shape, seed: int, density: float | None
+) -> Board:
+    check_shape(problem, shape)
+    chosen = find_family(problem, family)
+    density = chosen.densities[0] if density is None else density
+    if not 0 <= density <= 1:
+        raise InputError("a density is a number from 0 to 1")
+    return make_board(problem, chosen, seeded(seed), shape, density)
+
+
+def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
+    """The file for one run of a stress test: the tiniest boards, then each family in turn."""
+    rng, families = seeded(seed, run), problem.families()
+    tiniest = list(dict.fromkeys(map(judge.nearest, _TINIEST)))
+    if run <= len(tiniest):
+        # The second board is the 1×1 again, with its one cell blank.
+        board = make_board(problem, families[0], rng, tiniest[max(run - 1, 0)], float(run != 1))
+        return solved_case(problem, [board], "tiniest")
+    turn, index = divmod(run - len(tiniest) - 1, len(families))
+    room = tuple(min(side, max(4, ceil(side * run / _GROWTH_RUNS))) for side in judge.largest)
+    shapes = [judge.nearest(_shape(rng, room, turn))]
+    if judge.boards > 1 and rng.randint(2):
+        # Later boards are of other sizes and kinds, to meet what the earlier ones left behind.
+        extra = (
+            judge.boards - 1 if rng.randint(12) == 0 else min(rng.randint(1, 4), judge.boards - 1)
+        )
+        shapes += [judge.nearest(_shape(rng, room, rng.randint(8))) for _ in range(extra)]
+    kinds = [index, *(rng.choice([index, rng.randint(len(families))]) for _ in shapes[1:])]
+    boards = [
+        make_board(problem, families[k], rng, it) for k, it in zip(kinds, shapes, strict=True)
+    ]
+    return solved_case(problem, boards, families[index].name)
+
+
+def _shape(rng: Random, room: Shape, turn: int) -> Shape:
+    """Every other turn fills the room; the rest are nearly as large, of any size, or thin."""
+    if turn % 2 == 0:
+        return room
+    if turn % 8 == 7:
+        thin = rng.randint(1, 3)
+        return (thin, room[1]) if rng.randint(2) else (room[0], thin)
+    least = [1 if turn % 8 == 3 else (side + 2) // 2 for side in room]
+    return tuple(int(rng.randint(low, side + 1)) for low, side in zip(least, room, strict=True))

@@ -1,0 +1,96 @@
+"""A small test set with right answers that defeats every catalogued mistake."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from cpsolve.core.errors import InputError, NoVerdictError
+from cpsolve.core.problem import Problem
+from cpsolve.core.reading import as_board
+from cpsolve.core.testing import FileSolver, Judge
+from cpsolve.core.text import decimal
+from cpsolve.jobs.generate import Case, make_board, planned_case, seeded, solved_case
+
+# The folders of the sample and of the other cases, and the answers' suffix.
+LAYOUTS = {"oj": ("test", "test", ".out"), "kattis": ("data/sample", "data/secret", ".ans")}
+_MOST_TRIES = 1000
+
+
+class Pack(NamedTuple):
+    cases: dict[str, Case]
+    defeats: dict[str, list[str]]  # for each case, the mistakes that fail it, in any of their ways
+    undefeated: list[str]
+
+
+def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
+    """The sample, the smallest board, each family at full size, and whatever more it takes."""
+    rng, example = seeded(seed), as_board(problem.example, problem.format)
+    if not judge.allows(example.shape):
+        example = make_board(problem, problem.families()[0], rng, judge.nearest(example.shape))
+    cases = [solved_case(problem, [example], "sample"), planned_case(problem, judge, seed, 0)]
+    for family in problem.families():
+        board = make_board(problem, family, rng, judge.nearest(judge.largest), family.densities[0])
+        cases.append(solved_case(problem, [board], family.name))
+
+    mistakes = problem.mistakes()
+    ways = [way for mistake in mistakes for way in mistake.ways]
+    standing = [way for way in ways if not any(_fails(way, case) for case in cases[1:])]
+    modest = replace(judge, largest=judge.nearest((10, 10)))
+    for run in range(_MOST_TRIES):
+        if not standing:
+            break
+        case = planned_case(problem, modest, seed, run)
+        if beaten := [way for way in standing if _fails(way, case)]:
+            cases.append(case._replace(family="several" if len(case.boards) > 1 else case.family))
+            standing = [way for way in standing if way not in beaten]
+
+    named = {f"{number:02}-{case.family}": case for number, case in enumerate(cases, 1)}
+    defeats = {
+        name: [it.name for it in mistakes if any(_fails(way, case) for way in it.ways)]
+        for name, case in named.items()
+    }
+    return Pack(named, defeats, [it.name for it in mistakes if set(it.ways) & set(standing)])
+
+
+def write_pack(problem: Problem, pack: Pack, folder: Path, layout: str, overwrite: bool) -> None:
+    """Unless asked to overwrite, nothing at all is written if any of the files exists."""
+    sample, secret, suffix = LAYOUTS[layout]
+    files: dict[Path, str] = {}
+    for name, case in pack.cases.items():
+        stem = folder / (sample if case.family == "sample" else secret) / name
+        files |= case_files(problem, case, stem, suffix)
+    for path in files:
+        if not overwrite and (path.exists() or path.is_symlink()):
+            raise InputError(f"{path} exists; pass --force to overwrite it, or name another folder")
+    write_files(files)
+
+
+def save_case(problem: Problem, case: Case, folder: Path) -> Path:
+    """Save the input and its right answers under a name that is free, and give the input's path."""
+    number = 1
+    while True:
+        files = case_files(problem, case, folder / f"failing-{number}", ".out")
+        if not any(path.exists() or path.is_symlink() for path in files):
+            write_files(files)
+            return next(iter(files))
+        number += 1
+
+
+def case_files(problem: Problem, case: Case, stem: Path, suffix: str) -> dict[Path, str]:
+    return {
+        stem.with_suffix(".in"): problem.format.write(case.boards),
+        stem.with_suffix(suffix): "".join(f"{decimal(it)}\n" for it in case.expected),
+    }
+
+
+def write_files(files: dict[Path, str]) -> None:
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+
+
+def _fails(way: FileSolver, case: Case) -> bool:
+    try:
+        return way(case.boards) != case.expected
+    except NoVerdictError:
+        return False

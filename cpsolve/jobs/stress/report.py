@@ -1,0 +1,75 @@
+"""What a stress test found."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from cpsolve.core.errors import Exit
+from cpsolve.core.grid import Shape
+from cpsolve.core.problem import Problem
+from cpsolve.core.result import JSON_FORMAT, Result
+from cpsolve.core.text import decimal, shorten
+from cpsolve.jobs.stress.trials import Trial
+from cpsolve.jobs.subjects import Verdict
+
+
+class Coverage(NamedTuple):
+    runs_by_family: Mapping[str, int]
+    boards: int
+    largest: Shape
+    slowest_seconds: float
+
+
+@dataclass(frozen=True, eq=False)
+class StressReport:
+    problem: Problem
+    seed: int
+    verdict: Verdict
+    runs: int  # up to the first failure
+    diagnosis: str | None = None
+    coverage: Coverage | None = field(default=None, repr=False)
+    first: Trial | None = field(default=None, repr=False)  # the failure as it was found
+    failure: Trial | None = field(default=None, repr=False)  # and as it was shrunk
+    references: Sequence[Result] = field(default=(), repr=False)  # one per board of `failure`
+    notes: Sequence[str] = field(default=(), repr=False)
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "passed"
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @property
+    def exit_code(self) -> Exit:
+        return Exit.OK if self.passed else Exit.WRONG
+
+    @property
+    def input(self) -> str | None:
+        return self.problem.format.write(self.failure.case.boards) if self.failure else None
+
+    @property
+    def expected(self) -> list[int] | None:
+        return self.failure.case.expected if self.failure else None
+
+    @property
+    def got(self) -> list[int] | None:
+        return self.failure.outcome.answers if self.failure else None
+
+    def to_json(self) -> dict[str, Any]:
+        outcome = self.failure.outcome if self.failure else None
+        return {
+            "format": JSON_FORMAT,
+            "problem": self.problem.name,
+            "seed": self.seed,
+            "verdict": self.verdict,
+            "runs": self.runs,
+            "input": self.input,
+            "expected": self.expected and list(map(decimal, self.expected)),
+            "got": self.got and list(map(decimal, self.got)),
+            "diagnosis": self.diagnosis,
+            "reason": (outcome.reason or None) if outcome else None,
+            "stdout": shorten(outcome.output, 2000) if outcome else None,
+            "stderr": outcome.errors[-2000:] if outcome else None,
+            "notes": list(self.notes),
+        }

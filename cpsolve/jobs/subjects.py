@@ -1,0 +1,115 @@
+"""A user's program or function as a black box: boards in, answers or a failure out."""
+
+import operator
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from types import FrameType
+from typing import Literal, NamedTuple
+
+from cpsolve.core.answers import OutputError, read_answers
+from cpsolve.core.grid import Board
+from cpsolve.core.problem import Problem
+from cpsolve.core.result import Cost, Result, Status
+from cpsolve.core.text import shorten
+from cpsolve.running.limits import Limits
+from cpsolve.running.programs import Program
+
+Verdict = Literal["passed", "wrong-answer", "bad-output", "runtime-error", "time-limit"]
+
+_VERDICTS: dict[str, Verdict] = {"time": "time-limit", "flood": "bad-output"}
+
+
+class Outcome(NamedTuple):
+    answers: list[int] | None
+    failure: Verdict | None = None  # why there are no answers
+    reason: str = ""
+    output: str = ""
+    errors: str = ""
+    seconds: float = 0.0
+    peak_bytes: int | None = None
+
+    def verdict(self, expected: Sequence[int]) -> Verdict:
+        return self.failure or ("passed" if self.answers == list(expected) else "wrong-answer")
+
+
+Subject = Callable[[Sequence[Board]], Outcome]
+
+
+def run_program(
+    problem: Problem, program: Program, limits: Limits, boards: Sequence[Board]
+) -> Outcome:
+    ran = program.run(problem.format.write(boards), limits)
+    output, errors = (it.decode("utf-8-sig", errors="replace") for it in (ran.output, ran.errors))
+    outcome = Outcome(None, None, "", output, errors, ran.seconds, ran.peak_bytes)
+    if ran.stop:
+        failure = _VERDICTS.get(ran.stop.cause, "runtime-error")
+        return outcome._replace(failure=failure, reason=str(ran.stop))
+    try:
+        return outcome._replace(answers=read_answers(output, len(boards)))
+    except OutputError as error:
+        return outcome._replace(failure="bad-output", reason=str(error))
+
+
+def program_result(problem: Problem, program: Program, board: Board, limits: Limits) -> Result:
+    """The program's run on one board, in the form of a method's. It shows no solution."""
+    outcome = run_program(problem, program, limits, [board])
+    cost = Cost(solve_seconds=outcome.seconds, peak_bytes=outcome.peak_bytes)
+    # A program must not be mistaken for a method that happens to have its name.
+    name = program.name + " (program)" * any(it.name == program.name for it in problem.methods)
+    if outcome.answers:
+        return Result(problem, board, name, "claimed", outcome.answers[0], cost=cost, by_user=True)
+    status: Status = "timeout" if outcome.failure == "time-limit" else "error"
+    last_error = shorten(outcome.errors.strip().rpartition("\n")[2], 200)
+    reason = outcome.reason + (f": {last_error}" if last_error else "")
+    return Result(
+        problem, board, name, status, reason=reason, at_fault=status == "error", by_user=True
+    )
+
+
+def run_function(
+    problem: Problem, function: Callable[[list[str]], int], limits: Limits, boards: Sequence[Board]
+) -> Outcome:
+    start = time.perf_counter()
+    try:
+        with _alarm(limits.seconds):
+            returned = [function(problem.format.rows(board)) for board in boards]
+    except _OutOfTime:
+        return Outcome(None, "time-limit", str(limits.out_of_time()))
+    except (Exception, SystemExit) as error:
+        reason = f"raised {type(error).__name__}: {error}"
+        return Outcome(None, "runtime-error", reason, errors=traceback.format_exc())
+    seconds = time.perf_counter() - start
+    if limits.seconds and seconds > limits.seconds:
+        return Outcome(None, "time-limit", str(limits.out_of_time()))
+    try:
+        return Outcome([int(operator.index(it)) for it in returned], seconds=seconds)
+    except TypeError:
+        shown = shorten(repr(returned[0]), 200)
+        return Outcome(None, "bad-output", f"returned {shown}, not an integer", shown)
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, so that the function's own handlers let it through."""
+
+
+@contextmanager
+def _alarm(seconds: float | None) -> Iterator[None]:
+    """Interrupt the block on time. Python allows this in the main thread only."""
+    if seconds is None or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def ring(number: int, frame: FrameType | None) -> None:
+        raise _OutOfTime
+
+    handler = signal.signal(signal.SIGALRM, ring)
+    timer = signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e8))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        signal.signal(signal.SIGALRM, handler)

@@ -1,0 +1,89 @@
+"""Papers aimed at the ways that solutions go wrong.
+
+Uniform digits almost never need a mixed cutting. It pays when zeros push the leading digits down
+and to the right, to where some have more room across and others more room down.
+"""
+
+import numpy as np
+
+from cpsolve.core.grid import Board, Shape
+from cpsolve.core.testing import Family, Random
+
+
+def digits(rng: Random, shape: Shape) -> Board:
+    return rng.randint(1, 10, shape).astype(np.uint8)
+
+
+def nines(rng: Random, shape: Shape) -> Board:
+    return np.full(shape, 9, dtype=np.uint8)
+
+
+def zeros(rng: Random, shape: Shape) -> Board:
+    return np.zeros(shape, dtype=np.uint8)
+
+
+def mixed(rng: Random, shape: Shape) -> Board:
+    """Zeros fill the top left, so the last rows want to go across and the last columns down."""
+    board = digits(rng, shape)
+    rows, columns = (max(side - rng.choice([1, 1, 2]), 1) for side in shape)
+    board[:rows, :columns] = 0
+    return board
+
+
+def staircase(rng: Random, shape: Shape) -> Board:
+    row, column = np.indices(shape)
+    board = digits(rng, shape)
+    board[row + column < rng.randint(1, min(shape) + 1)] = 0
+    return board
+
+
+def zero_border(rng: Random, shape: Shape) -> Board:
+    board = digits(rng, shape)
+    for edge in (board[0], board[-1], board[:, 0], board[:, -1]):
+        edge *= rng.random_sample() < 0.6
+    return board
+
+
+def ties(rng: Random, shape: Shape) -> Board:
+    board, side = digits(rng, shape) * (rng.random_sample(shape) < 0.6), min(shape)
+    corner = board[:side, :side]
+    corner[:] = np.triu(corner) + np.triu(corner, 1).T
+    board[rng.randint(shape[0]), rng.randint(shape[1])] = rng.randint(10)
+    return board
+
+
+def lopsided(rng: Random, shape: Shape) -> Board:
+    return rng.choice(np.array([0, 0, 0, 1, 1, 9], dtype=np.uint8), shape)
+
+
+def short_side(rng: Random, shape: Shape) -> Board:
+    """Within its zero border the paper is one cell longer one way, and the other way is better."""
+    board = zeros(rng, shape)
+    turned = shape[0] > shape[1] or (shape[0] == shape[1] and rng.randint(2))
+    wide = board.T if turned else board
+    rows = max(min(len(wide), wide.shape[1] - 1), 1)
+    inner = wide[-rows:, -rows - 1 :]
+    inner[:] = np.triu(rng.randint(6, 10, inner.shape), 2)
+    inner[rng.randint(rows), 0] = 1
+    return board
+
+
+def families() -> tuple[Family, ...]:
+    return (
+        Family("random", "a bit of everything", digits, (0.9, 0.7)),
+        Family("sparse", "leading and trailing zeros", digits, (0.2, 0.35, 0.5)),
+        Family("nines", "the largest answer", nines),
+        Family("zeros", "an answer that no step of the search sets", zeros),
+        Family("mixed", "cuttings that need both directions", mixed, (1.0, 0.8)),
+        Family(
+            "staircase", "leading digits that compete for the same cells", staircase, (0.9, 0.6)
+        ),
+        Family("zero-border", "trimming, and trusting the longer side", zero_border, (1.0, 0.7)),
+        Family("ties", "nearly symmetric boards, where the last digits decide", ties),
+        Family("lopsided", "digits of very different sizes", lopsided),
+        Family("short-side", "short strips of large digits against a long one", short_side),
+    )
+
+
+def simpler(digit: int) -> list[int]:
+    return [lower for lower in dict.fromkeys((0, 1, digit // 2, digit - 1)) if 0 <= lower < digit]

@@ -1,0 +1,115 @@
+"""One run of a program that may hang, fork, flood its output or ignore its input."""
+
+import math
+import os
+import resource
+import selectors
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from cpsolve.running.child import TICK, Child, describe_exit
+from cpsolve.running.limits import Limits, StoppedError
+from cpsolve.running.threads import raise_if_cancelled
+
+MOST_OUTPUT = 1 << 20
+_STACK_BYTES = 512 << 20  # judges let the stack use the memory limit; a shell allows 8 MB
+_TAG = "CPSOLVE_RUN"
+_serial = count()
+
+
+class Execution(NamedTuple):
+    output: bytes
+    errors: bytes  # the end of its standard error
+    seconds: float
+    peak_bytes: int | None  # sampled, so unknown for a run of a few milliseconds
+    stop: StoppedError | None  # why it did not end well
+
+
+def execute(
+    command: Sequence[str], given: bytes, limits: Limits, folder: Path | None, tag: str
+) -> Execution:
+    """Run the command with `given` as its standard input. Its descendants end with it."""
+    tag = f"{tag}:{next(_serial)}:"
+    with ExitStack() as stack:
+        # A file, as at a judge: unlike a pipe, it does not wait for the program to read.
+        stdin = stack.enter_context(tempfile.TemporaryFile(buffering=0))
+        os.pwrite(stdin.fileno(), given, 0)
+        pipe = subprocess.PIPE
+        environment = {**os.environb, _TAG.encode(): tag.encode()}
+        start = time.perf_counter()
+        child = Child(
+            command, stdin=stdin, stdout=pipe, stderr=pipe, bufsize=0, cwd=folder, env=environment
+        )
+        stack.enter_context(child.process)
+        stack.callback(child.kill)
+        _raise_stack_limit(child.process.pid)
+        execution, streams_closed = _watch(child, limits, start)
+    if not streams_closed:
+        kill_strays(tag)
+    return execution
+
+
+def kill_strays(tag: str) -> None:
+    """End the descendants that left their process group, known by the tag that they inherit."""
+    import psutil  # late: few programs leave any
+
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if process.environ().get(_TAG, "").startswith(tag):
+                process.kill()
+
+
+def _raise_stack_limit(pid: int) -> None:
+    if hasattr(resource, "prlimit"):
+        with suppress(OSError, ValueError):
+            resource.prlimit(pid, resource.RLIMIT_STACK, (_STACK_BYTES, _STACK_BYTES))
+
+
+def _watch(child: Child, limits: Limits, start: float) -> tuple[Execution, bool]:
+    """Collect the output until the child exits or passes a limit. Also: did both streams close?"""
+    process, output, errors = child.process, bytearray(), bytearray()
+    assert process.stdout is not None
+    assert process.stderr is not None
+    peak, stop, next_sample, ended, open_streams = 0, None, start + TICK, None, 2
+    with selectors.PollSelector() as selector, ExitStack() as stack:
+        selector.register(process.stdout, selectors.EVENT_READ, output)
+        selector.register(process.stderr, selectors.EVENT_READ, errors)
+        with suppress(AttributeError, OSError):  # on Linux, wake up the moment that it exits
+            exit_signal = os.pidfd_open(process.pid)
+            stack.callback(os.close, exit_signal)
+            selector.register(exit_signal, selectors.EVENT_READ)
+        while stop is None:
+            ready = selector.select(0 if ended else TICK if open_streams else 0.001)
+            for key, _ in ready:
+                if key.data is not None and (chunk := os.read(key.fd, 1 << 16)):
+                    key.data.extend(chunk)
+                else:
+                    selector.unregister(key.fd)
+                    open_streams -= key.data is not None
+            del errors[: -(1 << 16)]
+            now = time.perf_counter()
+            raise_if_cancelled()
+            if len(output) > MOST_OUTPUT:
+                stop = StoppedError(
+                    "flood", f"stopped after more than {MOST_OUTPUT >> 20} MB of output"
+                )
+            elif ended:
+                if not ready or now > ended + TICK:  # a child of its own may write on for ever
+                    break
+            elif process.poll() is not None:
+                ended = now
+            elif now - start > (limits.seconds or math.inf):
+                stop = limits.out_of_time()
+            elif now > next_sample:
+                peak, next_sample = max(peak, child.memory_bytes()), time.perf_counter() + TICK
+                stop = limits.out_of_memory() if peak > limits.memory_bytes else None
+    if stop is None and process.returncode:
+        stop = StoppedError("crash", f"ended with {describe_exit(process.returncode)}")
+    seconds = (ended or now) - start
+    return Execution(bytes(output), bytes(errors), seconds, peak or None, stop), not open_streams

@@ -1,0 +1,87 @@
+"""A user's program: a source file to build, or a command that is ready to run."""
+
+import os
+import shlex
+import tempfile
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from cpsolve.core.errors import InputError
+from cpsolve.core.text import decode, read_file, shorten
+from cpsolve.running.execute import Execution, execute, kill_strays
+from cpsolve.running.limits import Limits
+from cpsolve.running.toolchains import RECIPES, Recipe, for_command
+
+_COMPILE_LIMITS = Limits(300)
+
+
+class Submission(NamedTuple):
+    """Plain data, source text included, so that another machine can build it."""
+
+    name: str
+    words: tuple[str, ...]  # the command, or the source's absolute path
+    source: str | None = None
+
+    @classmethod
+    def of_words(cls, words: Sequence[str]) -> "Submission":
+        name, path = shlex.join(words), Path(words[0])
+        if len(words) == 1 and path.suffix.lower() in RECIPES:
+            return cls(words[0], (str(path.absolute()),), decode(read_file(path)))
+        return cls(name, tuple(words))
+
+    @classmethod
+    def of_text(cls, text: str) -> "Submission":
+        """The path of a file, or else a command line, split as a shell would but not run by one."""
+        try:
+            words = [text] if os.path.isfile(text) else shlex.split(text)  # noqa: PTH113
+        except ValueError as error:
+            raise InputError(f"cannot read the command {text!r}: {str(error).lower()}") from None
+        if not words:
+            raise InputError("the program's command is empty")
+        return cls.of_words(words)._replace(name=text)
+
+
+class Program(NamedTuple):
+    name: str
+    recipe: Recipe
+    folder: Path | None  # where it runs; a ready command runs where the user is
+    tag: str
+
+    def run(self, given: str, limits: Limits) -> Execution:
+        return self._execute(self.recipe.run, given, limits)
+
+    def compile(self) -> None:
+        if self.recipe.compile:
+            compiled = self._execute(self.recipe.compile, "", _COMPILE_LIMITS)
+            if compiled.stop:
+                log = (compiled.output + compiled.errors).decode(errors="replace").strip()
+                log = shorten(log.replace(self.recipe.file_name, self.name), 4000)
+                raise InputError(f"{self.name} does not compile:\n{log or compiled.stop}")
+
+    def _execute(self, command: list[str], given: str, limits: Limits) -> Execution:
+        try:
+            return execute(command, given.encode(), limits, self.folder, self.tag)
+        except OSError as error:
+            raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
+
+
+@contextmanager
+def built(submission: Submission) -> Iterator[Program]:
+    """The program, built in a temporary folder. Nothing of it is left afterwards."""
+    tag = uuid.uuid4().hex
+    with tempfile.TemporaryDirectory(prefix="cpsolve-", ignore_cleanup_errors=True) as name:
+        try:
+            if submission.source is None:
+                yield Program(submission.name, for_command(list(submission.words)), None, tag)
+                return
+            path, folder = Path(submission.words[0]), Path(name)
+            recipe = RECIPES[path.suffix.lower()](path, submission.source, folder)
+            (folder / recipe.file_name).write_text(submission.source, encoding="utf-8")
+            program = Program(submission.name, recipe, folder, tag)
+            program.compile()
+            yield program
+        finally:
+            kill_strays(tag)

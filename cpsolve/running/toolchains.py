@@ -1,0 +1,114 @@
+"""From a source file to the command that runs it, with the toolchain on PATH."""
+
+import re
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from cpsolve.core.errors import InputError
+from cpsolve.core.text import listing
+
+
+class ExtraTime(NamedTuple):
+    """What judges customarily add to the time limit for a language."""
+
+    factor: int = 1
+    bonus: int = 0
+
+    def of(self, seconds: float) -> float:
+        return seconds * self.factor + self.bonus
+
+
+PYTHON_TIME, JVM_TIME = ExtraTime(3, 2), ExtraTime(2, 1)
+
+
+class Recipe(NamedTuple):
+    file_name: str  # what the source is saved as in the build folder
+    compile: list[str] | None  # run in the build folder
+    run: list[str]
+    extra_time: ExtraTime = ExtraTime()
+
+
+_JVM = ["-Xss256m", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
+
+
+def _tool(language: str, *names: str) -> str:
+    for name in names:
+        if found := shutil.which(name):
+            return str(Path(found).absolute())
+    raise InputError(f"no {language} toolchain: {listing(names, 'or')} is not on PATH")
+
+
+def _c(source: Path, text: str, folder: Path) -> Recipe:
+    return _c_family(source, folder, [_tool("C", "gcc", "clang", "cc")], "main.c")
+
+
+def _cpp(source: Path, text: str, folder: Path) -> Recipe:
+    compiler = _tool("C++", "g++", "clang++", "c++")
+    return _c_family(source, folder, [compiler, "-std=gnu++20"], "main.cpp")
+
+
+def _c_family(source: Path, folder: Path, compiler: list[str], name: str) -> Recipe:
+    flags = ["-O2", "-DONLINE_JUDGE", "-iquote", str(source.parent), "-o", "program"]
+    return Recipe(name, [*compiler, *flags, name, "-lm"], [str(folder / "program")])
+
+
+def _rust(source: Path, text: str, folder: Path) -> Recipe:
+    compiler = [_tool("Rust", "rustc"), "--edition=2021", "-O", "-o", "program", "main.rs"]
+    return Recipe("main.rs", compiler, [str(folder / "program")])
+
+
+def _python(source: Path, text: str, folder: Path) -> Recipe:
+    # The original is run where it exists, so that it can import its neighbours.
+    script = source if source.exists() else folder / "main.py"
+    return Recipe(
+        "main.py", None, [_tool("Python", "python3", "python"), "-B", str(script)], PYTHON_TIME
+    )
+
+
+def _java(source: Path, text: str, folder: Path) -> Recipe:
+    """The file must be named for its public class, and `main` may be in another."""
+    code = re.sub(r"//.*|/\*[\s\S]*?\*/|\"(?:\\.|[^\"\\\n])*\"|'(?:\\.|[^'\\])'", " ", text)
+    depth, public, main, outer = 0, "Main", None, "Main"
+    pattern = r"[{}]|(public\s+)?(?:(?:final|abstract)\s+)*(?<!\.)\bclass\s+([\w$]+)|void\s+main\b"
+    for token in re.finditer(pattern, code):
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if token[2] and depth == 0:
+            outer, public = token[2], token[2] if token[1] else public
+        elif token[0].startswith("void") and (main is None or outer == public):
+            main = outer
+    package = re.search(r"^\s*package\s+([\w.]+)\s*;", code, re.MULTILINE)
+    entry = f"{package[1] + '.' if package else ''}{main or public}"
+    compiler = [_tool("Java", "javac"), "-encoding", "UTF-8", "-d", ".", f"{public}.java"]
+    run = [_tool("Java", "java"), *_JVM, "-cp", str(folder), entry]
+    return Recipe(f"{public}.java", compiler, run, JVM_TIME)
+
+
+def _kotlin(source: Path, text: str, folder: Path) -> Recipe:
+    compiler = [_tool("Kotlin", "kotlinc"), "Main.kt", "-include-runtime", "-d", "program.jar"]
+    run = [_tool("Java", "java"), *_JVM, "-jar", str(folder / "program.jar")]
+    return Recipe("Main.kt", compiler, run, JVM_TIME)
+
+
+RECIPES: dict[str, Callable[[Path, str, Path], Recipe]] = {
+    ".c": _c,
+    **dict.fromkeys((".cpp", ".cc", ".cxx"), _cpp),
+    ".py": _python,
+    ".java": _java,
+    ".kt": _kotlin,
+    ".rs": _rust,
+}
+
+
+def for_command(command: list[str]) -> Recipe:
+    """A ready command. An interpreter that it starts with still earns its extra time."""
+    if not shutil.which(command[0]):
+        sources = listing(RECIPES, "or")
+        raise InputError(
+            f"{command[0]} is not an executable, nor a source file ending in {sources}"
+        )
+    name = Path(command[0]).name
+    if name.startswith(("python", "pypy")):
+        return Recipe("", None, command, PYTHON_TIME)
+    return Recipe("", None, command, JVM_TIME if name in ("java", "kotlin") else ExtraTime())

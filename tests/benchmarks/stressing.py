@@ -1,0 +1,107 @@
+"""How well `stress` finds and shrinks: python -m tests.benchmarks.stressing [SECTION...]"""
+
+import subprocess
+import time
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from cpsolve.core.testing import Judge
+from cpsolve.jobs.generate import planned_case, solved_case
+from cpsolve.jobs.stress import stress
+from cpsolve.jobs.subjects import Outcome, run_program
+from cpsolve.problems import BUILT_IN, find
+from cpsolve.running.limits import Limits
+from cpsolve.running.programs import Submission, built
+from tests.benchmarks.measure import CPSOLVE, main, report
+from tests.support import EXAMPLES
+
+SEEDS = range(1, 21)
+
+
+def smallest_counterexample(problem, way):
+    """Its cells, by enumeration. Past four cells, paper's digits are 0, 1 and 9 only."""
+
+    def boards(cells):
+        values = [0, 1] if problem.name != "paper" else range(10) if cells <= 4 else [0, 1, 9]
+        for shape in product(range(1, cells + 1), repeat=2):
+            if shape[0] * shape[1] == cells and problem.judge.allows(shape):
+                for flat in product(values, repeat=cells):
+                    yield np.array(flat, dtype=problem.format.dtype).reshape(shape)
+
+    for cells in range(1, 17):
+        files = ([board] for board in boards(cells))
+        if problem.judge.boards > 1 and cells <= 6:
+            pairs = (product(boards(first), boards(cells - first)) for first in range(1, cells))
+            files = [*files, *(pair for group in pairs for pair in group)]
+        if any(way(file) != solved_case(problem, file).expected for file in files):
+            return cells
+    raise AssertionError("no counterexample of up to 16 cells")
+
+
+def mistakes():
+    for problem in BUILT_IN:
+        for mistake in problem.mistakes():
+            most_runs = most_ratio = named = 0
+            for way in mistake.ways:
+                least = smallest_counterexample(problem, way)
+                for seed in SEEDS:
+                    found = stress(
+                        problem, lambda it, way=way: Outcome(way(it)), problem.judge, seed=seed
+                    )
+                    most_runs = max(most_runs, found.runs)
+                    most_ratio = max(most_ratio, found.failure.cells / least)
+                    named += found.diagnosis == mistake.description
+            tries = len(SEEDS) * len(mistake.ways)
+            measured = f"{most_runs} runs, {most_ratio:.2f}×, {named} of {tries} named"
+            met = most_runs <= 100 and most_ratio <= 1.5
+            report(f"{problem.name} `{mistake.name}`", measured, "100 runs, 1.5×", met)
+
+
+def right_programs():
+    """The default run, compiling included; a right program must never be accused."""
+    for name in ("seating.cpp", "bishops.cpp", "paper.cpp", "bishops.py"):
+        times, accused = [], 0
+        for seed in SEEDS[:3]:
+            start = time.perf_counter()
+            command = [CPSOLVE, "stress", name.split(".")[0], EXAMPLES / name, "--seed", str(seed)]
+            accused += subprocess.run(command, stdout=subprocess.DEVNULL).returncode != 0
+            times.append(time.perf_counter() - start)
+        measured = f"{max(times):.1f} s, accused on {accused} of {len(times)} seeds"
+        report(
+            f"default run on `{name}`",
+            measured,
+            "about 10 s, never",
+            max(times) < 11 and not accused,
+        )
+
+
+def rate():
+    """The same inputs to the same binary. Boards are kept small, so that the program is trivial."""
+    runs = 3000
+    for name, judge in (
+        ("seating", Judge((4, 4), 2, boards=20)),
+        ("bishops", Judge((4, 4), 2, square=True)),
+        ("paper", Judge((3, 3), 2)),
+    ):
+        problem = find(name)
+        inputs = [
+            problem.format.write(planned_case(problem, judge, 1, run).boards).encode()
+            for run in range(runs)
+        ]
+        with built(Submission.of_text(str(EXAMPLES / f"{name}.cpp"))) as program:
+            start = time.perf_counter()
+            for given in inputs:
+                subprocess.run(program.recipe.run, input=given, capture_output=True)
+            middle = time.perf_counter()
+            assert stress(
+                problem, partial(run_program, problem, program, Limits(2)), judge, runs=runs
+            )
+            bare, ours = runs / (middle - start), runs / (time.perf_counter() - middle)
+        measured = f"{ours / bare:.0%} ({ours:,.0f} and {bare:,.0f} runs a second)"
+        report(f"{name}: one job against a bare spawn loop", measured, "60%", ours >= 0.6 * bare)
+
+
+if __name__ == "__main__":
+    main([mistakes, right_programs, rate])

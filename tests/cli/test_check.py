@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import cpsolve
+from tests.support import cli, every_problem
+
+ROOMS = "2\n1 3\n..x\n2 3\n...\n...\n"
+
+
+@pytest.fixture
+def files(tmp_path):
+    def write(*texts):
+        for number, text in enumerate(texts):
+            (tmp_path / str(number)).write_bytes(text.encode() if isinstance(text, str) else text)
+        return [tmp_path / str(number) for number in range(len(texts))]
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "output",
+    ["1\n4\n", "1 4", "Case #1: 1\r\nCase #2: 4\r\n".encode("utf-16"), "1\n.O#\n\nO . O\nO . O\n"],
+)
+def test_accepted(output, files):
+    assert cli("check", "seating", *files(ROOMS, output)).stdout == "2 of 2 answers accepted.\n"
+
+
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        (3, "3 is too low: there is a solution worth 4"),
+        (5, "5 is too high, and the answer is 4: the room holds 2 separate pairs"),
+        (["O..", ".O."], "the students at (0, 0) and (1, 1) conflict"),
+        (["O..", "O.."], "2 is too low"),
+        (["O.O"], "the drawing is not 2 rows of 3 cells"),
+        (["OxO", "O.O"], "the drawing has 'x' at (0, 1), not '.'"),
+        ("3\nO.O\nO.O", "3 is claimed, but the solution scores 4"),
+        ("4.0", "'4.0' is not a plainly written integer"),
+        ("4 4", "the input has 1 board, but there are 2 answers"),
+        ("four", "line 1: expected a number"),
+        ('{"value": "4"', "line 1: malformed JSON"),
+        ({"solution": ["O.O", "O.O"], "certificate": {"pairs": []}}, "bounds the answer by 6"),
+        ({"solution": ["O.O", "O.O"], "certificate": 7}, "it has no list 'pairs'"),
+    ],
+)
+def test_a_refusal_says_why(claim, reason):
+    verdict = cpsolve.check("seating", ["...", "..."], claim)
+    assert not verdict
+    assert reason in verdict.reason
+
+
+@every_problem
+def test_a_saved_certificate_is_checked_with_no_solver(problem, files):
+    result = cpsolve.solve(problem.name, problem.example)
+    assert cpsolve.check(problem.name, problem.example, result)
+    paths = files(problem.format.write([result.board]), json.dumps(result.to_json(), indent=2))
+    script = (
+        "import sys; sys.modules['ortools'] = sys.modules['networkx'] = None;"
+        "from cpsolve.cli import main; main()"
+    )
+    command = [sys.executable, "-c", script, "check", problem.name, *paths]
+    assert "certificate both hold" in subprocess.check_output(command, text=True)
+
+
+def test_a_certificate_does_not_carry_over_to_another_board():
+    saved = cpsolve.solve("paper", ["12", "34"]).to_json()
+    assert not cpsolve.check("paper", ["19", "31"], saved | {"value": None})
+
+
+@pytest.mark.parametrize(
+    ("given", "output", "answer", "testlib", "kattis"),
+    [
+        (ROOMS, "1 4", "1 4", 0, 42),
+        (ROOMS, "1 4", "", 0, 42),
+        (ROOMS, "1 3", "1 4", 1, 43),
+        (ROOMS, "what", "1 4", 2, 43),
+        (ROOMS, b"\xff\x00\x81", "1 4", 2, 43),
+        (ROOMS, "1 3", "1 3", 3, 2),
+        ("1\n1 1\n", "1", "1", 3, 2),
+    ],
+)
+def test_protocols(given, output, answer, testlib, kattis, files, tmp_path):
+    paths = files(given, output, answer)
+    assert cli("check", "seating", "--protocol", "testlib", *paths).returncode == testlib
+    command = [sys.executable, "-m", "cpsolve", "check", "seating", "--protocol", "kattis"]
+    done = subprocess.run([*command, paths[0], paths[2], tmp_path], input=paths[1].read_bytes())
+    assert done.returncode == kattis
+    assert (tmp_path / "judgemessage.txt").exists() == (kattis != 2)

@@ -1,0 +1,160 @@
+"""Real programs, compiled and run."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import EXAMPLES, cli, gone, start_cli, wait_for
+
+ZERO = {
+    "zero.c": ("gcc", '#include <stdio.h>\nint main(void) { puts("0"); }'),
+    "zero.rs": ("rustc", 'fn main() { println!("0"); }'),
+    "zero.kt": ("kotlinc", "fun main(args: Array<String>) { println(0) }"),
+    "zero.java": (
+        "javac",
+        "package a.b; // class Decoy\nclass Helper {}\npublic class Solution { static class In {}\n"
+        "public static void main(String[] a) { System.out.println(0); } }",
+    ),
+}
+HANGS = """
+import os, subprocess, sys, time
+sleep = [sys.executable, "-c", "import time; time.sleep(600)"]
+children = [subprocess.Popen(sleep, start_new_session=away).pid for away in (False, True)]
+with open(sys.argv[1], "a") as file:
+    print(os.getpid(), *children, file=file)
+time.sleep(600)
+"""
+
+
+def needs(tool):
+    if not shutil.which(tool):
+        pytest.skip(f"{tool} is not on PATH")
+
+
+def stress_json(*arguments, **options):
+    done = cli("stress", "--json", *arguments, **options)
+    return done.returncode, json.loads(done.stdout)
+
+
+def python(code):
+    return "--", sys.executable, "-S", "-c", code
+
+
+@pytest.mark.parametrize("name", ["seating.cpp", "bishops.cpp", "paper.cpp", "bishops.py"])
+def test_right_examples_pass(name):
+    needs("g++")
+    code, report = stress_json(name.split(".")[0], "--runs", 70, "--jobs", 2, EXAMPLES / name)
+    assert (code, report["verdict"], report["runs"]) == (0, "passed", 70)
+
+
+def test_a_failure_is_saved_and_its_replay_fails_again(tmp_path):
+    shutil.copy(EXAMPLES / "seating_wrong.py", tmp_path / "my 'best'.py")
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/failing-1.in").write_text("mine")
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for saving in ([], ["--save", "out"]):
+        done = cli(
+            "stress", "seating", "my 'best'.py", *saving, cwd=tmp_path, env=os.environ | path
+        )
+        assert done.returncode == 1
+        assert "tables are not cleared between boards" in done.stdout
+        replay = done.stdout.split("Replay: ")[1]
+        again = subprocess.run(
+            replay, shell=True, cwd=tmp_path, env=os.environ | path, capture_output=True, text=True
+        )
+        assert again.stdout.startswith("Wrong answer in run 1, on 1×1 + 1×1.")
+    assert sorted(it.name for it in tmp_path.iterdir()) == ["my 'best'.py", "out"]
+    assert (tmp_path / "out/failing-1.in").read_text() == "mine"
+    assert cli("check", "seating", *sorted(tmp_path.glob("out/failing-2.*"))).returncode == 0
+
+
+@pytest.mark.parametrize("name", ZERO)
+def test_each_language_builds_and_runs(name, tmp_path):
+    needs(ZERO[name][0])
+    (tmp_path / name).write_text(ZERO[name][1], encoding="utf-8-sig")
+    code, report = stress_json("paper", "--input", "-", name, stdin="1 1 7", cwd=tmp_path)
+    assert (code, report["expected"], report["got"]) == (1, ["7"], ["0"])
+    assert [it.name for it in tmp_path.iterdir()] == [name]
+
+
+def test_a_compile_error_and_a_missing_toolchain(tmp_path):
+    needs("g++")
+    (tmp_path / "a.cpp").write_text("int main() { return oops; }")
+    done = cli("stress", "paper", "a.cpp", cwd=tmp_path)
+    assert done.returncode == 2
+    assert "a.cpp does not compile" in done.stderr
+    assert "a.cpp:1:" in done.stderr
+    done = cli("stress", "paper", "a.cpp", cwd=tmp_path, env=os.environ | {"PATH": ""})
+    assert (done.returncode, "no C++ toolchain" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict", "shown"),
+    [
+        ("print('five')", "bad-output", "'five' is not a plainly written integer"),
+        ("pass", "bad-output", "holds nothing"),
+        ("print(1, 2)", "bad-output", "holds 2 words"),
+        ("print('Case #2: 1')", "bad-output", "labelled 'Case #2:'"),
+        ("while True: print('1' * 999)", "bad-output", "more than 1 MB"),
+        ("raise KeyError('lost')", "runtime-error", "KeyError: 'lost'"),
+        ("import os; os.abort()", "runtime-error", "signal 6"),
+        ("print('\\x1b[2J[bold]')", "bad-output", r"  \x1b[2J[bold]"),
+    ],
+)
+def test_kinds_of_failure(code, verdict, shown):
+    assert stress_json("paper", *python(code))[1]["verdict"] == verdict
+    done = cli("stress", "paper", *python(code))
+    assert (done.returncode, shown in done.stdout, "\x1b" in done.stdout) == (1, True, False)
+
+
+def test_code_jam_labels_unread_input_and_a_lingering_child_are_fine():
+    code = "import os, time; print('Case #1: 0', flush=True); os.fork() or time.sleep(600)"
+    room = "500 500\n" + ("x" * 500 + "\n") * 500
+    assert stress_json("seating", "--input", "-", *python(code), stdin=room)[0] == 0
+
+
+def test_a_time_out_leaves_no_process(tmp_path):
+    code, report = stress_json("paper", "--time-limit", 1, *python(HANGS), tmp_path / "pids")
+    assert (code, report["verdict"], report["runs"]) == (1, "time-limit", 1)
+    pids = (tmp_path / "pids").read_text().split()
+    assert pids
+    assert wait_for(lambda: all(gone(int(pid)) for pid in pids), 10)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_leaves_no_process(jobs, tmp_path):
+    record = tmp_path / "pids"
+    command = start_cli(
+        "stress", "paper", "--time-limit", 600, "--jobs", jobs, *python(HANGS), record
+    )
+    wait_for(lambda: record.exists() and len(record.read_text().split()) == 3 * jobs)
+    command.send_signal(signal.SIGINT)
+    assert command.communicate(timeout=30) == (b"", b"")
+    assert command.returncode == 130
+    assert wait_for(lambda: all(gone(int(pid)) for pid in record.read_text().split()), 10)
+
+
+@pytest.mark.parametrize(
+    ("program", "code", "shown"),
+    [
+        ("echo 121", 0, "2 answers agree"),
+        (
+            "echo 112",
+            1,
+            "echo 112 is wrong: it answers 112, but the certificate from flow proves 121",
+        ),
+        ("echo 999", 1, "echo 999 is wrong"),
+        ("false", 1, "false is wrong: ended with exit code 1"),
+        ("sleep 600", 3, "timeout"),
+    ],
+)
+def test_compare_with_a_program(program, code, shown):
+    options = ("--example", "--method", "flow", "--time-limit", 1, "--program", program)
+    done = cli("compare", "paper", *options)
+    assert (done.returncode, shown in done.stdout) == (code, True)
