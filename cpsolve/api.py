@@ -1,18 +1,22 @@
 """The Python API. A board is rows of text, nested lists or a NumPy array, with no size line."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from numbers import Integral
+from operator import index
 from typing import Any
 
+import numpy as np
+
+from cpsolve.core import result
 from cpsolve.core.answers import OutputError
 from cpsolve.core.claims import Claim, claim_from_json, is_drawing
 from cpsolve.core.errors import CpsolveError, InputError
 from cpsolve.core.reading import BoardLike, as_board
-from cpsolve.core.result import Result
 from cpsolve.jobs import check as checking
 from cpsolve.jobs import compare as comparing
+from cpsolve.jobs import explain as explaining
 from cpsolve.jobs import solve as solving
 from cpsolve.jobs import stress as stressing
 from cpsolve.jobs.check import Check
@@ -23,16 +27,19 @@ from cpsolve.jobs.subjects import run_function
 from cpsolve.problems import find
 from cpsolve.running.limits import Limits
 from cpsolve.running.toolchains import PYTHON_TIME
+from cpsolve.views.notebook import Explanation, Result
 
 __all__ = [
     "Check",
     "Comparison",
     "CpsolveError",
+    "Explanation",
     "InputError",
     "Result",
     "StressReport",
     "check",
     "compare",
+    "explain",
     "solve",
     "stress",
 ]
@@ -49,7 +56,7 @@ def solve(
     """Solve a board. Running out of reach, seconds or megabytes shows in the result's status."""
     found = find(problem)
     limits = Limits(time_limit, memory_limit)
-    return solving.solve(found, as_board(board, found.format), method, limits)
+    return _drawable(solving.solve(found, as_board(board, found.format), method, limits))
 
 
 def compare(
@@ -66,7 +73,8 @@ def compare(
         found, [methods] if isinstance(methods, str) else methods or ()
     )
     limits = Limits(time_limit, memory_limit)
-    return comparing.compare(found, as_board(board, found.format), chosen, limits)
+    results = comparing.compare(found, as_board(board, found.format), chosen, limits).results
+    return Comparison(list(map(_drawable, results)))
 
 
 def check(
@@ -77,7 +85,7 @@ def check(
     grid = as_board(board, found.format)
     if isinstance(claim, str):
         return checking.check_output(found, [grid], claim.encode())[0]
-    if isinstance(claim, Result):
+    if isinstance(claim, result.Result):
         claim = claim.to_json()
     if isinstance(claim, Integral):
         return checking.check(found, grid, Claim(int(claim)))
@@ -104,8 +112,32 @@ def stress(
     if not callable(function):
         raise InputError("stress takes a function from a board's rows to its answer")
     found = find(problem)
-    largest = (max_size, max_size) if isinstance(max_size, int) else max_size
+    try:
+        largest = None if max_size is None else tuple(map(index, np.broadcast_to(max_size, 2)))
+    except (TypeError, ValueError):
+        raise InputError("max_size is a whole number, or a pair of them") from None
     judge = replace(resized(found, largest), boards=1)
     limits = Limits(PYTHON_TIME.of(judge.seconds) if time_limit is None else time_limit)
     subject = partial(run_function, found, function, limits)
     return stressing.stress(found, subject, judge, runs=runs, seed=seed)
+
+
+def explain(
+    problem: str,
+    board: BoardLike,
+    method: str | None = None,
+    *,
+    time_limit: float | None = explaining.DEFAULT_SECONDS,
+) -> Explanation:
+    """How the board becomes one method's model, or else all of them side by side."""
+    from cpsolve.views.explanation import MOST_MEMBERS  # late: `solve` needs no tables
+
+    found, limits = find(problem), Limits(time_limit)
+    methods = found.methods if method is None else [found.method(method)]
+    grid = as_board(board, found.format)
+    made = explaining.explain(found, grid, methods, limits, MOST_MEMBERS if method else 0)
+    return Explanation(made.reference, made.formulations, limits)
+
+
+def _drawable(plain: result.Result) -> Result:
+    return Result(**{field.name: getattr(plain, field.name) for field in fields(plain)})

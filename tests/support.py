@@ -1,6 +1,7 @@
 """Helpers that several test files use."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -17,6 +18,7 @@ from cpsolve.running.methods import run
 ROOT = Path(__file__).parent.parent
 CASES = Path(os.environ.get("CPSOLVE_CASES", ROOT.parent / "shared" / "cases"))
 EXAMPLES = ROOT / "docs" / "examples"
+PROBLEMS = BUILT_IN
 CPSOLVE = [sys.executable, "-m", "cpsolve"]
 
 needs_cases = pytest.mark.skipif(
@@ -31,6 +33,10 @@ every_method = pytest.mark.parametrize(
         for method in problem.methods
     ],
 )
+
+
+def needs(tool):
+    return shutil.which(tool) or pytest.skip(f"{tool} is not on PATH")
 
 
 def solved(problem, method, rows, seconds=60):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, cli, every_problem
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -66,3 +66,9 @@ def test_python_examples(page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@every_problem
+def test_the_pictures_are_what_the_toolkit_draws(problem):
+    drawn = cli("export", problem.name, "--example", "--to", "svg").stdout
+    assert drawn == (ROOT / "docs" / "images" / f"{problem.name}.svg").read_text()

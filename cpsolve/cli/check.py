@@ -35,7 +35,7 @@ def check(problem: str, files: tuple[str, ...], protocol: str | None, no_size: b
         return _kattis(problem, files, no_size)
     if len(files) != 2:
         raise InputError("give two files, INPUT and OUTPUT")
-    checks = _checks(problem, *files, no_size=no_size)
+    checks = _checks(problem, *files, strict=False, no_size=no_size)
     shown = [it for it in checks if not it][:10] or checks
     for each in shown if len(shown) == 1 or not all(checks) else ():
         print(printable(f"{'Accepted' if each else 'Refused'}: {each.reason}."))
@@ -48,7 +48,9 @@ def check(problem: str, files: tuple[str, ...], protocol: str | None, no_size: b
     return Exit.OK if all(checks) else Exit.WRONG
 
 
-def _checks(name: str, given: str, output: str, answer: str = "", *, no_size: bool) -> list[Check]:
+def _checks(
+    name: str, given: str, output: str, answer: str = "", *, strict: bool = True, no_size: bool
+) -> list[Check]:
     """The verdicts on the output. A jury's ANSWER is not trusted either, but checked first."""
     if given == output == "-":
         raise InputError("only one of the files can be standard input")
@@ -58,7 +60,7 @@ def _checks(name: str, given: str, output: str, answer: str = "", *, no_size: bo
         for each in check_output(problem, boards, jury):
             if not each:
                 raise InputError(f"the jury's answer in {answer} is wrong: {each.reason}")
-    return check_output(problem, boards, options.read_source(output))
+    return check_output(problem, boards, options.read_source(output), strict=strict)
 
 
 def _summary(checks: list[Check]) -> tuple[Check, str]:
@@ -84,6 +86,8 @@ def _testlib(problem: str, files: tuple[str, ...], no_size: bool) -> int:
     else:
         code, word = _TESTLIB_BADLY_FORMED, "wrong output format"
     options.note(f"{word} {message}")
+    if len(files) > 3:  # testlib's optional report file
+        Path(files[3]).write_text(message + "\n", encoding="utf-8")
     return code
 
 

@@ -55,7 +55,8 @@ def generate(
     if family or density is not None:
         raise InputError("a pack holds every family, so it takes no --family or --density")
     made = make_pack(problem, job.resized(problem, size), seed)
-    write_pack(problem, made, pack, layout or "oj", force)
+    if others := write_pack(problem, made, pack, layout or "oj", force):
+        options.note(f"note: left alone, and no part of this pack: {listing(map(str, others))}")
     view.print_pack(terminal.console(), made)
     if made.undefeated:
         options.note(f"No board of this size was found to defeat {listing(made.undefeated)}.")

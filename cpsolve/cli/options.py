@@ -29,6 +29,7 @@ def size(text: str) -> Shape:
     return int(found[1]), int(found[2] or found[1])
 
 
+OUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -46,6 +47,9 @@ no_size_option = click.option(
     "--no-size", is_flag=True, help="Read the first line as a row, not as a size."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
+case_option = click.option(
+    "--case", type=click.IntRange(1), metavar="N", help="Which board of the file.  [default: 1]"
+)
 seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**32 - 1), default=1, metavar="N", show_default=True
 )
@@ -94,6 +98,32 @@ def load(problem: Problem, file: str | None, example: bool, no_size: bool) -> li
     for remark in notes:
         note(f"note: {name}{remark}")
     return boards
+
+
+def load_one(
+    problem: Problem, file: str | None, example: bool, no_size: bool, case: int | None
+) -> Board:
+    boards = load(problem, file, example, no_size)
+    if case is None and len(boards) > 1:
+        note(f"note: this is the first of {len(boards):,} boards; --case picks another")
+    if (case or 1) > len(boards):
+        raise InputError(f"there is no board {case}: the input has {len(boards):,}")
+    return boards[(case or 1) - 1]
+
+
+def refuse_to_overwrite_input(output: Path | None, file: str | None) -> None:
+    if output and file not in (None, "-") and output.exists() and output.samefile(file or ""):
+        raise InputError(f"{output} is the input file; name another for the output")
+
+
+def write_output(path: Path | None, text: str) -> None:
+    """UTF-8, to the file or to standard output."""
+    data = text.encode(errors="replace")
+    if path is None or str(path) == "-":
+        sys.stdout.buffer.write(data)
+    else:
+        path.write_bytes(data)
+        note(f"Wrote {path}.")
 
 
 def read_source(file: str | None) -> bytes:

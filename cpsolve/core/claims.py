@@ -14,6 +14,7 @@ from cpsolve.core.text import plural, quoted
 
 _NUMBERS = re.compile(r"[-+]?[0-9][-+0-9.eE\s]*")
 _DRAWING = re.compile(r"[-|Oo.xX#\s]+")
+_SHOWN = re.compile(r"[┌│├└].*|.* \(\w+, by [\w-]+\)")  # the boxes and captions of `solve --show`
 _FORMS = "a number, rows of O . x or of - |, or the output of `solve --json`"
 
 
@@ -78,7 +79,7 @@ def _plain_claims(text: str, boards: Sequence[Board]) -> Iterator[Claim]:
             items += map(integer, line.split())
         elif _DRAWING.fullmatch(line):
             items.append("".join(line.split()))
-        elif line:
+        elif line and not _SHOWN.fullmatch(line):
             raise OutputError(f"line {number}: expected {_FORMS}; found {quoted(line)}")
     items.reverse()
     heights = (len(board) for board in boards)

@@ -1,9 +1,25 @@
 """A board with its solution and certificate, in terms that any view can draw."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
 
-from cpsolve.core.grid import Cell
+from cpsolve.core.grid import Board, Cell
+
+MOST_DRAWN_CELLS = 10_000
+
+
+class Link(NamedTuple):
+    """Cells of which a solution can use only one."""
+
+    cells: Sequence[Cell]
+    text: str
+
+
+def drawn_links(board: Board, links: Iterable[Link]) -> list[Link]:
+    """All of them if the board can be drawn, and otherwise a few to quote."""
+    return list(links if board.size <= MOST_DRAWN_CELLS else islice(links, 3))
 
 
 @dataclass(frozen=True)
@@ -13,3 +29,9 @@ class Picture:
     proof: str = ""  # why nothing does better, from the certificate
     labels: Mapping[Cell, str] = field(default_factory=dict)  # digits or weights
     strips: Sequence[tuple[Cell, Cell]] = ()  # first and last cells of the parts to outline
+    links: Sequence[Link] = ()  # the certificate, or
+    prices: Mapping[Cell, int] = field(default_factory=dict)
+
+    @property
+    def drawable(self) -> bool:
+        return len(self.rows) * len(self.rows[0]) <= MOST_DRAWN_CELLS

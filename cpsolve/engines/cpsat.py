@@ -1,30 +1,37 @@
 """CP-SAT on a model of booleans."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from ortools.sat.python import cp_model
 
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.grid import Cell, Solution
+from cpsolve.core.grid import Solution
 from cpsolve.core.method import Answer, Reformulation
+from cpsolve.engines.cpsat_legend import legend, linear_form
 
 Decode = Callable[[Callable[[cp_model.IntVar], bool]], Solution]
 
 
-def name(family: str, *corners: Cell) -> str:
-    """A variable's name, which says what it is and where: a cell, or a run's first and last.
+def reformulation(
+    model: cp_model.CpModel, decode: Decode, reasons: Mapping[str, str]
+) -> Reformulation:
+    """`decode` is told which variables are true, and draws them on the board.
 
-    >>> name("across", (0, 1), (0, 3))
-    'across_r0c1_r0c3'
+    `reasons` says what each family of variables and constraints is for, and under "solution" what
+    `decode` does. A variable's family is the start of its name; a constraint's is its name.
     """
-    return family + "".join(f"_r{row}c{column}" for row, column in corners)
 
+    def from_values(values: Sequence[int]) -> Solution:
+        return decode(lambda variable: values[variable.index] == 1)
 
-def reformulation(model: cp_model.CpModel, decode: Decode) -> Reformulation:
-    """`decode` is told which variables are true, and draws them on the board."""
-    size = {"variables": len(model.proto.variables), "constraints": len(model.proto.constraints)}
-    return Reformulation(size, partial(_solve, model, decode))
+    return Reformulation(
+        {"variables": len(model.proto.variables), "constraints": len(model.proto.constraints)},
+        partial(_solve, model, from_values),
+        lambda answer: legend(model, reasons, answer.witness if answer else None),
+        partial(linear_form, model),
+        from_values,
+    )
 
 
 def new_solver(seconds: float | None) -> cp_model.CpSolver:
@@ -51,7 +58,9 @@ def new_solver(seconds: float | None) -> cp_model.CpSolver:
     return solver
 
 
-def _solve(model: cp_model.CpModel, decode: Decode, seconds: float | None) -> Answer:
+def _solve(
+    model: cp_model.CpModel, decode: Callable[[Sequence[int]], Solution], seconds: float | None
+) -> Answer:
     solver = new_solver(seconds)
     status = solver.solve(model)
     if status == cp_model.UNKNOWN:  # the values would all read 0
@@ -59,4 +68,5 @@ def _solve(model: cp_model.CpModel, decode: Decode, seconds: float | None) -> An
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         raise CpsolveError(f"CP-SAT ended with {solver.status_name(status)}: {model.validate()}")
     # `objective_value` is a float and loses digits, so no value is claimed: the rules score it.
-    return Answer(decode(solver.boolean_value), finished=status == cp_model.OPTIMAL)
+    values = list(solver.response_proto.solution)
+    return Answer(decode(values), finished=status == cp_model.OPTIMAL, witness=values)

@@ -8,15 +8,22 @@ from typing import Any
 
 import networkx as nx
 
+from cpsolve.core import legend
+
 Vertex = Any
 Flow = Callable[[Vertex, Vertex], int]
 
 # No vertex holds text: its hash changes from run to run, and the solution found would too.
 SOURCE, SINK = -1, -2
+TERMINALS = {SOURCE: legend.SOURCE, SINK: legend.SINK}
 
 
 def size(graph: nx.Graph[Vertex]) -> dict[str, int]:
     return {"vertices": graph.number_of_nodes(), "edges": graph.number_of_edges()}
+
+
+def arcs(network: nx.DiGraph[Vertex]) -> list[tuple[Vertex, Vertex, int | None]]:
+    return [(tail, head, arc.get("capacity")) for tail, head, arc in network.edges(data=True)]
 
 
 def matching_and_cover(

@@ -27,15 +27,22 @@ class Check:
         return self.accepted
 
 
-def check_output(problem: Problem, boards: Sequence[Board], output: bytes) -> list[Check]:
-    """A verdict for each board, or a single refusal if the output is not a claim for each."""
+def check_output(
+    problem: Problem, boards: Sequence[Board], output: bytes, *, strict: bool = False
+) -> list[Check]:
+    """A verdict for each board, or a single refusal if the output is not a claim for each.
+
+    `strict` is for a contestant's output: it is taken as it is, and can be nobody else's fault.
+    """
     try:
-        text = normalise(decode(output))
+        text = output.decode(errors="replace") if strict else normalise(decode(output))
     except InputError:
         return [Check(False, "the output is not text", well_formed=False)]
     try:
         claims = read_claims(text, boards, problem.name)
-    except OutputError as error:
+    except (OutputError, InputError) as error:
+        if isinstance(error, InputError) and not strict:
+            raise
         return [Check(False, str(error), well_formed=False)]
     checks = [check(problem, board, claim) for board, claim in zip(boards, claims, strict=True)]
     if len(checks) == 1:

@@ -31,7 +31,7 @@ def solved_case(problem: Problem, boards: Sequence[Board], family: str = "") -> 
 
 
 def seeded(seed: int, *more: int) -> Random:
-    if not (isinstance(seed, int) and 0 <= seed < 2**32):
+    if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
         raise InputError(f"a seed is a whole number from 0 to {2**32 - 1}")
     return np.random.RandomState([seed, *more])
 

@@ -1,13 +1,16 @@
 """A small test set with right answers that defeats every catalogued mistake."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
 from cpsolve.core.errors import InputError, NoVerdictError
+from cpsolve.core.grid import Board
 from cpsolve.core.problem import Problem
 from cpsolve.core.reading import as_board
-from cpsolve.core.testing import FileSolver, Judge
+from cpsolve.core.testing import FileSolver, Judge, Random
 from cpsolve.core.text import decimal
 from cpsolve.jobs.generate import Case, make_board, planned_case, seeded, solved_case
 
@@ -32,6 +35,11 @@ def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
         board = make_board(problem, family, rng, judge.nearest(judge.largest), family.densities[0])
         cases.append(solved_case(problem, [board], family.name))
 
+    if judge.boards > 1:
+        cases += [
+            solved_case(problem, boards, name) for name, boards in _long_files(problem, judge, rng)
+        ]
+
     mistakes = problem.mistakes()
     ways = [way for mistake in mistakes for way in mistake.ways]
     standing = [way for way in ways if not any(_fails(way, case) for case in cases[1:])]
@@ -52,8 +60,25 @@ def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
     return Pack(named, defeats, [it.name for it in mistakes if set(it.ways) & set(standing)])
 
 
-def write_pack(problem: Problem, pack: Pack, folder: Path, layout: str, overwrite: bool) -> None:
-    """Unless asked to overwrite, nothing at all is written if any of the files exists."""
+def _long_files(problem: Problem, judge: Judge, rng: Random) -> Iterator[tuple[str, list[Board]]]:
+    """As many boards as a file may hold: all of the largest size, and ever smaller."""
+    family, (rows, columns) = problem.families()[0], judge.largest
+    left = [1 - index / judge.boards for index in range(judge.boards)]
+    shrinking = [(ceil(rows * share), ceil(columns * share)) for share in left]
+    for name, shapes in (("longest", [judge.largest] * judge.boards), ("shrinking", shrinking)):
+        yield (
+            name,
+            [
+                make_board(problem, family, rng, judge.nearest(it), family.densities[0])
+                for it in shapes
+            ],
+        )
+
+
+def write_pack(
+    problem: Problem, pack: Pack, folder: Path, layout: str, overwrite: bool
+) -> list[Path]:
+    """Gives the other inputs beside the pack. Without `overwrite`, a clash writes nothing."""
     sample, secret, suffix = LAYOUTS[layout]
     files: dict[Path, str] = {}
     for name, case in pack.cases.items():
@@ -63,6 +88,7 @@ def write_pack(problem: Problem, pack: Pack, folder: Path, layout: str, overwrit
         if not overwrite and (path.exists() or path.is_symlink()):
             raise InputError(f"{path} exists; pass --force to overwrite it, or name another folder")
     write_files(files)
+    return sorted({it for path in files for it in path.parent.glob("*.in")} - set(files))
 
 
 def save_case(problem: Problem, case: Case, folder: Path) -> Path:

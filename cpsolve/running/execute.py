@@ -48,7 +48,6 @@ def execute(
         )
         stack.enter_context(child.process)
         stack.callback(child.kill)
-        _raise_stack_limit(child.process.pid)
         execution, streams_closed = _watch(child, limits, start)
     if not streams_closed:
         kill_strays(tag)
@@ -65,10 +64,13 @@ def kill_strays(tag: str) -> None:
                 process.kill()
 
 
-def _raise_stack_limit(pid: int) -> None:
-    if hasattr(resource, "prlimit"):
+def raise_stack_limit() -> None:
+    """Raised in this process for children to inherit: setting it after the start is a race."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    wanted = _STACK_BYTES if hard == resource.RLIM_INFINITY else min(_STACK_BYTES, hard)
+    if 0 <= soft < wanted:
         with suppress(OSError, ValueError):
-            resource.prlimit(pid, resource.RLIMIT_STACK, (_STACK_BYTES, _STACK_BYTES))
+            resource.setrlimit(resource.RLIMIT_STACK, (wanted, hard))
 
 
 def _watch(child: Child, limits: Limits, start: float) -> tuple[Execution, bool]:

@@ -38,7 +38,8 @@ def attempt(
     reformulation = build(board)
     built = time.perf_counter()
     answer = reformulation.solve(None if seconds is None else seconds - (built - start))
-    return answer, Cost(built - start, time.perf_counter() - built, size=reformulation.size)
+    cost = Cost(built - start, time.perf_counter() - built, size=reformulation.size)
+    return answer._replace(witness=None), cost
 
 
 def stopped(problem: Problem, board: Board, name: str, stop: StoppedError) -> Result:

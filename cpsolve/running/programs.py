@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import decode, read_file, shorten
-from cpsolve.running.execute import Execution, execute, kill_strays
+from cpsolve.running.execute import Execution, execute, kill_strays, raise_stack_limit
 from cpsolve.running.limits import Limits
 from cpsolve.running.toolchains import RECIPES, Recipe, for_command
 
@@ -72,6 +72,7 @@ class Program(NamedTuple):
 def built(submission: Submission) -> Iterator[Program]:
     """The program, built in a temporary folder. Nothing of it is left afterwards."""
     tag = uuid.uuid4().hex
+    raise_stack_limit()
     with tempfile.TemporaryDirectory(prefix="cpsolve-", ignore_cleanup_errors=True) as name:
         try:
             if submission.source is None:

@@ -62,8 +62,9 @@ def _rust(source: Path, text: str, folder: Path) -> Recipe:
 def _python(source: Path, text: str, folder: Path) -> Recipe:
     # The original is run where it exists, so that it can import its neighbours.
     script = source if source.exists() else folder / "main.py"
+    python = _tool("Python", "python3", "python")
     return Recipe(
-        "main.py", None, [_tool("Python", "python3", "python"), "-B", str(script)], PYTHON_TIME
+        "main.py", [python, "-m", "py_compile", "main.py"], [python, "-B", str(script)], PYTHON_TIME
     )
 
 

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import TextIO
 
 from rich import box
 from rich.console import Console
@@ -26,11 +27,13 @@ class _Console(Console):
         raise BrokenPipeError(errno.EPIPE, "closed pipe")
 
 
-def console(*, stderr: bool = False) -> Console:
+def console(*, stderr: bool = False, file: TextIO | None = None) -> Console:
     """Colour on a terminal only. Markup is off, so users' text stays text."""
-    terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    terminal = (file or (sys.stderr if stderr else sys.stdout)).isatty()
     return _Console(
+        file=file,
         stderr=stderr,
+        force_jupyter=False,
         force_terminal=terminal,
         color_system=None if os.environ.get("NO_COLOR") else "auto",
         width=None if terminal else 10_000,

@@ -65,6 +65,13 @@ def test_a_saved_certificate_is_checked_with_no_solver(problem, files):
     assert "certificate both hold" in subprocess.check_output(command, text=True)
 
 
+@every_problem
+def test_what_solve_shows_is_accepted(problem, files):
+    given = cli("generate", problem.name).stdout
+    shown = cli("solve", problem.name, "--show", stdin=given).stdout
+    assert cli("check", problem.name, *files(given, shown)).returncode == 0
+
+
 def test_a_certificate_does_not_carry_over_to_another_board():
     saved = cpsolve.solve("paper", ["12", "34"]).to_json()
     assert not cpsolve.check("paper", ["19", "31"], saved | {"value": None})
@@ -76,6 +83,8 @@ def test_a_certificate_does_not_carry_over_to_another_board():
         (ROOMS, "1 4", "1 4", 0, 42),
         (ROOMS, "1 4", "", 0, 42),
         (ROOMS, "1 3", "1 4", 1, 43),
+        (ROOMS, '{"problem": "x", "value": "1"}', "1 4", 2, 43),
+        (ROOMS, "\uff11 4", "1 4", 2, 43),
         (ROOMS, "what", "1 4", 2, 43),
         (ROOMS, b"\xff\x00\x81", "1 4", 2, 43),
         (ROOMS, "1 3", "1 3", 3, 2),

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import EXAMPLES, cli, gone, start_cli, wait_for
+from tests.support import EXAMPLES, cli, gone, needs, start_cli, wait_for
 
 ZERO = {
     "zero.c": ("gcc", '#include <stdio.h>\nint main(void) { puts("0"); }'),
@@ -30,11 +30,6 @@ with open(sys.argv[1], "a") as file:
     print(os.getpid(), *children, file=file)
 time.sleep(600)
 """
-
-
-def needs(tool):
-    if not shutil.which(tool):
-        pytest.skip(f"{tool} is not on PATH")
 
 
 def stress_json(*arguments, **options):
@@ -90,6 +85,8 @@ def test_a_compile_error_and_a_missing_toolchain(tmp_path):
     assert done.returncode == 2
     assert "a.cpp does not compile" in done.stderr
     assert "a.cpp:1:" in done.stderr
+    (tmp_path / "a.py").write_text("print(1")
+    assert "a.py does not compile" in cli("stress", "paper", "a.py", cwd=tmp_path).stderr
     done = cli("stress", "paper", "a.cpp", cwd=tmp_path, env=os.environ | {"PATH": ""})
     assert (done.returncode, "no C++ toolchain" in done.stderr) == (2, True)
 
@@ -117,6 +114,11 @@ def test_code_jam_labels_unread_input_and_a_lingering_child_are_fine():
     code = "import os, time; print('Case #1: 0', flush=True); os.fork() or time.sleep(600)"
     room = "500 500\n" + ("x" * 500 + "\n") * 500
     assert stress_json("seating", "--input", "-", *python(code), stdin=room)[0] == 0
+
+
+def test_the_stack_is_large_from_the_start():
+    done = cli("stress", "paper", "--input", "-", "--", "sh", "-c", "ulimit -s", stdin="1 6 524288")
+    assert done.returncode == 0
 
 
 def test_a_time_out_leaves_no_process(tmp_path):

@@ -89,7 +89,7 @@ def test_cpsat_and_networkx_reach_far_past_the_judges(name, symbols, side):
     assert cpsolve.compare(name, rows, ["cpsat", "networkx"], time_limit=120).agree
 
 
-@pytest.mark.parametrize("method", ["cpsat", "cpsat-strips"])
+@pytest.mark.parametrize("method", ["cpsat", "cpsat-strips", "mip"])
 @pytest.mark.parametrize("rows", [["9" * 18] * 18, ["9" * 19], ["9" * 18] * 5, ["1" + "0" * 19]])
 def test_cpsat_declines_coefficients_past_int64(method, rows):
     result = cpsolve.solve("paper", rows, method)

@@ -9,6 +9,8 @@ from functools import partial
 from itertools import chain
 from math import prod
 
+import numpy as np
+
 from cpsolve.core.errors import CpsolveError, InputError, NoVerdictError
 from cpsolve.core.grid import Board
 from cpsolve.core.lazy import Lazy
@@ -40,7 +42,7 @@ def stress(
     progress: Callable[[int, int | None], None] = lambda done, total: None,
 ) -> StressReport:
     seeded(seed)  # refuse a bad seed before anything runs
-    if runs is not None and not (isinstance(runs, int) and runs >= 1):
+    if runs is not None and not (isinstance(runs, int | np.integer) and runs >= 1):
         raise InputError("the number of runs is a whole number, at least 1")
     trials = Trials(problem, subject)
     first = _first_failure(trials, judge, runs, seed, jobs, progress)

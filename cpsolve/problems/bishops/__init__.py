@@ -8,6 +8,7 @@ from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
 from cpsolve.problems import pieces
 from cpsolve.problems.bishops import explain, formats, masks, rules
+from cpsolve.problems.methods import on_mip
 from cpsolve.problems.reach import at_most
 
 
@@ -50,20 +51,25 @@ PROBLEM = Problem(
         Method(
             "bitmask-fast", "DP over diagonals", _in("masks:diagonal_dp"), masks.beyond_diagonal_dp
         ),
-        Method("cpsat", "one per diagonal", _in("cpsat:one_per_diagonal"), _beyond_model),
-        Method("cpsat-pairs", "pairwise conflicts", _in("cpsat:pairwise"), _beyond_pairs),
+        Method(
+            "cpsat", "one per diagonal", _in("cpsat:one_per_diagonal"), _beyond_model, "constraints"
+        ),
+        Method(
+            "cpsat-pairs", "pairwise conflicts", _in("cpsat:pairwise"), _beyond_pairs, "constraints"
+        ),
+        on_mip(_in("cpsat:one_per_diagonal"), _beyond_model),
         Method(
             "networkx",
             "diagonal matching",
             _in("graph:diagonal_matching"),
             _beyond_model,
-            certifies=True,
+            kind="graph",
         ),
         Method(
             "flow",
             "diagonal matching, tuned",
             _in("flow:diagonal_matching"),
-            certifies=True,
+            kind="graph",
             quick_cells=40_000,
         ),
     ),

@@ -6,10 +6,20 @@ from itertools import combinations
 from ortools.sat.python import cp_model
 
 from cpsolve.core.grid import Board, Cell, cells, mark
+from cpsolve.core.legend import name
 from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import name, reformulation
+from cpsolve.engines.cpsat import reformulation
 
 Bishops = dict[Cell, cp_model.IntVar]
+
+REASONS = {
+    "bishop": "true where a bishop stands on that allowed square",
+    "diagonal": "a line of equal r − c holds at most one bishop",
+    "antidiagonal": "a line of equal r + c holds at most one bishop",
+    "diagonal_pair": "of two squares with equal r − c, at most one has a bishop",
+    "antidiagonal_pair": "of two squares with equal r + c, at most one has a bishop",
+    "solution": "bishops stand on the squares whose variables are true",
+}
 
 
 def one_per_diagonal(board: Board) -> Reformulation:
@@ -42,5 +52,7 @@ def _lines(bishop: Bishops) -> list[tuple[str, list[cp_model.IntVar]]]:
 def _most_bishops(model: cp_model.CpModel, bishop: Bishops, board: Board) -> Reformulation:
     model.maximize(sum(bishop.values()))
     return reformulation(
-        model, lambda true: mark(board.shape, (square for square in bishop if true(bishop[square])))
+        model,
+        lambda true: mark(board.shape, (square for square in bishop if true(bishop[square]))),
+        REASONS,
     )

@@ -2,7 +2,7 @@
 
 from cpsolve.core.grid import Board, Solution
 from cpsolve.core.method import Certificate
-from cpsolve.core.picture import Picture
+from cpsolve.core.picture import Link, Picture, drawn_links
 from cpsolve.core.text import plural
 from cpsolve.problems.pieces import draw
 
@@ -17,4 +17,15 @@ def picture(board: Board, placed: Solution, certificate: Certificate | None) -> 
         f"every allowed square lies on one of {plural(len(diagonals), 'diagonal')} and "
         f"{plural(len(antidiagonals), 'anti-diagonal')}, and each of those takes at most one bishop"
     )
-    return Picture(draw(board, placed), caption, proof)
+    lines = ((sign, int(it)) for sign, own in ((-1, diagonals), (1, antidiagonals)) for it in own)
+    links = drawn_links(board, (_line(board, sign, index) for sign, index in lines))
+    return Picture(draw(board, placed), caption, proof, links=links)
+
+
+def _line(board: Board, sign: int, index: int) -> Link:
+    """The allowed squares with row + sign·column = index."""
+    squares = ((row, sign * (index - row)) for row in range(len(board)))
+    allowed = [(r, c) for r, c in squares if 0 <= c < board.shape[1] and board[r, c]]
+    return Link(
+        allowed, f"r {'+' if sign > 0 else '−'} c = {index}: {plural(len(allowed), 'square')}"
+    )

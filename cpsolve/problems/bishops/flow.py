@@ -1,10 +1,13 @@
 """The diagonal matching, as in `graph`, on arrays."""
 
+from functools import partial
+
 import numpy as np
 
 from cpsolve.core.grid import Board
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.engines.flow import Bipartite, matching_and_cover
+from cpsolve.problems.bishops import legends
 
 
 def diagonal_matching(board: Board) -> Reformulation:
@@ -20,4 +23,5 @@ def diagonal_matching(board: Board) -> Reformulation:
         return Answer(placed, {"diagonals": diagonals - offset, "antidiagonals": antidiagonals})
 
     vertices = sum(int(np.count_nonzero(np.bincount(side))) for side in graph[1:])
-    return Reformulation({"vertices": vertices, "edges": len(row)}, solve)
+    size = {"vertices": vertices, "edges": len(row)}
+    return Reformulation(size, solve, partial(legends.of_graph, row, column))

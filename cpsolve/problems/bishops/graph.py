@@ -5,10 +5,13 @@ is a matching, and a vertex cover of the same size certifies it.
 """
 
 import networkx as nx
+import numpy as np
 
 from cpsolve.core.grid import Board, cells, mark
+from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.engines import graphs
+from cpsolve.problems.bishops import legends
 
 DIAGONAL, ANTIDIAGONAL = 0, 1
 
@@ -29,4 +32,9 @@ def diagonal_matching(board: Board) -> Reformulation:
             mark(board.shape, (graph.edges[pair]["square"] for pair in pairs)), certificate
         )
 
-    return Reformulation(graphs.size(graph), solve)
+    def legend(answer: Answer | None) -> Legend:
+        squares = sorted(graph.edges[ends]["square"] for ends in graph.edges)
+        row, column = np.array(squares, dtype=int).reshape(-1, 2).T
+        return legends.of_graph(row, column, answer)
+
+    return Reformulation(graphs.size(graph), solve, legend)

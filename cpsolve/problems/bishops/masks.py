@@ -4,7 +4,8 @@ from collections import Counter
 
 from bitmask import bishops, bishops_fast
 from cpsolve.core.grid import Board, Cell, cells, mark
-from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.method import Answer, Reformulation, solution_of
+from cpsolve.problems.bishops import legends
 from cpsolve.problems.reach import at_most
 
 
@@ -15,7 +16,8 @@ def backtracking(board: Board) -> Reformulation:
         count, placed = bishops.solve(squares, side)
         return Answer(mark(board.shape, placed), claimed=count)
 
-    return Reformulation({"placements at most": _most_placements(squares)}, solve)
+    size = {"placements at most": _most_placements(squares)}
+    return Reformulation(size, solve, lambda answer: legends.of_search(board, solution_of(answer)))
 
 
 def diagonal_dp(board: Board) -> Reformulation:
@@ -25,7 +27,8 @@ def diagonal_dp(board: Board) -> Reformulation:
         count, placed = bishops_fast.solve(squares)
         return Answer(mark(board.shape, placed), claimed=count)
 
-    return Reformulation({"states": sum(_entries(squares))}, solve)
+    size = {"states": sum(_entries(squares))}
+    return Reformulation(size, solve, lambda answer: legends.of_dp(board, solution_of(answer)))
 
 
 def beyond_diagonal_dp(board: Board) -> str | None:

@@ -48,7 +48,12 @@ def _flat_colours(board: Board) -> int:
 
 
 def mistakes() -> tuple[Mistake, ...]:
-    orders = (lambda it: it[::-1], lambda it: (sum(it), it[0]), lambda it: (sum(it), it[1]))
+    orders = (
+        lambda it: it[::-1],
+        lambda it: (-it[0], -it[1]),
+        lambda it: (sum(it), it[0]),
+        lambda it: (sum(it), it[1]),
+    )
     return (
         Mistake(
             "absolute-diagonals",

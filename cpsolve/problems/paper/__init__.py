@@ -4,6 +4,7 @@ from cpsolve.core.grid import Board
 from cpsolve.core.lazy import within
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
+from cpsolve.problems.methods import MOST_MIP_OBJECTIVE, on_mip
 from cpsolve.problems.paper import explain, formats, masks, rules, segments
 from cpsolve.problems.reach import at_most
 
@@ -13,6 +14,10 @@ _MOST_CPSAT_OBJECTIVE = 2**62 - 1
 
 def _beyond_orientation(board: Board) -> str | None:
     return at_most(_MOST_CPSAT_OBJECTIVE, segments.total_reward(board), "in objective coefficients")
+
+
+def _beyond_floats(board: Board) -> str | None:
+    return at_most(MOST_MIP_OBJECTIVE, segments.total_reward(board), "in objective coefficients")
 
 
 def _beyond_exact_cover(board: Board) -> str | None:
@@ -49,15 +54,24 @@ PROBLEM = Problem(
         Method(
             "bitmask-fast", "table-driven enumeration", _in("masks:by_tables"), masks.beyond_tables
         ),
-        Method("cpsat", "boolean orientation", _in("cpsat:orientation"), _beyond_orientation),
         Method(
-            "cpsat-strips", "exact cover by strips", _in("cpsat:exact_cover"), _beyond_exact_cover
+            "cpsat",
+            "boolean orientation",
+            _in("cpsat:orientation"),
+            _beyond_orientation,
+            "constraints",
         ),
         Method(
-            "networkx", "minimum cut", _in("graph:minimum_cut"), _beyond_network, certifies=True
+            "cpsat-strips",
+            "exact cover by strips",
+            _in("cpsat:exact_cover"),
+            _beyond_exact_cover,
+            "constraints",
         ),
+        on_mip(_in("cpsat:orientation"), _beyond_floats),
+        Method("networkx", "minimum cut", _in("graph:minimum_cut"), _beyond_network, kind="graph"),
         Method(
-            "flow", "minimum cut, tuned", _in("flow:minimum_cut"), certifies=True, quick_cells=400
+            "flow", "minimum cut, tuned", _in("flow:minimum_cut"), kind="graph", quick_cells=400
         ),
     ),
 )

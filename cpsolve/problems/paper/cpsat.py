@@ -8,9 +8,22 @@ from collections import defaultdict
 from ortools.sat.python import cp_model
 
 from cpsolve.core.grid import Board, mark, span
+from cpsolve.core.legend import name
 from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import name, reformulation
+from cpsolve.engines.cpsat import reformulation
 from cpsolve.problems.paper.segments import Segment, possible_strips, segments
+
+REASONS = {
+    "across": "true where the cell reads across, and false where it reads down",
+    "row_segment": "earns its first digit's next instalment, if all its cells read across",
+    "column_segment": "the same, if all its cells read down",
+    "last_cell": "a segment needs its last cell to point its way",
+    "prefix": "a segment needs the one that is a cell shorter",
+    "row_strip": "true if these cells are cut as one strip across; a lone cell counts as one",
+    "column_strip": "true if these cells are cut as one strip down",
+    "cover": "each cell is in exactly one strip",
+    "solution": "the true variables say which cells read across, and the rest read down",
+}
 
 
 def orientation(board: Board) -> Reformulation:
@@ -30,7 +43,9 @@ def orientation(board: Board) -> Reformulation:
         model.add_implication(whole, earned[prefix] if prefix else first).with_name("prefix")
     model.maximize(int(board.sum()) + sum(segment.reward * it for segment, it in earned.items()))
     return reformulation(
-        model, lambda true: mark(board.shape, (cell for cell in grid if true(across[cell])))
+        model,
+        lambda true: mark(board.shape, (cell for cell in grid if true(across[cell]))),
+        REASONS,
     )
 
 
@@ -50,4 +65,5 @@ def exact_cover(board: Board) -> Reformulation:
     return reformulation(
         model,
         lambda true: mark(board.shape, (cell for run, it in rows if true(it) for cell in run)),
+        REASONS,
     )

@@ -17,6 +17,7 @@ def picture(board: Board, cutting: Solution, certificate: Certificate | None) ->
         caption = f"{terms} = {sum(numbers)}"
     else:
         caption = f"{plural(len(cut), 'strip')} worth {sum(numbers)}"
+    prices = certificate["prices"] if certificate else []
     proof = (
         "each cell has a price such that no strip reads more than its cells cost, "
         f"and all the prices sum to {sum(numbers)}"
@@ -26,5 +27,6 @@ def picture(board: Board, cutting: Solution, certificate: Certificate | None) ->
         caption=caption,
         proof=proof if certificate else "",
         labels={(row, column): str(digit) for (row, column), digit in np.ndenumerate(board)},
+        prices={(r, c): int(price) for r, row in enumerate(prices) for c, price in enumerate(row)},
         strips=[(strip.first, strip.last) for strip in cut],
     )

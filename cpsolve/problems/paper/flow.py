@@ -3,9 +3,11 @@
 import numpy as np
 
 from cpsolve.core.grid import Board, Integers
+from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.engines.scaling import MOST_BUDGET, ScaledFlow
 from cpsolve.problems.paper import blocks
+from cpsolve.problems.paper.graph_legends import of_blocks
 
 
 def minimum_cut(board: Board) -> Reformulation:
@@ -29,9 +31,18 @@ def minimum_cut(board: Board) -> Reformulation:
             np.add.at(rise, network.start, added[rewards] - change[rewards])
             prices = prices * 10**lengths + rise.astype(object)
         cutting = source_side[: board.size].reshape(board.shape)
-        return Answer(cutting, {"prices": prices.reshape(board.shape).tolist()})
+        return Answer(
+            cutting, {"prices": prices.reshape(board.shape).tolist()}, witness=source_side
+        )
 
-    return Reformulation({"vertices": network.nodes + 2, "edges": len(network.tails)}, solve)
+    def legend(answer: Answer | None) -> Legend:
+        return of_blocks(
+            board, network, set(np.flatnonzero(answer.witness).tolist()) if answer else ()
+        )
+
+    return Reformulation(
+        {"vertices": network.nodes + 2, "edges": len(network.tails)}, solve, legend
+    )
 
 
 def _capacities(network: blocks.Network, digits: Integers, unit: int, lengths: int) -> Integers:

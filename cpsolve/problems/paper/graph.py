@@ -8,9 +8,11 @@ import networkx as nx
 import numpy as np
 
 from cpsolve.core.grid import Board, mark
+from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.engines import graphs
 from cpsolve.engines.graphs import SINK, SOURCE
+from cpsolve.problems.paper.graph_legends import of_segments
 from cpsolve.problems.paper.segments import Segment, segments, total_reward
 
 
@@ -42,6 +44,14 @@ def minimum_cut(board: Board) -> Reformulation:
                 prices[start] += arc["capacity"] - flow(tail, head)
         cut = sum(flow(SOURCE, head) for head in network[SOURCE])
         cutting = mark(board.shape, (cell for cell in grid if cell in source_side))
-        return Answer(cutting, {"prices": prices.tolist()}, total_reward(board) - cut)
+        return Answer(
+            cutting, {"prices": prices.tolist()}, total_reward(board) - cut, witness=source_side
+        )
 
-    return Reformulation(graphs.size(network), solve)
+    def legend(answer: Answer | None) -> Legend:
+        source_side = answer.witness if answer else ()
+        return of_segments(
+            board, list(network), graphs.arcs(network), graphs.TERMINALS, source_side
+        )
+
+    return Reformulation(graphs.size(network), solve, legend)

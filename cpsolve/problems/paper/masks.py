@@ -3,27 +3,35 @@
 from collections.abc import Callable
 
 from bitmask import paper, paper_fast
-from cpsolve.core.grid import Board, from_mask
-from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.grid import Board, Solution, from_mask
+from cpsolve.core.legend import Legend
+from cpsolve.core.method import Answer, Reformulation, solution_of
+from cpsolve.problems.paper import mask_legends
 from cpsolve.problems.reach import at_most
 
 
 def every_mask(board: Board) -> Reformulation:
-    return _enumeration(board, paper.solve)
+    return _enumeration(board, paper.solve, mask_legends.of_enumeration)
 
 
 def by_tables(board: Board) -> Reformulation:
-    return _enumeration(board, paper_fast.solve)
+    return _enumeration(board, paper_fast.solve, mask_legends.of_tables)
 
 
-def _enumeration(board: Board, solver: Callable[[paper.Digits], tuple[int, int]]) -> Reformulation:
+def _enumeration(
+    board: Board,
+    solver: Callable[[paper.Digits], tuple[int, int]],
+    legend: Callable[[Board, Solution], Legend],
+) -> Reformulation:
     digits = board.tolist()
 
     def solve(seconds: float | None) -> Answer:
         total, mask = solver(digits)
         return Answer(from_mask(mask, board.shape), claimed=total)
 
-    return Reformulation({"masks": 1 << board.size}, solve)
+    return Reformulation(
+        {"masks": 1 << board.size}, solve, lambda answer: legend(board, solution_of(answer))
+    )
 
 
 def beyond_every_mask(board: Board) -> str | None:

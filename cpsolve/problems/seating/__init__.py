@@ -5,6 +5,7 @@ from cpsolve.core.lazy import within
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
 from cpsolve.problems import pieces
+from cpsolve.problems.methods import on_mip
 from cpsolve.problems.reach import at_most
 from cpsolve.problems.seating import explain, formats, masks, rules
 
@@ -32,10 +33,13 @@ PROBLEM = Problem(
     methods=(
         Method("bitmask", "row DP", _in("masks:row_dp"), masks.beyond_row_dp),
         Method("bitmask-fast", "vectorised DP", _in("masks:subset_dp"), masks.beyond_subset_dp),
-        Method("cpsat", "independent set", _in("cpsat:independent_set"), _beyond_model),
-        Method("networkx", "Kőnig's theorem", _in("graph:konig"), _beyond_model, certifies=True),
         Method(
-            "flow", "Kőnig's theorem, tuned", _in("flow:konig"), certifies=True, quick_cells=10_000
+            "cpsat", "independent set", _in("cpsat:independent_set"), _beyond_model, "constraints"
+        ),
+        on_mip(_in("cpsat:independent_set"), _beyond_model),
+        Method("networkx", "Kőnig's theorem", _in("graph:konig"), _beyond_model, kind="graph"),
+        Method(
+            "flow", "Kőnig's theorem, tuned", _in("flow:konig"), kind="graph", quick_cells=10_000
         ),
     ),
 )

@@ -3,9 +3,17 @@
 from ortools.sat.python import cp_model
 
 from cpsolve.core.grid import Board, cells, mark
+from cpsolve.core.legend import name
 from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import name, reformulation
+from cpsolve.engines.cpsat import reformulation
 from cpsolve.problems.seating.rules import conflicts
+
+REASONS = {
+    "seated": "true where a student sits on that usable seat",
+    "beside": "of two neighbours in a row, at most one is seated",
+    "diagonal": "of a seat and one diagonally in front of it, at most one is seated",
+    "solution": "students sit on the seats whose variables are true",
+}
 
 
 def independent_set(board: Board) -> Reformulation:
@@ -16,5 +24,7 @@ def independent_set(board: Board) -> Reformulation:
         model.add_at_most_one(seated[left], seated[right]).with_name(family)
     model.maximize(sum(seated.values()))
     return reformulation(
-        model, lambda true: mark(board.shape, (seat for seat in seated if true(seated[seat])))
+        model,
+        lambda true: mark(board.shape, (seat for seat in seated if true(seated[seat]))),
+        REASONS,
     )

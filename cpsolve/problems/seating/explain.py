@@ -2,7 +2,7 @@
 
 from cpsolve.core.grid import Board, Solution
 from cpsolve.core.method import Certificate
-from cpsolve.core.picture import Picture
+from cpsolve.core.picture import Link, Picture, drawn_links
 from cpsolve.core.text import plural
 from cpsolve.problems.pieces import draw
 
@@ -17,4 +17,6 @@ def picture(board: Board, seated: Solution, certificate: Certificate | None) -> 
         f"the room holds {plural(len(pairs), 'separate pair')} of conflicting seats, and each "
         f"leaves a seat empty, so at most {seats:,} − {len(pairs):,} = {students:,} can sit"
     )
-    return Picture(draw(board, seated), caption, proof)
+    ends = (sorted((int(row), int(column)) for row, column in pair) for pair in pairs)
+    links = drawn_links(board, (Link(pair, f"{pair[0]} with {pair[1]}") for pair in ends))
+    return Picture(draw(board, seated), caption, proof, links=links)

@@ -2,24 +2,31 @@
 
 import numpy as np
 
-from cpsolve.core.grid import Board
+from cpsolve.core.grid import Board, Flags, Integers
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.engines.flow import Bipartite, matching_and_cover
+from cpsolve.problems.seating import legends
 
 
 def konig(board: Board) -> Reformulation:
     rows, columns = board.shape
     graph = _conflict_graph(board)
 
+    def pairs(edges: Flags | slice) -> Integers:
+        left, right = graph.left[edges], graph.right[edges]
+        seats = np.empty((len(left), 2, 2), dtype=np.int64)
+        seats[:, 0, 1], seats[:, 0, 0] = np.divmod(left, rows)
+        seats[:, 1, 1], seats[:, 1, 0] = np.divmod(right, rows)
+        return seats
+
     def solve(seconds: float | None) -> Answer:
         matched, cover = matching_and_cover(graph)
-        pairs = np.empty((np.count_nonzero(matched), 2, 2), dtype=np.int64)
-        pairs[:, 0, 1], pairs[:, 0, 0] = np.divmod(graph.left[matched], rows)
-        pairs[:, 1, 1], pairs[:, 1, 0] = np.divmod(graph.right[matched], rows)
-        return Answer(board & ~cover.reshape(columns, rows).T, {"pairs": pairs})
+        return Answer(board & ~cover.reshape(columns, rows).T, {"pairs": pairs(matched)})
 
     size = {"vertices": int(np.count_nonzero(board)), "edges": len(graph.left)}
-    return Reformulation(size, solve)
+    return Reformulation(
+        size, solve, lambda answer: legends.of_graph(np.argwhere(board), pairs(slice(None)), answer)
+    )
 
 
 def _conflict_graph(board: Board) -> Bipartite:

@@ -5,10 +5,13 @@ outside a minimum vertex cover are a seating, and a matching of the cover's size
 """
 
 import networkx as nx
+import numpy as np
 
 from cpsolve.core.grid import Board, Cell, cells, mark
+from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.engines import graphs
+from cpsolve.problems.seating import legends
 from cpsolve.problems.seating.rules import conflicts
 
 
@@ -23,4 +26,8 @@ def konig(board: Board) -> Reformulation:
         seated = board & ~mark(board.shape, cover)
         return Answer(seated, {"pairs": [[list(one), list(other)] for one, other in pairs]})
 
-    return Reformulation(graphs.size(graph), solve)
+    def legend(answer: Answer | None) -> Legend:
+        seats, edges = np.array(list(graph), dtype=int), np.array(list(graph.edges), dtype=int)
+        return legends.of_graph(seats.reshape(-1, 2), edges.reshape(-1, 2, 2), answer)
+
+    return Reformulation(graphs.size(graph), solve, legend)

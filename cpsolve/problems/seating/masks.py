@@ -1,26 +1,40 @@
 """Seating on the `bitmask` solvers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from bitmask import seating, seating_fast
+from bitmask.algebra import best
 from cpsolve.core.grid import Board, from_mask, to_mask
-from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.legend import Legend
+from cpsolve.core.method import Answer, Reformulation, solution_of
 from cpsolve.problems.reach import at_most
+from cpsolve.problems.seating import legends
 
 
 def row_dp(board: Board) -> Reformulation:
-    return _by_rows(board, seating.solve)
+    def tables(usable: list[int], columns: int) -> Iterator[legends.Table]:
+        yield from (table.items() for table in seating.tables(usable, columns))
+
+    return _by_rows(board, seating.solve, tables, "found by trying each mask that it allows")
 
 
 def subset_dp(board: Board) -> Reformulation:
-    return _by_rows(board, seating_fast.solve)
+    def tables(usable: list[int], columns: int) -> Iterator[legends.Table]:
+        masks = seating_fast.spaced_masks(columns)
+        for values in seating_fast.tables(usable, masks, best(board.size)):
+            yield zip(masks[values >= 0].tolist(), values[values >= 0].tolist(), strict=True)
+
+    return _by_rows(board, seating_fast.solve, tables, "looked up in a table of bests over subsets")
 
 
 def _by_rows(
-    board: Board, solver: Callable[[list[int], int], tuple[int, list[int]]]
+    board: Board,
+    solver: Callable[[list[int], int], tuple[int, list[int]]],
+    tables: Callable[[list[int], int], Iterator[legends.Table]],
+    how: str,
 ) -> Reformulation:
     usable, columns = [to_mask(row) for row in board], board.shape[1]
 
@@ -28,7 +42,11 @@ def _by_rows(
         students, masks = solver(usable, columns)
         return Answer(np.array([from_mask(mask, (columns,)) for mask in masks]), claimed=students)
 
-    return Reformulation({"states": sum(_states_by_row(board))}, solve)
+    def legend(answer: Answer | None) -> Legend:
+        return legends.of_masks(board, solution_of(answer), tables(usable, columns), states, how)
+
+    states = _states_by_row(board)
+    return Reformulation({"states": sum(states)}, solve, legend)
 
 
 def beyond_row_dp(board: Board) -> str | None:

@@ -1,0 +1,63 @@
+"""`cpsolve explain`"""
+
+from pathlib import Path
+
+import click
+
+from cpsolve.cli import options
+from cpsolve.core.errors import Exit
+from cpsolve.core.problem import Problem
+from cpsolve.jobs import explain as job
+from cpsolve.running.limits import Limits
+from cpsolve.views import explanation as view
+from cpsolve.views import terminal
+
+
+@click.command()
+@options.problem_argument()
+@options.board_options
+@options.case_option
+@click.option(
+    "--method", metavar="M", help="Explain this one in full.  [default: all, side by side]"
+)
+@click.option("--html", type=options.OUT, help="Write an interactive page instead.")
+@options.time_option(job.DEFAULT_SECONDS)
+@options.memory_option
+def explain(
+    problem: Problem,
+    file: str | None,
+    example: bool,
+    no_size: bool,
+    case: int | None,
+    method: str | None,
+    html: Path | None,
+    time_limit: float,
+    memory_limit: int | None,
+) -> Exit:
+    """Show how a board becomes each model, and why its answer is the best."""
+    limits = Limits(time_limit, memory_limit)
+    methods = problem.methods if method is None else [problem.method(method)]
+    board = options.load_one(problem, file, example, no_size, case)
+    options.refuse_to_overwrite_input(html, file)
+    with terminal.progress(problem.name):
+        if html is None:
+            explanation = job.explain(
+                problem, board, methods, limits, view.MOST_MEMBERS if method else 0
+            )
+        else:
+            from cpsolve.views import pages  # late: the terminal needs no templates
+
+            explanation = job.explain(problem, board, problem.methods, limits, pages.MOST_MEMBERS)
+    if html is None:
+        view.print_explanation(terminal.console(), explanation)
+    else:
+        source = (
+            "the built-in example"
+            if example
+            else "standard input"
+            if file in (None, "-")
+            else Path(file or "").name
+        )
+        options.write_output(html, pages.explanation_page(explanation, source, method))
+    missing = any(it.method.name == method and it.legend is None for it in explanation.formulations)
+    return Exit.NO_VERDICT if missing else explanation.reference.exit_code

@@ -1,0 +1,130 @@
+"""What each bit, variable, constraint, vertex and edge of a model stands for on the board."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from cpsolve.core.grid import Cell, span
+from cpsolve.core.linear import LinearModel
+
+Kind = Literal["bit", "state", "variable", "constraint", "vertex", "edge"]
+MOST_TABLE_ENTRIES = 8
+SOURCE, SINK = "source", "sink"
+
+
+class Part(NamedTuple):
+    name: str  # fit for a file format; a variable's or a vertex's is unique
+    text: str
+    cells: Sequence[Cell]
+    chosen: bool = False  # in the sense that its group gives
+    label: str = ""  # a few characters, to draw on a vertex
+    ends: tuple[str, str] | None = None  # of an edge
+    weight: int | None = None  # of an edge; in a network, None is unbounded
+
+
+class Group(NamedTuple):
+    """A family of parts that are there for one reason."""
+
+    kind: Kind
+    name: str
+    reason: str
+    size: int
+    members: Iterable[Part]  # made as they are read, since there may be millions
+    chosen: str = ""  # what it means for a member to be chosen
+
+
+class Step(NamedTuple):
+    """One point on a bitmask method's way to the optimum."""
+
+    title: str
+    mask: int
+    bits: Sequence[Sequence[Cell]]  # the cells that each bit of the mask stands for
+    value: int
+    marks: Mapping[Cell, str]  # the solution so far, as a glyph on each cell
+    table: Sequence[tuple[int, int]] = ()  # the leading (mask, value) entries at this point
+
+
+class GraphGoal(NamedTuple):
+    """The answer is `offset` plus `sign` times the optimum of the graph."""
+
+    optimum: Literal["maximum matching", "maximum-weight matching", "minimum cut"]
+    offset: int = 0
+    sign: int = 1
+
+    def __str__(self) -> str:
+        return f"answer = {f'{self.offset} - ' if self.sign < 0 else ''}{self.optimum}"
+
+
+class Legend(NamedTuple):
+    groups: Sequence[Group]
+    objective: str
+    way_back: str  # how the model's solution becomes the board's
+    steps: Iterable[Step] = ()
+    step_value: str = ""  # what a step's value is
+    linear: LinearModel | None = None
+    native: Callable[[], str] | None = None  # the model as CP-SAT's text proto
+    goal: GraphGoal | None = None
+
+    def excerpt(self, most: int) -> "Legend":
+        """Plain data, with at most this many members a group and one more than that of steps."""
+        groups = [it._replace(members=list(islice(it.members, most))) for it in self.groups]
+        steps = list(islice(self.steps, most + 1))
+        return self._replace(groups=groups, steps=steps, linear=None, native=None)
+
+
+def group(
+    kind: Kind,
+    name: str,
+    reason: str,
+    items: Collection[Any],
+    part: Callable[..., Part],
+    chosen: str = "",
+) -> Group:
+    return Group(kind, name, reason, len(items), map(part, items), chosen)
+
+
+def edge(
+    tail: str,
+    head: str,
+    cells: Sequence[Cell],
+    chosen: bool,
+    weight: int | None = None,
+    *,
+    arc: bool = False,
+) -> Part:
+    """An edge, or with `arc` a directed one."""
+    text = f"{tail} {'→' if arc else '–'} {head}" + ("" if weight is None else f": {weight}")
+    return Part(f"{tail}_{head}", text, cells, chosen, ends=(tail, head), weight=weight)
+
+
+def terminal(name: str, reason: str) -> Group:
+    return Group(
+        "vertex",
+        name,
+        reason,
+        1,
+        [Part(name, name, (), name == SOURCE, "S" if name == SOURCE else "T")],
+    )
+
+
+def leading(table: Iterable[tuple[int, int]], mask: int) -> list[tuple[int, int]]:
+    """A table's best entries, with the one for `mask` among them."""
+    ranked = sorted(table, key=lambda entry: (entry[0] != mask, -entry[1], entry[0]))
+    return sorted(ranked[:MOST_TABLE_ENTRIES], key=lambda entry: (-entry[1], entry[0]))
+
+
+def name(family: str, *corners: Cell) -> str:
+    """A name that says what something is and where: a cell, or a run's first and last.
+
+    >>> name("across", (0, 1), (0, 3))
+    'across_r0c1_r0c3'
+    """
+    return family + "".join(f"_r{row}c{column}" for row, column in corners)
+
+
+def meaning(named: str) -> tuple[str, list[Cell]]:
+    """The inverse of `name`: the family, and all the cells."""
+    place = r"_r(\d+)c(\d+)"
+    corners = [(int(row), int(column)) for row, column in re.findall(place, named)]
+    return re.sub(place, "", named), span(corners[0], corners[-1])

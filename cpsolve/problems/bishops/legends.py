@@ -1,0 +1,175 @@
+"""What the masks and the graph of a bishops board stand for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from bitmask import bishops, bishops_fast
+from bitmask.algebra import best
+from cpsolve.core.grid import Board, Cell, Integers, Solution, cells
+from cpsolve.core.legend import (
+    MOST_TABLE_ENTRIES,
+    GraphGoal,
+    Legend,
+    Part,
+    Step,
+    edge,
+    group,
+    leading,
+)
+from cpsolve.core.method import Answer
+
+_COLOURS = ("light", "dark")
+_ADDED = "the two colours never interact, so their placements are put together"
+
+
+def of_search(board: Board, placed: Solution) -> Legend:
+    side, squares = max(board.shape), cells(board)
+    bits: list[list[Cell]] = [[] for _ in range(4 * side - 2)]
+    for square in squares:
+        mask = bishops.diagonal_bits(square, side)
+        for bit in (mask.bit_length() - 1, (mask & -mask).bit_length() - 1):
+            bits[bit].append(square)
+
+    def part(bit: int) -> Part:
+        line = f"r + c = {bit}" if bit < 2 * side - 1 else f"r − c = {bit - (3 * side - 2)}"
+        return Part("bit", f"bit {bit}: {line}", bits[bit], any(map(placed.item, bits[bit])))
+
+    def steps() -> Iterator[Step]:
+        marks: dict[Cell, str] = {}
+        for colour, own in zip(_COLOURS, bishops.by_colour(squares), strict=True):
+            path = tuple(filter(placed.item, own))
+            reach: defaultdict[tuple[int, Cell], int] = defaultdict(int)
+            for placement in bishops.placements(own, side):
+                for depth, square in enumerate(placement):
+                    reach[depth, square] = max(reach[depth, square], len(placement))
+                    if square != path[depth]:
+                        break
+            used = 0
+            for depth, square in enumerate(path):
+                table = [
+                    (used | bishops.diagonal_bits(option, side), most)
+                    for (at, option), most in reach.items()
+                    if at == depth
+                ]
+                used |= bishops.diagonal_bits(square, side)
+                marks = marks | {square: "●"}
+                value = reach[depth, square]
+                yield Step(
+                    f"{colour}: place {square}", used, bits, value, marks, leading(table, used)
+                )
+
+    anti, main = range(2 * side - 1), range(2 * side - 1, 4 * side - 2)
+    return Legend(
+        [
+            group(
+                "bit",
+                "anti-diagonals",
+                "bit r + c is set once that line is taken",
+                anti,
+                part,
+                "taken",
+            ),
+            group("bit", "diagonals", f"and so is bit {3 * side - 2} + r − c", main, part, "taken"),
+        ],
+        "for each colour, add any later square whose two bits are clear, and keep the most bishops",
+        _ADDED,
+        steps(),
+        "the most bishops of this colour that the search reaches after this choice",
+    )
+
+
+def of_dp(board: Board, placed: Solution) -> Legend:
+    colours = [bishops_fast.diagonals(own) for own in bishops.by_colour(cells(board))]
+    bits: list[defaultdict[int, list[Cell]]] = [defaultdict(list), defaultdict(list)]
+    for own, lines in zip(bits, colours, strict=True):
+        for square, bit in (entry for line in lines for entry in line):
+            own[bit].append(square)
+
+    def part(entry: tuple[int, list[Cell]]) -> Part:
+        bit, line = entry
+        return Part("bit", f"bit {bit}: r + c = {sum(line[0])}", line, any(map(placed.item, line)))
+
+    def steps() -> Iterator[Step]:
+        marks: dict[Cell, str] = {}
+        for colour, lines, own in zip(_COLOURS, colours, bits, strict=True):
+            tables, mask = bishops_fast.tables(lines, best(len(own))), 0
+            next(tables)
+            for line, table in zip(lines, tables, strict=True):
+                for square, bit in line:
+                    if placed[square]:
+                        mask, marks = mask | 1 << bit, marks | {square: "●"}
+                shown = {mask, *np.flatnonzero(table == table.max())[:MOST_TABLE_ENTRIES].tolist()}
+                (row, column), _ = line[0]
+                entries = leading(((it, int(table[it])) for it in shown), mask)
+                title = f"{colour}: r − c = {row - column}"
+                yield Step(title, mask, list(own.values()), int(table[mask]), marks, entries)
+
+    reason = "a bit for each anti-diagonal of this colour, numbered as they are met"
+    return Legend(
+        [
+            group("bit", name, reason, own.items(), part, "taken")
+            for name, own in zip(_COLOURS, bits, strict=True)
+        ],
+        "diagonal by diagonal, each mask stays as it is or gains the bit of one of its squares",
+        f"walk back from the last table's best mask; {_ADDED}",
+        steps(),
+        "the bishops of this colour on the diagonals so far, using just these anti-diagonals",
+    )
+
+
+def of_graph(row: Integers, column: Integers, answer: Answer | None) -> Legend:
+    """The graph has an edge for each square (row[i], column[i])."""
+    cover = answer.certificate if answer and answer.certificate else defaultdict(list)
+    lines = {"diagonal": row - column, "antidiagonal": row + column}
+
+    def vertex(side: str, index: int) -> Part:
+        on = lines[side] == index
+        squares = list(zip(row[on].tolist(), column[on].tolist(), strict=True))
+        return Part(
+            _name(side, index),
+            _label(side, index),
+            squares,
+            index in cover[side + "s"],
+            _label(side, index),
+        )
+
+    def square(i: int) -> Part:
+        cell = int(row[i]), int(column[i])
+        placed = answer is not None and answer.solution is not None and bool(answer.solution[cell])
+        ends = [(side, int(indices[i])) for side, indices in lines.items()]
+        text = f"{cell}: {_label(*ends[0])} with {_label(*ends[1])}"
+        return edge(_name(*ends[0]), _name(*ends[1]), [cell], placed)._replace(text=text)
+
+    sides = [
+        group(
+            "vertex",
+            f"{side}s",
+            reason,
+            np.unique(lines[side]).tolist(),
+            partial(vertex, side),
+            "in the cover",
+        )
+        for side, reason in zip(
+            lines,
+            ("the squares with one value of r − c", "those with one value of r + c"),
+            strict=True,
+        )
+    ]
+    joins = "each allowed square joins its two lines"
+    return Legend(
+        [*sides, group("edge", "squares", joins, range(len(row)), square, "in the matching")],
+        "find a maximum matching: edges that share no vertex are bishops that share no line",
+        "a bishop stands on each matched square",
+        goal=GraphGoal("maximum matching"),
+    )
+
+
+def _label(side: str, index: int) -> str:
+    return f"r{'-' if side == 'diagonal' else '+'}c = {index}".replace("-", "−")
+
+
+def _name(side: str, index: int) -> str:
+    return f"{side}_{index}".replace("-", "minus")

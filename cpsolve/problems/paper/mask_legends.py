@@ -1,0 +1,80 @@
+"""What the masks of a paper stand for."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bitmask import paper, paper_fast
+from cpsolve.core.grid import Board, Cell, Solution, cells, from_mask, to_mask
+from cpsolve.core.legend import MOST_TABLE_ENTRIES, Group, Legend, Part, Step, group, leading
+from cpsolve.problems.paper.rules import lines
+
+_MOST_RECORDS = 12
+_WAY_BACK = "the best mask gives each cell its direction, and the longest runs are the strips"
+
+
+def of_enumeration(board: Board, cutting: Solution) -> Legend:
+    digits, grid = board.tolist(), cells(np.ones_like(cutting))
+
+    def steps() -> Iterator[Step]:
+        records = [(0, paper.score(digits, 0))]
+        for mask in range(to_mask(cutting) + 1):
+            if (total := paper.score(digits, mask)) > records[-1][1]:
+                records.append((mask, total))
+        for index in range(len(records))[-_MOST_RECORDS:]:
+            mask, total = records[index]
+            marks = _arrows(grid, from_mask(mask, board.shape))
+            table = leading(records[: index + 1], mask)
+            yield Step(f"record {index + 1}", mask, [[it] for it in grid], total, marks, table)
+
+    return Legend(
+        [_bits(cutting)],
+        f"score all {1 << board.size:,} masks in order, and keep the best",
+        _WAY_BACK,
+        steps(),
+        "the sum of the strips, at each mask that beats all before it",
+    )
+
+
+def of_tables(board: Board, cutting: Solution) -> Legend:
+    named = [
+        (f"row {line[0][0]}" if across else f"column {line[0][1]}", across, line)
+        for across, line in lines(board.shape)
+    ]
+
+    def state(entry: tuple[str, bool, list[Cell]]) -> Part:
+        title, _, line = entry
+        return Part("table", f"{title}: {1 << len(line):,} entries", line)
+
+    def steps() -> Iterator[Step]:
+        marks: dict[Cell, str] = {}
+        for title, across, line in named:
+            table = paper_fast.line_table([int(board[cell]) for cell in line])
+            table = table if across else table[::-1]
+            mask = to_mask(np.array([cutting[cell] for cell in line]))
+            marks = marks | _arrows([cell for cell in line if cutting[cell] == across], cutting)
+            shown = {mask, *np.argsort(table)[-MOST_TABLE_ENTRIES:].tolist()}
+            entries = leading(((it, int(table[it])) for it in shown), mask)
+            yield Step(title, mask, [[it] for it in line], int(table[mask]), marks, entries)
+
+    reason = "a line's strips depend on its own bits alone, so their sums are tabled"
+    return Legend(
+        [_bits(cutting), group("state", "lines", reason, named, state)],
+        f"add one entry per line for each of the {1 << board.size:,} masks, and keep the best",
+        _WAY_BACK,
+        steps(),
+        "what this line's strips add to the sum",
+    )
+
+
+def _bits(cutting: Solution) -> Group:
+    def bit(index: int) -> Part:
+        cell = divmod(index, cutting.shape[1])
+        return Part("bit", f"bit {index}: {cell}", [cell], bool(cutting[cell]))
+
+    reason = f"bit {cutting.shape[1]}·row + column is set where the cell reads across"
+    return group("bit", "cells", reason, range(cutting.size), bit, "set")
+
+
+def _arrows(marked: list[Cell], cutting: Solution) -> dict[Cell, str]:
+    return {cell: "→" if cutting[cell] else "↓" for cell in marked}

@@ -1,0 +1,108 @@
+"""What the masks and the graph of a classroom stand for."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from cpsolve.core.grid import Board, Cell, Integers, Solution, cells, to_mask
+from cpsolve.core.legend import GraphGoal, Legend, Part, Step, edge, group, leading, name
+from cpsolve.core.method import Answer
+
+Table = Iterable[tuple[int, int]]
+
+
+def of_masks(
+    board: Board, seated: Solution, tables: Iterable[Table], states: list[int], how: str
+) -> Legend:
+    rows, columns = board.shape
+
+    def bit(column: int) -> Part:
+        return Part("bit", f"bit {column}: column {column}", [(row, column) for row in range(rows)])
+
+    def state(row: int) -> Part:
+        return Part("row", f"row {row}: {states[row]:,} masks", [(row, c) for c in range(columns)])
+
+    def steps() -> Iterator[Step]:
+        for row, entries in enumerate(tables):
+            table, mask = dict(entries), to_mask(seated[row])
+            bits = [[(row, column)] for column in range(columns)]
+            marks = dict.fromkeys(cells(seated[: row + 1]), "●")
+            yield Step(f"row {row}", mask, bits, table[mask], marks, leading(table.items(), mask))
+
+    legal = "the masks that avoid broken seats and have no two bits side by side"
+    return Legend(
+        [
+            group(
+                "bit", "seats", "a row's mask has a bit set for each student", range(columns), bit
+            ),
+            group("state", "rows", legal, range(rows), state),
+        ],
+        f"best[row][mask] = bits(mask) + the best of the row in front, {how}",
+        "from the last row's best mask, take row by row the best mask that fits in front",
+        steps(),
+        "the most students in the rows so far, with this row seated as the mask",
+    )
+
+
+def of_graph(seats: Integers, conflicts: Integers, answer: Answer | None) -> Legend:
+    """`seats` are the graph's vertices, and `conflicts` its edges as pairs of seats."""
+
+    @cache
+    def matched() -> set[frozenset[Cell]]:
+        pairs = answer.certificate["pairs"] if answer and answer.certificate else []
+        return {frozenset(map(_cell, pair)) for pair in pairs}
+
+    def vertex(place: Integers) -> Part:
+        seat = _cell(place)
+        covered = answer is not None and answer.solution is not None and not answer.solution[seat]
+        return Part(name("seat", seat), name("seat", seat), [seat], covered, f"{seat[0]},{seat[1]}")
+
+    def conflict(pair: Integers) -> Part:
+        one, other = sorted(map(_cell, pair), key=lambda seat: seat[1] % 2)
+        ends = name("seat", one), name("seat", other)
+        return edge(*ends, [one, other], frozenset((one, other)) in matched())
+
+    odd, beside = seats[:, 1] % 2 == 1, conflicts[:, 0, 0] == conflicts[:, 1, 0]
+    covered, paired = "in the cover, so left empty", "in the matching"
+    return Legend(
+        [
+            group(
+                "vertex",
+                "even seats",
+                "the usable seats of even columns",
+                seats[~odd],
+                vertex,
+                covered,
+            ),
+            group(
+                "vertex",
+                "odd seats",
+                "those of odd columns; every edge joins the two kinds",
+                seats[odd],
+                vertex,
+                covered,
+            ),
+            group(
+                "edge",
+                "beside",
+                "neighbours in a row conflict",
+                conflicts[beside],
+                conflict,
+                paired,
+            ),
+            group(
+                "edge",
+                "diagonal",
+                "a seat conflicts with those diagonally in front",
+                conflicts[~beside],
+                conflict,
+                paired,
+            ),
+        ],
+        "find a maximum matching; by Kőnig's theorem it is as large as a minimum vertex cover",
+        "the cover touches every conflict, so students sit on all the other seats",
+        goal=GraphGoal("maximum matching", len(seats), -1),
+    )
+
+
+def _cell(place: Integers) -> Cell:
+    return int(place[0]), int(place[1])

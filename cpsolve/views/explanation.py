@@ -1,0 +1,199 @@
+"""An explanation in the terminal."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich.console import Console
+from rich.padding import Padding
+
+from cpsolve.core.legend import Legend, Step
+from cpsolve.core.picture import Picture
+from cpsolve.core.result import Result
+from cpsolve.jobs.explain import Explanation, Formulation
+from cpsolve.views.terminal import (
+    model_size,
+    number,
+    print_picture,
+    print_table,
+    shape,
+    table,
+    text,
+)
+
+MOST_MEMBERS = 24  # and steps; fewer members than this are printed
+HEADINGS = {
+    "bit": "Bits",
+    "state": "States",
+    "variable": "Variables",
+    "constraint": "Constraints",
+    "vertex": "Vertices",
+    "edge": "Edges",
+}
+_FEW, _MOST_DRAWN_SIDE, _MOST_MASK_BITS = 3, 30, 64
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
+
+
+def bound(value: float | None) -> str:
+    """An LP bound, to no more digits than a double deserves."""
+    if value is None:
+        return ""
+    return f"{value + 0:.2f}".rstrip("0").rstrip(".") if value < 1e6 else f"≈{value:.4e}"
+
+
+def binary(mask: int, width: int) -> str:
+    return f"{mask:0{width}b}"
+
+
+def summaries(explanation: Explanation) -> list[str]:
+    """A line for each formulation, to go under a drawing."""
+    return [f"{it.method.name}: {_facts(it)}" for it in explanation.formulations]
+
+
+def _facts(it: Formulation) -> str:
+    facts = [
+        model_size(it.size),
+        f"LP bound {bound(it.lp_bound)}" * (it.lp_bound is not None),
+        it.reason,
+    ]
+    return "; ".join(filter(None, facts))
+
+
+def print_explanation(out: Console, explanation: Explanation) -> None:
+    reference, formulations = explanation.reference, explanation.formulations
+    problem = reference.problem
+    out.print(text(f"{problem.name}, {shape(reference.board.shape)}", "bold"))
+    out.print(text(problem.statement))
+    shown = reference
+    if len(formulations) == 1:
+        _print_formulation(out, formulations[0])
+        if formulations[0].result and formulations[0].result.final:
+            shown = formulations[0].result
+    else:
+        _print_side_by_side(out, formulations)
+    _print_solution(out, shown, formulations[0].legend if len(formulations) == 1 else None)
+    if shown.value is not None:
+        _print_proof(out, shown if shown.status == "certified" else reference)
+
+
+def _heading(out: Console, title: str) -> None:
+    out.print()
+    out.print(text(title, "bold"))
+
+
+def _line(out: Console, words: str, indent: int = 2, style: str = "") -> None:
+    if out.is_terminal:
+        out.print(Padding(text(words, style), (0, 0, 0, indent), expand=False))
+    else:
+        out.print(text(" " * indent + words))
+
+
+def _print_side_by_side(out: Console, formulations: Sequence[Formulation]) -> None:
+    out.print()
+    made = table("method", "model", "size", ">LP bound")
+    for it in formulations:
+        made.add_row(it.method.name, it.method.summary, model_size(it.size), bound(it.lp_bound))
+    print_table(out, made)
+    for it in formulations:
+        if it.reason:
+            out.print(text(f"{it.method.name}: {it.reason}", "dim"))
+    if any(it.lp_bound is not None for it in formulations):
+        out.print(
+            "An LP bound lets the booleans be fractions; the nearer the answer, the better.",
+            style="dim",
+        )
+
+
+def _print_formulation(out: Console, formulation: Formulation) -> None:
+    method, legend = formulation.method, formulation.legend
+    _heading(out, f"{method.name}: {method.summary}")
+    _line(out, _facts(formulation))
+    if legend is None:
+        return
+    for kind, groups in groupby((it for it in legend.groups if it.size), key=lambda it: it.kind):
+        _heading(out, HEADINGS[kind])
+        for group in groups:
+            _line(out, f"{group.name} ({group.size:,}): {group.reason}")
+            members = [part for part in group.members if part.text != group.name][:_FEW]
+            for part in members:
+                _line(out, part.text + f"  [{group.chosen}]" * part.chosen, 4, "cyan")
+            if group.size > _FEW:
+                _line(out, f"… and {group.size - _FEW:,} more", 4, "dim")
+    _heading(out, "Objective")
+    _line(out, legend.objective)
+    if legend.goal:
+        _line(out, str(legend.goal).replace(" - ", " − "))
+    if steps := list(legend.steps):
+        _print_steps(out, legend, steps)
+
+
+def _print_steps(out: Console, legend: Legend, steps: list[Step]) -> None:
+    _heading(out, "The way to the optimum")
+    _line(out, f"Value: {legend.step_value}. Bit 0 is on the right.")
+    made = table("  step", ">mask", ">value", "other masks here")
+    for step in steps[:MOST_MEMBERS]:
+        width = len(step.bits)
+
+        def shown(mask: int, width: int = width) -> str:
+            return binary(mask, width) if width <= _MOST_MASK_BITS else hex(mask)
+
+        others = [f"{shown(mask)}: {value}" for mask, value in step.table if mask != step.mask]
+        made.add_row(
+            f"  {step.title}",
+            shown(step.mask),
+            number(step.value),
+            ", ".join(others[: max(1, 40 // (width + 4))]),
+        )
+    print_table(out, made)
+    if len(steps) > MOST_MEMBERS:
+        _line(out, "… and so on", style="dim")
+
+
+def _print_solution(out: Console, result: Result, legend: Legend | None) -> None:
+    _heading(out, "Solution")
+    picture = result.picture()
+    if picture is None:
+        _line(
+            out,
+            f"{number(result.value, 200)}, by {result.method}"
+            if result.final
+            else f"none from {result.method}: {result.reason}",
+        )
+        return
+    if legend:
+        _line(out, sentence(legend.way_back))
+    if max(result.board.shape) <= _MOST_DRAWN_SIDE:
+        print_picture(out, picture, indent="  ")
+    _line(out, f"{picture.caption} ({result.status}, by {result.method})")
+
+
+def _print_proof(out: Console, result: Result) -> None:
+    picture = result.picture()
+    if picture is None:
+        return
+    _heading(out, "Why nothing does better")
+    if not picture.proof:
+        _line(out, f"There is no certificate: this rests on the search by {result.method}.")
+        return
+    _line(out, sentence(picture.proof))
+    links = [link.text for link in picture.links]
+    for line in links[:8]:
+        _line(out, line, 4, "cyan")
+    if len(links) > 8 or (links and not picture.drawable):
+        _line(out, "…", 4, "dim")
+    _print_prices(out, picture)
+    _line(
+        out,
+        f"The certificate is from {result.method}, and was checked against the rules.",
+        style="dim",
+    )
+
+
+def _print_prices(out: Console, picture: Picture) -> None:
+    width = max((len(str(price)) for price in picture.prices.values()), default=0)
+    columns = range(len(picture.rows[0]))
+    if width and (width + 1) * len(columns) <= 96 and len(picture.rows) <= _MOST_DRAWN_SIDE:
+        for row in range(len(picture.rows)):
+            _line(out, " ".join(f"{picture.prices[row, it]:>{width}}" for it in columns), 4, "cyan")

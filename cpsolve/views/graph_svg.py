@@ -1,0 +1,103 @@
+"""A graph model as SVG for the page, whose style sheet colours it."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element
+
+from cpsolve.core.legend import Group, Legend, Part
+from cpsolve.views.svg import add, canvas, cell_list
+
+_MOST_VERTICES, _MOST_EDGES = 170, 600
+_PITCH, _HEIGHT = 32, 20
+
+Point = tuple[float, float]
+
+
+def graph_element(legend: Legend) -> Element | None:
+    """None if the graph is too large to read as a drawing."""
+    layers = [group for group in legend.groups if group.kind == "vertex" and group.size]
+    families = [group for group in legend.groups if group.kind == "edge"]
+    if (
+        not 0 < sum(it.size for it in layers) <= _MOST_VERTICES
+        or sum(it.size for it in families) > _MOST_EDGES
+    ):
+        return None
+    vertices = {part.name: part for layer in layers for part in layer.members}
+    edges = [part for family in families for part in family.members]
+    on_board = len({it.cells[0] for it in vertices.values() if len(it.cells) == 1}) == len(vertices)
+    at = _as_on_board(vertices) if on_board else _in_layers(layers)
+    directed = legend.goal is not None and legend.goal.optimum == "minimum cut"
+
+    right = max(x + _half_width(vertices[name]) for name, (x, _) in at.items())
+    root = canvas(right + 30, max(y for _, y in at.values()) + 18, **{"class": "graph roving"})
+    for part in sorted(edges, key=lambda it: it.chosen):
+        assert part.ends is not None
+        tail, head = ((at[name], _half_width(vertices[name])) for name in part.ends)
+        kinds = [
+            "edge",
+            "unbounded" * (directed and part.weight is None),
+            "nil" * (part.weight == 0),
+        ]
+        element = _part(root, part, kinds)
+        path = _path(tail, head, on_board)
+        add(element, "path", "reach", d=path)
+        add(element, "path", "line", d=path, **({"marker_end": "url(#arrow)"} if directed else {}))
+    for index, layer in enumerate(layers):
+        for part in layer.members:
+            (x, y), half = at[part.name], _half_width(part)
+            element = _part(root, part, ["vertex"])
+            corner = 2 if index % 2 else _HEIGHT / 2  # neighbouring families differ in shape
+            add(
+                element,
+                "rect",
+                x=x - half,
+                y=y - _HEIGHT / 2,
+                width=2 * half,
+                height=_HEIGHT,
+                rx=corner,
+            )
+            add(element, "text", text=part.label, x=x, y=y + 4, font_size=11)
+    return root
+
+
+def _part(root: Element, part: Part, kinds: list[str]) -> Element:
+    kind = " ".join(filter(None, [*kinds, "chosen" * part.chosen]))
+    return add(root, "g", kind, data_cells=cell_list(part.cells), role="img", aria_label=part.text)
+
+
+def _half_width(part: Part) -> float:
+    return 7 + 3.2 * len(part.label)
+
+
+def _as_on_board(vertices: dict[str, Part]) -> dict[str, Point]:
+    top, left = (min(part.cells[0][axis] for part in vertices.values()) for axis in (0, 1))
+    return {
+        name: (26 + 66 * (part.cells[0][1] - left), 18 + 52 * (part.cells[0][0] - top))
+        for name, part in vertices.items()
+    }
+
+
+def _in_layers(layers: Sequence[Group]) -> dict[str, Point]:
+    """A column for each family of vertices."""
+    height, gap = (
+        _PITCH * max(layer.size for layer in layers),
+        150 if len(layers) <= 2 else 200 / (len(layers) - 1),
+    )
+    at, x = {}, 4.0
+    for layer in layers:
+        half = max(map(_half_width, layer.members))
+        for index, part in enumerate(layer.members):
+            at[part.name] = (x + half, 4 + height * (index + 0.5) / layer.size)
+        x += 2 * half + gap
+    return at
+
+
+def _path(tail: tuple[Point, float], head: tuple[Point, float], straight: bool) -> str:
+    ((x1, y1), half1), ((x2, y2), half2) = tail, head
+    if straight:
+        return f"M{x1:g} {y1:g}L{x2:g} {y2:g}"
+    if x1 == x2:  # within a column, an arc beside it
+        bulge = x1 + max(half1, half2) + 12 + min(abs(y2 - y1) / 6, 24)
+        return f"M{x1 + half1:g} {y1:g}C{bulge:g} {y1:g} {bulge:g} {y2:g} {x2 + half2:g} {y2:g}"
+    x1, x2 = x1 + half1, x2 - half2
+    middle = (x1 + x2) / 2
+    return f"M{x1:g} {y1:g}C{middle:g} {y1:g} {middle:g} {y2:g} {x2:g} {y2:g}"

@@ -1,0 +1,75 @@
+"""Self-contained HTML pages. Templates escape everything that they are given."""
+
+from typing import Any
+from xml.etree.ElementTree import Element, tostring
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from cpsolve.core.text import printable
+from cpsolve.jobs.explain import Explanation
+from cpsolve.views import explanation as words
+from cpsolve.views.graph_svg import graph_element
+from cpsolve.views.svg import CELL, MARGIN, board_element, cell_list
+from cpsolve.views.terminal import model_size, number, shape
+
+MOST_MEMBERS = 600
+_VIEWS = {"bitmask": "Bitmask", "constraints": "CP-SAT", "graph": "Graph"}
+
+
+def render(template: str, **values: Any) -> str:
+    environment = Environment(
+        loader=PackageLoader("cpsolve.views"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "cells": cell_list,
+        "model_size": model_size,
+        "number": number,
+        "shape": shape,
+        "printable": printable,
+        "sentence": words.sentence,
+        "bound": words.bound,
+        "bits": words.binary,
+        "svg": _inline,
+    }
+    return environment.get_template(template).render(values).lstrip()
+
+
+def explanation_page(explanation: Explanation, source: str, first: str | None = None) -> str:
+    """`source` names the board's file, and `first` is the method whose view opens first."""
+    reference = explanation.reference
+    picture = reference.picture()
+    differing = (
+        it.result
+        for it in explanation.formulations
+        if it.result and it.result.solution != reference.solution
+    )
+    others = {it.method: other for it in differing if (other := it.picture()) and other.drawable}
+    views = {}
+    for kind, title in _VIEWS.items():
+        own = [it for it in explanation.formulations if it.method.kind == kind]
+        if own:
+            opened = max(own, key=lambda it: (it.method.name == first, it.legend is not None))
+            views[title] = (own, opened)
+    return render(
+        "explanation.html",
+        reference=reference,
+        formulations=explanation.formulations,
+        source=source,
+        picture=picture,
+        board=board_element(picture, others) if picture and picture.drawable else None,
+        views=views,
+        graph=graph_element,
+        headings=words.HEADINGS,
+        most=MOST_MEMBERS,
+        cell=CELL,
+        margin=MARGIN,
+    )
+
+
+def _inline(element: Element) -> Markup:
+    return Markup(tostring(element, encoding="unicode"))  # ElementTree has escaped its text

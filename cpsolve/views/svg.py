@@ -1,0 +1,190 @@
+"""A picture as SVG. Colours are attributes: any viewer shows them, and a page may restyle them."""
+
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from cpsolve.core.grid import Cell
+from cpsolve.core.picture import Link, Picture
+from cpsolve.core.text import printable
+
+CELL, MARGIN = 48, 22
+INK, FAINT, RULE, PAPER, BLUE, ORANGE = (
+    "#1c2430",
+    "#5b6675",
+    "#c9d0da",
+    "#fff",
+    "#1f5fbf",
+    "#b45309",
+)
+_GROUND = {
+    ".": ("free", PAPER),
+    "O": ("free", PAPER),
+    "x": ("hole", "#e4e8ee"),
+    "#": ("wall", "#4a5462"),
+}
+_DESCRIBED = {".": "free", "O": "placed", "x": "unusable", "#": "a wall"}
+
+
+def add(
+    parent: Element, tag: str, kind: str = "", text: object = None, **attributes: object
+) -> Element:
+    named = {key.replace("_", "-"): str(value) for key, value in attributes.items()}
+    element = SubElement(parent, tag, named | ({"class": kind} if kind else {}))
+    element.text = None if text is None else printable(str(text))
+    return element
+
+
+def canvas(width: float, height: float, **attributes: str) -> Element:
+    size = {"viewBox": f"0 0 {width:g} {height:g}", "width": f"{width:g}", "height": f"{height:g}"}
+    font = {"font-family": "system-ui, 'DejaVu Sans', sans-serif", "text-anchor": "middle"}
+    return Element("svg", size | font | attributes)
+
+
+def cell_list(cells: Iterable[Cell]) -> str:
+    """How a page names the cells that an element stands for."""
+    return " ".join(f"{row},{column}" for row, column in cells)
+
+
+def standalone(picture: Picture, notes: Sequence[str] = ()) -> str:
+    """The board with its caption, its proof and any notes, as a file."""
+    board = board_element(picture)
+    width, top = max(float(board.attrib["width"]), 420), float(board.attrib["height"])
+    paragraphs = [picture.caption, *([f"Proof: {picture.proof}."] if picture.proof else []), *notes]
+    lines = [
+        (not i, line)
+        for i, it in enumerate(paragraphs)
+        for line in textwrap.wrap(it, int(width / 7.8))
+    ]
+    root = canvas(width, top + 18 * len(lines) + 14, xmlns="http://www.w3.org/2000/svg", role="img")
+    add(root, "title", text=picture.caption)
+    add(root, "rect", width="100%", height="100%", rx=8, fill=PAPER)
+    board.set("x", f"{(width - float(board.attrib['width'])) / 2:g}")
+    root.append(board)
+    for index, (first, line) in enumerate(lines):
+        style = {"font_weight": 600, "fill": INK} if first else {"fill": FAINT}
+        add(root, "text", text=line, x=width / 2, y=top + 12 + 18 * index, font_size=13, **style)
+    return tostring(root, encoding="unicode") + "\n"
+
+
+def board_element(picture: Picture, others: Mapping[str, Picture] | None = None) -> Element:
+    """For a page, give `others`: the solutions of the methods that found a different one."""
+    rows, columns = len(picture.rows), len(picture.rows[0])
+    root = canvas(columns * CELL + MARGIN + 8, rows * CELL + MARGIN + 8)
+    for index in range(max(rows, columns)):
+        along = MARGIN + (index + 0.5) * CELL
+        for x, y, count in ((along, 15, columns), (10, along + 4, rows)):
+            if index < count:
+                add(root, "text", "faint", index, x=x, y=y, font_size=11, fill=FAINT)
+    for cell, symbol in _grid(picture):
+        kind, fill = _GROUND[symbol]
+        add(root, "rect", kind, **_box(cell, cell, 0), fill=fill, stroke=RULE)
+        if symbol == "x":
+            x, y = _centre(cell)
+            cross = f"M{x - 6} {y - 6}l12 12m0 -12l-12 12"
+            add(root, "path", "cross", d=cross, stroke=FAINT, stroke_width=1.5)
+
+    proof = add(root, "g", "proof")
+    for link in picture.links:
+        _draw_link(proof, link)
+    _draw_solution(add(root, "g", "solution shown", data_method=""), picture)
+    for method, other in (others or {}).items():
+        _draw_solution(add(root, "g", "solution", data_method=method), other)
+    _draw_numbers(root, picture)
+    if others is not None:
+        add(root, "g", "marks")
+        _add_targets(root, picture)
+    return root
+
+
+def _draw_solution(parent: Element, picture: Picture) -> None:
+    for first, last in picture.strips:
+        outline = {"fill": BLUE, "fill_opacity": 0.07, "stroke": BLUE, "stroke_width": 2.5}
+        add(parent, "rect", "strip", **_box(first, last, 3.5), rx=8, **outline)
+    for cell in (cell for cell, symbol in _grid(picture) if symbol == "O"):
+        x, y = _centre(cell)
+        if cell in picture.labels:  # a ring, so that its weight still shows
+            add(parent, "circle", "ring", cx=x, cy=y, r=16, fill=PAPER, stroke=BLUE, stroke_width=3)
+        else:
+            add(parent, "circle", "piece", cx=x, cy=y, r=12, fill=BLUE)
+
+
+def _grid(picture: Picture) -> list[tuple[Cell, str]]:
+    return [((r, c), symbol) for r, row in enumerate(picture.rows) for c, symbol in enumerate(row)]
+
+
+def _draw_link(parent: Element, link: Link) -> None:
+    """A band through cells of which a solution can use only one."""
+    centres = [_centre(cell) for cell in link.cells]
+    points = " ".join(f"{x},{y}" for x, y in (*centres, centres[0]))
+    ends = {"points": points, "fill": "none", "stroke_linecap": "round", "stroke_linejoin": "round"}
+    add(parent, "polyline", "link", stroke=ORANGE, stroke_width=32, stroke_opacity=0.16, **ends)
+    add(parent, "polyline", "link", stroke=ORANGE, stroke_width=2.5, **ends)
+    for x, y in centres:
+        add(parent, "circle", "knot", cx=x, cy=y, r=3.5, fill=ORANGE)
+
+
+def _draw_numbers(root: Element, picture: Picture) -> None:
+    prices = add(root, "g", "proof")
+    for cell, label in picture.labels.items():
+        x, y = _centre(cell)
+        size = min(20, 44 / len(label)) if len(label) > 1 else 20
+        add(
+            root,
+            "text",
+            "label",
+            label,
+            x=x,
+            y=y + (2 if picture.prices else size * 0.35),
+            font_size=f"{size:.3g}",
+            fill=INK,
+        )
+    for cell, price in picture.prices.items():
+        x, y = _centre(cell)
+        digits = str(price)
+        shown = digits if len(digits) <= 6 else f"{digits[0]}.{digits[1]}e{len(digits) - 1}"
+        size = 11 if len(shown) <= 4 else 9
+        add(
+            prices,
+            "text",
+            "price",
+            shown,
+            x=x,
+            y=y + 15,
+            font_size=size,
+            font_weight=600,
+            fill=ORANGE,
+        )
+
+
+def _add_targets(root: Element, picture: Picture) -> None:
+    """A clear square over each cell, to point at and to focus."""
+    targets = add(root, "g", "roving", data_columns=len(picture.rows[0]))
+    for cell, symbol in _grid(picture):
+        facts = [picture.labels.get(cell), None if picture.strips else _DESCRIBED[symbol]]
+        facts.append(f"price {picture.prices[cell]}" if cell in picture.prices else None)
+        label = f"Cell {cell}: {', '.join(filter(None, facts))}"
+        add(
+            targets,
+            "rect",
+            "cell",
+            **_box(cell, cell, 1.5),
+            rx=4,
+            data_cells=cell_list([cell]),
+            role="img",
+            aria_label=label,
+        )
+
+
+def _centre(cell: Cell) -> tuple[int, int]:
+    return MARGIN + cell[1] * CELL + CELL // 2, MARGIN + cell[0] * CELL + CELL // 2
+
+
+def _box(first: Cell, last: Cell, inset: float) -> dict[str, str]:
+    sides = {
+        "x": MARGIN + first[1] * CELL + inset,
+        "y": MARGIN + first[0] * CELL + inset,
+        "width": (last[1] - first[1] + 1) * CELL - 2 * inset,
+        "height": (last[0] - first[0] + 1) * CELL - 2 * inset,
+    }
+    return {key: f"{value:g}" for key, value in sides.items()}
