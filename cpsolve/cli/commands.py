@@ -10,7 +10,17 @@ from cpsolve import __version__
 from cpsolve.cli.options import note
 from cpsolve.core.errors import CpsolveError, Exit
 
-COMMANDS = ("solve", "compare", "methods", "check", "stress", "generate", "explain", "export")
+COMMANDS = (
+    "solve",
+    "compare",
+    "methods",
+    "check",
+    "stress",
+    "generate",
+    "explain",
+    "export",
+    "bench",
+)
 
 
 class _Commands(click.Group):

@@ -18,7 +18,7 @@ from cpsolve.views import terminal
 @click.command()
 @options.problem_argument(required=False)
 @options.board_options
-@click.option("--method", "names", metavar="M", multiple=True, help="Only these; repeatable.")
+@options.methods_option
 @options.program_option
 @options.time_option(job.DEFAULT_SECONDS)
 @options.memory_option

@@ -56,6 +56,9 @@ seed_option = click.option(
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Runs at a time."
 )
+methods_option = click.option(
+    "--method", "names", metavar="M", multiple=True, help="Only these; repeatable."
+)
 program_option = click.option(
     "--program",
     "programs",

@@ -28,6 +28,10 @@ class Cost(NamedTuple):
     peak_bytes: int | None = None
     size: Mapping[str, int] | None = None
 
+    def to_json(self) -> dict[str, Any]:
+        fields = self._asdict().items()
+        return {name: round(it, 6) if isinstance(it, float) else it for name, it in fields}
+
 
 @dataclass(frozen=True, eq=False)
 class Result:
@@ -87,10 +91,7 @@ class Result:
             "certificate": self.certificate and _with_text_prices(self.certificate),
             "seconds": round(self.seconds, 6),
             "reason": self.reason,
-            **{
-                name: round(it, 6) if isinstance(it, float) else it
-                for name, it in self.cost._asdict().items()
-            },
+            **self.cost.to_json(),
         }
 
 

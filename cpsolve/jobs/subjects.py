@@ -31,6 +31,7 @@ class Outcome(NamedTuple):
     errors: str = ""
     seconds: float = 0.0
     peak_bytes: int | None = None
+    hit_a_limit: bool = False  # of time or memory
 
     def verdict(self, expected: Sequence[int]) -> Verdict:
         return self.failure or ("passed" if self.answers == list(expected) else "wrong-answer")
@@ -47,26 +48,31 @@ def run_program(
     outcome = Outcome(None, None, "", output, errors, ran.seconds, ran.peak_bytes)
     if ran.stop:
         failure = _VERDICTS.get(ran.stop.cause, "runtime-error")
-        return outcome._replace(failure=failure, reason=str(ran.stop))
+        limited = ran.stop.cause in ("time", "memory")
+        return outcome._replace(failure=failure, reason=str(ran.stop), hit_a_limit=limited)
     try:
         return outcome._replace(answers=read_answers(output, len(boards)))
     except OutputError as error:
         return outcome._replace(failure="bad-output", reason=str(error))
 
 
+def program_name(problem: Problem, name: str) -> str:
+    """A program must not be mistaken for a method that happens to have its name."""
+    return f"{name} (program)" if any(it.name == name for it in problem.methods) else name
+
+
 def program_result(problem: Problem, program: Program, board: Board, limits: Limits) -> Result:
     """The program's run on one board, in the form of a method's. It shows no solution."""
     outcome = run_program(problem, program, limits, [board])
     cost = Cost(solve_seconds=outcome.seconds, peak_bytes=outcome.peak_bytes)
-    # A program must not be mistaken for a method that happens to have its name.
-    name = program.name + " (program)" * any(it.name == program.name for it in problem.methods)
+    name = program_name(problem, program.name)
     if outcome.answers:
         return Result(problem, board, name, "claimed", outcome.answers[0], cost=cost, by_user=True)
     status: Status = "timeout" if outcome.failure == "time-limit" else "error"
     last_error = shorten(outcome.errors.strip().rpartition("\n")[2], 200)
     reason = outcome.reason + (f": {last_error}" if last_error else "")
     return Result(
-        problem, board, name, status, reason=reason, at_fault=status == "error", by_user=True
+        problem, board, name, status, reason=reason, at_fault=not outcome.hit_a_limit, by_user=True
     )
 
 

@@ -1,11 +1,13 @@
 """A user's program: a source file to build, or a command that is ready to run."""
 
+import atexit
 import os
 import shlex
 import tempfile
+import threading
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,3 +88,16 @@ def built(submission: Submission) -> Iterator[Program]:
             yield program
         finally:
             kill_strays(tag)
+
+
+_kept: dict[Submission, Program] = {}
+_keeping, _lock = ExitStack(), threading.Lock()
+atexit.register(_keeping.close)
+
+
+def kept(submission: Submission) -> Program:
+    """The program, built once for the life of this process, which may be a cluster's worker."""
+    with _lock:
+        if submission not in _kept:
+            _kept[submission] = _keeping.enter_context(built(submission))
+        return _kept[submission]

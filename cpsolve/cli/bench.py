@@ -1,0 +1,131 @@
+"""`cpsolve bench`"""
+
+from contextlib import ExitStack
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from cpsolve.cli import options
+from cpsolve.core.errors import Exit, InputError
+from cpsolve.core.problem import Problem
+from cpsolve.core.text import listing, plural
+from cpsolve.jobs import bench as job
+from cpsolve.jobs.bench import plan
+from cpsolve.jobs.bench.folder import RESULTS, Folder, opened
+from cpsolve.jobs.bench.summary import summarise
+from cpsolve.jobs.compare import DEFAULT_SECONDS, choose_methods
+from cpsolve.running import executors
+from cpsolve.running.limits import Limits
+from cpsolve.running.programs import Submission, kept
+from cpsolve.views import terminal
+from cpsolve.views.bench.spreadsheet import spreadsheet
+from cpsolve.views.bench.table import print_summary
+
+
+def _split(values: tuple[str, ...]) -> list[str]:
+    return [word.strip() for value in values for word in value.split(",") if word.strip()]
+
+
+def _density(word: str) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        raise InputError(f"a density is a number from 0 to 1, not {word!r}") from None
+
+
+@click.command()
+@options.problem_argument()
+@click.option("--sizes", metavar="4,8,16x2", multiple=True, help="Sizes of the boards to generate.")
+@click.option(
+    "--inputs",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Run this folder's input files instead.",
+)
+@click.option(
+    "--family", "families", metavar="F", multiple=True, help="Repeatable.  [default: random]"
+)
+@click.option(
+    "--density",
+    "densities",
+    metavar="D",
+    multiple=True,
+    help="Repeatable.  [default: the family's]",
+)
+@options.seed_option
+@click.option(
+    "--repeats",
+    type=click.IntRange(1, 10_000),
+    default=3,
+    metavar="N",
+    show_default=True,
+    help="Seeds for each size, or runs of each file.",
+)
+@options.methods_option
+@options.program_option
+@options.time_option(DEFAULT_SECONDS)
+@click.option("--memory-limit", type=int, default=2048, metavar="MB", show_default=True)
+@options.jobs_option
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--out", type=options.FOLDER, required=True, help="The folder for the results.")
+def bench(
+    problem: Problem,
+    sizes: tuple[str, ...],
+    inputs: Path | None,
+    families: tuple[str, ...],
+    densities: tuple[str, ...],
+    seed: int,
+    repeats: int,
+    names: tuple[str, ...],
+    programs: tuple[str, ...],
+    time_limit: float,
+    memory_limit: int,
+    jobs: int,
+    scheduler: str | None,
+    out: Path,
+) -> Exit:
+    """Time the methods and your programs as boards grow. The same command resumes a sweep."""
+    if inputs and (sizes or families or densities):
+        raise InputError("--inputs takes the place of --sizes, --family and --density")
+    if inputs:
+        instances, boards = plan.from_folder(problem, inputs, repeats)
+    elif _split(sizes):
+        shapes = [options.size(word) for word in _split(sizes)]
+        shares = list(map(_density, _split(densities)))
+        instances, boards = plan.generated(problem, shapes, _split(families), shares, seed, repeats)
+    else:
+        raise InputError("give --sizes, such as --sizes 4,8,16, or a folder as --inputs")
+    submissions = [Submission.of_text(program) for program in dict.fromkeys(programs)]
+    contenders = plan.contenders(problem, choose_methods(problem, names), submissions)
+    sweep = plan.Sweep(problem, contenders, instances, Limits(time_limit, memory_limit), boards)
+
+    with ExitStack() as stack:
+        for submission in [] if scheduler else submissions:
+            kept(submission)  # a compile error shows before the folder is bound to this source
+        venue = stack.enter_context(
+            executors.cluster(scheduler) if scheduler else executors.local(jobs)
+        )
+        folder = stack.enter_context(opened(out, sweep.settings()))
+        if folder.records:
+            options.note(f"Resuming: {out} already holds {plural(len(folder.records), 'run')}.")
+        if not venue.at_once():
+            options.note("The cluster has no workers yet; waiting for one.")
+        with terminal.progress(problem.name) as update:
+            job.bench(sweep, folder, venue, update)
+        return _report(sweep, folder)
+
+
+def _report(sweep: plan.Sweep, folder: Folder) -> Exit:
+    summary = summarise(sweep.problem.name, list(sweep.contenders), folder.records)
+    print_summary(terminal.console(), summary, str(folder.path))
+    files = {"results.csv": spreadsheet(summary)}
+    if find_spec("matplotlib"):
+        from cpsolve.views.bench.report import report_files
+
+        files |= report_files(summary, sweep.settings())
+    else:
+        options.note("For plots and report.html: pip install '.[plot]' in a clone, and rerun this.")
+    for name, data in files.items():
+        folder.write(name, data)
+    options.note(f"Wrote {listing([RESULTS, *files])} in {folder.path}.")
+    return summary.exit_code

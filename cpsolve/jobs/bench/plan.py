@@ -1,0 +1,151 @@
+"""What a sweep is to run: its contenders, its boards, and the settings that identify it."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cpsolve.core.errors import InputError
+from cpsolve.core.grid import Board, Shape
+from cpsolve.core.method import Method
+from cpsolve.core.problem import Problem
+from cpsolve.core.reading import read_boards
+from cpsolve.core.text import read_file
+from cpsolve.jobs.generate import check_shape, find_family, generate, seeded
+from cpsolve.jobs.subjects import program_name
+from cpsolve.running.limits import Limits
+from cpsolve.running.programs import Submission
+
+Contender = Method | Submission
+_ANSWER_SUFFIXES = (".out", ".ans", ".md")
+
+
+class Instance(NamedTuple):
+    """One board of a sweep. Each contender runs on it once."""
+
+    shape: Shape
+    seed: int | None = None
+    family: str | None = None
+    density: float | None = None
+    file: str | None = None
+    case: int | None = None
+    repeat: int = 1
+    given: Board | None = None  # a file's board; a family's is made from the seed
+
+    @property
+    def series(self) -> str:
+        """The boards that are meant to be compared across sizes."""
+        return "files" if self.file else f"{self.family}, density {self.density:g}"
+
+    @property
+    def name(self) -> str:
+        if self.file:
+            return f"{self.file}-board{self.case}-run{self.repeat}"
+        return f"{self.family}-{self.density!r}-{self.shape[0]}x{self.shape[1]}-seed{self.seed}"
+
+    def board(self, problem: Problem) -> Board:
+        if self.given is not None:
+            return self.given
+        return generate(problem, str(self.family), self.shape, self.seed or 0, self.density)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    problem: Problem
+    contenders: dict[str, Contender]
+    instances: Sequence[Instance]
+    limits: Limits
+    boards: dict[str, Any]  # the settings that the instances came from
+
+    def by_size(self) -> list[list[Instance]]:
+        def size(instance: Instance) -> tuple[int, Shape]:
+            return instance.shape[0] * instance.shape[1], instance.shape
+
+        return [list(same) for _, same in groupby(sorted(self.instances, key=size), key=size)]
+
+    def settings(self) -> dict[str, Any]:
+        """Everything that decides the runs. How many go at a time, and where, does not."""
+        programs = {name: it for name, it in self.contenders.items() if isinstance(it, Submission)}
+        return {
+            "problem": self.problem.name,
+            **self.boards,
+            "methods": [name for name in self.contenders if name not in programs],
+            "programs": {name: _digest(_contents(it)) for name, it in programs.items()},
+            "time limit": self.limits.seconds,
+            "memory limit": self.limits.megabytes,
+        }
+
+
+def contenders(
+    problem: Problem, methods: Sequence[Method], programs: Sequence[Submission]
+) -> dict[str, Contender]:
+    named: dict[str, Contender] = {method.name: method for method in methods}
+    return named | {program_name(problem, program.name): program for program in programs}
+
+
+def generated(
+    problem: Problem,
+    sizes: Sequence[Shape],
+    families: Sequence[str],
+    densities: Sequence[float],
+    seed: int,
+    repeats: int,
+) -> tuple[list[Instance], dict[str, Any]]:
+    """A new seed for each repeat. With no densities, each family has its typical one."""
+    sizes, families = sorted(set(sizes)), list(dict.fromkeys(families or ["random"]))
+    seeded(seed + repeats - 1)
+    for shape in sizes:
+        check_shape(problem, shape)
+    if not all(0 <= density <= 1 for density in densities):
+        raise InputError("a density is a number from 0 to 1")
+    instances = [
+        Instance(shape, seed + repeat, family.name, density, repeat=repeat + 1)
+        for family in (find_family(problem, name) for name in families)
+        for density in dict.fromkeys(densities or family.densities[:1])
+        for shape, repeat in product(sizes, range(repeats))
+    ]
+    settings = {
+        "sizes": [f"{r}x{c}" for r, c in sizes],
+        "families": families,
+        "densities": list(densities),
+    }
+    return instances, settings | {"seed": seed, "repeats": repeats}
+
+
+def from_folder(
+    problem: Problem, folder: Path, repeats: int
+) -> tuple[list[Instance], dict[str, Any]]:
+    """The folder's `.in` files or, if it has none, all its files but answers."""
+    files = sorted(it for it in folder.rglob("*") if it.is_file() and not it.name.startswith("."))
+    files = [it for it in files if it.suffix == ".in"] or [
+        it for it in files if it.suffix not in _ANSWER_SUFFIXES
+    ]
+    if not files:
+        raise InputError(f"{folder} holds no input files")
+    instances, digests = [], {}
+    for path in files:
+        data, name = read_file(path), path.relative_to(folder).as_posix()
+        try:
+            boards = read_boards(data, problem.format).boards
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        digests[name] = _digest(data)
+        instances += [
+            Instance(board.shape, file=name, case=case, repeat=repeat + 1, given=board)
+            for (case, board), repeat in product(enumerate(boards, 1), range(repeats))
+        ]
+    return instances, {"inputs": digests, "repeats": repeats}
+
+
+def _contents(program: Submission) -> bytes:
+    """The source, or the files that the command names: an edited program is another program."""
+    if program.source is not None:
+        return program.source.encode()
+    named = [Path(word) for word in program.words if len(word) < 200]
+    return b"".join(path.read_bytes() for path in named if path.is_file())
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

@@ -1,0 +1,190 @@
+import csv
+import json
+import resource
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+from distributed import LocalCluster
+
+from tests.support import cli, gone, start_cli, wait_for
+
+# With no matplotlib, as without the `plot` extra. That also spares most tests the drawing.
+PLAIN = "import sys; sys.modules['matplotlib'] = None; from cpsolve.cli import main; main()"
+SMALL = ["paper", "--sizes", "2,3", "--method", "flow", "--method", "bitmask", "--repeats", "2"]
+# Right on 1×1 paper. It waits while the file named by its argument exists.
+GATED = 'read _; read d; echo $$ >> "$0.pids"; while [ -e "$0" ]; do sleep 0.05; done; echo $d'
+
+
+def bench(folder, *arguments, **options):
+    command = [sys.executable, "-c", PLAIN, "bench", *map(str, arguments), "--out", folder]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+
+
+def records(folder):
+    return [json.loads(line) for line in (folder / "results.jsonl").read_text().splitlines()]
+
+
+def assert_each_run_once(folder, count):
+    runs = [(record["method"], record["board"]) for record in records(folder)]
+    assert len(runs) == len(set(runs)) == count
+
+
+def gated_sweep(gate):
+    gate.touch()
+    return [
+        "paper",
+        "--sizes",
+        1,
+        "--method",
+        "flow",
+        "--time-limit",
+        100,
+        "--program",
+        f"sh -c '{GATED}' {gate}",
+    ]
+
+
+def waiting_programs(gate):
+    pids = gate.with_suffix(".pids")
+    return list(map(int, pids.read_text().split())) if pids.exists() else []
+
+
+def test_a_sweep_records_and_checks_every_run(tmp_path):
+    done = bench(tmp_path, *SMALL, "--family", "random,mixed", "--density", "0.5,1", "--jobs", 2)
+    assert done.returncode == 0
+    assert_each_run_once(tmp_path, 2 * 2 * 2 * 2 * 2)
+    for record in records(tmp_path):
+        assert (record["format"], record["checked_by"]) == (1, "certificate")
+        assert record["value"] == record["expected"]
+        assert record["seed"] in (1, 2)
+        assert record["limits"] == {"seconds": 10, "megabytes": 2048}
+        assert record["versions"]["ortools"]
+        assert record["machine"]["cores"]
+        assert min(record[f"{it}_seconds"] for it in ("import", "build", "solve")) >= 0
+    for shown in ("mixed, density 0.5", "largest solved", "Fastest: ", "2 runs at a time shared"):
+        assert shown in done.stdout
+    assert "pip install '.[plot]'" in done.stderr
+    assert len((tmp_path / "results.csv").read_text().splitlines()) == 33
+
+
+def test_a_wrong_program_is_reported_first_and_stays_text(tmp_path):
+    name = '=<b>$x^{$,"wrong".py'
+    (tmp_path / name).write_text("print(-7)")
+    done = cli(
+        "bench",
+        "paper",
+        "--sizes",
+        2,
+        "--repeats",
+        1,
+        "--method",
+        "flow",
+        "--program",
+        name,
+        "--out",
+        "out",
+        cwd=tmp_path,
+    )
+    assert (done.returncode, done.stdout.startswith(f"{name} is wrong on random")) == (1, True)
+    [wrong] = [record for record in records(tmp_path / "out") if record["wrong"]]
+    assert (
+        cli("solve", "paper", tmp_path / "out" / wrong["saved"]).stdout.strip() == wrong["expected"]
+    )
+    with (tmp_path / "out/results.csv").open() as file:
+        assert {row["method"] for row in csv.DictReader(file)} == {"flow", f"'{name}"}
+    page = (tmp_path / "out/report.html").read_text()
+    assert ("&lt;b&gt;" in page, "<b>$x" in page, page.count("data:image/png")) == (True, False, 2)
+    assert (tmp_path / "out/scaling.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_what_keeps_timing_out_is_not_tried_on_larger_boards(tmp_path):
+    options = ("--method", "flow", "--program", "sleep 600", "--time-limit", 0.3, "--repeats", 2)
+    assert bench(tmp_path, "paper", "--sizes", "2,3,1x20", *options).returncode == 0
+    statuses = [(it["rows"], it["status"]) for it in records(tmp_path) if it["program"]]
+    assert statuses == [(2, "timeout")] * 2 + [(3, "skipped")] * 2 + [(1, "timeout")] * 2
+
+
+def test_a_folder_of_inputs(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.in").write_text("2\n1 1\n.\n1 3\n...\n")
+    (tmp_path / "in/a.out").write_text("1\n2\n")
+    arguments = ("seating", "--inputs", tmp_path / "in", "--method", "flow", "--repeats", 1)
+    assert bench(tmp_path / "out", *arguments).returncode == 0
+    assert [(it["case"], it["value"]) for it in records(tmp_path / "out")] == [(1, "1"), (2, "2")]
+    (tmp_path / "in/a.in").write_text("1\n1 1\nx\n")
+    assert "different settings: inputs" in bench(tmp_path / "out", *arguments).stderr
+
+
+@pytest.mark.parametrize(("cut", "kept"), [(0, 3), (1, 3), (40, 2)])
+def test_a_sweep_cut_off_in_mid_line_resumes(cut, kept, tmp_path):
+    bench(tmp_path, *SMALL)
+    lines = (tmp_path / "results.jsonl").read_text().splitlines(keepends=True)
+    head = "".join(lines[:3])
+    (tmp_path / "results.jsonl").write_text(head[: len(head) - cut])
+    assert f"already holds {kept} runs" in bench(tmp_path, *SMALL).stderr
+    assert_each_run_once(tmp_path, 8)
+    assert (tmp_path / "results.jsonl").read_text().startswith("".join(lines[:kept]))
+
+
+def test_a_second_sweep_is_refused_and_a_killed_one_resumes(tmp_path):
+    gate, out = tmp_path / "gate", tmp_path / "out"
+    arguments = gated_sweep(gate)
+    first = start_cli("bench", *arguments, "--out", out)
+    [program] = wait_for(lambda: waiting_programs(gate))
+    second = bench(out, *arguments)
+    assert (second.returncode, "another sweep is running" in second.stderr) == (2, True)
+    first.send_signal(signal.SIGKILL)
+    first.communicate()
+    assert wait_for(lambda: gone(program), 10)
+    gate.unlink()
+    assert bench(out, *arguments).returncode == 0
+    assert_each_run_once(out, 6)
+
+
+def test_other_settings_damage_and_strangers_files_are_left_alone(tmp_path):
+    bench(tmp_path / "a", *SMALL)
+    results = tmp_path / "a/results.jsonl"
+    results.write_text(before := "damaged\n" + results.read_text())
+    assert (
+        "time limit (then 10.0, now 5.0)" in bench(tmp_path / "a", *SMALL, "--time-limit", 5).stderr
+    )
+    assert "line 1: not a result" in bench(tmp_path / "a", *SMALL).stderr
+    assert results.read_text() == before
+    (tmp_path / "results.csv").write_text("mine")
+    assert bench(tmp_path, *SMALL).returncode == 2
+    assert (tmp_path / "results.csv").read_text() == "mine"
+
+
+def test_running_out_of_room_spoils_nothing(tmp_path):
+    done = bench(
+        tmp_path, *SMALL, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+    )
+    assert (done.returncode, "cannot write" in done.stderr) == (2, True)
+    assert 0 < len(records(tmp_path)) < 8
+    assert bench(tmp_path, *SMALL).returncode == 0
+    assert_each_run_once(tmp_path, 8)
+
+
+def test_a_cluster_survives_a_worker_lost_in_mid_sweep(tmp_path):
+    gate, out = tmp_path / "gate", tmp_path / "out"
+    loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **loopback
+    ) as cluster:
+        sweep = start_cli(
+            "bench", *gated_sweep(gate), "--scheduler", cluster.scheduler_address, "--out", out
+        )
+        program = wait_for(lambda: waiting_programs(gate))[0]
+        worker = psutil.Process(program).parent()
+        assert worker.pid in [nanny.pid for nanny in cluster.workers.values()]
+        worker.kill()
+        assert wait_for(lambda: gone(program), 10)
+        gate.unlink()
+        printed, _ = sweep.communicate(timeout=120)
+    assert sweep.returncode == 0
+    assert_each_run_once(out, 6)
+    assert all(record["value"] == record["expected"] for record in records(out))
+    assert b"2 runs at a time shared" in printed
