@@ -43,6 +43,7 @@ class Step(NamedTuple):
     value: int
     marks: Mapping[Cell, str]  # the solution so far, as a glyph on each cell
     table: Sequence[tuple[int, int]] = ()  # the leading (mask, value) entries at this point
+    choices: Mapping[int, str] = {}  # what those masks mean, where their bits are too many to read
 
 
 class GraphGoal(NamedTuple):

@@ -47,9 +47,12 @@ def legend(
     for row in linear.rows:
         rows[row.family].append(row)
 
+    worth = {index: coefficient for coefficient, index in linear.objective}
+
     def variable(index: int) -> Part:
         named = linear.variables[index]
-        return Part(named, named, meaning(named)[1], bool(values and values[index]))
+        earns = f" (worth {worth[index]})" if worth.get(index, 1) != 1 else ""
+        return Part(named, named + earns, meaning(named)[1], bool(values and values[index]))
 
     def constraint(row: Row) -> Part:
         spans = [set(meaning(linear.variables[index])[1]) for _, index in row.terms]
@@ -61,7 +64,7 @@ def legend(
 
     groups = [
         *(group("variable", it, reasons[it], variables[it], variable, "true") for it in variables),
-        *(group("constraint", it, reasons[it], rows[it], constraint, "tight") for it in rows),
+        *(group("constraint", it, reasons[it], rows[it], constraint, "met exactly") for it in rows),
     ]
     terms = [str(linear.constant)] * bool(linear.constant) + [_written(linear, linear.objective)]
     objective = "maximise " + (" + ".join(filter(None, terms)) or "0")

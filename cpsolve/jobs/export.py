@@ -13,10 +13,8 @@ def model(problem: Problem, board: Board, kind: MethodKind, name: str | None) ->
     suitable = [method for method in problem.methods if method.kind == kind]
     method = problem.method(name) if name else next(iter(suitable), None)
     if method is None or method not in suitable:
-        choices = listing([it.name for it in suitable] or ["none"], "or")
-        raise InputError(
-            f"this format holds a model of {kind}; the methods with one are: {choices}"
-        )
+        choices = listing([it.name for it in suitable] or ["no method"], "or")
+        raise InputError(f"this format can hold the model of {choices}")
     if reason := method.beyond(board):
         others = [it.name for it in suitable if not it.beyond(board)]
         advice = f"; try --method {others[0]}" if others else ""

@@ -1,6 +1,7 @@
 """An explanation in the terminal."""
 
 from collections.abc import Sequence
+from decimal import ROUND_CEILING, Context
 from itertools import groupby
 
 from rich.console import Console
@@ -40,16 +41,13 @@ def bound(value: float | None) -> str:
     """An LP bound, to no more digits than a double deserves."""
     if value is None:
         return ""
-    return f"{value + 0:.2f}".rstrip("0").rstrip(".") if value < 1e6 else f"≈{value:.4e}"
+    if value < 1e9:
+        return f"{value + 0:.{2 if value < 1e6 else 0}f}".removesuffix(".00")
+    return f"≈{Context(6, ROUND_CEILING).create_decimal(value):e}"  # upwards: it is an upper bound
 
 
 def binary(mask: int, width: int) -> str:
     return f"{mask:0{width}b}"
-
-
-def summaries(explanation: Explanation) -> list[str]:
-    """A line for each formulation, to go under a drawing."""
-    return [f"{it.method.name}: {_facts(it)}" for it in explanation.formulations]
 
 
 def _facts(it: Formulation) -> str:
@@ -66,16 +64,19 @@ def print_explanation(out: Console, explanation: Explanation) -> None:
     problem = reference.problem
     out.print(text(f"{problem.name}, {shape(reference.board.shape)}", "bold"))
     out.print(text(problem.statement))
-    shown = reference
-    if len(formulations) == 1:
-        _print_formulation(out, formulations[0])
-        if formulations[0].result and formulations[0].result.final:
-            shown = formulations[0].result
-    else:
-        _print_side_by_side(out, formulations)
+    print_models(out, formulations)
+    own = formulations[0].result if len(formulations) == 1 else None
+    shown = own if own and own.final else reference
     _print_solution(out, shown, formulations[0].legend if len(formulations) == 1 else None)
     if shown.value is not None:
         _print_proof(out, shown if shown.status == "certified" else reference)
+
+
+def print_models(out: Console, formulations: Sequence[Formulation]) -> None:
+    if len(formulations) == 1:
+        _print_formulation(out, formulations[0])
+    else:
+        _print_side_by_side(out, formulations)
 
 
 def _heading(out: Console, title: str) -> None:
@@ -84,10 +85,10 @@ def _heading(out: Console, title: str) -> None:
 
 
 def _line(out: Console, words: str, indent: int = 2, style: str = "") -> None:
-    if out.is_terminal:
+    if len(words) + indent > out.width:
         out.print(Padding(text(words, style), (0, 0, 0, indent), expand=False))
     else:
-        out.print(text(" " * indent + words))
+        out.print(text(" " * indent + words, style))
 
 
 def _print_side_by_side(out: Console, formulations: Sequence[Formulation]) -> None:
@@ -99,6 +100,10 @@ def _print_side_by_side(out: Console, formulations: Sequence[Formulation]) -> No
     for it in formulations:
         if it.reason:
             out.print(text(f"{it.method.name}: {it.reason}", "dim"))
+    if any(
+        it.method.kind == "constraints" and it.size and it.lp_bound is None for it in formulations
+    ):
+        out.print("An LP bound is left out where the model is too large.", style="dim")
     if any(it.lp_bound is not None for it in formulations):
         out.print(
             "An LP bound lets the booleans be fractions; the nearer the answer, the better.",
@@ -116,8 +121,11 @@ def _print_formulation(out: Console, formulation: Formulation) -> None:
         _heading(out, HEADINGS[kind])
         for group in groups:
             _line(out, f"{group.name} ({group.size:,}): {group.reason}")
-            members = [part for part in group.members if part.text != group.name][:_FEW]
-            for part in members:
+            members = [part for part in group.members if part.text != group.name]
+            chosen = [part for part in members if part.chosen and part.weight != 0][: _FEW - 1]
+            for part in sorted(
+                [*chosen, *(it for it in members if it not in chosen)][:_FEW], key=members.index
+            ):
                 _line(out, part.text + f"  [{group.chosen}]" * part.chosen, 4, "cyan")
             if group.size > _FEW:
                 _line(out, f"… and {group.size - _FEW:,} more", 4, "dim")
@@ -139,7 +147,8 @@ def _print_steps(out: Console, legend: Legend, steps: list[Step]) -> None:
         def shown(mask: int, width: int = width) -> str:
             return binary(mask, width) if width <= _MOST_MASK_BITS else hex(mask)
 
-        others = [f"{shown(mask)}: {value}" for mask, value in step.table if mask != step.mask]
+        rivals = ((mask, value) for mask, value in step.table if mask != step.mask)
+        others = [f"{step.choices.get(mask) or shown(mask)}: {value}" for mask, value in rivals]
         made.add_row(
             f"  {step.title}",
             shown(step.mask),
@@ -197,3 +206,5 @@ def _print_prices(out: Console, picture: Picture) -> None:
     if width and (width + 1) * len(columns) <= 96 and len(picture.rows) <= _MOST_DRAWN_SIDE:
         for row in range(len(picture.rows)):
             _line(out, " ".join(f"{picture.prices[row, it]:>{width}}" for it in columns), 4, "cyan")
+    elif width:
+        _line(out, "The prices are too wide to print; `solve --json` has them.", 4, "dim")

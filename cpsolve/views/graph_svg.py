@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from cpsolve.core.legend import Group, Legend, Part
+from cpsolve.core.legend import SINK, SOURCE, Group, Legend, Part
 from cpsolve.views.svg import add, canvas, cell_list
 
 _MOST_VERTICES, _MOST_EDGES = 170, 600
-_PITCH, _HEIGHT = 32, 20
+_PITCH, _HEIGHT, _STUB = 32, 20, 30
 
 Point = tuple[float, float]
 
 
 def graph_element(legend: Legend) -> Element | None:
     """None if the graph is too large to read as a drawing."""
-    layers = [group for group in legend.groups if group.kind == "vertex" and group.size]
+    layers = [
+        group
+        for group in legend.groups
+        if group.kind == "vertex" and group.size and group.name not in (SOURCE, SINK)
+    ]
     families = [group for group in legend.groups if group.kind == "edge"]
     if (
         not 0 < sum(it.size for it in layers) <= _MOST_VERTICES
@@ -23,24 +27,44 @@ def graph_element(legend: Legend) -> Element | None:
         return None
     vertices = {part.name: part for layer in layers for part in layer.members}
     edges = [part for family in families for part in family.members]
-    on_board = len({it.cells[0] for it in vertices.values() if len(it.cells) == 1}) == len(vertices)
+    on_board = len(layers) == 2 and len(
+        {it.cells[0] for it in vertices.values() if len(it.cells) == 1}
+    ) == len(vertices)
     at = _as_on_board(vertices) if on_board else _in_layers(layers)
     directed = legend.goal is not None and legend.goal.optimum == "minimum cut"
 
     right = max(x + _half_width(vertices[name]) for name, (x, _) in at.items())
-    root = canvas(right + 30, max(y for _, y in at.values()) + 18, **{"class": "graph roving"})
+    root = canvas(
+        right + _STUB + 8, max(y for _, y in at.values()) + 18, **{"class": "graph roving"}
+    )
     for part in sorted(edges, key=lambda it: it.chosen):
         assert part.ends is not None
-        tail, head = ((at[name], _half_width(vertices[name])) for name in part.ends)
-        kinds = [
-            "edge",
-            "unbounded" * (directed and part.weight is None),
-            "nil" * (part.weight == 0),
-        ]
-        element = _part(root, part, kinds)
-        path = _path(tail, head, on_board)
+        tail, head = ((at[it], _half_width(vertices[it])) if it in at else None for it in part.ends)
+        unbounded = directed and part.weight is None
+        element = _part(root, part, ["edge", "unbounded" * unbounded, "nil" * (part.weight == 0)])
+        if tail and head:
+            path = _path(tail, head, on_board)
+            label_at = (
+                ((tail[0][0] + head[0][0]) / 2, (tail[0][1] + head[0][1]) / 2)
+                if part.chosen and not directed
+                else None
+            )
+        else:  # arcs of the source and the sink are stubs, or they would cross everything
+            (x, y), half = tail or head or ((0, 0), 0)
+            start = x + half if tail else x - half - _STUB
+            path, label_at = f"M{start:g} {y:g}h{_STUB}", (start + _STUB / 2, y - 9)
         add(element, "path", "reach", d=path)
         add(element, "path", "line", d=path, **({"marker_end": "url(#arrow)"} if directed else {}))
+        if part.weight and label_at:
+            add(
+                element,
+                "text",
+                "weight",
+                part.weight,
+                x=label_at[0],
+                y=label_at[1] + 4,
+                font_size=11,
+            )
     for index, layer in enumerate(layers):
         for part in layer.members:
             (x, y), half = at[part.name], _half_width(part)
@@ -71,7 +95,7 @@ def _half_width(part: Part) -> float:
 def _as_on_board(vertices: dict[str, Part]) -> dict[str, Point]:
     top, left = (min(part.cells[0][axis] for part in vertices.values()) for axis in (0, 1))
     return {
-        name: (26 + 66 * (part.cells[0][1] - left), 18 + 52 * (part.cells[0][0] - top))
+        name: (_STUB + 22 + 76 * (part.cells[0][1] - left), 18 + 52 * (part.cells[0][0] - top))
         for name, part in vertices.items()
     }
 
@@ -80,9 +104,9 @@ def _in_layers(layers: Sequence[Group]) -> dict[str, Point]:
     """A column for each family of vertices."""
     height, gap = (
         _PITCH * max(layer.size for layer in layers),
-        150 if len(layers) <= 2 else 200 / (len(layers) - 1),
+        150 if len(layers) <= 2 else 84,
     )
-    at, x = {}, 4.0
+    at, x = {}, _STUB + 4.0
     for layer in layers:
         half = max(map(_half_width, layer.members))
         for index, part in enumerate(layer.members):

@@ -28,10 +28,12 @@ class Explanation(explain.Explanation):
         return file.getvalue().rstrip()
 
     def _repr_svg_(self) -> str | None:
-        from cpsolve.views.explanation import summaries
+        from cpsolve.views import explanation, terminal
 
-        picture = self.reference.picture()
-        return svg.standalone(picture, summaries(self)) if picture and picture.drawable else None
+        picture, file = self.reference.picture(), io.StringIO()
+        explanation.print_models(terminal.console(file=file, width=96), self.formulations)
+        notes = file.getvalue().splitlines()
+        return svg.standalone(picture, notes) if picture and picture.drawable else None
 
     def to_html(self) -> str:
         """The page that `cpsolve explain --html` writes."""

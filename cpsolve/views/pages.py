@@ -42,6 +42,14 @@ def render(template: str, **values: Any) -> str:
 def explanation_page(explanation: Explanation, source: str, first: str | None = None) -> str:
     """`source` names the board's file, and `first` is the method whose view opens first."""
     reference = explanation.reference
+    views = {}
+    for kind, title in _VIEWS.items():
+        own = [it for it in explanation.formulations if it.method.kind == kind]
+        if own:
+            opened = max(own, key=lambda it: (it.method.name == first, it.legend is not None))
+            views[title] = (own, opened)
+            if opened.result and opened.result.status == "certified":
+                reference = opened.result  # so that the board's certificate is the open graph's
     picture = reference.picture()
     differing = (
         it.result
@@ -49,12 +57,6 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         if it.result and it.result.solution != reference.solution
     )
     others = {it.method: other for it in differing if (other := it.picture()) and other.drawable}
-    views = {}
-    for kind, title in _VIEWS.items():
-        own = [it for it in explanation.formulations if it.method.kind == kind]
-        if own:
-            opened = max(own, key=lambda it: (it.method.name == first, it.legend is not None))
-            views[title] = (own, opened)
     return render(
         "explanation.html",
         reference=reference,

@@ -47,16 +47,26 @@ def cell_list(cells: Iterable[Cell]) -> str:
 
 
 def standalone(picture: Picture, notes: Sequence[str] = ()) -> str:
-    """The board with its caption, its proof and any notes, as a file."""
+    """The board with its caption and its proof, as a file. Notes go below, in a fixed font."""
     board = board_element(picture)
-    width, top = max(float(board.attrib["width"]), 420), float(board.attrib["height"])
-    paragraphs = [picture.caption, *([f"Proof: {picture.proof}."] if picture.proof else []), *notes]
+    width, top = (
+        max(float(board.attrib["width"]), 420, *(7.3 * len(it) + 24 for it in notes)),
+        float(board.attrib["height"]),
+    )
+    paragraphs = [picture.caption, *([f"Proof: {picture.proof}."] if picture.proof else [])]
+    if any(price >= 10**5 for price in picture.prices.values()):
+        paragraphs.append("Long prices are drawn rounded.")
     lines = [
         (not i, line)
         for i, it in enumerate(paragraphs)
         for line in textwrap.wrap(it, int(width / 7.8))
     ]
-    root = canvas(width, top + 18 * len(lines) + 14, xmlns="http://www.w3.org/2000/svg", role="img")
+    root = canvas(
+        width,
+        top + 18 * (len(lines) + len(notes)) + 14,
+        xmlns="http://www.w3.org/2000/svg",
+        role="img",
+    )
     add(root, "title", text=picture.caption)
     add(root, "rect", width="100%", height="100%", rx=8, fill=PAPER)
     board.set("x", f"{(width - float(board.attrib['width'])) / 2:g}")
@@ -64,6 +74,10 @@ def standalone(picture: Picture, notes: Sequence[str] = ()) -> str:
     for index, (first, line) in enumerate(lines):
         style = {"font_weight": 600, "fill": INK} if first else {"fill": FAINT}
         add(root, "text", text=line, x=width / 2, y=top + 12 + 18 * index, font_size=13, **style)
+    fixed = {"font_family": "ui-monospace, 'DejaVu Sans Mono', monospace", "text_anchor": "start"}
+    fixed |= {"xml:space": "preserve", "style": "white-space: pre"}
+    for index, note in enumerate(notes, len(lines)):
+        add(root, "text", text=note, x=12, y=top + 12 + 18 * index, font_size=12, fill=INK, **fixed)
     return tostring(root, encoding="unicode") + "\n"
 
 
@@ -75,7 +89,16 @@ def board_element(picture: Picture, others: Mapping[str, Picture] | None = None)
         along = MARGIN + (index + 0.5) * CELL
         for x, y, count in ((along, 15, columns), (10, along + 4, rows)):
             if index < count:
-                add(root, "text", "faint", index, x=x, y=y, font_size=11, fill=FAINT)
+                add(
+                    root,
+                    "text",
+                    "faint",
+                    index,
+                    x=x,
+                    y=y,
+                    font_size=11 if columns <= 6 else 16,
+                    fill=FAINT,
+                )
     for cell, symbol in _grid(picture):
         kind, fill = _GROUND[symbol]
         add(root, "rect", kind, **_box(cell, cell, 0), fill=fill, stroke=RULE)
@@ -142,7 +165,7 @@ def _draw_numbers(root: Element, picture: Picture) -> None:
     for cell, price in picture.prices.items():
         x, y = _centre(cell)
         digits = str(price)
-        shown = digits if len(digits) <= 6 else f"{digits[0]}.{digits[1]}e{len(digits) - 1}"
+        shown = digits if len(digits) <= 5 else f"{digits[0]}.{digits[1]}e{len(digits) - 1}"
         size = 11 if len(shown) <= 4 else 9
         add(
             prices,

@@ -27,7 +27,7 @@ class _Console(Console):
         raise BrokenPipeError(errno.EPIPE, "closed pipe")
 
 
-def console(*, stderr: bool = False, file: TextIO | None = None) -> Console:
+def console(*, stderr: bool = False, file: TextIO | None = None, width: int = 10_000) -> Console:
     """Colour on a terminal only. Markup is off, so users' text stays text."""
     terminal = (file or (sys.stderr if stderr else sys.stdout)).isatty()
     return _Console(
@@ -36,7 +36,7 @@ def console(*, stderr: bool = False, file: TextIO | None = None) -> Console:
         force_jupyter=False,
         force_terminal=terminal,
         color_system=None if os.environ.get("NO_COLOR") else "auto",
-        width=None if terminal else 10_000,
+        width=None if terminal else width,
         markup=False,
         emoji=False,
         highlight=False,

@@ -93,5 +93,6 @@ def test_results_and_explanations_draw_themselves():
         assert (
             "2 bishops on 3 allowed squares" in ElementTree.fromstring(each._repr_svg_()).itertext()
         )
+    assert "cpsat-pairs" in drawn[-1]._repr_svg_()
     assert cpsolve.solve("paper", ["12345"] * 5, "bitmask")._repr_svg_() is None
     assert drawn[-1].to_html().startswith("<!DOCTYPE html>")

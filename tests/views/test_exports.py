@@ -64,7 +64,7 @@ def read_cpsat(path):
 
 
 def read_graphml(path):
-    graph = nx.read_graphml(path, node_type=int)
+    graph = nx.read_graphml(path)
     if not graph.is_directed():
         return sum(graph.edges[it].get("weight", 1) for it in nx.max_weight_matching(graph))
     for *_, arc in graph.edges(data=True):
@@ -74,8 +74,6 @@ def read_graphml(path):
 
 def read_dimacs(path):
     text = path.read_text()
-    if text.count("\na ") == 0:  # GLPK declines a problem with no variables
-        return 0
     return glpsol(path, "--mincost" if "\np min" in text else "--maxflow")
 
 

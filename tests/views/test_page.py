@@ -52,11 +52,16 @@ def test_the_keyboard_does_the_same(written, visit):
 def test_the_stepper_builds_the_solution_on_the_board(written, visit):
     page = visit(written[0])
     assert "step 1 of" in page.inner_text(".step:visible")
+    page.hover(".step:visible")
+    assert page.locator(".marks text:visible").count()
     page.locator("button:visible", has_text="Next").press("Enter")
     assert "step 2 of" in page.inner_text(".step:visible")
     assert page.locator(".marks text:visible").count() >= 2
     assert page.locator(".solution:visible").count() == 0
     page.click("button:visible >> text=Whole solution")
+    assert page.locator(".solution:visible").count() == 1
+    page.hover(".step:visible")
+    page.hover("#model-cpsat")
     assert page.locator(".solution:visible").count() == 1
 
 

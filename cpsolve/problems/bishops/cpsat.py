@@ -14,7 +14,7 @@ Bishops = dict[Cell, cp_model.IntVar]
 
 REASONS = {
     "bishop": "true where a bishop stands on that allowed square",
-    "diagonal": "a line of equal r − c holds at most one bishop",
+    "diagonal": "a line of equal r − c holds at most one bishop; a lone square needs no constraint",
     "antidiagonal": "a line of equal r + c holds at most one bishop",
     "diagonal_pair": "of two squares with equal r − c, at most one has a bishop",
     "antidiagonal_pair": "of two squares with equal r + c, at most one has a bishop",

@@ -14,8 +14,8 @@ def picture(board: Board, placed: Solution, certificate: Certificate | None) -> 
         return Picture(draw(board, placed), caption)
     diagonals, antidiagonals = certificate["diagonals"], certificate["antidiagonals"]
     proof = (
-        f"every allowed square lies on one of {plural(len(diagonals), 'diagonal')} and "
-        f"{plural(len(antidiagonals), 'anti-diagonal')}, and each of those takes at most one bishop"
+        f"{plural(len(diagonals), 'diagonal')} and {plural(len(antidiagonals), 'anti-diagonal')} "
+        f"hold every allowed square, and each takes at most one bishop, so at most {bishops:,} fit"
     )
     lines = ((sign, int(it)) for sign, own in ((-1, diagonals), (1, antidiagonals)) for it in own)
     links = drawn_links(board, (_line(board, sign, index) for sign, index in lines))

@@ -49,16 +49,22 @@ def of_search(board: Board, placed: Solution) -> Legend:
                         break
             used = 0
             for depth, square in enumerate(path):
-                table = [
-                    (used | bishops.diagonal_bits(option, side), most)
-                    for (at, option), most in reach.items()
-                    if at == depth
-                ]
+                options = {
+                    used | bishops.diagonal_bits(it, side): it for at, it in reach if at == depth
+                }
+                table = [(mask, reach[depth, option]) for mask, option in options.items()]
+                choices = {mask: f"place {option}" for mask, option in options.items()}
                 used |= bishops.diagonal_bits(square, side)
                 marks = marks | {square: "●"}
                 value = reach[depth, square]
                 yield Step(
-                    f"{colour}: place {square}", used, bits, value, marks, leading(table, used)
+                    f"{colour}: place {square}",
+                    used,
+                    bits,
+                    value,
+                    marks,
+                    leading(table, used),
+                    choices,
                 )
 
     anti, main = range(2 * side - 1), range(2 * side - 1, 4 * side - 2)
@@ -77,7 +83,8 @@ def of_search(board: Board, placed: Solution) -> Legend:
         "for each colour, add any later square whose two bits are clear, and keep the most bishops",
         _ADDED,
         steps(),
-        "the most bishops of this colour that the search reaches after this choice",
+        f"the most bishops of this colour that the search reaches after this choice; "
+        f"the low {len(anti)} bits are the anti-diagonals",
     )
 
 
@@ -154,7 +161,7 @@ def of_graph(row: Integers, column: Integers, answer: Answer | None) -> Legend:
         )
         for side, reason in zip(
             lines,
-            ("the squares with one value of r − c", "those with one value of r + c"),
+            ("one for each r − c that has an allowed square", "one for each such r + c"),
             strict=True,
         )
     ]

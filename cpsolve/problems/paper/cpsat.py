@@ -11,11 +11,12 @@ from cpsolve.core.grid import Board, mark, span
 from cpsolve.core.legend import name
 from cpsolve.core.method import Reformulation
 from cpsolve.engines.cpsat import reformulation
-from cpsolve.problems.paper.segments import Segment, possible_strips, segments
+from cpsolve.problems.paper.segments import REWARD, Segment, possible_strips, segments
 
 REASONS = {
-    "across": "true where the cell reads across, and false where it reads down",
-    "row_segment": "earns its first digit's next instalment, if all its cells read across",
+    "across": "true where the cell reads across, false for down; either way it earns its digit, "
+    "and those make up the objective's constant",
+    "row_segment": REWARD,
     "column_segment": "the same, if all its cells read down",
     "last_cell": "a segment needs its last cell to point its way",
     "prefix": "a segment needs the one that is a cell shorter",

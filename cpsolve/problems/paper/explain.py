@@ -20,7 +20,7 @@ def picture(board: Board, cutting: Solution, certificate: Certificate | None) ->
     prices = certificate["prices"] if certificate else []
     proof = (
         "each cell has a price such that no strip reads more than its cells cost, "
-        f"and all the prices sum to {sum(numbers)}"
+        f"so no cutting beats the sum of all prices, {sum(numbers)}"
     )
     return Picture(
         rows=["." * board.shape[1]] * len(board),

@@ -8,7 +8,7 @@ import numpy as np
 from cpsolve.core.grid import Board, Cell, span
 from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Legend, Part, edge, group, name, terminal
 from cpsolve.problems.paper import blocks
-from cpsolve.problems.paper.segments import Segment, total_reward
+from cpsolve.problems.paper.segments import REWARD, Segment, total_reward
 
 Arc = tuple[Any, Any, int | None]  # tail, head, capacity
 Place = tuple[str, Cell, Cell]  # a vertex's family, and its first and last cells
@@ -30,14 +30,14 @@ def of_segments(
     layers = {
         family: (reason, [vertex for vertex in inner if place(vertex)[0] == family])
         for family, reason in (
-            ("row_segment", "on the source side only if all its cells read across"),
+            ("row_segment", REWARD),
             ("cell", "reads across on the source side, and down on the sink side"),
-            ("column_segment", "on the sink side only if all its cells read down"),
+            ("column_segment", "the same, if all its cells read down"),
         )
     }
     families = {
         "across rewards": (
-            "cut if that cell or segment does not read across",
+            "a cell's digit or a segment's reward, cut if it does not read across",
             [arc for arc in arcs if ends.get(arc[0])],
         ),
         "down rewards": ("cut if it does not read down", [arc for arc in arcs if ends.get(arc[1])]),
@@ -81,7 +81,8 @@ def of_blocks(board: Board, network: blocks.Network, source_side: Container[int]
     }
     families = {
         "across rewards": (
-            "the rewards of the segments that begin with this block",
+            f"the rewards of the segments that start with this block and are under twice "
+            f"its length. A segment is {REWARD}",
             range(network.unbounded, first_down),
         ),
         "down rewards": ("the same, downwards", range(first_down, first_link)),
@@ -91,7 +92,8 @@ def of_blocks(board: Board, network: blocks.Network, source_side: Container[int]
             range(board.size, network.unbounded),
         ),
         "links": (
-            "a segment's reward again, lost if the block that ends it fails",
+            "from a segment's first block to its last, with its reward: cut if only the first "
+            "points its way, so the reward is kept only if both do",
             range(first_link, len(network.tails)),
         ),
     }
@@ -114,6 +116,7 @@ def _legend(
         family, first, last = place(node)
         corners = dict.fromkeys((first, last))
         named, label = name(family, *corners), "–".join(f"{r},{c}" for r, c in corners)
+        label += {"row": " →", "column": " ↓"}.get(family.partition("_")[0], "")
         return Part(named, named, span(first, last), node in source_side, label)
 
     def member(item: Any) -> Part:
@@ -137,7 +140,8 @@ def _legend(
                 for family, arcs in families.items()
             ),
         ],
-        "find a minimum cut, which is the least reward that must be given up",
+        f"all rewards, across and down, sum to {total_reward(board)}; a minimum cut is the least "
+        "that must be given up",
         "cells on the source side read across, and the others down",
         goal=GraphGoal("minimum cut", total_reward(board), -1),
     )

@@ -26,13 +26,18 @@ def of_enumeration(board: Board, cutting: Solution) -> Legend:
             marks = _arrows(grid, from_mask(mask, board.shape))
             table = leading(records[: index + 1], mask)
             yield Step(f"record {index + 1}", mask, [[it] for it in grid], total, marks, table)
+        last = (1 << board.size) - 1
+        if last != records[-1][0]:
+            total, marks = paper.score(digits, last), _arrows(grid, np.ones_like(cutting))
+            table = leading([*records, (last, total)], last)
+            yield Step("the last mask, no better", last, [[it] for it in grid], total, marks, table)
 
     return Legend(
         [_bits(cutting)],
         f"score all {1 << board.size:,} masks in order, and keep the best",
         _WAY_BACK,
         steps(),
-        "the sum of the strips, at each mask that beats all before it",
+        "the sum of the strips, at each mask that beats all before it, and at the last",
     )
 
 
@@ -63,7 +68,8 @@ def of_tables(board: Board, cutting: Solution) -> Legend:
         f"add one entry per line for each of the {1 << board.size:,} masks, and keep the best",
         _WAY_BACK,
         steps(),
-        "what this line's strips add to the sum",
+        "what this line adds to the sum; a row and a column share each bit, so not every line can "
+        "have its own best",
     )
 
 

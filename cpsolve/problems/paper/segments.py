@@ -10,6 +10,11 @@ from typing import NamedTuple
 from cpsolve.core.grid import Board, Cell
 from cpsolve.problems.paper.rules import Strip, lines
 
+REWARD = (
+    "a run of 2 or more cells that starts on a digit d other than 0; if all read across it earns "
+    "9·d·10^(length − 2), what its last cell adds to that digit's worth (d, 10d, 100d, …)"
+)
+
 
 class Segment(NamedTuple):
     """Two or more cells in line. A single cell earns its digit whichever way it points."""

@@ -17,7 +17,7 @@ def graphml(legend: Legend, title: str) -> Written:
     graph: nx.Graph[int] = nx.DiGraph() if is_cut else nx.Graph()
     graph.graph.update(name=title, answer=str(goal))
     if is_cut:
-        graph.graph.update(source=number[SOURCE], sink=number[SINK])
+        graph.graph.update(source=str(number[SOURCE]), sink=str(number[SINK]))
         graph.graph["note"] = "An arc with no capacity is unbounded."
     for family, part in vertices:
         side = {} if is_cut else {"bipartite": int(family != _left_family(legend))}
@@ -63,6 +63,7 @@ def dimacs(legend: Legend, title: str) -> Written:
         body = [f"p min {len(names)} {len(arcs)}", f"n 1 {len(vertices)}", f"n 2 {-len(vertices)}"]
         body += [f"a {number[u]} {number[v]} 0 {capacity} {cost}" for u, v, capacity, cost in arcs]
     else:
+        arcs = arcs or [(SOURCE, SINK, 0, 0)]  # readers refuse a network with no arcs
         conversion, largest = str(goal).replace(goal.optimum, "maximum flow"), unbounded
         body = [f"p max {len(names)} {len(arcs)}", "n 1 s", "n 2 t"]
         body += [

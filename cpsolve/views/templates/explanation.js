@@ -31,6 +31,9 @@ function follow(target) {
   const method = target.closest("#views [data-method]")?.dataset.method ?? "";
   const own = solutions.find((layer) => layer.dataset.method === method) ?? solutions[0];
   solutions.forEach((layer) => layer.classList.toggle("shown", layer === own));
+  const stepper = target.closest(".stepper");
+  if (stepper && !target.matches(".whole")) drawMarks(stepper.querySelector(".step:not([hidden])"));
+  else if (target.closest("#views")) showSolution();
 }
 
 for (const type of ["pointerover", "focusin"]) {
