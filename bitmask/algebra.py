@@ -1,6 +1,7 @@
 """What a DP computes. Its loops only ever join alternatives and place a piece."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,3 +21,40 @@ def best(total_weight: int) -> Algebra:
     """The greatest weight. Unreached states stay negative, in the narrowest type that allows it."""
     dtype = np.min_scalar_type(-total_weight - 1)
     return Algebra(np.array([-total_weight - 1], dtype), np.zeros(1, dtype), np.maximum, np.add)
+
+
+def counting(modulus: int | None = None) -> Algebra:
+    """The number of placements. With a modulus it is right only up to a multiple of that."""
+
+    def place(values: Table, weight: Any) -> Table:
+        return values if modulus is None else values % modulus
+
+    return Algebra(_one(0), _one(1), np.add, place)
+
+
+def counting_by_pieces(most: int, width: int) -> Algebra:
+    """Counts for 0 to `most` pieces, side by side in one integer, `width` bits each."""
+    kept = (1 << width * (most + 1)) - 1
+    return Algebra(_one(0), _one(1), np.add, lambda values, weight: values << width & kept)
+
+
+@dataclass(frozen=True, slots=True)
+class Optima:
+    """The greatest weight, and how many placements have it."""
+
+    weight: int
+    ways: int
+
+    def __add__(self, other: "Optima") -> "Optima":
+        if self.ways and other.ways and self.weight == other.weight:
+            return Optima(self.weight, self.ways + other.ways)
+        return max(self, other, key=lambda it: (it.ways > 0, it.weight))
+
+
+def counting_optima() -> Algebra:
+    heavier = np.frompyfunc(lambda it, weight: Optima(it.weight + weight, it.ways), 2, 1)
+    return Algebra(_one(Optima(0, 0)), _one(Optima(0, 1)), np.add, heavier)
+
+
+def _one(value: object) -> Table:
+    return np.array([value], dtype=object)

@@ -4,9 +4,10 @@ Short diagonals go first and anti-diagonals get their bits as they are met, so t
 full size for the last few diagonals only.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -75,3 +76,11 @@ def solve(squares: list[Square]) -> tuple[int, Placement]:
 
 def _reached(table: Table, mask: int) -> bool:
     return mask < len(table) and table[mask] >= 0
+
+
+def total(squares: list[Square], algebra: Algebra) -> Any:
+    """The join of all placements. One colour's total starts the other, which multiplies them."""
+    for lines in map(diagonals, by_colour(squares)):
+        [last] = deque(tables(lines, algebra), maxlen=1)
+        algebra = algebra._replace(start=algebra.join.reduce(last, keepdims=True))
+    return algebra.start[0]

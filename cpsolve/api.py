@@ -12,7 +12,7 @@ import numpy as np
 from cpsolve.core import result
 from cpsolve.core.answers import OutputError
 from cpsolve.core.claims import Claim, claim_from_json, is_drawing
-from cpsolve.core.errors import CpsolveError, InputError
+from cpsolve.core.errors import CpsolveError, InputError, NoVerdictError
 from cpsolve.core.reading import BoardLike, as_board
 from cpsolve.jobs import check as checking
 from cpsolve.jobs import compare as comparing
@@ -24,7 +24,7 @@ from cpsolve.jobs.compare import Comparison
 from cpsolve.jobs.generate import resized
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.subjects import run_function
-from cpsolve.problems import find
+from cpsolve.problems import ProblemLike, find
 from cpsolve.running.limits import Limits
 from cpsolve.running.toolchains import PYTHON_TIME
 from cpsolve.views.notebook import Explanation, Result
@@ -39,6 +39,7 @@ __all__ = [
     "StressReport",
     "check",
     "compare",
+    "count",
     "explain",
     "solve",
     "stress",
@@ -46,7 +47,7 @@ __all__ = [
 
 
 def solve(
-    problem: str,
+    problem: ProblemLike,
     board: BoardLike,
     method: str | None = None,
     *,
@@ -60,7 +61,7 @@ def solve(
 
 
 def compare(
-    problem: str,
+    problem: ProblemLike,
     board: BoardLike,
     methods: Sequence[str] | None = None,
     *,
@@ -78,7 +79,9 @@ def compare(
 
 
 def check(
-    problem: str, board: BoardLike, claim: int | str | Sequence[str] | Mapping[str, Any] | Result
+    problem: ProblemLike,
+    board: BoardLike,
+    claim: int | str | Sequence[str] | Mapping[str, Any] | Result,
 ) -> Check:
     """Judge a number, a drawn solution, or a result or its JSON. The check is true if accepted."""
     found = find(problem)
@@ -100,7 +103,7 @@ def check(
 
 
 def stress(
-    problem: str,
+    problem: ProblemLike,
     function: Callable[[list[str]], int],
     *,
     runs: int | None = None,
@@ -123,7 +126,7 @@ def stress(
 
 
 def explain(
-    problem: str,
+    problem: ProblemLike,
     board: BoardLike,
     method: str | None = None,
     *,
@@ -132,11 +135,29 @@ def explain(
     """How the board becomes one method's model, or else all of them side by side."""
     from cpsolve.views.explanation import MOST_MEMBERS  # late: `solve` needs no tables
 
-    found, limits = find(problem), Limits(time_limit)
+    found, limits = find(problem).modelled, Limits(time_limit)
     methods = found.methods if method is None else [found.method(method)]
     grid = as_board(board, found.format)
     made = explaining.explain(found, grid, methods, limits, MOST_MEMBERS if method else 0)
     return Explanation(made.reference, made.formulations, limits)
+
+
+def count(
+    problem: ProblemLike,
+    board: BoardLike,
+    method: str | None = None,
+    *,
+    pieces: int | None = None,
+    maximum: bool = False,
+    mod: int | None = None,
+    time_limit: float | None = None,
+) -> int:
+    """The number of valid placements. Raises `CpsolveError` if that is beyond reach or time."""
+    found = solving.counting(find(problem), pieces, maximum, mod)
+    counted = solving.solve(found, as_board(board, found.format), method, Limits(time_limit))
+    if counted.value is None:
+        raise NoVerdictError(f"no count from {counted.method}: {counted.reason}")
+    return counted.value
 
 
 def _drawable(plain: result.Result) -> Result:

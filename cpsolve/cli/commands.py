@@ -20,6 +20,7 @@ COMMANDS = (
     "explain",
     "export",
     "bench",
+    "count",
 )
 
 
@@ -41,7 +42,8 @@ class _Commands(click.Group):
 def cpsolve() -> None:
     """Classic bitmask problems, reformulated for CP-SAT and graphs, with checked proofs.
 
-    PROBLEM is seating, bishops or paper. To see them all at work, run `cpsolve compare`.
+    PROBLEM is one of those that `cpsolve methods` lists, or the path of a rules file. To see the
+    methods at work, run `cpsolve compare`.
     """
 
 

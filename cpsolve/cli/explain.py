@@ -35,6 +35,7 @@ def explain(
     memory_limit: int | None,
 ) -> Exit:
     """Show how a board becomes each model, and why its answer is the best."""
+    problem = options.modelled(problem)
     limits = Limits(time_limit, memory_limit)
     methods = problem.methods if method is None else [problem.method(method)]
     board = options.load_one(problem, file, example, no_size, case)

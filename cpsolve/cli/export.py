@@ -34,6 +34,7 @@ def export(
     output: Path | None,
 ) -> Exit:
     """Write a board's model for another tool, or draw the solved board."""
+    problem = options.modelled(problem)
     board = options.load_one(problem, file, example, no_size, case)
     options.refuse_to_overwrite_input(output, file)
     if form == "svg":

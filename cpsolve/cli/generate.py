@@ -60,4 +60,4 @@ def generate(
     view.print_pack(terminal.console(), made)
     if made.undefeated:
         options.note(f"No board of this size was found to defeat {listing(made.undefeated)}.")
-    return Exit.NO_VERDICT if made.undefeated else Exit.OK
+    return Exit.OK

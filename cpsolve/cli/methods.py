@@ -5,7 +5,8 @@ import click
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
-from cpsolve.problems import BUILT_IN
+from cpsolve.core.text import listing
+from cpsolve.problems import BUILT_IN, shipped
 from cpsolve.views import terminal
 from cpsolve.views.comparison import print_methods
 
@@ -19,4 +20,6 @@ def methods(problem: Problem | None) -> Exit:
         if index:
             out.print()
         print_methods(out, each)
+    if not problem:
+        out.print(f"\nShipped placement problems: {listing(shipped())}.")
     return Exit.OK

@@ -103,6 +103,12 @@ def load(problem: Problem, file: str | None, example: bool, no_size: bool) -> li
     return boards
 
 
+def modelled(problem: Problem) -> Problem:
+    if problem.count:
+        note(f"note: the task is to count {problem.count}; these are the models of the maximum")
+    return problem.modelled
+
+
 def load_one(
     problem: Problem, file: str | None, example: bool, no_size: bool, case: int | None
 ) -> Board:

@@ -1,13 +1,14 @@
 """Everything that the commands need to know about a problem."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from cpsolve.core.count import Count
 from cpsolve.core.errors import InputError
 from cpsolve.core.format import Format
 from cpsolve.core.grid import Board, Solution
 from cpsolve.core.method import Certificate, Method
-from cpsolve.core.picture import Picture
+from cpsolve.core.picture import Link, Picture
 from cpsolve.core.testing import Family, Judge, Mistake
 from cpsolve.core.text import listing, quoted
 
@@ -30,10 +31,38 @@ class Problem:
     blank: int = 0  # the value of a cell that offers nothing
     mark: str = "O"  # how `draw` shows a true cell of the solution
     preferred: Sequence[str] = ("flow",)  # the default is the first that reaches the board
+    referees: Sequence[Method] = ()  # tried before the default for an answer to judge others by
     aliases: Sequence[str] = ()
+    finding: Callable[[Board], Link] | None = None  # which models a board allows, if that varies
+    definition: str = ""  # what tells it from another problem of the same name
+    counters: Callable[[Count], Sequence[Method]] | None = None
+    count: Count | None = None  # the question, if it asks how many and not what is best
+    counted: "Problem | None" = None  # then, the problem whose placements are counted
 
     def __repr__(self) -> str:
         return f"<Problem {self.name}>"
+
+    @property
+    def modelled(self) -> "Problem":
+        """The problem whose models there are to explain or export."""
+        return self.counted or self
+
+    def counting(self, count: Count) -> "Problem":
+        """The same boards with another question, so that every command can serve it."""
+        base = self.modelled
+        if base.counters is None:
+            raise InputError(f"{self.name} has no placements to count")
+        methods = base.counters(count)
+        return replace(
+            base,
+            statement=f"Count {count}, under the rules of: {base.statement}",
+            methods=methods,
+            preferred=(methods[0].name,),
+            referees=(),
+            mistakes=tuple,
+            count=count,
+            counted=base,
+        )
 
     def method(self, name: str) -> Method:
         for method in self.methods:

@@ -16,7 +16,9 @@ from cpsolve.core.text import decimal, shorten
 
 JSON_FORMAT = 1
 
-Status = Literal["certified", "optimal", "claimed", "feasible", "timeout", "skipped", "error"]
+Status = Literal[
+    "certified", "optimal", "counted", "claimed", "feasible", "timeout", "skipped", "error"
+]
 
 
 class Cost(NamedTuple):
@@ -99,7 +101,9 @@ def verify(problem: Problem, board: Board, method: str, answer: Answer, cost: Co
     """Score the solution and check the certificate. No answer becomes a result another way."""
     status: Status
     value = reason = None
-    if answer.solution is None:
+    if problem.count and answer.claimed is not None:
+        status, value = "counted", answer.claimed  # there is no solution to score, and no proof
+    elif answer.solution is None:
         status, reason = "timeout", "time ran out before any solution"
     else:
         try:
@@ -143,4 +147,6 @@ def _with_text_prices(certificate: dict[str, Any]) -> dict[str, Any]:
     """Prices outgrow a double, so JSON holds them as decimal strings."""
     if "prices" in certificate:
         return {"prices": [list(map(str, row)) for row in certificate["prices"]]}
+    if "cliques" in certificate:
+        return {"cliques": [it | {"price": str(it["price"])} for it in certificate["cliques"]]}
     return certificate

@@ -53,6 +53,8 @@ def check_output(
 def check(problem: Problem, board: Board, claim: Claim) -> Check:
     """A claim that brings its own certificate is settled by the rules alone, with no solver."""
     value = claim.value
+    if claim.drawing is not None and problem.count:
+        return Check(False, f"the question is to count {problem.count}", well_formed=False)
     if claim.drawing is not None:
         try:
             solution = _solution(problem, board, claim.drawing)

@@ -44,7 +44,7 @@ class Comparison:
                 found[result.method] = str(result.reason)
             elif self.best and _refutes(self.best, result):
                 value = shorten(decimal(result.value or 0), 120)
-                found[result.method] = f"it answers {value}, but {_evidence(self.best)}"
+                found[result.method] = f"it answers {value}, but {_evidence(self.best, result)}"
         return found
 
     @property
@@ -100,7 +100,11 @@ def _refutes(best: Result, result: Result) -> bool:
     return result.value != best.value if best.final else result.value < best.value
 
 
-def _evidence(best: Result) -> str:
+def _evidence(best: Result, refuted: Result) -> str:
     if best.status == "certified":
         return f"the certificate from {best.method} proves {best.value}"
+    if best.status == "counted":
+        return f"{best.method} counts {shorten(decimal(best.value or 0), 120)}"
+    if (refuted.value or 0) > (best.value or 0):
+        return f"{best.method} finds that nothing beats {best.value}"
     return f"{best.method} has a valid solution that scores {best.value}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from cpsolve.core.errors import CpsolveError
@@ -9,6 +10,7 @@ from cpsolve.core.grid import Board
 from cpsolve.core.lazy import Lazy
 from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Method, Reformulation
+from cpsolve.core.picture import Link
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Cost, Result, verify
 from cpsolve.jobs.solve import solve
@@ -34,6 +36,12 @@ class Formulation(NamedTuple):
 class Explanation:
     reference: Result  # by the default method, whose certificate every formulation shares
     formulations: Sequence[Formulation]
+
+    @cached_property
+    def finding(self) -> Link | None:
+        """Which structure the board has, for a problem where that varies."""
+        finding = self.reference.problem.finding
+        return finding(self.reference.board) if finding else None
 
 
 def explain(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.core.errors import InputError
+from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.grid import Board, Shape
 from cpsolve.core.problem import Problem
 from cpsolve.core.testing import Family, Judge, Random
@@ -89,7 +89,7 @@ def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
         board = make_board(problem, families[0], rng, tiniest[max(run - 1, 0)], float(run != 1))
         return solved_case(problem, [board], "tiniest")
     turn, index = divmod(run - len(tiniest) - 1, len(families))
-    room = tuple(min(side, max(4, ceil(side * run / _GROWTH_RUNS))) for side in judge.largest)
+    room = tuple(_grown(side, min(run / _GROWTH_RUNS, 1)) for side in judge.largest)
     shapes = [judge.nearest(_shape(rng, room, turn))]
     if judge.boards > 1 and rng.randint(2):
         # Later boards are of other sizes and kinds, to meet what the earlier ones left behind.
@@ -98,10 +98,22 @@ def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
         )
         shapes += [judge.nearest(_shape(rng, room, rng.randint(8))) for _ in range(extra)]
     kinds = [index, *(rng.choice([index, rng.randint(len(families))]) for _ in shapes[1:])]
-    boards = [
-        make_board(problem, families[k], rng, it) for k, it in zip(kinds, shapes, strict=True)
-    ]
-    return solved_case(problem, boards, families[index].name)
+    while True:
+        boards = [
+            make_board(problem, families[k], rng, it) for k, it in zip(kinds, shapes, strict=True)
+        ]
+        try:
+            return solved_case(problem, boards, families[index].name)
+        except NoVerdictError:  # beyond our own reach: settle for smaller boards
+            smaller = [judge.nearest((rows * 3 // 4, columns * 3 // 4)) for rows, columns in shapes]
+            if smaller == shapes:
+                raise
+            shapes = smaller
+
+
+def _grown(side: int, share: float) -> int:
+    """Evenly up to a small side, and by factors up to a large one."""
+    return min(side, max(4, ceil(min(side * share, 4 * (side / 4) ** share))))
 
 
 def _shape(rng: Random, room: Shape, turn: int) -> Shape:

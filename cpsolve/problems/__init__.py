@@ -1,17 +1,57 @@
 """The registry of problems. Importing it loads no solver."""
 
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
 from cpsolve.core.errors import InputError
 from cpsolve.core.problem import Problem
-from cpsolve.core.text import listing, quoted
+from cpsolve.core.text import listing, quoted, read_file
 from cpsolve.problems import bishops, paper, seating
 
 BUILT_IN = (seating.PROBLEM, bishops.PROBLEM, paper.PROBLEM)
 
+ProblemLike = str | int | os.PathLike[str] | Mapping[str, Any] | Problem
 
-def find(name: str) -> Problem:
-    """The problem with this name or judge's number."""
-    for problem in BUILT_IN:
-        if str(name).lower() in (problem.name, *problem.aliases):
-            return problem
-    known = listing((problem.name for problem in BUILT_IN), "or")
-    raise InputError(f"unknown problem {quoted(str(name))}; choose {known}")
+
+def shipped() -> dict[str, Path]:
+    """The rules files that come with the package, by name: plain pieces first, then judges'."""
+    files = (Path(__file__).parent / "placement" / "shipped").glob("*.toml")
+    return {path.stem: path for path in sorted(files, key=lambda it: ("-" in it.stem, it.stem))}
+
+
+def find(given: ProblemLike) -> Problem:
+    """The problem with this name or judge's number, or of these rules or this rules file."""
+    if isinstance(given, Problem):
+        return given
+    if isinstance(given, Mapping):
+        return _of_rules(given, "placement")
+    name = os.fspath(given) if isinstance(given, os.PathLike) else str(given)
+    if not isinstance(given, os.PathLike):
+        for problem in BUILT_IN:
+            if name.lower() in (problem.name, *problem.aliases):
+                return problem
+        name = str(shipped().get(name.lower(), name))
+    if name.lower().endswith(".toml") or (os.path.exists(name) and not os.path.isdir(name)):  # noqa: PTH110, PTH112
+        return _of_file(Path(name))
+    known = [*(problem.name for problem in BUILT_IN), *(it for it in shipped() if "-" not in it)]
+    raise InputError(
+        f"unknown problem {quoted(name)}; choose {listing([*known, 'a rules file'], 'or')}"
+    )
+
+
+def _of_file(path: Path) -> Problem:
+    from cpsolve.problems.placement.description import parse_toml
+
+    data = read_file(path)
+    try:
+        return _of_rules(parse_toml(data), path.stem)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _of_rules(rules: Mapping[str, Any], default_name: str) -> Problem:
+    from cpsolve.problems.placement import description, problem  # late: the classics start without
+
+    return problem.problem(description.describe(rules, default_name))

@@ -27,7 +27,8 @@ def print_methods(out: Console, problem: Problem) -> None:
     out.print(text(problem.name, "bold") + text(f": {problem.statement}"))
     made = table("method", "model", "proof")
     for method in problem.methods:
-        default = " (default)" if method.name == problem.preferred[0] else ""
+        ranks = dict(zip(problem.preferred, (" (default)", " (fallback)"), strict=False))
+        default = ranks.get(method.name, "")
         proof = "checked certificate" if method.certifies else "its own word"
         made.add_row(method.name + default, method.summary, proof)
     print_table(out, made)

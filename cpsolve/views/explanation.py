@@ -64,7 +64,7 @@ def print_explanation(out: Console, explanation: Explanation) -> None:
     problem = reference.problem
     out.print(text(f"{problem.name}, {shape(reference.board.shape)}", "bold"))
     out.print(text(problem.statement))
-    print_models(out, formulations)
+    print_models(out, explanation)
     own = formulations[0].result if len(formulations) == 1 else None
     shown = own if own and own.final else reference
     _print_solution(out, shown, formulations[0].legend if len(formulations) == 1 else None)
@@ -72,7 +72,11 @@ def print_explanation(out: Console, explanation: Explanation) -> None:
         _print_proof(out, shown if shown.status == "certified" else reference)
 
 
-def print_models(out: Console, formulations: Sequence[Formulation]) -> None:
+def print_models(out: Console, explanation: Explanation) -> None:
+    formulations = explanation.formulations
+    if explanation.finding:
+        _heading(out, "Structure")
+        _line(out, sentence(explanation.finding.text))
     if len(formulations) == 1:
         _print_formulation(out, formulations[0])
     else:

@@ -31,7 +31,7 @@ class Explanation(explain.Explanation):
         from cpsolve.views import explanation, terminal
 
         picture, file = self.reference.picture(), io.StringIO()
-        explanation.print_models(terminal.console(file=file, width=96), self.formulations)
+        explanation.print_models(terminal.console(file=file, width=96), self)
         notes = file.getvalue().splitlines()
         return svg.standalone(picture, notes) if picture and picture.drawable else None
 

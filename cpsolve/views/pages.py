@@ -61,6 +61,7 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         "explanation.html",
         reference=reference,
         formulations=explanation.formulations,
+        finding=explanation.finding,
         source=source,
         picture=picture,
         board=board_element(picture, others) if picture and picture.drawable else None,

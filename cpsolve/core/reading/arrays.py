@@ -99,23 +99,27 @@ def _cells(number: int, row: Any, form: Format) -> Sequence[str]:
     if isinstance(row, str):
         if "\n" in (text := normalise(row).strip()):
             raise LineError(number, "this row holds several lines")
-        row = split_cells((number, text))
+        row = split_cells((number, text), form)
     elif not isinstance(row, Iterable) or isinstance(row, Mapping | Set | bytes):
         raise LineError(number, f"a row is a text or a list of cells, not {type(row).__name__}")
-    # Where a cell is just usable or not, 1 and True mean usable whatever the judge writes.
-    usable = {str(value): symbol for symbol, value in form.symbols.items()}
-    aliases = usable if form.dtype == np.bool_ else {}
+    aliases = _aliases(form)
     cells = [aliases.get(text, text) for text in map(_cell_text, row)]
     if not cells:
         raise LineError(number, "this row is empty")
     return cells
 
 
+def _aliases(form: Format) -> dict[str, str]:
+    """True is a usable cell and False is not. So are 1 and 0, where cells are not numbers."""
+    by_value = {value: symbol for symbol, value in form.symbols.items()}
+    unusable = max((value for value in by_value if value <= 0), default=0)
+    truths = {"True": by_value.get(1, "1"), "False": by_value.get(unusable, "False")}
+    return truths if form.numeric else truths | {"1": truths["True"], "0": truths["False"]}
+
+
 def _cell_text(cell: Any) -> str:
     if isinstance(cell, str):
         return cell
-    if isinstance(cell, bool | np.bool_):
-        return str(int(cell))
     if isinstance(cell, int) and cell.bit_length() > 64:
         return "a huge number"
     return str(cell).removesuffix(".0")

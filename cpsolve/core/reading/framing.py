@@ -1,6 +1,7 @@
 """The judge's grammar: a count of boards, a size line for each, then its rows."""
 
 import re
+import sys
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -15,6 +16,7 @@ from cpsolve.core.reading.lines import (
     numbers,
     words,
 )
+from cpsolve.core.reading.lists import read_cell_list
 from cpsolve.core.reading.rows import read_grid, split_cells
 from cpsolve.core.text import plural, quoted
 
@@ -31,7 +33,7 @@ class Lines:
         """The next `count` lines, or as many as are left."""
         if self.next is None:
             return []
-        taken = [self.next, *islice(self._items, count - 1)]
+        taken = [self.next, *islice(self._items, min(count, sys.maxsize) - 1)]
         self.next, self.number = next(self._items, None), taken[-1][0]
         return taken
 
@@ -48,7 +50,7 @@ class Words(Lines):
 def is_header(line: Line, form: Format) -> bool:
     """Whether a first line can be a count or a size line, and so is one."""
     found = count_of_numbers(line)
-    return found == 2 or (found == 1 and (form.boards == "count" or form.size == "n"))
+    return found in form.size_line or (found == 1 and form.boards == "count")
 
 
 def read_framed(text: str, form: Format, no_size: bool) -> list[Board]:
@@ -59,33 +61,49 @@ def read_framed(text: str, form: Format, no_size: bool) -> list[Board]:
         raise LineError(1, "the input is empty")
     first, lines = head[0], chain(head, lines)
     flattened = len(head) == 1 and re.search(r"[\s,;]", first[1])
-    if no_size or not (flattened or is_header(first, form)):
+    if no_size or not (flattened or form.fixed or form.listed or is_header(first, form)):
         return [_read_bare(lines, form)]
     source = Words((first[0], word) for word in words(first)) if flattened else Lines(lines)
     try:
-        return _read_file(source, form, counted=count_of_numbers(first) != 2)
+        return _read_file(source, form, counted=_is_counted(first, form, bool(flattened)))
     except ShapeError as error:
-        if not (flattened or "1" in form.symbols):
+        if form.fixed or form.listed or not (flattened or form.numeric):
             raise
         hint = f"if line {first[0]} is a row with no size before it, pass --no-size"
         raise LineError(error.number, f"{error.cause}; {hint}") from None
 
 
+def _is_counted(first: Line, form: Format, flattened: bool) -> bool:
+    """One board may come with no count above it, unless its size line could pass for one."""
+    found = count_of_numbers(first)
+    return found == 1 or (flattened and found not in form.size_line)
+
+
 def _read_file(source: Lines, form: Format, counted: bool) -> list[Board]:
-    count, last = 1, "the last row of the board"
+    last = "the last row of the board"
     if form.boards == "count" and counted:
         [count] = _read_numbers(source, "the number of boards", 1)
         last = f"the {plural(count, 'board')} that line {source.number} announces"
-        if count == 0:
-            raise LineError(source.number, "the number of boards is 0")
-    boards = [
-        _read_sized(source, form, f"board {case} of {count:,}" if count > 1 else "the board")
-        for case in range(1, count + 1)
-    ]
+        names = (f"board {case} of {count:,}" for case in range(1, count + 1))
+        boards = [_read_sized(source, form, name if count > 1 else "the board") for name in names]
+    elif form.boards in ("until-zero", "until-end"):
+        boards, last = [], "the 0 that ends the input"
+        while source.next and not (form.boards == "until-zero" and _is_zero(source.next)):
+            boards.append(_read_sized(source, form, f"board {len(boards) + 1}"))
+        if source.next:
+            source.take(1, form.size_line[0])
+    else:
+        boards = [_read_sized(source, form, "the board")]
+    if not boards:
+        raise LineError(source.number, "the number of boards is 0")
     if source.next:
         number, extra = source.next
         raise ShapeError(number, f"too many rows or boards: {quoted(extra)} follows {last}")
     return boards
+
+
+def _is_zero(line: Line) -> bool:
+    return set(numbers(line) or [1]) == {0}
 
 
 def _read_numbers(source: Lines, what: str, usual: int, *also: int) -> list[int]:
@@ -99,19 +117,35 @@ def _read_numbers(source: Lines, what: str, usual: int, *also: int) -> list[int]
 
 
 def _read_sized(source: Lines, form: Format, name: str) -> Board:
-    counts = (1, 2) if form.size == "n" else (2,)
-    size = _read_numbers(source, f"the size ({form.size}) of {name}", *counts)
-    rows, columns = size[0], size[-1]
+    if form.fixed:
+        return _read_rows(source, form, name, *form.fixed)
+    counted = form.listed and not form.listed.count_on_own_line
+    what = f"the size ({form.size}){' and number of listed cells' if counted else ''} of {name}"
+    size = _read_numbers(source, what, *form.size_line)
+    count = size.pop() if counted else None
+    rows, columns = (size[-1], size[0]) if form.size == "columns rows" else (size[0], size[-1])
     if 0 in size:
         raise ShapeError(source.number, f"a {rows}×{columns} board has no cells")
     if reason := form.past_limit(rows, columns):
         raise ShapeError(source.number, reason)
+    if not form.listed:
+        return _read_rows(source, form, name, rows, columns)
+    if count is None:
+        [count] = _read_numbers(source, f"the number of listed cells of {name}", 1)
+    lines = source.take(count, 2) if count else []
+    if len(lines) < count:
+        found = f"{len(lines):,} of the {plural(count, 'listed cell')} of {name}"
+        raise ShapeError(source.number, f"the input ends here, after {found}")
+    return read_cell_list(lines, form.listed, (rows, columns))
+
+
+def _read_rows(source: Lines, form: Format, name: str, rows: int, columns: int) -> Board:
     lines = source.take(rows, columns if form.spaced else 1)
     try:
         board = read_grid(lines, form, columns) if lines else None
     except LineError as error:
         row = next(row for row, line in enumerate(lines) if line[0] == error.number)
-        if "1" in form.symbols or count_of_numbers(lines[row]) not in counts:
+        if form.numeric or count_of_numbers(lines[row]) not in form.size_line:
             raise
         short = f"{name} has only {row} of its {plural(rows, 'row')} before these numbers"
         raise ShapeError(error.number, short) from None
@@ -124,7 +158,7 @@ def _read_sized(source: Lines, form: Format, name: str) -> Board:
 def _read_bare(lines: Iterator[Line], form: Format) -> Board:
     """One board with no size line: the first row gives its width."""
     rows = [next(lines)]
-    columns = len(split_cells(rows[0]))
+    columns = len(split_cells(rows[0], form))
     rows += islice(lines, form.most_rows(columns))
     if reason := form.past_limit(len(rows), columns):
         raise LineError(rows[-1][0], reason)

@@ -10,10 +10,12 @@ from cpsolve.core.reading.lines import SEPARATORS, Line, LineError, ShapeError, 
 from cpsolve.core.text import listing, plural, quoted
 
 
-def split_cells(line: Line) -> Sequence[str]:
+def split_cells(line: Line, form: Format, columns: int | None = None) -> Sequence[str]:
     """The cells of a row, whether they are separated or run together."""
     found = words(line)
-    return found[0] if len(found) == 1 else found
+    # Digits are one weight where only one cell fits, or where every free cell is a number.
+    one_number = form.weights and (columns == 1 or 1 not in form.symbols.values())
+    return found[0] if len(found) == 1 and not (one_number and found[0].isdigit()) else found
 
 
 def row_values(number: int, cells: Sequence[str], form: Format, columns: int) -> list[int]:
@@ -28,7 +30,9 @@ def read_grid(lines: list[Line], form: Format, columns: int) -> Board:
     """The board whose rows are these lines."""
     board = read_at_once([text for _, text in lines], form, columns)
     if board is None:
-        board = np.array([row_values(line[0], split_cells(line), form, columns) for line in lines])
+        board = np.array(
+            [row_values(line[0], split_cells(line, form, columns), form, columns) for line in lines]
+        )
     return board.astype(form.dtype)
 
 
@@ -47,5 +51,16 @@ def read_at_once(texts: list[str], form: Format, columns: int) -> Board | None:
 def _value(number: int, place: int, cell: str, form: Format) -> int:
     if cell in form.symbols:
         return form.symbols[cell]
-    known = "a digit" if "9" in form.symbols else listing(map(repr, form.symbols), "or")
+    if (
+        form.weights
+        and cell.isascii()
+        and cell.isdigit()
+        and len(cell) < 20
+        and int(cell) in form.weights
+    ):
+        return int(cell)
+    weight = [f"a whole number up to {form.weights[-1]:,}"] if form.weights else []
+    known = listing([*map(repr, form.symbols), *weight], "or")
+    if set(form.symbols) == set("0123456789"):
+        known = "a digit"
     raise LineError(number, f"cell {place} is {quoted(cell)}, but a cell is {known}")

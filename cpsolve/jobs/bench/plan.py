@@ -70,6 +70,7 @@ class Sweep:
         programs = {name: it for name, it in self.contenders.items() if isinstance(it, Submission)}
         return {
             "problem": self.problem.name,
+            "rules": self.problem.definition and _digest(self.problem.definition.encode()),
             **self.boards,
             "methods": [name for name in self.contenders if name not in programs],
             "programs": {name: _digest(_contents(it)) for name, it in programs.items()},

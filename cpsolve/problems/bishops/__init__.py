@@ -1,5 +1,7 @@
 """Bishops: Baekjoon 1799."""
 
+from functools import partial
+
 import numpy as np
 
 from cpsolve.core.grid import Board
@@ -41,6 +43,7 @@ PROBLEM = Problem(
     families=_in("boards:families"),
     mistakes=_in("mistakes:mistakes"),
     simpler=pieces.simpler,
+    counters=partial(_in("counting:counters"), _in("cpsat:one_per_diagonal")),
     methods=(
         Method(
             "bitmask",

@@ -27,13 +27,13 @@ def diagonal_dp(board: Board) -> Reformulation:
         count, placed = bishops_fast.solve(squares)
         return Answer(mark(board.shape, placed), claimed=count)
 
-    size = {"states": sum(_entries(squares))}
+    size = {"states": sum(entries(squares))}
     return Reformulation(size, solve, lambda answer: legends.of_dp(board, solution_of(answer)))
 
 
 def beyond_diagonal_dp(board: Board) -> str | None:
     return at_most(20_000, int(board.sum()), "allowed squares") or at_most(
-        bishops_fast.MOST_ENTRIES, max(_entries(cells(board))), "table entries for one colour"
+        bishops_fast.MOST_ENTRIES, max(entries(cells(board))), "table entries for one colour"
     )
 
 
@@ -43,7 +43,7 @@ def beyond_backtracking(board: Board) -> str | None:
     )
 
 
-def _entries(squares: list[Cell]) -> list[int]:
+def entries(squares: list[Cell]) -> list[int]:
     return [bishops_fast.entries(bishops_fast.diagonals(it)) for it in bishops.by_colour(squares)]
 
 

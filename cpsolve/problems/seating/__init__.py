@@ -1,11 +1,14 @@
 """Exam seating: Baekjoon 1014 and 11014, Code Jam 2008 "No Cheating", LeetCode 1349."""
 
+from functools import partial
+
 from cpsolve.core.grid import Board
-from cpsolve.core.lazy import within
+from cpsolve.core.lazy import Lazy, within
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
 from cpsolve.problems import pieces
 from cpsolve.problems.methods import on_mip
+from cpsolve.problems.placement.rules import Piece
 from cpsolve.problems.reach import at_most
 from cpsolve.problems.seating import explain, formats, masks, rules
 
@@ -30,6 +33,11 @@ PROBLEM = Problem(
     families=_in("boards:families"),
     mistakes=_in("mistakes:mistakes"),
     simpler=pieces.simpler,
+    counters=partial(
+        Lazy("cpsolve.problems.placement.counting:counters"),
+        Piece(steps=((0, 1), (1, -1), (1, 1))),
+        _in("cpsat:independent_set"),
+    ),
     methods=(
         Method("bitmask", "row DP", _in("masks:row_dp"), masks.beyond_row_dp),
         Method("bitmask-fast", "vectorised DP", _in("masks:subset_dp"), masks.beyond_subset_dp),

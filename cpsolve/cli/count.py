@@ -1,0 +1,42 @@
+"""`cpsolve count`"""
+
+import click
+
+from cpsolve.cli import options
+from cpsolve.cli.solve import print_answers
+from cpsolve.core.errors import Exit
+from cpsolve.core.problem import Problem
+from cpsolve.jobs.solve import counting
+from cpsolve.running.limits import Limits
+
+
+@click.command()
+@options.problem_argument()
+@options.board_options
+@click.option("--pieces", type=int, metavar="K", help="Only those with exactly K pieces.")
+@click.option("--maximum", is_flag=True, help="Only the best ones.")
+@click.option("--mod", type=int, metavar="M", help="Give the count modulo M.")
+@click.option("--method", metavar="M", help="bitmask, or cpsat to cross-check a small board.")
+@options.time_option(None)
+@options.memory_option
+@options.json_option
+def count(
+    problem: Problem,
+    file: str | None,
+    example: bool,
+    no_size: bool,
+    pieces: int | None,
+    maximum: bool,
+    mod: int | None,
+    method: str | None,
+    time_limit: float | None,
+    memory_limit: int | None,
+    as_json: bool,
+) -> Exit:
+    """Count each board's valid placements, the empty one included.
+
+    What the options leave unsaid comes from the rules file's [task], if it has one.
+    """
+    problem, limits = counting(problem, pieces, maximum, mod), Limits(time_limit, memory_limit)
+    boards = options.load(problem, file, example, no_size)
+    return print_answers(problem, boards, method, limits, show=False, as_json=as_json)

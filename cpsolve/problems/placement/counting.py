@@ -1,0 +1,101 @@
+"""Counting placements: the bitmask DP with another algebra, and CP-SAT's enumeration beside it.
+
+Seating and bishops count through this too, as the pieces that they are.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from bitmask import algebra, profile, search
+from cpsolve.core.count import Count
+from cpsolve.core.grid import Board
+from cpsolve.core.lazy import Lazy
+from cpsolve.core.method import Answer, Method, Reformulation
+from cpsolve.problems.placement import attacks, masks
+from cpsolve.problems.placement.rules import HOLE, Piece
+from cpsolve.problems.reach import at_most
+
+_MOST_ENUMERATED = 300_000
+
+
+def counters(piece: Piece, cpsat_model: Lazy, count: Count) -> list[Method]:
+    by_masks = Lazy(f"{__name__}:dp_or_search", piece, count)
+    enumeration = Lazy("cpsolve.engines.enumeration:enumerating", cpsat_model, count)
+    return [
+        Method("bitmask", "counting DP or search", by_masks, partial(_beyond_masks, piece, count)),
+        Method(
+            "cpsat",
+            "enumeration",
+            enumeration,
+            partial(_beyond_enumeration, piece, count),
+            "constraints",
+        ),
+    ]
+
+
+def dp_or_search(piece: Piece, count: Count, board: Board) -> Reformulation:
+    found = attacks.masks(piece, _weights(board))
+    by_profile = attacks.suits_profile(piece, found)
+
+    def solve(seconds: float | None) -> Answer:
+        if by_profile:
+            ways = by_algebra(
+                partial(profile.total, found.ahead, found.weights), count, len(found.cells)
+            )
+        elif count.pieces is not None:
+            ways = search.count_with(found.attacks(), count.pieces)
+        else:
+            by_weight = search.count_by_weight(found.attacks(), found.weights)
+            ways = by_weight[max(by_weight)] if count.maximum else sum(by_weight.values())
+        return Answer(None, claimed=count.reduced(ways))
+
+    return Reformulation({"bits": found.window if by_profile else len(found.cells)}, solve)
+
+
+def by_algebra(total: Callable[[algebra.Algebra], Any], count: Count, cells: int) -> int:
+    """Run a DP over this many cells in the algebra that answers the question."""
+    if count.maximum:
+        return int(total(algebra.counting_optima()).ways)
+    if count.pieces is None:
+        return int(total(algebra.counting(count.modulus)))
+    if count.pieces > cells:
+        return 0
+    width = _width(cells, count.pieces)
+    return int(total(algebra.counting_by_pieces(count.pieces, width)) >> width * count.pieces)
+
+
+def entry_cost(count: Count, cells: int) -> int:
+    """How many machine-sized table entries one entry of this count is worth, roughly."""
+    if count.pieces is not None and count.pieces <= cells:
+        return 1 + count.pieces * _width(cells, count.pieces) // 2000
+    return 5 if count.maximum else 1 if count.modulus else 1 + cells // 2000
+
+
+def _width(cells: int, pieces: int) -> int:
+    """Enough bits for the count of any number of pieces up to this."""
+    return comb(cells, min(pieces, cells // 2)).bit_length()
+
+
+def _weights(board: Board) -> Board:
+    return np.where(board, 1, HOLE) if board.dtype == np.bool_ else board
+
+
+def _beyond_masks(piece: Piece, count: Count, board: Board) -> str | None:
+    cells = min(int(np.count_nonzero(_weights(board) >= 0)), attacks.MOST_CELLS)
+    return masks.beyond(piece, _weights(board), pieces=count.pieces, cost=entry_cost(count, cells))
+
+
+def _beyond_enumeration(piece: Piece, count: Count, board: Board) -> str | None:
+    board = _weights(board)
+    if reason := at_most(150, int(np.count_nonzero(board >= 0)), "free cells"):
+        return reason
+    if count.maximum:  # there is no telling beforehand how many are best, but they are the fewest
+        return at_most(64, int(np.count_nonzero(board >= 0)), "free cells")
+    pieces = None if count.pieces is None else count.pieces + 1
+    found = attacks.masks(piece, board).attacks()
+    ways = max(search.estimate(found, count.pieces), search.estimate(found, pieces))
+    return at_most(_MOST_ENUMERATED, int(ways), "placements to list, by estimate")

@@ -1,0 +1,28 @@
+"""Any placement problem in CP-SAT: at most one piece in each clique."""
+
+from ortools.sat.python import cp_model
+
+from cpsolve.core.grid import Board, cells, mark
+from cpsolve.core.legend import name
+from cpsolve.core.method import Reformulation
+from cpsolve.engines.cpsat import reformulation
+from cpsolve.problems.placement.cliques import covering
+from cpsolve.problems.placement.rules import Piece
+
+REASONS = {
+    "piece": "true where a piece stands on that free cell",
+    "line": "the cells of one ray between walls hold at most one piece",
+    "cluster": "cells that are all a step apart hold at most one piece",
+    "solution": "pieces stand on the cells whose variables are true",
+}
+
+
+def one_per_clique(piece: Piece, board: Board) -> Reformulation:
+    model = cp_model.CpModel()
+    placed = {cell: model.new_bool_var(name("piece", cell)) for cell in cells(board >= 0)}
+    for family, clique in covering(piece, board):
+        model.add_at_most_one(placed[cell] for cell in clique).with_name(family)
+    model.maximize(sum(int(board[cell]) * variable for cell, variable in placed.items()))
+    return reformulation(
+        model, lambda true: mark(board.shape, (it for it in placed if true(placed[it]))), REASONS
+    )

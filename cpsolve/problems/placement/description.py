@@ -1,0 +1,175 @@
+"""A rules file, read and checked: the piece, the judge's format and limits, and the task."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from cpsolve.core.count import Count
+from cpsolve.core.errors import InputError
+from cpsolve.core.format import CellList, Format
+from cpsolve.core.testing import Judge
+from cpsolve.core.text import decode, normalise
+from cpsolve.problems.placement.boards import Alphabet
+from cpsolve.problems.placement.formats import FORMAT, MOST_CELLS, MOST_WEIGHT
+from cpsolve.problems.placement.rules import HOLE, WALL, Offset, Piece, forward
+from cpsolve.problems.placement.tables import Table
+
+_MOST_OFFSETS, _FURTHEST = 200, 1000
+_SYMBOLS = {"free": 1, "hole": HOLE, "wall": WALL}
+_FORMAT_KEYS = (
+    *_SYMBOLS,
+    *("weights", "spaced", "size", "boards", "list", "list_count", "origin"),
+    *("max_size", "min_size", "max_boards", "time_limit"),
+)
+
+
+class Description(NamedTuple):
+    name: str
+    piece: Piece
+    format: Format
+    alphabet: Alphabet
+    judge: Judge
+    task: Count | None
+
+
+def parse_toml(data: bytes) -> dict[str, Any]:
+    try:
+        return tomllib.loads(normalise(decode(data)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {error}") from None
+    except (RecursionError, ValueError) as error:
+        cause = error if isinstance(error, InputError) else "a value is too large or too deep"
+        raise InputError(str(cause)) from None
+
+
+def describe(entries: Mapping[str, Any], default_name: str) -> Description:
+    top = Table(entries, "", ("name", "steps", "rays", "format", "task"))
+    name = top.get("name", default_name)
+    if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= 80):
+        raise top.unexpected("name", "a short text on one line")
+    piece = Piece(_offsets(top, "steps"), _offsets(top, "rays"))
+    if not (piece.steps or piece.rays):
+        raise top.error("steps", "give steps or rays, or both: the piece attacks nothing")
+    table = Table(top.get("format", {}), "format", _FORMAT_KEYS)
+    form, alphabet = _cells(table, piece)
+    form = _framing(table, form)
+    count = _task(Table(top.get("task", {}), "task", ("count", "pieces", "mod")))
+    return Description(name, piece, form, alphabet, _judge(table, form), count)
+
+
+def _offsets(table: Table, key: str) -> tuple[Offset, ...]:
+    listed = table.get(key, [])
+    if not isinstance(listed, list | tuple) or len(listed) > _MOST_OFFSETS:
+        raise table.unexpected(key, f"a list of up to {_MOST_OFFSETS} offsets, such as [[1, 2]]")
+    if not all(isinstance(it, list | tuple) for it in listed):
+        raise table.unexpected(key, "a list of [row, column] offsets, such as [[1, 2]]")
+    offsets = [table.pair(key, -_FURTHEST, _FURTHEST, it) for it in listed]
+    if (0, 0) in offsets:
+        raise table.error(key, "[0, 0] is no offset: a piece cannot attack itself")
+    return forward(offsets)
+
+
+def _cells(table: Table, piece: Piece) -> tuple[Format, Alphabet]:
+    """How a cell is written, and which cells the judge sends."""
+    symbols: dict[str, int] = {}
+    for key in (key for key in _SYMBOLS if key in table):
+        symbol = table.get(key)
+        if (
+            not (isinstance(symbol, str) and len(symbol) == 1 and "!" <= symbol <= "~")
+            or symbol in ',;"[{`~'
+        ):
+            raise table.unexpected(key, 'one quoted ASCII character other than , ; " [ { ` ~')
+        if symbol in symbols:
+            raise table.error(key, f"{symbol!r} already stands for something else")
+        if "weights" in table and (symbol.isdigit() or key == "free"):
+            raise table.error(
+                key, "with weights, a free cell is its number and no symbol is a digit"
+            )
+        symbols[symbol] = _SYMBOLS[key]
+
+    form, weights = replace(FORMAT, spaced=table.flag("spaced")), range(1, 2)
+    if "list" in table:
+        for key in (key for key in (*_SYMBOLS, "weights", "spaced") if key in table):
+            raise table.error(key, "a board that is given as a list of cells has no rows")
+        value = {"holes": HOLE, "walls": WALL}[table.choice("list", ("holes", "walls"), "holes")]
+        own_line = table.choice("list_count", ("size-line", "own-line"), "size-line") == "own-line"
+        listed = CellList(value, 0 if table.whole("origin", 0, 1) == 0 else 1, own_line)
+        form = replace(
+            form,
+            symbols={".": 1, "x" if value == HOLE else "#": value},
+            weights=None,
+            listed=listed,
+        )
+    elif "weights" in table:
+        least, most = table.pair("weights", 0, MOST_WEIGHT)
+        if least > most:
+            raise table.unexpected("weights", "the least weight, then the greatest")
+        form, weights = replace(form, symbols=symbols, spaced=True), range(least, most + 1)
+    elif symbols:
+        if "free" not in table and "." in symbols:
+            raise table.error("free", "give the symbol of a free cell")
+        form = replace(
+            form, symbols=symbols if "free" in table else {".": 1} | symbols, weights=None
+        )
+    for key in (key for key in ("list_count", "origin") if key in table and "list" not in table):
+        raise table.error(key, "this goes with `list`")
+
+    obstacles = [
+        it for it in ((WALL, HOLE) if piece.rays else (HOLE, WALL)) if it in form.symbols.values()
+    ]
+    if form.symbols is FORMAT.symbols and not piece.rays:
+        obstacles = [HOLE]  # with no rays a wall is only a hole, so none is sent unless it is named
+    return form, Alphabet(weights, tuple(obstacles))
+
+
+def _framing(table: Table, form: Format) -> Format:
+    form = replace(
+        form, boards=table.choice("boards", ("one", "count", "until-zero", "until-end"), "one")
+    )
+    if not isinstance(table.get("size"), list | tuple):
+        return replace(
+            form, size=table.choice("size", ("rows columns", "columns rows", "n"), "rows columns")
+        )
+    if form.listed or form.boards == "until-zero":
+        raise table.error("size", "a fixed size has no size line, which `list` and until-zero need")
+    return replace(form, size="fixed", fixed=_size(table, "size"))
+
+
+def _size(table: Table, key: str, default: tuple[int, int] = (1, 1)) -> tuple[int, int]:
+    side = table.get(key, default)
+    rows, columns = table.pair(key, 1, MOST_CELLS, (side, side) if isinstance(side, int) else side)
+    if reason := FORMAT.past_limit(rows, columns):
+        raise table.error(key, reason)
+    return rows, columns
+
+
+def _judge(table: Table, form: Format) -> Judge:
+    seconds = table.get("time_limit", 2)
+    if type(seconds) not in (int, float) or not 0 < seconds <= 3600:
+        raise table.unexpected("time_limit", "a number of seconds, up to 3600")
+    for key in (key for key in ("max_size", "min_size") if key in table and form.fixed):
+        raise table.error(key, "the size is fixed")
+    smallest = form.fixed or _size(table, "min_size")
+    largest = form.fixed or _size(table, "max_size", (max(8, smallest[0]), max(8, smallest[1])))
+    if smallest[0] > largest[0] or smallest[1] > largest[1]:
+        raise table.error("min_size", "it is larger than max_size")
+    if "max_boards" in table and form.boards == "one":
+        raise table.error("max_boards", "say how several boards are framed, with `boards`")
+    boards = table.whole("max_boards", 1, 1000) or (1 if form.boards == "one" else 10)
+    return Judge(largest, seconds, form.size == "n", boards, smallest)
+
+
+def _task(table: Table) -> Count | None:
+    """`count = true` is the same as "all"."""
+    if table.get("count") is False or not any(key in table for key in ("count", "pieces", "mod")):
+        for key in (key for key in ("pieces", "mod") if key in table):
+            raise table.error(key, "this goes with a count")
+        return None
+    maximum = (
+        table.get("count") is not True
+        and table.choice("count", ("all", "maximum"), "all") == "maximum"
+    )
+    if maximum and "pieces" in table:
+        raise table.error("pieces", 'give this or count = "maximum", not both')
+    return Count(table.whole("pieces", 0, MOST_CELLS), maximum, table.whole("mod", 1, 2**63 - 1))

@@ -1,0 +1,65 @@
+"""A placement, and the structure of its board, as a picture and in words."""
+
+from cpsolve.core.grid import Board, Solution, cells
+from cpsolve.core.method import Certificate
+from cpsolve.core.picture import Link, Picture, drawn_links
+from cpsolve.core.text import listing, plural, shorten
+from cpsolve.problems.placement import structure
+from cpsolve.problems.placement.formats import draw, is_weighted
+from cpsolve.problems.placement.rules import Piece
+
+
+def statement(piece: Piece) -> str:
+    kinds = (("at ±{}", piece.steps), ("along ±{}, up to a wall", piece.rays))
+    reach = [
+        words.format(shorten(", ±".join(str(list(it)) for it in offsets), 120))
+        for words, offsets in kinds
+        if offsets
+    ]
+    return f"so that none attacks another. A piece attacks {listing(reach)}."
+
+
+def picture(board: Board, placed: Solution, certificate: Certificate | None) -> Picture:
+    weighted, value = is_weighted(board), int(board[placed].sum())
+    caption = plural(int(placed.sum()), "piece") + f" of total weight {value}" * weighted
+    caption += f" on {plural(int((board >= 0).sum()), 'free cell')}"
+    labels = {cell: str(board[cell]) for cell in cells(board >= 0)} if weighted else {}
+    if certificate is None:
+        return Picture(draw(board, placed), caption, labels=labels)
+    cliques = certificate["cliques"]
+    groups = f"{plural(len(cliques), 'group')} of cells that all attack each other"
+    proof = (
+        f"{groups} hold every free cell, and each takes at most one piece, so at most {value:,} fit"
+    )
+    if weighted:
+        proof = (
+            f"{groups} are priced so that those on a cell pay for its weight; each takes at most "
+            f"one piece, so nothing beats the sum of the prices, {value}"
+        )
+
+    def link(members: list[list[int]], price: int) -> Link:
+        group = [(row, column) for row, column in members]
+        return Link(group, shorten(" ".join(map(str, group)), 60) + f": price {price}" * weighted)
+
+    links = drawn_links(board, (link(it["cells"], it["price"]) for it in cliques))
+    return Picture(draw(board, placed), caption, proof, labels, links=links)
+
+
+def finding(piece: Piece, board: Board) -> Link:
+    """Which reformulation the board allows, with the cells that rule one out."""
+    found, weighted = structure.find(piece, board), is_weighted(board)
+    if isinstance(found, structure.Lines):
+        along = listing((str(list(ray)) for ray in found.rays), "or")
+        model = "a maximum-weight matching" if weighted else "a matching"
+        return Link(
+            [], f"cells conflict exactly when they share a line along {along}, so this is {model}"
+        )
+    if isinstance(found, structure.TwoSides):
+        model = "this is a minimum cut" if weighted else "Kőnig's theorem applies"
+        return Link(
+            [],
+            f"the conflicts are bipartite: each joins two cells on opposite sides, so {model}",
+        )
+    cycle = shorten(" – ".join(map(str, found.cells)), 400)
+    odd = f"{cycle} is an odd cycle of {len(found.cells)} attacks"
+    return Link(found.cells, f"the conflicts are not bipartite: {odd}, so CP-SAT has to search")
