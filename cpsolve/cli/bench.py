@@ -1,6 +1,5 @@
 """`cpsolve bench`"""
 
-from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,10 +13,11 @@ from cpsolve.jobs import bench as job
 from cpsolve.jobs.bench import plan
 from cpsolve.jobs.bench.folder import RESULTS, Folder, opened
 from cpsolve.jobs.bench.summary import summarise
+from cpsolve.jobs.bench.tasks import build
 from cpsolve.jobs.compare import DEFAULT_SECONDS, choose_methods
 from cpsolve.running import executors
 from cpsolve.running.limits import Limits
-from cpsolve.running.programs import Submission, kept
+from cpsolve.running.programs import Submission
 from cpsolve.views import terminal
 from cpsolve.views.bench.spreadsheet import spreadsheet
 from cpsolve.views.bench.table import print_summary
@@ -88,7 +88,7 @@ def bench(
     if inputs and (sizes or families or densities):
         raise InputError("--inputs takes the place of --sizes, --family and --density")
     if inputs:
-        instances, boards = plan.from_folder(problem, inputs, repeats)
+        instances, boards = plan.from_folder(problem, inputs, repeats, out)
     elif _split(sizes):
         shapes = [options.size(word) for word in _split(sizes)]
         shares = list(map(_density, _split(densities)))
@@ -99,25 +99,22 @@ def bench(
     contenders = plan.contenders(problem, choose_methods(problem, names), submissions)
     sweep = plan.Sweep(problem, contenders, instances, Limits(time_limit, memory_limit), boards)
 
-    with ExitStack() as stack:
-        for submission in [] if scheduler else submissions:
-            kept(submission)  # a compile error shows before the folder is bound to this source
-        venue = stack.enter_context(
-            executors.cluster(scheduler) if scheduler else executors.local(jobs)
-        )
-        folder = stack.enter_context(opened(out, sweep.settings()))
-        if folder.records:
-            options.note(f"Resuming: {out} already holds {plural(len(folder.records), 'run')}.")
-        if not venue.at_once():
-            options.note("The cluster has no workers yet; waiting for one.")
-        with terminal.progress(problem.name) as update:
-            job.bench(sweep, folder, venue, update)
-        return _report(sweep, folder)
+    with (
+        executors.cluster(scheduler, options.note) if scheduler else executors.local(jobs) as venue
+    ):
+        # A compile error must show before the folder is bound to this source.
+        for built in venue.completed([venue.executor.submit(build, it) for it in submissions]):
+            built.result()
+        with opened(out, sweep.settings()) as folder:
+            if folder.records:
+                options.note(f"Resuming: {out} already holds {plural(len(folder.records), 'run')}.")
+            with terminal.progress(problem.name) as update:
+                job.bench(sweep, folder, venue, update)
+            return _report(sweep, folder)
 
 
 def _report(sweep: plan.Sweep, folder: Folder) -> Exit:
     summary = summarise(sweep.problem.name, list(sweep.contenders), folder.records)
-    print_summary(terminal.console(), summary, str(folder.path))
     files = {"results.csv": spreadsheet(summary)}
     if find_spec("matplotlib"):
         from cpsolve.views.bench.report import report_files
@@ -127,5 +124,6 @@ def _report(sweep: plan.Sweep, folder: Folder) -> Exit:
         options.note("For plots and report.html: pip install '.[plot]' in a clone, and rerun this.")
     for name, data in files.items():
         folder.write(name, data)
+    print_summary(terminal.console(), summary, str(folder.path))
     options.note(f"Wrote {listing([RESULTS, *files])} in {folder.path}.")
     return summary.exit_code

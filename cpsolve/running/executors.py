@@ -1,18 +1,22 @@
 """Where a sweep's tasks run. Here or on a cluster, they go through `concurrent.futures`."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, as_completed
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cpsolve.core.errors import InputError
+from cpsolve.core.errors import CpsolveError, InputError, NoVerdictError
 from cpsolve.running import threads
+
+_PATIENCE = 3.0  # seconds between looks at whether a silent cluster still has workers
 
 
 class Venue(NamedTuple):
     executor: Executor
     at_once: Callable[[], int]  # the most runs that one machine may have going together
-    is_cluster: bool = False
+    completed: Callable[[Iterable[Future[Any]]], Iterator[Future[Any]]] = as_completed
 
 
 @contextmanager
@@ -23,27 +27,48 @@ def local(jobs: int) -> Iterator[Venue]:
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[Venue]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            "--scheduler needs Dask: in a clone, run pip install '.[cluster]'"
-        ) from None
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+def cluster(address: str, notify: Callable[[str], None]) -> Iterator[Venue]:
+    client = _connect(address)
 
     def at_once() -> int:
-        by_host: dict[str, int] = {}
+        by_host = Counter[str]()
         for worker, count in client.nthreads().items():
-            host = worker.rpartition(":")[0]
-            by_host[host] = by_host.get(host, 0) + count
+            by_host[worker.rpartition(":")[0]] += count
         return max(by_host.values(), default=0)
+
+    def completed(futures: Iterable[Future[Any]]) -> Iterator[Future[Any]]:
+        left, told = set(futures), False
+        while left:
+            try:
+                for future in as_completed(left, _PATIENCE):
+                    left.remove(future)
+                    yield future
+            except TimeoutError:
+                if not told and (told := not at_once()):
+                    notify("The cluster has no workers; waiting for one.")
 
     try:
         # Without pure=False, Dask would merge the repeats of a run into one.
-        yield Venue(client.get_executor(pure=False), at_once, is_cluster=True)
+        yield Venue(client.get_executor(pure=False), at_once, completed)
+    except KeyboardInterrupt:
+        notify("Runs already started on the cluster go on until they end or reach their limit.")
+        raise
+    except (CpsolveError, BrokenPipeError):
+        raise
+    except Exception as error:
+        cause = f"the scheduler or its workers failed ({error!r})"
+        raise NoVerdictError(f"{cause}; the same command resumes the sweep") from None
     finally:
         client.close()
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install '.[cluster]' in a clone") from None
+    logging.disable(logging.CRITICAL)  # Dask logs a traceback for each failure that we report
+    try:
+        return Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None

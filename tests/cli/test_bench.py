@@ -107,6 +107,17 @@ def test_what_keeps_timing_out_is_not_tried_on_larger_boards(tmp_path):
     assert statuses == [(2, "timeout")] * 2 + [(3, "skipped")] * 2 + [(1, "timeout")] * 2
 
 
+def test_files_are_all_tried_and_their_wrong_boards_kept_apart(tmp_path):
+    (tmp_path / "a").mkdir()
+    for name, text in (("a/1.in", "1 1 7"), ("a_1.in", "1 2 77"), ("b.in", "1 3 777")):
+        (tmp_path / name).write_text(text)
+    programs = ("--program", "sleep 600", "--program", "echo 0", "--time-limit", 0.3)
+    arguments = ("paper", "--inputs", tmp_path, "--method", "flow", "--repeats", 1, *programs)
+    assert [bench(tmp_path / "out", *arguments).returncode for _ in range(2)] == [1, 1]
+    assert [it["status"] for it in records(tmp_path / "out")].count("timeout") == 3
+    assert len(list((tmp_path / "out/wrong").iterdir())) == 3
+
+
 def test_a_folder_of_inputs(tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in/a.in").write_text("2\n1 1\n.\n1 3\n...\n")

@@ -1,11 +1,10 @@
 """Contenders run over growing boards, with each run checked and recorded as it ends."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future, as_completed
+from concurrent.futures import Future
 from typing import Any, TypeVar
+from urllib.parse import quote
 
-from cpsolve.core.errors import CpsolveError, NoVerdictError
 from cpsolve.core.method import Method
 from cpsolve.core.result import Result
 from cpsolve.jobs.bench import tasks
@@ -69,7 +68,7 @@ def bench(sweep: Sweep, folder: Folder, venue: Venue, progress: Callable[[int, i
         for (name, instance), outcome in _finished(runs, venue):
             record = _record(sweep, name, instance, at_once) | outcome
             if record["wrong"]:
-                record["saved"] = "wrong/" + re.sub(r"[^\w.-]", "_", instance.name) + ".in"
+                record["saved"] = f"wrong/{quote(instance.name, safe='')[-200:]}.in"
                 folder.write(
                     record["saved"], problem.format.write([boards[instance.name]]).encode()
                 )
@@ -78,23 +77,13 @@ def bench(sweep: Sweep, folder: Folder, venue: Venue, progress: Callable[[int, i
 
 
 def _finished(futures: Mapping[Future[Any], Key], venue: Venue) -> Iterator[tuple[Key, Any]]:
-    for future in as_completed(futures):
-        try:
-            value = future.result()
-        except Exception as error:
-            if isinstance(error, CpsolveError) or not venue.is_cluster:
-                raise
-            cause = f"{type(error).__name__}: {error}"
-            raise NoVerdictError(
-                f"the cluster failed ({cause}); the same command resumes"
-            ) from None
-        yield futures[future], value
+    return ((futures[future], future.result()) for future in venue.completed(futures))
 
 
 def _given_up(records: list[Record], instance: Instance) -> dict[tuple[str, str], str]:
     """For each contender and series that hit a limit on every run of a smaller size, the reason."""
     by_size: dict[tuple[str, str, int, int], list[Record]] = {}
-    for record in records:
+    for record in () if instance.file else records:  # one file says little about another
         shape = (record["rows"], record["columns"])
         if (
             shape != instance.shape

@@ -48,16 +48,18 @@ class Folder:
         path = self.path / RESULTS
         data = path.read_bytes()
         *lines, last = data.split(b"\n")
+        runs: dict[tuple[str, str], Record] = {}
         for number, line in enumerate(lines, 1):
             if record := _parsed(line):
-                self.records.append(record)
+                runs.setdefault((record["method"], record["board"]), record)
             elif line.strip():
                 raise InputError(f"{path}, line {number}: not a result that this version can read")
         if record := _parsed(last):
             self._append(b"\n")
-            self.records.append(record)
+            runs.setdefault((record["method"], record["board"]), record)
         elif last:
             os.ftruncate(self._descriptor, len(data) - len(last))
+        self.records = list(runs.values())
 
     def _append(self, data: bytes) -> None:
         size = os.fstat(self._descriptor).st_size

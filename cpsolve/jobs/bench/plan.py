@@ -116,15 +116,16 @@ def generated(
 
 
 def from_folder(
-    problem: Problem, folder: Path, repeats: int
+    problem: Problem, folder: Path, repeats: int, out: Path
 ) -> tuple[list[Instance], dict[str, Any]]:
     """The folder's `.in` files or, if it has none, all its files but answers."""
     files = sorted(it for it in folder.rglob("*") if it.is_file() and not it.name.startswith("."))
+    files = [it for it in files if not it.resolve().is_relative_to(out.resolve())]
     files = [it for it in files if it.suffix == ".in"] or [
         it for it in files if it.suffix not in _ANSWER_SUFFIXES
     ]
     if not files:
-        raise InputError(f"{folder} holds no input files")
+        raise InputError(f"{folder} holds no input files outside {out}")
     instances, digests = [], {}
     for path in files:
         data, name = read_file(path), path.relative_to(folder).as_posix()

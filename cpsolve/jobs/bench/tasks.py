@@ -22,7 +22,11 @@ from cpsolve.jobs.solve import reference
 from cpsolve.jobs.subjects import program_result
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
-from cpsolve.running.programs import kept
+from cpsolve.running.programs import Submission, kept
+
+
+def build(program: Submission) -> None:
+    kept(program)
 
 
 def expected_answer(problem: Problem, board: Board, limits: Limits) -> tuple[int, bool] | None:
@@ -53,7 +57,7 @@ def outcome(result: Result, expected: tuple[int, bool] | None) -> Record:
     value, wrong = result.value, result.at_fault
     if expected and value is not None:
         wrong = value != expected[0] if result.final else value > expected[0]
-    checked_by = None if not expected else "certificate" if expected[1] else "default method"
+    checked_by = None if not expected else "certificate" if expected[1] else "reference run"
     return {
         "status": result.status,
         "value": None if value is None else decimal(value),

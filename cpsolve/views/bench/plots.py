@@ -57,10 +57,13 @@ def scaling(summary: Summary, limit: float) -> bytes:
             axes = figure.add_subplot(rows, columns, index)
             axes.set_title(f"{summary.problem}: {series.name}")
             _draw_series(axes, series, _styles(summary), limit)
+        ranges = [axes.get_ylim() for axes in figure.axes]
+        for axes in figure.axes:
+            axes.set_ylim(min(low for low, _ in ranges), max(high for _, high in ranges))
         key = {"color": "#555", "linestyle": "none", "marker": "o", "markerfacecolor": "white"}
         extra = {"out of time or memory": Line2D([], [], **key)}  # type: ignore[arg-type]
         if any(record["status"] == "skipped" for record in summary.records):
-            extra["a line ends at its reach"] = Line2D([], [], linestyle="none")
+            extra["(a line ends at its reach)"] = Line2D([], [], linestyle="none")
         if summary.wrong:
             extra["wrong"] = Line2D([], [], color="red", marker="x", linestyle="none")
         return _finish(figure, summary, extra)
@@ -94,64 +97,82 @@ def _styles(summary: Summary) -> dict[str, dict[str, Any]]:
     return styles
 
 
-def _side(size: Shape) -> float:
-    return math.sqrt(size[0] * size[1])
+def _positions(sizes: list[Shape]) -> dict[Shape, float]:
+    """The side of a square with as many cells; shapes of one area are nudged apart."""
+    positions: dict[Shape, float] = {}
+    last = 0.0
+    for rows, columns in sizes:
+        side = math.sqrt(rows * columns)
+        positions[rows, columns] = last = side if side > last else last * 1.08
+    return positions
 
 
 def _draw_series(
     axes: Axes, series: Series, styles: dict[str, dict[str, Any]], limit: float
 ) -> None:
-    stacked = dict.fromkeys(series.sizes, 0)  # marks above the limit, so that none hides another
+    at = _positions(series.sizes)
+    stacked = dict.fromkeys(at, 0)  # marks above the limit, so that none hides another
     for name, style in styles.items():
-        timed = {
-            _side(size): it for size, it in series.points[name].items() if it.median is not None
-        }
-        axes.plot(list(timed), [it.median for it in timed.values()], **style)  # type: ignore[arg-type]
-        low, high = ([it.times[end] for it in timed.values()] for end in (0, -1))
-        axes.fill_between(list(timed), low, high, color=style["color"], alpha=0.18, linewidth=0)
-        for size, point in series.points[name].items():
+        points, colour = series.points[name], style["color"]
+        medians = [it.median or math.nan for it in points.values()]  # a gap breaks the line
+        spans = [
+            (it.times[0], it.times[-1] if it.complete else limit) if it.median else (math.nan,) * 2
+            for it in points.values()
+        ]
+        axes.plot(list(at.values()), medians, **style)
+        low, high = zip(*spans, strict=True)
+        axes.fill_between(list(at.values()), low, high, color=colour, alpha=0.18, linewidth=0)
+        for index, (size, point) in enumerate(points.items()):
             if point.trouble == "wrong" or any(map(hit_a_limit, point.runs)):
                 stacked[size] += 1
-                at = (_side(size), limit * 1.5 ** stacked[size])
-                axes.plot(*at, **style)[0].set(markerfacecolor="white", markersize=7)
+                x, y = at[size], limit * 1.5 ** stacked[size]
+                axes.plot(x, y, **style)[0].set(markerfacecolor="white", markersize=7)
                 if point.trouble == "wrong":
-                    axes.plot(*at, color="red", marker="x", markersize=10)
-                before = [side for side in timed if side < at[0]]
-                if before and point.median is None and point.trouble != "wrong":
-                    line = [before[-1], at[0]], [timed[before[-1]].median or 0, at[1]]
-                    axes.plot(*line, color=style["color"], linestyle=":", linewidth=1, zorder=1)
-    _size_axis(axes, series.sizes)
+                    axes.plot(x, y, color="red", marker="x", markersize=10)
+                elif index and point.median is None:
+                    before = at[series.sizes[index - 1]], medians[index - 1]
+                    axes.plot(
+                        [before[0], x], [before[1], y], color=colour, linestyle=":", linewidth=1
+                    )
+    _size_axis(axes, at)
     _time_axis(axes, limit, "median time (band: quickest to slowest run)")
 
 
-def _size_axis(axes: Axes, sizes: list[Shape]) -> None:
-    square = all(rows == columns for rows, columns in sizes)
-    span = max(math.log(_side(sizes[-1]) / _side(sizes[0])), 0.1)
+def _size_axis(axes: Axes, at: dict[Shape, float]) -> None:
+    square, least, most = (
+        all(rows == columns for rows, columns in at),
+        min(at.values()),
+        max(at.values()),
+    )
+    span = max(math.log(most / least), 0.1)
     ticks: dict[float, str] = {}
-    for size in sizes:  # leave out the labels that would run into the one before
-        label = str(size[0]) if square else f"{size[0]}×{size[1]}"
-        if not ticks or math.log(_side(size) / max(ticks)) > span * (len(label) + 1) / 70:
-            ticks[_side(size)] = label
+    for (rows, columns), x in at.items():  # leave out the labels that would run into another
+        label = str(rows) if square else f"{rows}×{columns}"
+        if not ticks or math.log(x / max(ticks)) > span * (len(label) + 1) / 70:
+            ticks[x] = label
     axes.set_xscale("log")
-    axes.set_xlim(_side(sizes[0]) / math.exp(span / 25), _side(sizes[-1]) * math.exp(span / 25))
+    axes.set_xlim(least / math.exp(span / 25), most * math.exp(span / 25))
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_xlabel("cells a side" if square else "board size, by its cells")
 
 
 def _time_axis(axes: Axes, limit: float, label: str) -> None:
+    axes.update_datalim(
+        [(axes.get_xlim()[0], limit / 10), (axes.get_xlim()[0], limit)], updatex=False
+    )
     axes.axhline(limit, color="#777", linewidth=0.9, linestyle=(0, (5, 4)))
     axes.annotate(
         "time limit",
         (0.01, limit),
         xycoords=("axes fraction", "data"),
-        va="bottom",
+        va="top",
         color="#555",
         size=9,
     )
     axes.set(yscale="log", ylabel=label)
     low, high = axes.dataLim.intervaly
-    axes.set_ylim(min(max(low, 1e-6), limit / 10) / 2, max(high, limit) * 2)
+    axes.set_ylim(max(low, 1e-6) / 2, high * 2)
     axes.yaxis.set_major_formatter(
         FuncFormatter(lambda it, _: f"{it:g} s" if it >= 1 else f"{it * 1000:g} ms")
     )

@@ -6,16 +6,10 @@ from cpsolve.jobs.bench.summary import Series, Summary
 from cpsolve.views.bench import words
 from cpsolve.views.terminal import print_table, shape, table, text
 
-_MOST_WRONG = 5
-
 
 def print_summary(out: Console, summary: Summary, folder: str) -> None:
-    for record in summary.wrong[:_MOST_WRONG]:
-        out.print(
-            text(f"{words.wrong_answer(record)} (saved as {folder}/{record['saved']})", "bold red")
-        )
-    if len(summary.wrong) > _MOST_WRONG:
-        out.print(text(f"… and {len(summary.wrong) - _MOST_WRONG:,} more wrong runs", "bold red"))
+    for fault, saved in words.wrong_runs(summary):
+        out.print(text(f"{fault} (saved as {folder}/{saved})", "bold red"))
     for series in summary.series:
         if summary.wrong or series is not summary.series[0]:
             out.print()

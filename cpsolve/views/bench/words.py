@@ -1,5 +1,7 @@
 """The statements that the terminal and the report both make about a sweep."""
 
+from collections import defaultdict
+
 from cpsolve.core.text import plural, shorten
 from cpsolve.jobs.bench.folder import Record
 from cpsolve.jobs.bench.summary import Point, Series, Summary
@@ -22,7 +24,21 @@ def lead(series: Series) -> str:
     return f"Fastest: {', then '.join(changes)}." if changes else "Nothing was solved."
 
 
-def wrong_answer(record: Record) -> str:
+def wrong_runs(summary: Summary) -> list[tuple[str, str]]:
+    """Each contender's smallest wrong answer and smallest crash, and where they are saved."""
+    kinds = defaultdict(list)
+    for record in summary.wrong:
+        kinds[record["method"], record["value"] is None].append(record)
+    return [
+        (
+            _wrong_run(first) + f", and {plural(len(more), 'more run')} like it" * bool(more),
+            first["saved"],
+        )
+        for first, *more in kinds.values()
+    ]
+
+
+def _wrong_run(record: Record) -> str:
     fault = record["reason"]
     if record["value"] is not None:
         fault = f"it answers {shorten(record['value'])}, not {shorten(record['expected'])}"
@@ -35,15 +51,11 @@ def caveats(summary: Summary) -> list[str]:
     answers = [it for it in records if it["value"] is not None]
     certified = sum(it["checked_by"] == "certificate" for it in answers)
     unchecked = sum(it["checked_by"] is None for it in answers)
-    notes = [
-        f"{certified:,} of {plural(len(answers), 'answer')} were checked against a certificate."
-    ]
+    notes = [f"Answers checked against a certificate: {certified:,} of {len(answers):,}."]
     if weaker := len(answers) - certified - unchecked:
-        notes.append(
-            f"{weaker:,} were checked against the default method, which has no certificate."
-        )
+        notes.append(f"Checked against another run, where there is no certificate: {weaker:,}.")
     if unchecked:
-        notes.append(f"{unchecked:,} could not be checked: no reference answer was found in time.")
+        notes.append(f"Not checked, since no reference answer was found in time: {unchecked:,}.")
     points = [
         it for series in summary.series for own in series.points.values() for it in own.values()
     ]
