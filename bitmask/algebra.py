@@ -14,7 +14,7 @@ class Algebra(NamedTuple):
     nothing: Table  # one entry: the value of a state that no placement reaches
     start: Table  # one entry: the value of the empty placement
     join: np.ufunc  # the value of either of two alternatives
-    place: Callable[[Table, Any], Table]  # the values after placing pieces of this total weight
+    place: Callable[[Table, Any], Table]  # a new table, after placing pieces of this total weight
 
 
 def best(total_weight: int) -> Algebra:
@@ -27,7 +27,7 @@ def counting(modulus: int | None = None) -> Algebra:
     """The number of placements. With a modulus it is right only up to a multiple of that."""
 
     def place(values: Table, weight: Any) -> Table:
-        return values if modulus is None else values % modulus
+        return values.copy() if modulus is None else values % modulus
 
     return Algebra(_one(0), _one(1), np.add, place)
 

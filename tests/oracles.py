@@ -52,3 +52,27 @@ def answer(name, rows):
     if name == "paper":
         return paper(rows)
     return max(map(len, {"seating": seatings, "bishops": bishop_placements}[name](rows)))
+
+
+def piece_placements(steps, rays, cells):
+    """Each placement with its weight. A cell is ".", "x", "#" or a weight."""
+    weight = {
+        (r, c): 1 if it == "." else int(it)
+        for r, row in enumerate(cells)
+        for c, it in enumerate(row)
+        if it not in ("x", "#")
+    }
+
+    def attacks(a, b):
+        if [b[0] - a[0], b[1] - a[1]] in steps:
+            return True
+        for dr, dc in rays:
+            r, c = a[0] + dr, a[1] + dc
+            while 0 <= r < len(cells) and 0 <= c < len(cells[0]) and cells[r][c] != "#":
+                if (r, c) == b:
+                    return True
+                r, c = r + dr, c + dc
+        return False
+
+    found = placements(weight, lambda a, b: attacks(a, b) or attacks(b, a))
+    return {placed: sum(weight[cell] for cell in placed) for placed in found}

@@ -11,14 +11,23 @@ import psutil
 import pytest
 
 from cpsolve.core.reading import as_board
-from cpsolve.problems import BUILT_IN
+from cpsolve.problems import BUILT_IN, find
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
 
 ROOT = Path(__file__).parent.parent
 CASES = Path(os.environ.get("CPSOLVE_CASES", ROOT.parent / "shared" / "cases"))
 EXAMPLES = ROOT / "docs" / "examples"
-PROBLEMS = BUILT_IN
+PROBLEMS = (*BUILT_IN, *map(find, ("knights", "rooks", "kings", "queens", "weighted-luogu-2774")))
+PROBLEMS += (
+    find(
+        {
+            "name": "weighted-rooks",
+            "rays": [[0, 1], [1, 0]],
+            "format": {"weights": [0, 9], "wall": "#"},
+        }
+    ),
+)
 CPSOLVE = [sys.executable, "-m", "cpsolve"]
 
 needs_cases = pytest.mark.skipif(

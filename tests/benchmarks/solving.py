@@ -8,6 +8,7 @@ import networkx as nx
 import numpy as np
 
 from cpsolve.problems import find
+from cpsolve.problems.placement.rules import HOLE, WALL
 from cpsolve.problems.seating.rules import conflicts
 from tests.benchmarks.measure import CPSOLVE, main, median_seconds, report, report_command
 
@@ -104,6 +105,17 @@ def reach():
         solve_command(work, name, [board], 10, 1000, "bitmask-fast")
 
 
+def placement():
+    blocked = ~usable(200, 200, 0.15)
+    for name, kind, value in (("knights", "holes", HOLE), ("rooks", "walls", WALL)):
+        solve_command(f"200×200, 15% {kind}", name, [np.where(blocked, value, 1)], 2)
+    weights = np.random.default_rng(1).integers(0, 10**6, blocked.shape)
+    for name in ("knights", "rooks"):
+        solve_command("200×200, weighted, 15% walls", name, [np.where(blocked, WALL, weights)])
+    room = find("seating").format.write([usable(14, 14, 0)])
+    report_command("`count` the seatings of an unbroken 14×14", room, ["count", "seating"], 2)
+
+
 def shapes():
     """Awkward boards at two sizes ten times apart, to show how the cost grows."""
     for cells in (100_000, 1_000_000):
@@ -123,4 +135,4 @@ def shapes():
 
 
 if __name__ == "__main__":
-    main([start, seating, bishops, paper, ratios, reach, shapes])
+    main([start, seating, bishops, paper, ratios, reach, placement, shapes])

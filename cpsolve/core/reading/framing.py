@@ -16,7 +16,7 @@ from cpsolve.core.reading.lines import (
     numbers,
     words,
 )
-from cpsolve.core.reading.lists import read_cell_list
+from cpsolve.core.reading.lists import MOST_LISTED_CELLS, read_cell_list
 from cpsolve.core.reading.rows import read_grid, split_cells
 from cpsolve.core.text import plural, quoted
 
@@ -28,6 +28,7 @@ class Lines:
         self._items = items
         self.next = next(items, None)
         self.number = 1  # of the last line handed out
+        self.cells = 0  # in the boards so far
 
     def take(self, count: int, words_each: int) -> list[Line]:
         """The next `count` lines, or as many as are left."""
@@ -130,6 +131,11 @@ def _read_sized(source: Lines, form: Format, name: str) -> Board:
         raise ShapeError(source.number, reason)
     if not form.listed:
         return _read_rows(source, form, name, rows, columns)
+    source.cells += rows * columns  # a few bytes of lists can stand for any number of cells
+    if source.cells > MOST_LISTED_CELLS:
+        raise ShapeError(
+            source.number, f"the boards pass the limit of {MOST_LISTED_CELLS:,} cells in all"
+        )
     if count is None:
         [count] = _read_numbers(source, f"the number of listed cells of {name}", 1)
     lines = source.take(count, 2) if count else []

@@ -7,6 +7,8 @@ from cpsolve.core.grid import Board, Shape
 from cpsolve.core.reading.lines import Line, LineError, numbers
 from cpsolve.core.text import quoted
 
+MOST_LISTED_CELLS = 16_000_000  # in all the boards of a file
+
 
 def read_cell_list(lines: list[Line], listed: CellList, shape: Shape) -> Board:
     board = np.ones(shape, dtype=np.int64)
