@@ -4,7 +4,7 @@
 """
 
 import random
-from math import comb, inf
+from math import comb
 
 
 def headroom(attacks: list[int], weights: list[int]) -> list[int]:
@@ -93,7 +93,7 @@ def estimate(attacks: list[int], pieces: int | None = None) -> float:
             total += ways * (
                 comb(runs - pieces + placed, placed) / comb(runs, placed) if pieces else 1
             )
-            if total > 1e30 or ways == inf:
+            if total > 1e30:
                 return 1e30
             cell = safe.pop(rng.randrange(len(safe)))
             safe = [other for other in safe if not attacks[cell] >> other & 1]

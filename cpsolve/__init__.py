@@ -20,21 +20,12 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from cpsolve.api import (
-        Check,
-        Comparison,
-        CpsolveError,
-        Explanation,
-        InputError,
-        Result,
-        StressReport,
-        check,
-        compare,
-        count,
-        explain,
-        solve,
-        stress,
-    )
+    from cpsolve.api import check, compare, count, explain, solve, stress
+    from cpsolve.core.errors import CpsolveError, InputError
+    from cpsolve.jobs.check import Check
+    from cpsolve.jobs.compare import Comparison
+    from cpsolve.jobs.stress.report import StressReport
+    from cpsolve.views.notebook import Explanation, Result
 else:
     # The API loads on first use, so that the command line and the workers start without it.
     def __getattr__(name: str) -> Any:

@@ -29,22 +29,6 @@ from cpsolve.running.limits import Limits
 from cpsolve.running.toolchains import PYTHON_TIME
 from cpsolve.views.notebook import Explanation, Result
 
-__all__ = [
-    "Check",
-    "Comparison",
-    "CpsolveError",
-    "Explanation",
-    "InputError",
-    "Result",
-    "StressReport",
-    "check",
-    "compare",
-    "count",
-    "explain",
-    "solve",
-    "stress",
-]
-
 
 def solve(
     problem: ProblemLike,
@@ -156,7 +140,8 @@ def count(
     found = solving.counting(find(problem), pieces, maximum, mod)
     counted = solving.solve(found, as_board(board, found.format), method, Limits(time_limit))
     if counted.value is None:
-        raise NoVerdictError(f"no count from {counted.method}: {counted.reason}")
+        error = CpsolveError if counted.at_fault else NoVerdictError
+        raise error(f"no count from {counted.method}: {counted.reason}")
     return counted.value
 
 

@@ -9,9 +9,11 @@ from cpsolve.core.errors import CpsolveError, Exit, InputError
 from cpsolve.core.text import printable
 from cpsolve.jobs.check import Check, check_output
 from cpsolve.problems import find
+from cpsolve.views.drawing import draw
 
 _TESTLIB_BADLY_FORMED, _TESTLIB_JUDGE_FAULT = 2, 3
 _KATTIS_ACCEPTED, _KATTIS_WRONG = 42, 43
+_MOST_REFUSALS, _MOST_DRAWN_CELLS = 10, 2500
 
 
 @click.command()
@@ -36,12 +38,13 @@ def check(problem: str, files: tuple[str, ...], protocol: str | None, no_size: b
     if len(files) != 2:
         raise InputError("give two files, INPUT and OUTPUT")
     checks = _checks(problem, *files, strict=False, no_size=no_size)
-    shown = [it for it in checks if not it][:10] or checks
-    for each in shown if len(shown) == 1 or not all(checks) else ():
+    for each in checks if len(checks) == 1 else [it for it in checks if not it][:_MOST_REFUSALS]:
         print(printable(f"{'Accepted' if each else 'Refused'}: {each.reason}."))
-        if each.better and each.better.board.size <= 2500 and (picture := each.better.picture()):
-            from cpsolve.views.drawing import draw
-
+        if (
+            each.better
+            and each.better.board.size <= _MOST_DRAWN_CELLS
+            and (picture := each.better.picture())
+        ):
             print(*draw(picture), picture.caption, sep="\n")
     if len(checks) > 1:
         print(f"{sum(map(bool, checks)):,} of {len(checks):,} answers accepted.")

@@ -40,25 +40,18 @@ def explain(
     methods = problem.methods if method is None else [problem.method(method)]
     board = options.load_one(problem, file, example, no_size, case)
     options.refuse_to_overwrite_input(html, file)
-    with terminal.progress(problem.name):
-        if html is None:
-            explanation = job.explain(
-                problem, board, methods, limits, view.MOST_MEMBERS if method else 0
-            )
-        else:
-            from cpsolve.views import pages  # late: the terminal needs no templates
-
-            explanation = job.explain(problem, board, problem.methods, limits, pages.MOST_MEMBERS)
     if html is None:
+        with terminal.progress(problem.name):
+            members = view.MOST_MEMBERS if method else 0
+            explanation = job.explain(problem, board, methods, limits, members)
         view.print_explanation(terminal.console(), explanation)
     else:
-        source = (
-            "the built-in example"
-            if example
-            else "standard input"
-            if file in (None, "-")
-            else Path(file or "").name
-        )
+        from cpsolve.views import pages  # late: the terminal needs no templates
+
+        with terminal.progress(problem.name):
+            explanation = job.explain(problem, board, problem.methods, limits, pages.MOST_MEMBERS)
+        unnamed = "the built-in example" if example else "standard input"
+        source = Path(file).name if file and file != "-" else unnamed
         options.write_output(html, pages.explanation_page(explanation, source, method))
     missing = any(it.method.name == method and it.legend is None for it in explanation.formulations)
     return Exit.NO_VERDICT if missing else explanation.reference.exit_code

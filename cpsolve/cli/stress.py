@@ -95,11 +95,8 @@ def _replay(
 ) -> str:
     """The shell command that runs the failure again."""
     context = click.get_current_context()
-    command, feed, text = (
-        ["cpsolve", "stress", context.meta[options.TYPED_PROBLEM]],
-        "",
-        report.input or "",
-    )
+    command = ["cpsolve", "stress", context.meta[options.TYPED_PROBLEM]]
+    feed, text = "", report.input or ""
     for name in ("time_limit", "memory_limit"):
         if context.params[name]:
             command += ["--" + name.replace("_", "-"), f"{context.params[name]:.12g}"]

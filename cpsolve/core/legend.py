@@ -100,13 +100,7 @@ def edge(
 
 
 def terminal(name: str, reason: str) -> Group:
-    return Group(
-        "vertex",
-        name,
-        reason,
-        1,
-        [Part(name, name, (), name == SOURCE, "S" if name == SOURCE else "T")],
-    )
+    return Group("vertex", name, reason, 1, [Part(name, name, (), name == SOURCE)])
 
 
 def leading(table: Iterable[tuple[int, int]], mask: int) -> list[tuple[int, int]]:

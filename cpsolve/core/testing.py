@@ -43,9 +43,7 @@ class Family(NamedTuple):
     name: str
     probes: str
     pattern: Callable[[Random, Shape], Board]
-    densities: Sequence[float] = (
-        1.0,
-    )  # the share of the pattern's cells kept; the first is typical
+    densities: Sequence[float] = (1.0,)  # shares of its cells to keep; the first is typical
 
 
 class Mistake(NamedTuple):

@@ -87,8 +87,8 @@ def quoted(text: str) -> str:
     return repr(shorten(text))
 
 
-def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else noun + 's'}"
 
 
 def listing(names: Iterable[str], joint: str = "and") -> str:

@@ -34,7 +34,7 @@ def reformulation(
     )
 
 
-def new_solver(seconds: float | None) -> cp_model.CpSolver:
+def _tuned_solver(seconds: float | None) -> cp_model.CpSolver:
     solver = cp_model.CpSolver()
     parameters = solver.parameters
     # One worker is deterministic. These models are proved by their LP relaxation, so it gets
@@ -61,7 +61,7 @@ def new_solver(seconds: float | None) -> cp_model.CpSolver:
 def _solve(
     model: cp_model.CpModel, decode: Callable[[Sequence[int]], Solution], seconds: float | None
 ) -> Answer:
-    solver = new_solver(seconds)
+    solver = _tuned_solver(seconds)
     status = solver.solve(model)
     if status == cp_model.UNKNOWN:  # the values would all read 0
         return Answer(None)

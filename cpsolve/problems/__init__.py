@@ -1,5 +1,6 @@
 """The registry of problems. Importing it loads no solver."""
 
+import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -54,4 +55,5 @@ def _of_file(path: Path) -> Problem:
 def _of_rules(rules: Mapping[str, Any], default_name: str) -> Problem:
     from cpsolve.problems.placement import description, problem  # late: the classics start without
 
-    return problem.problem(description.describe(rules, default_name))
+    described = description.describe(rules, default_name)
+    return problem.problem(described, json.dumps(rules, sort_keys=True, default=dict))

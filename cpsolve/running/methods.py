@@ -26,7 +26,9 @@ def run(
         if answer.finished and late:
             raise limits.out_of_time()
     except StoppedError as stop:
-        return stopped(problem, board, method.name, stop)
+        status: Status = "timeout" if stop.cause == "time" else "error"
+        crashed = stop.cause == "crash"
+        return Result(problem, board, method.name, status, reason=str(stop), at_fault=crashed)
     return verify(problem, board, method.name, answer, cost)
 
 
@@ -40,11 +42,6 @@ def attempt(
     answer = reformulation.solve(None if seconds is None else seconds - (built - start))
     cost = Cost(built - start, time.perf_counter() - built, size=reformulation.size)
     return answer._replace(witness=None), cost
-
-
-def stopped(problem: Problem, board: Board, name: str, stop: StoppedError) -> Result:
-    status: Status = "timeout" if stop.cause == "time" else "error"
-    return Result(problem, board, name, status, reason=str(stop), at_fault=stop.cause == "crash")
 
 
 def _attempt_in_worker(method: Method, board: Board, limits: Limits) -> tuple[Answer, Cost]:

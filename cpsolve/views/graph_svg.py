@@ -27,9 +27,8 @@ def graph_element(legend: Legend) -> Element | None:
         return None
     vertices = {part.name: part for layer in layers for part in layer.members}
     edges = [part for family in families for part in family.members]
-    on_board = len(layers) == 2 and len(
-        {it.cells[0] for it in vertices.values() if len(it.cells) == 1}
-    ) == len(vertices)
+    own_cells = {it.cells[0] for it in vertices.values() if len(it.cells) == 1}
+    on_board = len(layers) == 2 and len(own_cells) == len(vertices)
     at = _as_on_board(vertices) if on_board else _in_layers(layers)
     directed = legend.goal is not None and legend.goal.optimum == "minimum cut"
 
@@ -102,10 +101,8 @@ def _as_on_board(vertices: dict[str, Part]) -> dict[str, Point]:
 
 def _in_layers(layers: Sequence[Group]) -> dict[str, Point]:
     """A column for each family of vertices."""
-    height, gap = (
-        _PITCH * max(layer.size for layer in layers),
-        150 if len(layers) <= 2 else 84,
-    )
+    height = _PITCH * max(layer.size for layer in layers)
+    gap = 150 if len(layers) <= 2 else 84
     at, x = {}, _STUB + 4.0
     for layer in layers:
         half = max(map(_half_width, layer.members))

@@ -9,14 +9,8 @@ from cpsolve.core.picture import Link, Picture
 from cpsolve.core.text import printable
 
 CELL, MARGIN = 48, 22
-INK, FAINT, RULE, PAPER, BLUE, ORANGE = (
-    "#1c2430",
-    "#5b6675",
-    "#c9d0da",
-    "#fff",
-    "#1f5fbf",
-    "#b45309",
-)
+INK, FAINT, RULE, PAPER = "#1c2430", "#5b6675", "#c9d0da", "#fff"
+BLUE, ORANGE = "#1f5fbf", "#b45309"  # the solution, and the certificate
 _GROUND = {
     ".": ("free", PAPER),
     "O": ("free", PAPER),
@@ -49,13 +43,11 @@ def cell_list(cells: Iterable[Cell]) -> str:
 def standalone(picture: Picture, notes: Sequence[str] = ()) -> str:
     """The board with its caption and its proof, as a file. Notes go below, in a fixed font."""
     board = board_element(picture)
-    width, top = (
-        max(float(board.attrib["width"]), 420, *(7.3 * len(it) + 24 for it in notes)),
-        float(board.attrib["height"]),
-    )
+    width = max(float(board.attrib["width"]), 420, *(7.3 * len(it) + 24 for it in notes))
+    top = float(board.attrib["height"])
     paragraphs = [picture.caption, *([f"Proof: {picture.proof}."] if picture.proof else [])]
     if any(price >= 10**5 for price in picture.prices.values()):
-        paragraphs.append("Long prices are drawn rounded.")
+        paragraphs.append("Long prices are cut to two digits here.")
     lines = [
         (not i, line)
         for i, it in enumerate(paragraphs)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
+from itertools import product
 from typing import Any, TypeVar
 from urllib.parse import quote
 
+from cpsolve.core.grid import Board
 from cpsolve.core.method import Method
 from cpsolve.core.result import Result
 from cpsolve.jobs.bench import tasks
@@ -18,62 +20,53 @@ Key = TypeVar("Key")
 
 def bench(sweep: Sweep, folder: Folder, venue: Venue, progress: Callable[[int, int], None]) -> None:
     """Run whatever the folder does not hold yet, one size after another."""
-    problem, limits, submit = sweep.problem, sweep.limits, venue.executor.submit
     total = len(sweep.instances) * len(sweep.contenders)
     done = {(record["method"], record["board"]) for record in folder.records}
+    progress(len(done), total)
     for instances in sweep.by_size():
-        progress(len(folder.records), total)
-        left = [
-            (name, it)
-            for it in instances
-            for name in sweep.contenders
-            if (name, it.name) not in done
-        ]
+        runs = product(instances, sweep.contenders)
+        left = [(instance, name) for instance, name in runs if (name, instance.name) not in done]
         if not left:
             continue
-        boards = {it.name: it.board(problem) for it in {it.name: it for _, it in left}.values()}
-        given_up, at_once = _given_up(folder.records, instances[0]), venue.at_once()
-        to_run = []
-        for name, instance in left:
-            contender, board = sweep.contenders[name], boards[instance.name]
-            reason = contender.beyond(board) if isinstance(contender, Method) else None
-            if reason := reason or given_up.get((name, instance.series)):
-                skipped = tasks.outcome(
-                    Result(problem, board, name, "skipped", reason=reason), None
-                )
-                folder.append(_record(sweep, name, instance, at_once) | skipped)
-            else:
-                to_run.append((name, instance))
-
-        # The answers come first, so that finding them never slows a timed run.
-        needed = dict.fromkeys(instance.name for _, instance in to_run)
-        expected = dict(
-            _finished(
-                {submit(tasks.expected_answer, problem, boards[it], limits): it for it in needed},
-                venue,
-            )
-        )
-        at_once = venue.at_once()
-        runs = {
-            submit(
-                tasks.timed_run,
-                problem,
-                sweep.contenders[name],
-                boards[it.name],
-                limits,
-                expected[it.name],
-            ): (name, it)
-            for name, it in to_run
-        }
-        for (name, instance), outcome in _finished(runs, venue):
-            record = _record(sweep, name, instance, at_once) | outcome
+        boards = {instance.name: instance.board(sweep.problem) for instance in instances}
+        given_up = _given_up(folder.records, instances[0])
+        for record in _records(sweep, venue, left, boards, given_up):
             if record["wrong"]:
-                record["saved"] = f"wrong/{quote(instance.name, safe='')[-200:]}.in"
-                folder.write(
-                    record["saved"], problem.format.write([boards[instance.name]]).encode()
-                )
+                record["saved"] = f"wrong/{quote(record['board'], safe='')[-200:]}.in"
+                text = sweep.problem.format.write([boards[record["board"]]])
+                folder.write(record["saved"], text.encode())
             folder.append(record)
             progress(len(folder.records), total)
+
+
+def _records(
+    sweep: Sweep,
+    venue: Venue,
+    runs: list[tuple[Instance, str]],
+    boards: dict[str, Board],
+    given_up: dict[tuple[str, str], str],
+) -> Iterator[Record]:
+    """The record of each of these runs, as it ends or is skipped."""
+    problem, limits, submit = sweep.problem, sweep.limits, venue.executor.submit
+    to_run = []
+    for instance, name in runs:
+        contender, board = sweep.contenders[name], boards[instance.name]
+        reason = contender.beyond(board) if isinstance(contender, Method) else None
+        if reason := reason or given_up.get((name, instance.series)):
+            skipped = Result(problem, board, name, "skipped", reason=reason)
+            yield _record(sweep, name, instance, at_once=0) | tasks.outcome(skipped, None)
+        else:
+            to_run.append((instance, name))
+
+    # The answers come first, so that finding them never slows a timed run.
+    needed = dict.fromkeys(instance.name for instance, _ in to_run)
+    answers = {submit(tasks.expected_answer, problem, boards[it], limits): it for it in needed}
+    expected, at_once, timed = dict(_finished(answers, venue)), venue.at_once(), {}
+    for instance, name in to_run:
+        task = (sweep.contenders[name], boards[instance.name], limits, expected[instance.name])
+        timed[submit(tasks.timed_run, problem, *task)] = _record(sweep, name, instance, at_once)
+    for record, outcome in _finished(timed, venue):
+        yield record | outcome
 
 
 def _finished(futures: Mapping[Future[Any], Key], venue: Venue) -> Iterator[tuple[Key, Any]]:

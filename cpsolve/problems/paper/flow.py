@@ -50,9 +50,8 @@ def _capacities(network: blocks.Network, digits: Integers, unit: int, lengths: i
     start, length, reward_arc, link_arc = network.segments
     power = length - 2 - unit  # a reward is 9·digit·10^(length − 2), or the digit at length 1
     now = np.flatnonzero((power >= (0 if unit else -1)) & (power < lengths))
-    factors = np.array(
-        [*(9 * 10**exponent for exponent in range(lengths)), 1]
-    )  # power −1 is length 1
+    # Length 1 has the power −1, which picks the last factor.
+    factors = np.array([*(9 * 10**exponent for exponent in range(lengths)), 1])
     reward = digits[start[now]] * factors[power[now]]
     added = np.zeros(len(network.tails) + 1, dtype=np.int64)  # one spare, for a link of -1
     np.add.at(added, reward_arc[now], reward)

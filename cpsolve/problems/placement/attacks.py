@@ -38,10 +38,8 @@ class Masks(NamedTuple):
 def masks(piece: Piece, board: Board) -> Masks:
     """Steps go by rows or by columns, whichever keeps the profile short."""
     rows, columns = board.shape
-    by_rows, by_columns = (
-        max((abs(a) * side + abs(b) for a, b in steps), default=0)
-        for steps, side in ((piece.steps, columns), ([it[::-1] for it in piece.steps], rows))
-    )
+    by_rows = max((down * columns + abs(right) for down, right in piece.steps), default=0)
+    by_columns = max((abs(right) * rows + down for down, right in piece.steps), default=0)
     if piece.rays or by_rows <= by_columns:
         return _in_reading_order(piece, board)
     turned = _in_reading_order(

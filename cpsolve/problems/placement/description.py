@@ -70,8 +70,7 @@ def _offsets(table: Table, key: str) -> tuple[Offset, ...]:
     return forward(offsets)
 
 
-def _cells(table: Table, piece: Piece) -> tuple[Format, Alphabet]:
-    """How a cell is written, and which cells the judge sends."""
+def _symbols(table: Table) -> dict[str, int]:
     symbols: dict[str, int] = {}
     for key in (key for key in _SYMBOLS if key in table):
         symbol = table.get(key)
@@ -87,11 +86,16 @@ def _cells(table: Table, piece: Piece) -> tuple[Format, Alphabet]:
                 key, "with weights, a free cell is its number and no symbol is a digit"
             )
         symbols[symbol] = _SYMBOLS[key]
+    return symbols
 
+
+def _cells(table: Table, piece: Piece) -> tuple[Format, Alphabet]:
+    """How a cell is written, and which cells the judge sends."""
+    symbols = _symbols(table)
     form, weights = replace(FORMAT, spaced=table.flag("spaced")), range(1, 2)
     if "list" in table:
-        for key in (key for key in (*_SYMBOLS, "weights", "spaced") if key in table):
-            raise table.error(key, "a board that is given as a list of cells has no rows")
+        no_rows = "a board that is given as a list of cells has no rows"
+        table.refuse((*_SYMBOLS, "weights", "spaced"), no_rows)
         value = {"holes": HOLE, "walls": WALL}[table.choice("list", ("holes", "walls"), "holes")]
         own_line = table.choice("list_count", ("size-line", "own-line"), "size-line") == "own-line"
         listed = CellList(value, 0 if table.whole("origin", 0, 1) == 0 else 1, own_line)
@@ -112,8 +116,8 @@ def _cells(table: Table, piece: Piece) -> tuple[Format, Alphabet]:
         form = replace(
             form, symbols=symbols if "free" in table else {".": 1} | symbols, weights=None
         )
-    for key in (key for key in ("list_count", "origin") if key in table and "list" not in table):
-        raise table.error(key, "this goes with `list`")
+    if "list" not in table:
+        table.refuse(("list_count", "origin"), "this goes with `list`")
 
     obstacles = [
         it for it in ((WALL, HOLE) if piece.rays else (HOLE, WALL)) if it in form.symbols.values()
@@ -148,8 +152,8 @@ def _judge(table: Table, form: Format) -> Judge:
     seconds = table.get("time_limit", 2)
     if type(seconds) not in (int, float) or not 0 < seconds <= 3600:
         raise table.unexpected("time_limit", "a number of seconds, up to 3600")
-    for key in (key for key in ("max_size", "min_size") if key in table and form.fixed):
-        raise table.error(key, "the size is fixed")
+    if form.fixed:
+        table.refuse(("max_size", "min_size"), "the size is fixed")
     smallest = form.fixed or _size(table, "min_size")
     largest = form.fixed or _size(table, "max_size", (max(8, smallest[0]), max(8, smallest[1])))
     if smallest[0] > largest[0] or smallest[1] > largest[1]:
@@ -163,8 +167,7 @@ def _judge(table: Table, form: Format) -> Judge:
 def _task(table: Table) -> Count | None:
     """`count = true` is the same as "all"."""
     if table.get("count") is False or not any(key in table for key in ("count", "pieces", "mod")):
-        for key in (key for key in ("pieces", "mod") if key in table):
-            raise table.error(key, "this goes with a count")
+        table.refuse(("pieces", "mod"), "this goes with a count")
         return None
     maximum = (
         table.get("count") is not True

@@ -41,10 +41,8 @@ def _of_lines(board: Board, found: Lines, answer: Answer | None) -> Legend:
         return Part(named(line), named(line), [_cell(board, it) for it in members], priced, label)
 
     def square(i: int) -> Part:
-        cell, matched = (
-            _cell(board, found.cells[i]),
-            answer is not None and bool(answer.witness[0][i]),
-        )
+        cell = _cell(board, found.cells[i])
+        matched = answer is not None and bool(answer.witness[0][i])
         return edge(
             named(found.left[i]),
             named(found.right[i]),
@@ -123,10 +121,8 @@ def _of_sides(board: Board, found: TwoSides, answer: Answer | None) -> Legend:
             "left empty",
         ),
     ]
-    conflicts, way_back = (
-        range(len(found.left)),
-        "pieces stand on the cells that are not left empty",
-    )
+    conflicts = range(len(found.left))
+    way_back = "pieces stand on the cells that are not left empty"
     if not weighted:
         edges = group(
             "edge",

@@ -22,7 +22,7 @@ _EXAMPLE = np.array([list(map(int, row)) for row in ("52073", "94628", "36195", 
 _MOST_MIP_WEIGHT = 10**6  # these relaxations are not tight, so SCIP's tolerance of 10^−6 counts
 
 
-def problem(described: Description) -> Problem:
+def problem(described: Description, definition: str) -> Problem:
     name, piece, form, alphabet, judge, count = described
     model = _in("cpsat:one_per_clique", piece)
     by_masks = Method(
@@ -74,7 +74,7 @@ def problem(described: Description) -> Problem:
         ),
         counters=partial(_in("counting:counters"), piece, model),
         finding=partial(explain.finding, piece),
-        definition=repr((piece, form, alphabet, count)),
+        definition=definition,
     )
     return best.counting(count) if count else best
 

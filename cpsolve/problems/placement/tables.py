@@ -35,6 +35,12 @@ class Table:
         found = self.get(key) if found is None else found
         return self.error(key, f"expected {expected}, found {shorten(repr(found), 60)}")
 
+    def refuse(self, keys: Sequence[str], cause: str) -> None:
+        """None of these keys may be given."""
+        for key in keys:
+            if key in self:
+                raise self.error(key, cause)
+
     def choice(self, key: str, choices: Sequence[Choice], default: Choice) -> Choice:
         if self.get(key, default) not in choices:
             raise self.unexpected(key, listing((f'"{it}"' for it in choices), "or"))

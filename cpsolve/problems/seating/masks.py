@@ -68,10 +68,8 @@ def beyond_subset_dp(board: Board) -> str | None:
 
 def _states_by_row(board: Board) -> list[int]:
     """How many masks each row allows: the Fibonacci recurrence, along its usable seats."""
-    last_empty, last_taken = (
-        np.ones(len(board), dtype=np.int64),
-        np.zeros(len(board), dtype=np.int64),
-    )
+    last_taken = np.zeros(len(board), dtype=np.int64)
+    last_empty = last_taken + 1
     for usable in board.T:
         last_empty, last_taken = last_empty + last_taken, last_empty * usable
     states: list[int] = (last_empty + last_taken).tolist()
