@@ -1,5 +1,6 @@
 """Rows of text into a grid of cell values."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,8 @@ from cpsolve.core.format import UNKNOWN, Format
 from cpsolve.core.grid import Board
 from cpsolve.core.reading.lines import SEPARATORS, Line, LineError, ShapeError, words
 from cpsolve.core.text import listing, plural, quoted
+
+_WEIGHT = re.compile("0|[1-9][0-9]{0,18}")
 
 
 def split_cells(line: Line, form: Format, columns: int | None = None) -> Sequence[str]:
@@ -51,13 +54,8 @@ def read_at_once(texts: list[str], form: Format, columns: int) -> Board | None:
 def _value(number: int, place: int, cell: str, form: Format) -> int:
     if cell in form.symbols:
         return form.symbols[cell]
-    if (
-        form.weights
-        and cell.isascii()
-        and cell.isdigit()
-        and len(cell) < 20
-        and int(cell) in form.weights
-    ):
+    # No leading zeros: "1,000" must not pass for the two cells 1 and 0.
+    if form.weights and _WEIGHT.fullmatch(cell) and int(cell) in form.weights:
         return int(cell)
     weight = [f"a whole number up to {form.weights[-1]:,}"] if form.weights else []
     known = listing([*map(repr, form.symbols), *weight], "or")

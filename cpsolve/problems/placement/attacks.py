@@ -10,6 +10,8 @@ from cpsolve.problems.placement.rules import Piece, forward, lines, pairs
 
 MOST_CELLS = 40_000
 MOST_SEARCH_CELLS = 1_000
+_DEEPEST = 500  # the search recurses once for each piece
+_TRIFLING = 1_000_000
 
 
 class Masks(NamedTuple):
@@ -61,11 +63,31 @@ def _in_reading_order(piece: Piece, board: Board) -> Masks:
     return Masks(cells(free), board[free].tolist(), ahead)
 
 
-def suits_profile(piece: Piece, found: Masks) -> bool:
-    return not piece.rays and found.window <= profile.MOST_BITS
+class Plan(NamedTuple):
+    by_profile: bool
+    work: int  # table entries or placements, by estimate
 
 
-def profile_work(found: Masks) -> int:
+def plan(piece: Piece, found: Masks, pieces: int | None = None, cost: int = 1) -> Plan | None:
+    """The profile DP for steps, unless a search for a few pieces is cheaper; else the search.
+
+    `cost` is that of one table entry. None means that neither can be tried.
+    """
+    plans = []
+    if not piece.rays and found.window <= profile.MOST_BITS:
+        plans.append(Plan(True, cost * _profile_work(found)))
+    can_search = len(found.cells) <= MOST_SEARCH_CELLS
+    too_deep = pieces is not None and _DEEPEST < pieces <= len(found.cells)
+    if (
+        can_search
+        and not too_deep
+        and (not plans or (pieces is not None and plans[0].work > _TRIFLING))
+    ):
+        plans.append(Plan(False, int(search.estimate(found.attacks(), pieces))))
+    return min(plans, key=lambda it: it.work, default=None)
+
+
+def _profile_work(found: Masks) -> int:
     """About how many table entries the DP makes: a profile comes from the last window's pieces."""
     count, window = len(found.cells), min(found.window, len(found.cells))
     if window <= 10:

@@ -19,7 +19,7 @@ from cpsolve.problems.placement import attacks, masks
 from cpsolve.problems.placement.rules import HOLE, Piece
 from cpsolve.problems.reach import at_most
 
-_MOST_ENUMERATED = 300_000
+_MOST_ENUMERATED = 500_000
 
 
 def counters(piece: Piece, cpsat_model: Lazy, count: Count) -> list[Method]:
@@ -39,7 +39,8 @@ def counters(piece: Piece, cpsat_model: Lazy, count: Count) -> list[Method]:
 
 def dp_or_search(piece: Piece, count: Count, board: Board) -> Reformulation:
     found = attacks.masks(piece, _weights(board))
-    by_profile = attacks.suits_profile(piece, found)
+    chosen = attacks.plan(piece, found, count.pieces, entry_cost(count, len(found.cells)))
+    by_profile = chosen is not None and chosen.by_profile
 
     def solve(seconds: float | None) -> Answer:
         if by_profile:
@@ -93,8 +94,7 @@ def _beyond_enumeration(piece: Piece, count: Count, board: Board) -> str | None:
     board = _weights(board)
     if reason := at_most(150, int(np.count_nonzero(board >= 0)), "free cells"):
         return reason
-    if count.maximum:  # there is no telling beforehand how many are best, but they are the fewest
-        return at_most(64, int(np.count_nonzero(board >= 0)), "free cells")
+    # There is no telling beforehand how many are the best, so for those all placements count.
     pieces = None if count.pieces is None else count.pieces + 1
     found = attacks.masks(piece, board).attacks()
     ways = max(search.estimate(found, count.pieces), search.estimate(found, pieces))

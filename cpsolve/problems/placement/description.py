@@ -48,6 +48,10 @@ def describe(entries: Mapping[str, Any], default_name: str) -> Description:
     name = top.get("name", default_name)
     if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= 80):
         raise top.unexpected("name", "a short text on one line")
+    for section in ("format", "task"):
+        for key in ("name", "steps", "rays"):
+            if isinstance(top.get(section), Mapping) and key in top.get(section):
+                raise top.error(f"{section}.{key}", f"this key belongs above [{section}]")
     piece = Piece(_offsets(top, "steps"), _offsets(top, "rays"))
     if not (piece.steps or piece.rays):
         raise top.error("steps", "give steps or rays, or both: the piece attacks nothing")
@@ -109,7 +113,13 @@ def _cells(table: Table, piece: Piece) -> tuple[Format, Alphabet]:
         least, most = table.pair("weights", 0, MOST_WEIGHT)
         if least > most:
             raise table.unexpected("weights", "the least weight, then the greatest")
-        form, weights = replace(form, symbols=symbols, spaced=True), range(least, most + 1)
+        spaced = table.get("spaced", True)
+        if not spaced and most > 9:
+            raise table.error("spaced", "weights of more than one digit must be spaced")
+        form, weights = replace(form, symbols=symbols, spaced=spaced), range(least, most + 1)
+        if not spaced:  # then each digit is a symbol like any other
+            digits = {str(digit): digit for digit in range(10)}
+            form = replace(form, symbols=digits | symbols, weights=None)
     elif symbols:
         if "free" not in table and "." in symbols:
             raise table.error("free", "give the symbol of a free cell")
@@ -141,8 +151,12 @@ def _framing(table: Table, form: Format) -> Format:
 
 
 def _size(table: Table, key: str, default: tuple[int, int] = (1, 1)) -> tuple[int, int]:
-    side = table.get(key, default)
-    rows, columns = table.pair(key, 1, MOST_CELLS, (side, side) if isinstance(side, int) else side)
+    if isinstance(table.get(key, default), list | tuple):
+        rows, columns = table.pair(key, 1, MOST_CELLS, table.get(key, default))
+    else:
+        rows = columns = table.whole(key, 1, MOST_CELLS) or 1
+    if table.get("size") == "n" and rows != columns:
+        raise table.error(key, 'with size = "n" a board is square')
     if reason := FORMAT.past_limit(rows, columns):
         raise table.error(key, reason)
     return rows, columns

@@ -14,7 +14,8 @@ MOST_WORK = 50_000_000
 
 def dp_or_search(piece: Piece, board: Board) -> Reformulation:
     found = attacks.masks(piece, board)
-    by_profile = attacks.suits_profile(piece, found)
+    chosen = attacks.plan(piece, found)
+    by_profile = chosen is not None and chosen.by_profile
 
     def solve(seconds: float | None) -> Answer:
         if by_profile:
@@ -37,9 +38,8 @@ def beyond(
         attacks.MOST_SEARCH_CELLS if piece.rays else attacks.MOST_CELLS, free, "free cells"
     ):
         return reason
-    found = attacks.masks(piece, board)
-    if attacks.suits_profile(piece, found):
-        return at_most(most_work // cost, attacks.profile_work(found), "table entries, by estimate")
-    return at_most(attacks.MOST_SEARCH_CELLS, free, "free cells") or at_most(
-        most_work, int(search.estimate(found.attacks(), pieces)), "placements to visit, by estimate"
-    )
+    chosen = attacks.plan(piece, attacks.masks(piece, board), pieces, cost)
+    if chosen is None:
+        return "its attacks are too long for the DP, and its cells or pieces too many to search"
+    steps = "table entries" if chosen.by_profile else "placements to visit"
+    return at_most(most_work, chosen.work, f"{steps}, by estimate")

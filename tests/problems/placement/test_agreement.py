@@ -218,3 +218,22 @@ def test_a_count_beyond_reach_is_refused(name, symbol, method):
 def test_a_count_may_have_more_digits_than_python_prints():
     done = cli("count", "seating", stdin=".\n" * 15_000)
     assert (len(done.stdout.strip()), int(done.stdout[-10:])) == (4516, pow(2, 15_000, 10**9))
+
+
+def test_a_few_pieces_are_counted_on_a_board_too_wide_for_the_dp():
+    side = 20
+    attacking = 4 * (side - 1) * (side - 2)
+    pairs = side**2 * (side**2 - 1) // 2 - attacking
+    assert cpsolve.count("knights", ["." * side] * side, pieces=2) == pairs
+
+
+@pytest.mark.parametrize(
+    ("ray", "rows", "question"),
+    [
+        ([1, 0], ["." * 1000], {"pieces": 1000}),
+        ([0, 1], [".."] * 32, {"maximum": True, "method": "cpsat"}),
+    ],
+)
+def test_a_search_too_deep_or_a_list_too_long_is_refused(ray, rows, question):
+    with pytest.raises(NoVerdictError, match=r"too many|its reach is"):
+        cpsolve.count({"rays": [ray]}, rows, time_limit=20, **question)
