@@ -8,7 +8,9 @@ from bitmask.algebra import Table
 from bitmask.paper import Digits
 
 MOST_CELLS, MOST_SIDE = 30, 20
-_CHUNK_BITS = 16  # masks are scored 2^16 at a time, which bounds memory and stays in cache
+# Masks are scored 2^13 at a time. Larger arrays would each be fresh pages from the system, which
+# takes longer than the scoring.
+_CHUNK_BITS = 13
 
 
 def line_table(line: list[int]) -> Table:

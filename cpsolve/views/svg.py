@@ -102,6 +102,8 @@ def board_element(picture: Picture, others: Mapping[str, Picture] | None = None)
     proof = add(root, "g", "proof")
     for link in picture.links:
         _draw_link(proof, link)
+    for x, y in map(_centre, picture.labels if picture.links else ()):
+        add(proof, "circle", "free", cx=x, cy=y, r=12, fill=PAPER)  # or bands strike weights out
     _draw_solution(add(root, "g", "solution shown", data_method=""), picture)
     for method, other in (others or {}).items():
         _draw_solution(add(root, "g", "solution", data_method=method), other)

@@ -63,7 +63,7 @@ def right_programs():
     """The default run, compiling included; a right program must never be accused."""
     for name in ("seating.cpp", "bishops.cpp", "paper.cpp", "bishops.py"):
         times, accused = [], 0
-        for seed in SEEDS[:3]:
+        for seed in SEEDS[:5]:
             start = time.perf_counter()
             command = [CPSOLVE, "stress", name.split(".")[0], EXAMPLES / name, "--seed", str(seed)]
             accused += subprocess.run(command, stdout=subprocess.DEVNULL).returncode != 0

@@ -164,7 +164,7 @@ def _time_axis(axes: Axes, limit: float, label: str) -> None:
     axes.axhline(limit, color="#777", linewidth=0.9, linestyle=(0, (5, 4)))
     axes.annotate(
         "time limit",
-        (0.01, limit),
+        (0.01, limit / 1.15),
         xycoords=("axes fraction", "data"),
         va="top",
         color="#555",
