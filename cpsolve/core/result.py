@@ -30,6 +30,10 @@ class Cost(NamedTuple):
     peak_bytes: int | None = None
     size: Mapping[str, int] | None = None
 
+    @property
+    def seconds(self) -> float:
+        return (self.build_seconds or 0.0) + (self.solve_seconds or 0.0)
+
     def to_json(self) -> dict[str, Any]:
         fields = self._asdict().items()
         return {name: round(it, 6) if isinstance(it, float) else it for name, it in fields}
@@ -60,7 +64,7 @@ class Result:
     @property
     def seconds(self) -> float:
         """Building the model and solving it, with imports left out."""
-        return (self.cost.build_seconds or 0.0) + (self.cost.solve_seconds or 0.0)
+        return self.cost.seconds
 
     @cached_property
     def solution(self) -> list[str] | None:

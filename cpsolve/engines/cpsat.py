@@ -6,7 +6,7 @@ from functools import partial
 from ortools.sat.python import cp_model
 
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.grid import Solution
+from cpsolve.core.grid import Cell, Shape, Solution, mark
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.engines.cpsat_legend import legend, linear_form
 
@@ -32,6 +32,11 @@ def reformulation(
         partial(linear_form, model),
         from_values,
     )
+
+
+def true_cells(shape: Shape, variables: Mapping[Cell, cp_model.IntVar]) -> Decode:
+    """The `decode` of a model whose solution is the cells with a true variable."""
+    return lambda true: mark(shape, (cell for cell, it in variables.items() if true(it)))
 
 
 def _tuned_solver(seconds: float | None) -> cp_model.CpSolver:

@@ -50,6 +50,11 @@ def check_shape(problem: Problem, shape: Shape) -> None:
         raise InputError(reason)
 
 
+def check_density(density: float) -> None:
+    if not 0 <= density <= 1:
+        raise InputError("a density is a number from 0 to 1")
+
+
 def resized(problem: Problem, largest: Shape | None) -> Judge:
     """The problem's judge, with another limit on size if one is given."""
     if largest is None:
@@ -75,8 +80,7 @@ def generate(
     check_shape(problem, shape)
     chosen = find_family(problem, family)
     density = chosen.densities[0] if density is None else density
-    if not 0 <= density <= 1:
-        raise InputError("a density is a number from 0 to 1")
+    check_density(density)
     return make_board(problem, chosen, seeded(seed), shape, density)
 
 

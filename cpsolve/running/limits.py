@@ -8,6 +8,10 @@ from typing import Literal
 from cpsolve.core.errors import InputError
 
 
+def machine_memory() -> int:
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+
+
 @dataclass(frozen=True)
 class Limits:
     seconds: float | None = None
@@ -22,7 +26,7 @@ class Limits:
     def memory_bytes(self) -> int:
         if self.megabytes is not None:
             return int(self.megabytes * 2**20)
-        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+        return machine_memory() // 2
 
     def out_of_time(self) -> "StoppedError":
         return StoppedError("time", f"no answer within the time limit of {self.seconds:g} s")

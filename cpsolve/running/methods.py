@@ -22,8 +22,7 @@ def run(
             answer, cost = attempt(method.build.load(), board, limits.seconds)
         else:
             answer, cost = _attempt_in_worker(method, board, limits)
-        late = (cost.build_seconds or 0) + (cost.solve_seconds or 0) > (limits.seconds or 1e9)
-        if answer.finished and late:
+        if answer.finished and cost.seconds > (limits.seconds or 1e9):
             raise limits.out_of_time()
     except StoppedError as stop:
         status: Status = "timeout" if stop.cause == "time" else "error"

@@ -13,7 +13,7 @@ from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
 from cpsolve.core.reading import read_boards
 from cpsolve.core.text import read_file
-from cpsolve.jobs.generate import check_shape, find_family, generate, seeded
+from cpsolve.jobs.generate import check_density, check_shape, find_family, generate, seeded
 from cpsolve.jobs.subjects import program_name
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Submission
@@ -99,8 +99,8 @@ def generated(
     seeded(seed + repeats - 1)
     for shape in sizes:
         check_shape(problem, shape)
-    if not all(0 <= density <= 1 for density in densities):
-        raise InputError("a density is a number from 0 to 1")
+    for density in densities:
+        check_density(density)
     instances = [
         Instance(shape, seed + repeat, family.name, density, repeat=repeat + 1)
         for family in (find_family(problem, name) for name in families)

@@ -20,7 +20,7 @@ from cpsolve.jobs.bench.folder import Record
 from cpsolve.jobs.bench.plan import Contender
 from cpsolve.jobs.solve import reference
 from cpsolve.jobs.subjects import program_result
-from cpsolve.running.limits import Limits
+from cpsolve.running.limits import Limits, machine_memory
 from cpsolve.running.methods import run
 from cpsolve.running.programs import Submission, kept
 
@@ -82,11 +82,10 @@ def _surroundings() -> dict[str, Any]:
         if model := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
             processor = model[1]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     machine = {
         "system": platform.system(),
         "processor": processor,
         "cores": cores,
-        "memory_bytes": memory,
+        "memory_bytes": machine_memory(),
     }
     return {"versions": versions, "machine": machine}

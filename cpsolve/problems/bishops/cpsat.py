@@ -5,10 +5,10 @@ from itertools import combinations
 
 from ortools.sat.python import cp_model
 
-from cpsolve.core.grid import Board, Cell, cells, mark
+from cpsolve.core.grid import Board, Cell, cells
 from cpsolve.core.legend import name
 from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import reformulation
+from cpsolve.engines.cpsat import reformulation, true_cells
 
 Bishops = dict[Cell, cp_model.IntVar]
 
@@ -51,8 +51,4 @@ def _lines(bishop: Bishops) -> list[tuple[str, list[cp_model.IntVar]]]:
 
 def _most_bishops(model: cp_model.CpModel, bishop: Bishops, board: Board) -> Reformulation:
     model.maximize(sum(bishop.values()))
-    return reformulation(
-        model,
-        lambda true: mark(board.shape, (square for square in bishop if true(bishop[square]))),
-        REASONS,
-    )
+    return reformulation(model, true_cells(board.shape, bishop), REASONS)

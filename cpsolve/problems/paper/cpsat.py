@@ -10,7 +10,7 @@ from ortools.sat.python import cp_model
 from cpsolve.core.grid import Board, mark, span
 from cpsolve.core.legend import name
 from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import reformulation
+from cpsolve.engines.cpsat import reformulation, true_cells
 from cpsolve.problems.paper.segments import REWARD, Segment, possible_strips, segments
 
 REASONS = {
@@ -43,11 +43,7 @@ def orientation(board: Board) -> Reformulation:
         model.add_implication(whole, last).with_name("last_cell")
         model.add_implication(whole, earned[prefix] if prefix else first).with_name("prefix")
     model.maximize(int(board.sum()) + sum(segment.reward * it for segment, it in earned.items()))
-    return reformulation(
-        model,
-        lambda true: mark(board.shape, (cell for cell in grid if true(across[cell]))),
-        REASONS,
-    )
+    return reformulation(model, true_cells(board.shape, across), REASONS)
 
 
 def exact_cover(board: Board) -> Reformulation:

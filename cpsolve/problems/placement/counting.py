@@ -16,7 +16,7 @@ from cpsolve.core.grid import Board
 from cpsolve.core.lazy import Lazy
 from cpsolve.core.method import Answer, Method, Reformulation
 from cpsolve.problems.placement import attacks, masks
-from cpsolve.problems.placement.rules import HOLE, Piece
+from cpsolve.problems.placement.rules import HOLE, Piece, count_free
 from cpsolve.problems.reach import at_most
 
 _MOST_ENUMERATED = 500_000
@@ -86,13 +86,14 @@ def _weights(board: Board) -> Board:
 
 
 def _beyond_masks(piece: Piece, count: Count, board: Board) -> str | None:
-    cells = min(int(np.count_nonzero(_weights(board) >= 0)), attacks.MOST_CELLS)
-    return masks.beyond(piece, _weights(board), pieces=count.pieces, cost=entry_cost(count, cells))
+    board = _weights(board)
+    cells = min(count_free(board), attacks.MOST_CELLS)
+    return masks.beyond(piece, board, pieces=count.pieces, cost=entry_cost(count, cells))
 
 
 def _beyond_enumeration(piece: Piece, count: Count, board: Board) -> str | None:
     board = _weights(board)
-    if reason := at_most(150, int(np.count_nonzero(board >= 0)), "free cells"):
+    if reason := at_most(150, count_free(board), "free cells"):
         return reason
     # There is no telling beforehand how many are the best, so for those all placements count.
     pieces = None if count.pieces is None else count.pieces + 1

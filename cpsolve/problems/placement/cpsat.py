@@ -2,10 +2,10 @@
 
 from ortools.sat.python import cp_model
 
-from cpsolve.core.grid import Board, cells, mark
+from cpsolve.core.grid import Board, cells
 from cpsolve.core.legend import name
 from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import reformulation
+from cpsolve.engines.cpsat import reformulation, true_cells
 from cpsolve.problems.placement.cliques import covering
 from cpsolve.problems.placement.rules import Piece
 
@@ -23,6 +23,4 @@ def one_per_clique(piece: Piece, board: Board) -> Reformulation:
     for family, clique in covering(piece, board):
         model.add_at_most_one(placed[cell] for cell in clique).with_name(family)
     model.maximize(sum(int(board[cell]) * variable for cell, variable in placed.items()))
-    return reformulation(
-        model, lambda true: mark(board.shape, (it for it in placed if true(placed[it]))), REASONS
-    )
+    return reformulation(model, true_cells(board.shape, placed), REASONS)

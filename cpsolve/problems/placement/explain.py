@@ -6,7 +6,7 @@ from cpsolve.core.picture import Link, Picture, drawn_links
 from cpsolve.core.text import listing, plural, shorten
 from cpsolve.problems.placement import structure
 from cpsolve.problems.placement.formats import draw, is_weighted
-from cpsolve.problems.placement.rules import Piece
+from cpsolve.problems.placement.rules import Piece, count_free
 
 
 def statement(piece: Piece) -> str:
@@ -22,7 +22,7 @@ def statement(piece: Piece) -> str:
 def picture(board: Board, placed: Solution, certificate: Certificate | None) -> Picture:
     weighted, value = is_weighted(board), int(board[placed].sum())
     caption = plural(int(placed.sum()), "piece") + f" of total weight {value}" * weighted
-    caption += f" on {plural(int((board >= 0).sum()), 'free cell')}"
+    caption += f" on {plural(count_free(board), 'free cell')}"
     labels = {cell: str(board[cell]) for cell in cells(board >= 0)} if weighted else {}
     if certificate is None:
         return Picture(draw(board, placed), caption, labels=labels)

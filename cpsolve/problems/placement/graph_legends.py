@@ -6,11 +6,12 @@ from cpsolve.core.grid import Board, Cell
 from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Legend, Part, edge, group, name, terminal
 from cpsolve.core.method import Answer
 from cpsolve.problems.placement.formats import is_weighted
+from cpsolve.problems.placement.rules import count_free
 from cpsolve.problems.placement.structure import Lines, TwoSides
 
 
 def size(board: Board, found: Lines | TwoSides) -> dict[str, int]:
-    free = int(np.count_nonzero(board >= 0))
+    free = count_free(board)
     if isinstance(found, Lines):
         return {"vertices": len(np.unique(found.left)) + len(np.unique(found.right)), "edges": free}
     terminals = is_weighted(board)

@@ -1,12 +1,10 @@
 """Placement problems on the `bitmask` solvers: the profile DP for steps, the search for rays."""
 
-import numpy as np
-
 from bitmask import profile, search
 from cpsolve.core.grid import Board, mark
 from cpsolve.core.method import Answer, Reformulation, solution_of
 from cpsolve.problems.placement import attacks, mask_legends
-from cpsolve.problems.placement.rules import Piece
+from cpsolve.problems.placement.rules import Piece, count_free
 from cpsolve.problems.reach import at_most
 
 MOST_WORK = 50_000_000
@@ -33,7 +31,7 @@ def beyond(
     piece: Piece, board: Board, most_work: int = MOST_WORK, pieces: int | None = None, cost: int = 1
 ) -> str | None:
     """`cost` is that of one table entry, and `pieces` narrows the search to that many."""
-    free = int(np.count_nonzero(board >= 0))
+    free = count_free(board)
     if reason := at_most(
         attacks.MOST_SEARCH_CELLS if piece.rays else attacks.MOST_CELLS, free, "free cells"
     ):

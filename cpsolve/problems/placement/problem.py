@@ -12,7 +12,7 @@ from cpsolve.core.problem import Problem
 from cpsolve.problems.methods import on_mip
 from cpsolve.problems.placement import boards, explain, formats, masks, rules, structure
 from cpsolve.problems.placement.description import Description
-from cpsolve.problems.placement.rules import Piece
+from cpsolve.problems.placement.rules import Piece, count_free
 from cpsolve.problems.reach import at_most
 
 _in = within("cpsolve.problems.placement")
@@ -87,13 +87,9 @@ def _example(described: Description) -> Board:
     return np.take(values, np.tile(_EXAMPLE, (rows // 5 + 1, columns // 5 + 1))[:rows, :columns])
 
 
-def _free(board: Board) -> int:
-    return int(np.count_nonzero(board >= 0))
-
-
 def _beyond_model(piece: Piece, board: Board, most: int = 1_000_000) -> str | None:
     offsets = len(piece.steps) + len(piece.rays)
-    return at_most(most, _free(board) * offsets, "free cells times offsets")
+    return at_most(most, count_free(board) * offsets, "free cells times offsets")
 
 
 def _beyond_mip(piece: Piece, board: Board) -> str | None:
@@ -121,4 +117,4 @@ def _beyond_networkx(piece: Piece, board: Board) -> str | None:
     by_blossoms = formats.is_weighted(board) and isinstance(
         structure.find(piece, board), structure.Lines
     )
-    return at_most(2_500, _free(board), "weighted cells") if by_blossoms else None
+    return at_most(2_500, count_free(board), "weighted cells") if by_blossoms else None

@@ -32,6 +32,10 @@ def forward(offsets: Iterable[Offset]) -> tuple[Offset, ...]:
     return tuple(sorted({max((down, right), (-down, -right)) for down, right in offsets}))
 
 
+def count_free(board: Board) -> int:
+    return int(np.count_nonzero(board >= 0))
+
+
 def pairs(flags: Flags, offset: Offset) -> tuple[Integers, Integers]:
     """The true cells that are `offset` apart, each as row·columns + column."""
     (rows, columns), (down, right) = flags.shape, offset

@@ -2,10 +2,10 @@
 
 from ortools.sat.python import cp_model
 
-from cpsolve.core.grid import Board, cells, mark
+from cpsolve.core.grid import Board, cells
 from cpsolve.core.legend import name
 from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import reformulation
+from cpsolve.engines.cpsat import reformulation, true_cells
 from cpsolve.problems.seating.rules import conflicts
 
 REASONS = {
@@ -23,8 +23,4 @@ def independent_set(board: Board) -> Reformulation:
         family = "beside" if left[0] == right[0] else "diagonal"
         model.add_at_most_one(seated[left], seated[right]).with_name(family)
     model.maximize(sum(seated.values()))
-    return reformulation(
-        model,
-        lambda true: mark(board.shape, (seat for seat in seated if true(seated[seat]))),
-        REASONS,
-    )
+    return reformulation(model, true_cells(board.shape, seated), REASONS)
