@@ -58,6 +58,10 @@ class Format:
         """Whether a row can look like a line of numbers."""
         return self.weights is not None or any(map(str.isdigit, self.symbols))
 
+    @property
+    def most_columns(self) -> int:
+        return min(self.max_side, self.max_cells)
+
     def most_rows(self, columns: int) -> int:
         return min(self.max_side, self.max_cells // columns)
 

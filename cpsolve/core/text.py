@@ -17,6 +17,7 @@ _BYTE_ORDER_MARKS = {
 }
 # An explicit table, since NFKC would also turn "²" and "①" into digits of a different board.
 _LOOK_ALIKES = {
+    **{code: chr(code) for code in range(128)},  # a miss in the table is far slower than a hit
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
     **dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
     **dict.fromkeys([0xAD, *range(0x200B, 0x2010), 0x2060, 0xFEFF], ""),  # zero width
@@ -27,21 +28,21 @@ _LOOK_ALIKES = {
 }
 
 
-def read_stream(stream: BinaryIO) -> bytes:
+def read_stream(stream: BinaryIO, most: int = MAX_FILE_BYTES) -> bytes:
     """The stream's bytes, refused as soon as they pass the limit."""
-    data = stream.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"the input is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    data = stream.read(most + 1)
+    if len(data) > most:
+        raise InputError(f"the input is larger than the limit of {most >> 20} MB")
     return data
 
 
-def read_file(path: Path | str) -> bytes:
+def read_file(path: Path | str, most: int = MAX_FILE_BYTES) -> bytes:
     """The file's bytes, or an error that names the file and the cause."""
     try:
-        if Path(path).stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+        if Path(path).stat().st_size > most:
+            raise InputError(f"{path} is larger than the limit of {most >> 20} MB")
         with Path(path).open("rb") as stream:
-            return read_stream(stream)
+            return read_stream(stream, most)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
@@ -70,7 +71,10 @@ def normalise(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.removesuffix("\x1a")  # the end-of-file mark that `copy` appends on Windows
-    return text if text.isascii() else text.translate(_LOOK_ALIKES)
+    if text.isascii():
+        return text
+    blocks = (text[start : start + 4096] for start in range(0, len(text), 4096))
+    return "".join(it if it.isascii() else it.translate(_LOOK_ALIKES) for it in blocks)
 
 
 def printable(text: str) -> str:

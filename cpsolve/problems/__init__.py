@@ -13,6 +13,8 @@ from cpsolve.problems import bishops, paper, seating
 
 BUILT_IN = (seating.PROBLEM, bishops.PROBLEM, paper.PROBLEM)
 
+_MOST_RULES_BYTES = 1 << 20  # the largest rules take a few kilobytes, and TOML is slow to parse
+
 ProblemLike = str | int | os.PathLike[str] | Mapping[str, Any] | Problem
 
 
@@ -45,7 +47,7 @@ def find(given: ProblemLike) -> Problem:
 def _of_file(path: Path) -> Problem:
     from cpsolve.problems.placement.description import parse_toml
 
-    data = read_file(path)
+    data = read_file(path, _MOST_RULES_BYTES)
     try:
         return _of_rules(parse_toml(data), path.stem)
     except InputError as error:

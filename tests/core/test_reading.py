@@ -1,4 +1,5 @@
 import re
+import tracemalloc
 from contextlib import suppress
 
 import numpy as np
@@ -103,7 +104,7 @@ def test_no_size_reads_bare_rows():
         ("seating", "..\n\n..\n", "line 2: a blank line"),
         ("seating", "oo.\n...\n", "line 1: cell 1 is 'o'"),
         ("seating", "2001 2000\n", "line 1: .* limit of 4,000,000 cells"),
-        ("seating", '[["."],\n[".","."]]', "line 2: this row has 2 cells, not 1"),
+        ("seating", '[["."],\n[".","."]]', "line 2: this row has more than 1 cell"),
         ("seating", '[["."],\n["."]', "line 2: the array is never closed"),
         ("seating", '[["."]]\n[["."]]', "line 2: .* follows the end of the array"),
         ("seating", "[" * 5000, "line 1: the array is"),
@@ -217,3 +218,68 @@ def test_fuzzing_gives_a_board_or_an_error_with_a_line(problem, data):
         assert re.fullmatch(r"line \d+: .+", message)
     with suppress(InputError, UnicodeDecodeError):
         assert as_board(text.decode().split("\n"), problem.format).ndim == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"1,200","3,500"\n"2,100","4,750"\n',
+        '2,2\n"1,200", "3,500"\n2100,"4,750",\n',
+        "1,200\t3,500\n2,100\t4,750\n",
+        "1 200;3 500\n2 100;4 750\n",
+        "1\u202f200\t3\u202f500\n2 100\t4'750\n",
+        '"1 200" "3 500"\n2100 4750\n',
+        '2 2\n"1200 3500"\n2100\t 4750\n',
+        '[["1,200", 3500], [2100, "4 750"]]',
+    ],
+)
+def test_a_line_has_one_separator_and_quotes_are_respected(text):
+    assert read("rooks", text) == [["1200 3500", "2100 4750"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("rooks", "1,5;2,5\n3,5;4,5\n", "cell 1 is '1,5'"),
+        ("paper", "1,5;2,5\n3,5;4,5\n", "cell 1 is '1,5'"),
+        ("paper", "2 4\n1,5\t2,5\n3,5\t4,5\n", "cell 1 is '1,5'"),
+        ("rooks", "1,200;3,500\n1;2\n", "'1,200' may have a decimal comma"),
+        ("rooks", "1,200 3,500\n2,100 4,750\n", "both commas and blanks"),
+        ("rooks", "1\u00a0200 3\u00a0500\n2\u00a0100 4\u00a0750\n", "a no-break space"),
+        ("rooks", '"1,5"\n"2,5"\n', "cell 1 is '1,5'"),
+        ("rooks", "1 3\n1.5\n", "'1.5' may be a fraction"),
+        ("rooks", "1.200\n3.500\n", "'1.200' may be a fraction"),
+        ("rooks", "1 2\n1.200 3\n", "cell 1 is '1.200'"),
+    ],
+)
+def test_an_ambiguous_number_is_refused(name, text, message):
+    with pytest.raises(InputError, match=message):
+        read(name, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "unit", "message"),
+    [
+        ("knights", "2 2\n", "1,", "line 2: this row has more than 2 cells"),
+        ("knights", "2 2 ", "11 ", "too many rows"),
+        ("knights", "[[", "1,", "this array is past the limit"),
+        ("paper", "", " \n", "the input is empty"),
+        ("seating", "", ".\n", "line 4000001: .* past the limit"),
+        ("knights-boi2001", "3 6000000\n", "1 1\n", "a list is past the limit"),
+    ],
+)
+def test_huge_bad_input_is_refused_without_being_split(name, head, unit, message):
+    data = (head + unit * 6_000_000).encode()
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=message):
+            read(name, data)
+        assert tracemalloc.get_traced_memory()[1] < 4.5 * len(data)
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_huge_rules_file_is_refused(tmp_path):
+    (tmp_path / "huge.toml").write_text(f"steps = [{'[0, 1],' * 200_000}]")
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        find(tmp_path / "huge.toml")

@@ -45,6 +45,11 @@ def as_board(rows: BoardLike, form: Format) -> Board:
 
 def read_array(text: str, start: int, form: Format) -> Board:
     """The board in the array that opens at `start`."""
+    most = min(form.max_cells, form.max_side**2)
+    # A comma parts two cells or rows, or the thousands of a weight. Parsing would take too long.
+    if text.count(",") > most * (5 if form.weights else 1):
+        number = text.count("\n", 0, start) + 1
+        raise LineError(number, f"this array is past the limit of {most:,} cells")
     return _read_rows(_array_rows(text.translate(_AS_JSON), start), form)
 
 
@@ -83,7 +88,10 @@ def _read_rows(source: Iterator[tuple[int, Any]], form: Format) -> Board:
     if not rows:
         raise InputError("the board has no rows")
     columns = len(_cells(*rows[0], form))
-    rows += islice(source, form.most_rows(columns))
+    for number, row in islice(source, form.most_rows(columns)):
+        if isinstance(row, list) and len(row) > columns:  # at once, before more is parsed
+            row_values(number, _cells(number, row[: columns + 1], form), form, columns)
+        rows.append((number, row))
     if reason := form.past_limit(len(rows), columns):
         raise LineError(rows[-1][0], reason)
     if all(isinstance(row, str) for _, row in rows):
@@ -102,7 +110,9 @@ def _cells(number: int, row: Any, form: Format) -> Sequence[str]:
         row = split_cells((number, text), form)
     elif not isinstance(row, Iterable) or isinstance(row, Mapping | Set | bytes):
         raise LineError(number, f"a row is a text or a list of cells, not {type(row).__name__}")
-    aliases = _aliases(form)
+    aliases, row = _aliases(form), list(islice(row, form.most_columns + 1))
+    if len(row) > form.most_columns:
+        raise LineError(number, f"this row is past the limit of {form.most_columns:,} cells")
     cells = [aliases.get(text, text) for text in map(_cell_text, row)]
     if not cells:
         raise LineError(number, "this row is empty")

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from cpsolve.core.format import Format
 from cpsolve.core.grid import Board
 from cpsolve.core.reading.lines import (
+    PADDING,
     Line,
     LineError,
     ShapeError,
@@ -63,7 +64,7 @@ def read_framed(text: str, form: Format, no_size: bool) -> list[Board]:
     first, lines = head[0], chain(head, lines)
     flattened = len(head) == 1 and re.search(r"[\s,;]", first[1])
     if no_size or not (flattened or form.fixed or form.listed or is_header(first, form)):
-        return [_read_bare(lines, form)]
+        return [_read_bare(text, lines, form)]
     source = Words((first[0], word) for word in words(first)) if flattened else Lines(lines)
     try:
         return _read_file(source, form, counted=_is_counted(first, form, bool(flattened)))
@@ -138,6 +139,8 @@ def _read_sized(source: Lines, form: Format, name: str) -> Board:
         )
     if count is None:
         [count] = _read_numbers(source, f"the number of listed cells of {name}", 1)
+    if count > form.max_cells:
+        raise ShapeError(source.number, f"a list is past the limit of {form.max_cells:,} cells")
     lines = source.take(count, 2) if count else []
     if len(lines) < count:
         found = f"{len(lines):,} of the {plural(count, 'listed cell')} of {name}"
@@ -161,11 +164,14 @@ def _read_rows(source: Lines, form: Format, name: str, rows: int, columns: int) 
     return board
 
 
-def _read_bare(lines: Iterator[Line], form: Format) -> Board:
+def _read_bare(text: str, lines: Iterator[Line], form: Format) -> Board:
     """One board with no size line: the first row gives its width."""
     rows = [next(lines)]
     columns = len(split_cells(rows[0], form))
-    rows += islice(lines, form.most_rows(columns))
+    most, body = form.most_rows(columns), text.strip(PADDING)
+    if body.count("\n") >= most and "\n\n" not in body:  # counted, since listing them is slow
+        raise LineError(rows[0][0] + most, str(form.past_limit(most + 1, columns)))
+    rows += islice(lines, most)
     if reason := form.past_limit(len(rows), columns):
         raise LineError(rows[-1][0], reason)
     board = read_grid(rows, form, columns)

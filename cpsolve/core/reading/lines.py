@@ -1,16 +1,23 @@
-"""Numbered lines, and the words on them."""
+"""Numbered lines, and the words on them. Both are found lazily, so that a refusal comes at once."""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.text import quoted
 
 Line = tuple[int, str]  # its number in the file, and its text
 
 BLANKS = " \t\n\f\v"
 SEPARATORS = " \t,;"
-_BLOCK = 1 << 16
-_NUMBERS = re.compile(r'"?[0-9]+"?(?:[ \t,;]+"?[0-9]+"?){0,2}')
+PADDING = BLANKS + SEPARATORS  # spreadsheets pad short rows with separators
+GROUPED = re.compile(r"[1-9][0-9]{0,2}([, '])[0-9]{3}(?:\1[0-9]{3}){0,5}")  # 1,200 or 1 200
+
+_HEAD = 1 << 16  # how much of a line decides its separator
+_CONTENT = re.compile(f"[^{PADDING}].*")
+_WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
+_FIELDS = {it: re.compile(f'(?:^|{it})(?:\\s*?"([^"]*)" *(?={it}|$)|([^{it}]*))') for it in ",;\t"}
 
 
 class LineError(InputError):
@@ -26,45 +33,70 @@ class ShapeError(LineError):
 
 
 def numbered(text: str) -> Iterator[Line]:
-    """The lines that hold something. Split lazily, so that a refusal comes at once."""
-    number = start = 0
-    padding = BLANKS + SEPARATORS  # spreadsheets pad short rows with separators
-    while start < len(text):
-        end = text.find("\n", start + _BLOCK)
-        end = len(text) if end < 0 else end
-        for raw in text[start:end].split("\n"):
-            number += 1
-            if line := raw.rstrip(padding):
-                yield number, line.lstrip(BLANKS)
-        start = end + 1
+    """The lines that hold something."""
+    number, position = 1, 0
+    for content in _CONTENT.finditer(text):
+        start = content.start()
+        if start != position + 1 or text[position] != "\n":
+            start = text.rfind("\n", position, start) + 1
+        number += text.count("\n", position, start)
+        position = content.end()
+        yield number, text[start:position].rstrip(PADDING).lstrip(BLANKS)
 
 
-def words(line: Line) -> list[str]:
-    """The line's words, parted by blanks, commas or semicolons, less a spreadsheet's quotes."""
+def words(line: Line) -> Iterator[str]:
+    """The line's words. It has one separator, which parts nothing inside quotes.
+
+    >>> list(words((1, '"1,200", 7'))), list(words((1, "1 200;7")))
+    (['1,200', '7'], ['1 200', '7'])
+    """
     number, text = line
-    if not ("," in text or ";" in text or '"' in text or "\t" in text):
-        return text.split()
-    fields = re.split("[,;]" if "," in text or ";" in text else "\t", text)
-    found = [[word.strip('"') for word in field.split()] for field in fields]
-    while found and not any(found[-1]):
-        found.pop()
-    if not found or not all(field and all(field) for field in found):
-        raise LineError(number, "a cell between two separators is empty")
-    return [word for field in found for word in field]
+    if len(text) < _HEAD and not re.search('[,;"\t]', text):
+        yield from text.split()
+        return
+    separator, after_empty = _separator(line), False
+    for field in _FIELDS.get(separator, _WORD).finditer(text):
+        word = (field[1] or field[2] or "").strip()
+        if word and after_empty:
+            raise LineError(number, "a cell between two separators is empty")
+        if separator == ";" and re.fullmatch("[0-9]{1,3},[0-9]{3}", word):
+            cause = "may have a decimal comma or a thousands separator; write it in digits alone"
+            raise LineError(number, f"{quoted(word)} {cause}")
+        after_empty = not word
+        if len(field[0]) == len(text) and " " in word and not GROUPED.fullmatch(word):
+            yield from words((number, word))  # a whole line that sat in one cell of a spreadsheet
+        elif word:
+            yield word
+
+
+def _separator(line: Line) -> str:
+    bare = re.sub('"[^"]*(?:"|$)', "q", line[1][:_HEAD])
+    bare = re.sub("[ \t]*+([,;])[ \t]*| *+(\t) *|( )+", r"\1\2\3", bare)  # less the padding
+    if ";" in bare:
+        return ";"
+    if "\t" in bare:  # blanks that do not group digits are white space, as the tabs are
+        return " " if re.search("(?<![0-9]) | (?![0-9]{3}(?![0-9]))", bare) else "\t"
+    if "," in bare and " " in bare.strip():
+        cause = "both commas and blanks part this line, so its cells are ambiguous"
+        raise LineError(line[0], f"{cause}; use one separator, and write numbers in digits alone")
+    return "," if "," in bare else " "
 
 
 def numbers(line: Line) -> list[int] | None:
     """The whole numbers on a line of up to three, or None if it holds anything else."""
-    if not _NUMBERS.fullmatch(line[1]):
-        return None
-    found = [word.lstrip("0") or "0" for word in words(line)]
-    if max(map(len, found)) > 18:
+    found = [word.lstrip("0") or "0" for word in _digit_words(line)]
+    if any(len(word) > 18 for word in found):
         raise ShapeError(line[0], "this number is far past the limit of any size or count")
-    return [int(word) for word in found]
+    return [int(word) for word in found] or None
 
 
 def count_of_numbers(line: Line) -> int:
     """How many numbers `numbers` would find. A lone word such as 011 is a row, not a number."""
-    if not _NUMBERS.fullmatch(line[1]) or re.fullmatch("0[0-9]+", line[1]):
-        return 0
-    return len(re.findall("[0-9]+", line[1]))
+    return 0 if re.fullmatch("0[0-9]+", line[1]) else len(_digit_words(line))
+
+
+def _digit_words(line: Line) -> list[str]:
+    if not re.fullmatch('[0-9" \t,;]+', line[1][:_HEAD]):
+        return []
+    found = list(islice(words(line), 4))
+    return found if len(found) <= 3 and all(map(str.isdigit, found)) else []

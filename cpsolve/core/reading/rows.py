@@ -2,29 +2,41 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from cpsolve.core.format import UNKNOWN, Format
 from cpsolve.core.grid import Board
-from cpsolve.core.reading.lines import SEPARATORS, Line, LineError, ShapeError, words
+from cpsolve.core.reading.lines import GROUPED, SEPARATORS, Line, LineError, ShapeError, words
 from cpsolve.core.text import listing, plural, quoted
 
 _WEIGHT = re.compile("0|[1-9][0-9]{0,18}")
 
 
 def split_cells(line: Line, form: Format, columns: int | None = None) -> Sequence[str]:
-    """The cells of a row, whether they are separated or run together."""
-    found = words(line)
+    """The cells of a row, whether they are separated or run together, up to one too many."""
+    found = list(islice(words(line), (columns or form.most_columns) + 1))
+    if not found:
+        raise LineError(line[0], "this row is empty")
+    if len(found) > 1 or "," in found[0] or " " in found[0]:
+        return found
+    if form.weights and re.fullmatch("[0-9]+[.'][0-9]+", found[0]):
+        if "." in found[0] and "." in form.symbols and columns != 1:
+            advice = "if it is several cells, put spaces between them"
+            raise LineError(line[0], f"{quoted(found[0])} may be a fraction; {advice}")
+        return found
     # Digits are one weight where only one cell fits, or where every free cell is a number.
     one_number = form.weights and (columns == 1 or 1 not in form.symbols.values())
-    return found[0] if len(found) == 1 and not (one_number and found[0].isdigit()) else found
+    return found if one_number and found[0].isdigit() else found[0]
 
 
 def row_values(number: int, cells: Sequence[str], form: Format, columns: int) -> list[int]:
     """The values of one row's cells, which must be known and `columns` in number."""
     values = [_value(number, place, cell, form) for place, cell in enumerate(cells[:columns], 1)]
-    if len(cells) != columns:
+    if len(cells) > columns:
+        raise ShapeError(number, f"this row has more than {plural(columns, 'cell')}")
+    if len(cells) < columns:
         raise ShapeError(number, f"this row has {plural(len(cells), 'cell')}, not {columns:,}")
     return values
 
@@ -43,7 +55,9 @@ def read_at_once(texts: list[str], form: Format, columns: int) -> Board | None:
     """Tidy rows in one table look-up; None leaves the rest to be read cell by cell."""
     lengths = set(map(len, texts))
     if lengths != {columns}:
-        if lengths != {2 * columns - 1} or any(text[1::2].strip(SEPARATORS) for text in texts):
+        if lengths != {2 * columns - 1} or any(
+            text[1] not in SEPARATORS or text[1::2].strip(text[1]) for text in texts
+        ):
             return None
         texts = [text[::2] for text in texts]
     codes = np.frombuffer("".join(texts).encode(errors="surrogatepass"), dtype=np.uint8)
@@ -54,9 +68,10 @@ def read_at_once(texts: list[str], form: Format, columns: int) -> Board | None:
 def _value(number: int, place: int, cell: str, form: Format) -> int:
     if cell in form.symbols:
         return form.symbols[cell]
+    digits = re.sub("[, ']", "", cell) if GROUPED.fullmatch(cell) else cell
     # No leading zeros: "1,000" must not pass for the two cells 1 and 0.
-    if form.weights and _WEIGHT.fullmatch(cell) and int(cell) in form.weights:
-        return int(cell)
+    if form.weights and _WEIGHT.fullmatch(digits) and int(digits) in form.weights:
+        return int(digits)
     weight = [f"a whole number up to {form.weights[-1]:,}"] if form.weights else []
     known = listing([*map(repr, form.symbols), *weight], "or")
     if set(form.symbols) == set("0123456789"):
