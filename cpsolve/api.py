@@ -14,6 +14,7 @@ from cpsolve.core.answers import OutputError
 from cpsolve.core.claims import Claim, claim_from_json, is_drawing
 from cpsolve.core.errors import CpsolveError, InputError, NoVerdictError
 from cpsolve.core.reading import BoardLike, as_board
+from cpsolve.core.testing import REFERENCE_SECONDS
 from cpsolve.jobs import check as checking
 from cpsolve.jobs import compare as comparing
 from cpsolve.jobs import explain as explaining
@@ -66,23 +67,25 @@ def check(
     problem: ProblemLike,
     board: BoardLike,
     claim: int | str | Sequence[str] | Mapping[str, Any] | Result,
+    *,
+    reference_limit: float | None = REFERENCE_SECONDS,
 ) -> Check:
     """Judge a number, a drawn solution, or a result or its JSON. The check is true if accepted."""
     found = find(problem)
     grid = as_board(board, found.format)
     if isinstance(claim, str):
-        return checking.check_output(found, [grid], claim.encode())[0]
+        return checking.check_output(found, [grid], claim.encode(), reference_limit)[0]
     if isinstance(claim, result.Result):
         claim = claim.to_json()
     if isinstance(claim, Integral):
-        return checking.check(found, grid, Claim(int(claim)))
+        return checking.check(found, grid, Claim(int(claim)), reference_limit)
     if isinstance(claim, Mapping):
         try:
-            return checking.check(found, grid, claim_from_json(claim, found.name))
+            return checking.check(found, grid, claim_from_json(claim, found.name), reference_limit)
         except OutputError as error:
             return Check(False, str(error), well_formed=False)
     if isinstance(claim, Sequence) and is_drawing(claim):
-        return checking.check(found, grid, Claim(drawing=claim))
+        return checking.check(found, grid, Claim(drawing=claim), reference_limit)
     raise InputError("a claim is an integer, the rows of a drawn solution, or a result")
 
 
@@ -123,7 +126,7 @@ def explain(
     methods = found.methods if method is None else [found.method(method)]
     grid = as_board(board, found.format)
     made = explaining.explain(found, grid, methods, limits, MOST_MEMBERS if method else 0)
-    return Explanation(made.reference, made.formulations, limits)
+    return Explanation(made.reference, made.formulations, made.finding, limits)
 
 
 def count(

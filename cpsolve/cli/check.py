@@ -1,43 +1,50 @@
 """`cpsolve check`"""
 
-from pathlib import Path
+from collections.abc import Sequence
+from functools import partial
 
 import click
 
-from cpsolve.cli import options
-from cpsolve.core.errors import CpsolveError, Exit, InputError
+from cpsolve.cli import options, protocols
+from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import printable
 from cpsolve.jobs.check import Check, check_output
 from cpsolve.problems import find
+from cpsolve.running.limits import Limits
 from cpsolve.views.drawing import draw
 
-_TESTLIB_BADLY_FORMED, _TESTLIB_JUDGE_FAULT = 2, 3
-_KATTIS_ACCEPTED, _KATTIS_WRONG = 42, 43
 _MOST_REFUSALS, _MOST_DRAWN_CELLS = 10, 2500
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True})  # for testlib's -appes
 @click.argument("problem")
 @click.argument("files", metavar="INPUT OUTPUT", nargs=-1)
 @click.option(
     "--protocol",
     type=click.Choice(["testlib", "kattis"]),
-    help="Act as a testlib or oj checker (INPUT OUTPUT ANSWER), or as a Kattis output validator "
-    "(INPUT ANSWER FEEDBACK_DIR < OUTPUT), with their exit codes.",
+    help="Act as a testlib or oj checker (INPUT OUTPUT ANSWER [REPORT [-appes]]), or as a Kattis "
+    "output validator (INPUT ANSWER FEEDBACK_DIR < OUTPUT), with their exit codes.",
 )
 @options.no_size_option
-def check(problem: str, files: tuple[str, ...], protocol: str | None, no_size: bool) -> int:
+@options.reference_option
+def check(
+    problem: str,
+    files: tuple[str, ...],
+    protocol: str | None,
+    no_size: bool,
+    reference_limit: float,
+) -> int:
     """Judge a claimed number, a drawn solution, or saved `solve --json` output.
 
     One of the files may be - for standard input.
     """
-    if protocol == "testlib":
-        return _testlib(problem, files, no_size)
-    if protocol == "kattis":
-        return _kattis(problem, files, no_size)
+    judge = partial(_checks, problem, no_size, reference_limit, protocol is not None)
+    if protocol:
+        return (protocols.testlib if protocol == "testlib" else protocols.kattis)(judge, files)
     if len(files) != 2:
-        raise InputError("give two files, INPUT and OUTPUT")
-    checks = _checks(problem, *files, strict=False, no_size=no_size)
+        unknown = (f"; there is no option {it}" for it in files if it.startswith("-") and it != "-")
+        raise InputError(f"give two files, INPUT and OUTPUT{next(unknown, '')}")
+    checks = judge(*files, "")
     for each in checks if len(checks) == 1 else [it for it in checks if not it][:_MOST_REFUSALS]:
         print(printable(f"{'Accepted' if each else 'Refused'}: {each.reason}."))
         if (
@@ -52,52 +59,25 @@ def check(problem: str, files: tuple[str, ...], protocol: str | None, no_size: b
 
 
 def _checks(
-    name: str, given: str, output: str, answer: str = "", *, strict: bool = True, no_size: bool
-) -> list[Check]:
+    name: str, no_size: bool, seconds: float, strict: bool, given: str, output: str, answer: str
+) -> Sequence[Check]:
     """The verdicts on the output. A jury's ANSWER is not trusted either, but checked first."""
     if given == output == "-":
         raise InputError("only one of the files can be standard input")
+    Limits(seconds)
     problem = find(name)
     boards = options.load(problem, given, False, no_size)
     if answer and (jury := options.read_source(answer)).strip():
-        for each in check_output(problem, boards, jury):
+        for each in check_output(problem, boards, jury, seconds):
             if not each:
                 raise InputError(f"the jury's answer in {answer} is wrong: {each.reason}")
-    return check_output(problem, boards, options.read_source(output), strict=strict)
-
-
-def _summary(checks: list[Check]) -> tuple[Check, str]:
-    deciding = next((it for it in checks if not it), checks[0])
-    several = deciding.accepted and len(checks) > 1
-    return deciding, printable(
-        f"all {len(checks)} answers are right" if several else deciding.reason
-    )
-
-
-def _testlib(problem: str, files: tuple[str, ...], no_size: bool) -> int:
     try:
-        if len(files) < 2:
-            raise InputError("a testlib checker takes INPUT OUTPUT ANSWER")
-        deciding, message = _summary(_checks(problem, *files[:3], no_size=no_size))
-    except CpsolveError as error:
-        options.note(f"FAIL {error}")
-        return _TESTLIB_JUDGE_FAULT
-    if deciding:
-        code, word = 0, "ok"
-    elif deciding.well_formed:
-        code, word = 1, "wrong answer"
-    else:
-        code, word = _TESTLIB_BADLY_FORMED, "wrong output format"
-    options.note(f"{word} {message}")
-    if len(files) > 3:  # testlib's optional report file
-        Path(files[3]).write_text(message + "\n", encoding="utf-8")
-    return code
-
-
-def _kattis(problem: str, files: tuple[str, ...], no_size: bool) -> int:
-    if len(files) < 3:
-        raise InputError("a Kattis validator takes INPUT ANSWER FEEDBACK_DIR, and reads OUTPUT")
-    given, answer, feedback = files[:3]
-    deciding, message = _summary(_checks(problem, given, "-", answer, no_size=no_size))
-    Path(feedback, "judgemessage.txt").write_text(message + "\n", encoding="utf-8")
-    return _KATTIS_ACCEPTED if deciding else _KATTIS_WRONG
+        printed = options.read_source(output)
+    except InputError as error:
+        if not strict:
+            raise
+        return [Check(False, f"no usable output: {error}", well_formed=False)]
+    if strict:  # a checker's standard error is its verdict, so it shows no progress
+        return check_output(problem, boards, printed, seconds, strict=True)
+    with options.slow_reference(seconds):
+        return check_output(problem, boards, printed, seconds)

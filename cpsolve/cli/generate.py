@@ -25,6 +25,7 @@ from cpsolve.jobs.pack import LAYOUTS, make_pack, write_pack
 @click.option("--pack", type=options.FOLDER, help="Write a test set with its answers here.")
 @click.option("--layout", type=click.Choice(list(LAYOUTS)), help="Of the pack.  [default: oj]")
 @click.option("--force", is_flag=True, help="Let the pack overwrite files.")
+@options.reference_option
 def generate(
     problem: Problem,
     size: Shape | None,
@@ -35,6 +36,7 @@ def generate(
     pack: Path | None,
     layout: str | None,
     force: bool,
+    reference_limit: float,
 ) -> Exit:
     """Print a seeded board, or write a test set that defeats the known mistakes."""
     if pack is None and not list_only:
@@ -54,7 +56,7 @@ def generate(
         return Exit.OK
     if family or density is not None:
         raise InputError("a pack holds every family, so it takes no --family or --density")
-    made = make_pack(problem, job.resized(problem, size), seed)
+    made = make_pack(problem, job.resized(problem, size, reference_limit), seed)
     if others := write_pack(problem, made, pack, layout or "oj", force):
         options.note(f"note: left alone, and no part of this pack: {listing(map(str, others))}")
     view.print_pack(terminal.console(), made)

@@ -3,7 +3,10 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +16,7 @@ from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.grid import Board, Shape
 from cpsolve.core.problem import Problem
 from cpsolve.core.reading import as_board, read_boards
+from cpsolve.core.testing import REFERENCE_SECONDS
 from cpsolve.core.text import printable, read_file, read_stream
 from cpsolve.problems import find
 
@@ -72,6 +76,32 @@ memory_option = click.option(
     metavar="MB",
     help="Megabytes for each run.  [default: half of the machine's]",
 )
+
+
+reference_option = click.option(
+    "--reference-limit",
+    type=float,
+    default=REFERENCE_SECONDS,
+    metavar="S",
+    help=f"Seconds for finding each board's right answer.  [default: {REFERENCE_SECONDS:g}]",
+)
+
+
+@contextmanager
+def slow_reference(seconds: float) -> Iterator[None]:
+    """If the block takes long, say what it is waiting for, and keep saying so."""
+    done, start = threading.Event(), time.monotonic()
+
+    def tell() -> None:
+        while not done.wait(10 if time.monotonic() - start > 1 else 3):
+            limit = f"each board's right answer gets {seconds:g} s, which --reference-limit sets"
+            note(f"Still working after {time.monotonic() - start:.0f} s; {limit}.")
+
+    threading.Thread(target=tell, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 def board_options(command: Command) -> Command:

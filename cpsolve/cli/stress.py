@@ -14,7 +14,7 @@ from cpsolve.jobs import stress as job
 from cpsolve.jobs.generate import resized
 from cpsolve.jobs.pack import save_case
 from cpsolve.jobs.stress.report import StressReport
-from cpsolve.jobs.subjects import run_program
+from cpsolve.jobs.subjects import run_and_inspect
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Submission, built
 from cpsolve.views import terminal
@@ -35,6 +35,7 @@ _MOST_INLINE = 400  # characters of input in a replay command
 @options.seed_option
 @options.time_option(None, "the judge's, with extra for Python and the JVM")
 @options.memory_option
+@options.reference_option
 @click.option(
     "--max-size",
     type=options.size,
@@ -52,6 +53,7 @@ def stress(
     seed: int,
     time_limit: float | None,
     memory_limit: int | None,
+    reference_limit: float,
     max_size: Shape | None,
     jobs: int,
     save: Path | None,
@@ -62,15 +64,16 @@ def stress(
 
     SOURCE is C, C++, Python, Java, Kotlin or Rust. It runs with your rights: this is no sandbox.
     """
-    judge = resized(problem, max_size)
+    judge = resized(problem, max_size, reference_limit)
     Limits(time_limit, memory_limit)  # refuse bad limits before compiling
     boards = None if given is None else options.load(problem, given, False, False)
     submission = Submission.of_words(words)
     with terminal.progress(submission.name) as update, built(submission) as program:
         limits = Limits(time_limit or program.recipe.extra_time.of(judge.seconds), memory_limit)
-        subject = partial(run_program, problem, program, limits)
+        subject = partial(run_and_inspect, problem, program.with_checks(), limits)
         if boards:
-            report = job.replay(problem, subject, boards, seed)
+            with options.slow_reference(reference_limit):
+                report = job.replay(problem, subject, judge, boards, seed)
         else:
             report = job.stress(
                 problem, subject, judge, runs=runs, seed=seed, jobs=jobs, progress=update

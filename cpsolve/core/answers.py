@@ -7,6 +7,7 @@ from cpsolve.core.errors import RuleError
 from cpsolve.core.text import plural, quoted
 
 CASE_LABEL = re.compile(r"Case\s*#([0-9]{1,9})\s*:", re.IGNORECASE)
+_ANSWER_FOLLOWS = re.compile(r"\s*+(?!Case)\S", re.IGNORECASE)
 _INTEGER = re.compile("0|-?[1-9][0-9]{0,99999}")
 
 
@@ -26,6 +27,8 @@ def without_labels(text: str) -> str:
     for case, label in enumerate(CASE_LABEL.finditer(text), 1):
         if int(label[1]) != case:
             raise OutputError(f"answer {case} is labelled {quoted(label[0])}")
+        if not _ANSWER_FOLLOWS.match(text, label.end()):
+            raise OutputError(f"no answer follows {quoted(label[0])}")
     return CASE_LABEL.sub(" ", text)
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
 from cpsolve.core.answers import OutputError, integer, without_labels
@@ -14,7 +15,9 @@ from cpsolve.core.text import plural, quoted
 
 _NUMBERS = re.compile(r"[-+]?[0-9][-+0-9.eE\s]*")
 _DRAWING = re.compile(r"[-|Oo.xX#\s]+")
-_SHOWN = re.compile(r"[┌│├└].*|.* \(\w+, by [\w-]+\)")  # the boxes and captions of `solve --show`
+# What `solve --show` prints beside a number and its drawing.
+_BOX = re.compile(r"[┌│├└][─-╿ 0-9]*[┐│┤┘]")
+_CAPTION = re.compile(r"[0-9][\w ,+=]* \((?:certified|optimal), by [^()]+\)")
 _FORMS = "a number, rows of O . x or of - |, or the output of `solve --json`"
 
 
@@ -24,15 +27,27 @@ class Claim(NamedTuple):
     certificate: Certificate | None = None
 
 
-def read_claims(text: str, boards: Sequence[Board], problem: str) -> list[Claim]:
-    """One claim for each board. Raises `OutputError` if the text is not that."""
+class _Item(NamedTuple):
+    kind: str
+    line: int
+    text: str
+
+
+def read_claims(text: str, boards: Sequence[Board], problem: str, strict: bool) -> list[Claim]:
+    """One claim for each board. Raises `OutputError` if the text is not that.
+
+    Unless `strict`, the boxes and captions of `solve --show` may stand beside the answers.
+    """
     if text.lstrip().startswith("{"):
-        claims = [claim_from_json(saved, problem) for saved in _json_objects(text)]
+        found = (claim_from_json(saved, problem) for saved in _json_objects(text))
     else:
-        claims = list(_plain_claims(text, boards))
+        found = (it for it in _plain_claims(_items(text, strict), boards))
+    claims = list(islice(found, len(boards) + 1))  # one too many is enough to refuse
     if len(claims) != len(boards):
-        found = plural(len(claims), "answer")
-        raise OutputError(f"the input has {plural(len(boards), 'board')}, but there are {found}")
+        held = "more answers" if len(claims) > len(boards) else plural(len(claims), "answer")
+        raise OutputError(
+            f"the input has {plural(len(boards), 'board')}, but the output has {held}"
+        )
     return claims
 
 
@@ -70,24 +85,42 @@ def _json_objects(text: str) -> Iterator[Any]:
         yield saved
 
 
-def _plain_claims(text: str, boards: Sequence[Board]) -> Iterator[Claim]:
-    """For each board a number, a drawing, or a number above its drawing."""
-    items: list[int | str] = []
-    for number, line in enumerate(without_labels(text).split("\n"), 1):
-        line = line.strip()
+def _items(text: str, strict: bool) -> Iterator[_Item]:
+    text, number, position = without_labels(text), 1, 0
+    for content in re.finditer(r"\S.*", text):
+        number, position = number + text.count("\n", position, content.start()), content.start()
+        line = content[0].rstrip()
         if _NUMBERS.fullmatch(line):
-            items += map(integer, line.split())
+            yield from (_Item("number", number, word[0]) for word in re.finditer(r"\S+", line))
         elif _DRAWING.fullmatch(line):
-            items.append("".join(line.split()))
-        elif line and not _SHOWN.fullmatch(line):
-            raise OutputError(f"line {number}: expected {_FORMS}; found {quoted(line)}")
-    items.reverse()
-    heights = (len(board) for board in boards)
-    while items:
-        value, height = None, next(heights, len(items))
-        rows: list[str] = []
-        if isinstance(items[-1], int):
-            value = int(items.pop())
-        while items and isinstance(items[-1], str) and len(rows) < height:
-            rows.append(str(items.pop()))
-        yield Claim(value, rows or None)
+            yield _Item("row", number, line.translate(dict.fromkeys(b" \t")))
+        elif not strict and (_BOX.fullmatch(line) or _CAPTION.fullmatch(line)):
+            yield _Item("box" if _BOX.fullmatch(line) else "caption", number, line)
+        else:
+            yield _Item("junk", number, line)
+
+
+def _plain_claims(items: Iterator[_Item], boards: Sequence[Board]) -> Iterator[Claim]:
+    """For each board a number, a drawing, or a number above its drawing."""
+    ahead = next(items, None)
+
+    def take(kind: str, most: int) -> list[str]:
+        nonlocal ahead
+        taken: list[str] = []
+        while ahead and ahead.kind == kind and len(taken) < most:
+            taken.append(ahead.text)
+            ahead = next(items, None)
+        return taken
+
+    for height in chain(map(len, boards), repeat(1)):
+        if ahead is None:
+            return
+        first, values, rows = ahead, take("number", 1), take("row", height)
+        if not (values or rows):
+            raise OutputError(f"line {first.line}: expected {_FORMS}; found {quoted(first.text)}")
+        box = [] if rows else take("box", 2 * height + 1)
+        if box and len(box) != 2 * height + 1:
+            raise OutputError(f"the box under line {first.line} is not a drawing of the board")
+        if rows or box:
+            take("caption", 1)
+        yield Claim(integer(values[0]) if values else None, rows or None)

@@ -31,3 +31,7 @@ class NoVerdictError(CpsolveError):
 
 class RuleError(CpsolveError):
     """A solution or a certificate breaks the problem's rules."""
+
+
+class ReachError(NoVerdictError):
+    """A method finds, as it builds its model, that it does not apply or would take too long."""

@@ -52,8 +52,8 @@ def always(board: Board) -> None:
 class Method:
     name: str
     summary: str
-    build: Lazy  # board → Reformulation
-    beyond: Callable[[Board], str | None] = always  # why a board is beyond reach, if it is
+    build: Lazy  # board → Reformulation; it runs under the limits, and may raise `ReachError`
+    beyond: Callable[[Board], str | None] = always  # why not, if a glance at the board tells
     kind: MethodKind = "bitmask"
     quick_cells: int = 0  # boards up to this size take milliseconds, and need no child process
 

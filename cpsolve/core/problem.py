@@ -31,7 +31,7 @@ class Problem:
     blank: int = 0  # the value of a cell that offers nothing
     mark: str = "O"  # how `draw` shows a true cell of the solution
     preferred: Sequence[str] = ("flow",)  # the default is the first that reaches the board
-    referees: Sequence[Method] = ()  # tried before the default for an answer to judge others by
+    referees: Sequence[Method] = ()  # in place of those, for an answer to judge others by
     aliases: Sequence[str] = ()
     finding: Callable[[Board], Link] | None = None  # which models a board allows, if that varies
     definition: str = ""  # what tells it from another problem of the same name
@@ -71,6 +71,6 @@ class Problem:
         known = listing(method.name for method in self.methods)
         raise InputError(f"{self.name} has no method {quoted(str(name))}; it has {known}")
 
-    def default_method(self, board: Board) -> Method:
-        *choices, last = map(self.method, self.preferred)
-        return next((method for method in choices if not method.beyond(board)), last)
+    @property
+    def defaults(self) -> list[Method]:
+        return list(map(self.method, self.preferred))

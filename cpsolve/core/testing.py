@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # NumPy promises that RandomState's streams never change, so a seed always gives the same board.
 Random: TypeAlias = "RandomState"
+REFERENCE_SECONDS = 60.0
+
 FileSolver = Callable[[Sequence[Board]], list[int]]
 
 
@@ -25,6 +27,7 @@ class Judge:
     square: bool = False
     boards: int = 1  # in one file, at most
     smallest: Shape = (1, 1)
+    reference_seconds: float = REFERENCE_SECONDS  # for our own answer to each board
 
     def allows(self, shape: Shape) -> bool:
         return shape == self.nearest(shape)
@@ -44,6 +47,7 @@ class Family(NamedTuple):
     probes: str
     pattern: Callable[[Random, Shape], Board]
     densities: Sequence[float] = (1.0,)  # shares of its cells to keep; the first is typical
+    every_size: bool = False  # it aims at array sizes, and so has a plan of its own
 
 
 class Mistake(NamedTuple):

@@ -68,7 +68,9 @@ def _solve(
 ) -> Answer:
     solver = _tuned_solver(seconds)
     status = solver.solve(model)
-    if status == cp_model.UNKNOWN:  # the values would all read 0
+    # When time runs out in presolve, CP-SAT may call a valid model invalid.
+    cut_short = seconds is not None and status == cp_model.MODEL_INVALID and not model.validate()
+    if status == cp_model.UNKNOWN or cut_short:  # the values would all read 0
         return Answer(None)
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         raise CpsolveError(f"CP-SAT ended with {solver.status_name(status)}: {model.validate()}")

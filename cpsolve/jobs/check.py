@@ -28,7 +28,12 @@ class Check:
 
 
 def check_output(
-    problem: Problem, boards: Sequence[Board], output: bytes, *, strict: bool = False
+    problem: Problem,
+    boards: Sequence[Board],
+    output: bytes,
+    seconds: float | None,
+    *,
+    strict: bool = False,
 ) -> list[Check]:
     """A verdict for each board, or a single refusal if the output is not a claim for each.
 
@@ -39,18 +44,20 @@ def check_output(
     except InputError:
         return [Check(False, "the output is not text", well_formed=False)]
     try:
-        claims = read_claims(text, boards, problem.name)
+        claims = read_claims(text, boards, problem.name, strict)
     except (OutputError, InputError) as error:
         if isinstance(error, InputError) and not strict:
             raise
         return [Check(False, str(error), well_formed=False)]
-    checks = [check(problem, board, claim) for board, claim in zip(boards, claims, strict=True)]
+    checks = [
+        check(problem, board, claim, seconds) for board, claim in zip(boards, claims, strict=True)
+    ]
     if len(checks) == 1:
         return checks
     return [replace(it, reason=f"board {case}: {it.reason}") for case, it in enumerate(checks, 1)]
 
 
-def check(problem: Problem, board: Board, claim: Claim) -> Check:
+def check(problem: Problem, board: Board, claim: Claim, seconds: float | None) -> Check:
     """A claim that brings its own certificate is settled by the rules alone, with no solver."""
     value = claim.value
     if claim.drawing is not None and problem.count:
@@ -64,7 +71,7 @@ def check(problem: Problem, board: Board, claim: Claim) -> Check:
         if claim.certificate is not None:
             return Check(True, f"{value} is optimal: its solution and certificate both hold")
     assert value is not None
-    right = reference(problem, board)
+    right = reference(problem, board, seconds)
     assert right.value is not None
     claimed, best = (shorten(decimal(it), 120) for it in (value, right.value))
     picture = right.picture()

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
-from cpsolve.core.errors import CpsolveError
+from cpsolve.core.errors import CpsolveError, ReachError
 from cpsolve.core.grid import Board
 from cpsolve.core.lazy import Lazy
 from cpsolve.core.legend import Legend
@@ -36,12 +35,7 @@ class Formulation(NamedTuple):
 class Explanation:
     reference: Result  # by the default method, whose certificate every formulation shares
     formulations: Sequence[Formulation]
-
-    @cached_property
-    def finding(self) -> Link | None:
-        """Which structure the board has, for a problem where that varies."""
-        finding = self.reference.problem.finding
-        return finding(self.reference.board) if finding else None
+    finding: Link | None  # which structure the board has, for a problem where that varies
 
 
 def explain(
@@ -49,9 +43,20 @@ def explain(
 ) -> Explanation:
     """With `members`, each model is also solved, and that many of each family are kept."""
     reference = solve(problem, board, None, limits)
-    return Explanation(
-        reference, [_formulate(problem, board, it, limits, members) for it in methods]
-    )
+    formulations = [_formulate(problem, board, it, limits, members) for it in methods]
+    return Explanation(reference, formulations, _finding(problem, board, limits))
+
+
+def _finding(problem: Problem, board: Board, limits: Limits) -> Link | None:
+    if problem.finding is None:
+        return None
+    try:
+        found: Link = workers.call(
+            "graph", Lazy("operator:call", problem.finding, board), limits
+        ).value
+    except StoppedError as stop:
+        return Link([], f"none was found: {stop}")
+    return found
 
 
 def describe(
@@ -81,6 +86,8 @@ def _formulate(
     task = Lazy(f"{__name__}:describe", method.build, relax, board, limits.seconds, members)
     try:
         size, bound, answer, legend = workers.call(method.kind, task, limits).value
+    except ReachError as error:
+        return Formulation(method, reason=f"beyond reach: {error}")
     except StoppedError as stop:
         if stop.cause == "crash":
             raise CpsolveError(f"{method.name} {stop}") from None

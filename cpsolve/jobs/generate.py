@@ -10,11 +10,13 @@ import numpy as np
 from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.grid import Board, Shape
 from cpsolve.core.problem import Problem
-from cpsolve.core.testing import Family, Judge, Random
+from cpsolve.core.testing import REFERENCE_SECONDS, Family, Judge, Random
 from cpsolve.core.text import listing, quoted
 from cpsolve.jobs.solve import reference
+from cpsolve.running.limits import Limits
 
 _TINIEST = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1), (2, 3), (3, 2), (3, 3))
+_SIZES_START = 30
 _GROWTH_RUNS = 60  # sizes grow this slowly, so that a wrong answer shows before a time-out can
 
 
@@ -26,8 +28,9 @@ class Case(NamedTuple):
     family: str = ""
 
 
-def solved_case(problem: Problem, boards: Sequence[Board], family: str = "") -> Case:
-    return Case(boards, [reference(problem, board).value or 0 for board in boards], family)
+def solved_case(problem: Problem, judge: Judge, boards: Sequence[Board], family: str = "") -> Case:
+    results = (reference(problem, board, judge.reference_seconds) for board in boards)
+    return Case(boards, [it.value or 0 for it in results], family)
 
 
 def seeded(seed: int, *more: int) -> Random:
@@ -55,12 +58,14 @@ def check_density(density: float) -> None:
         raise InputError("a density is a number from 0 to 1")
 
 
-def resized(problem: Problem, largest: Shape | None) -> Judge:
-    """The problem's judge, with another limit on size if one is given."""
-    if largest is None:
-        return problem.judge
-    check_shape(problem, largest)
-    return replace(problem.judge, largest=largest)
+def resized(problem: Problem, largest: Shape | None, seconds: float = REFERENCE_SECONDS) -> Judge:
+    """The problem's judge, with other limits on size and on the time for a reference answer."""
+    Limits(seconds)
+    if largest is not None:
+        check_shape(problem, largest)
+    return replace(
+        problem.judge, largest=largest or problem.judge.largest, reference_seconds=seconds
+    )
 
 
 def make_board(
@@ -84,14 +89,29 @@ def generate(
     return make_board(problem, chosen, seeded(seed), shape, density)
 
 
+def stress_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
+    """The planned cases; once they are under way, every third run steps through the sizes."""
+    turn, place = divmod(run - _SIZES_START, 3)
+    stepping = [it for it in problem.families() if it.every_size]
+    if turn < 0 or not stepping:
+        return planned_case(problem, judge, seed, run)
+    if place:
+        return planned_case(problem, judge, seed, run - turn - 1)
+    rng, family, longest = seeded(seed, run), stepping[turn % len(stepping)], max(judge.largest)
+    lap, step = divmod(turn, longest)
+    sides = [longest - step, rng.randint(1, longest + 1) if lap % 2 else longest - step]
+    shape = judge.nearest(tuple(rng.permutation(sides).tolist()))
+    return solved_case(problem, judge, [make_board(problem, family, rng, shape)], family.name)
+
+
 def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
-    """The file for one run of a stress test: the tiniest boards, then each family in turn."""
-    rng, families = seeded(seed, run), problem.families()
+    """The tiniest boards, then each family in turn at growing sizes."""
+    rng, families = seeded(seed, run), [it for it in problem.families() if not it.every_size]
     tiniest = list(dict.fromkeys(map(judge.nearest, _TINIEST)))
     if run <= len(tiniest):
         # The second board is the 1×1 again, with its one cell blank.
         board = make_board(problem, families[0], rng, tiniest[max(run - 1, 0)], float(run != 1))
-        return solved_case(problem, [board], "tiniest")
+        return solved_case(problem, judge, [board], "tiniest")
     turn, index = divmod(run - len(tiniest) - 1, len(families))
     room = tuple(_grown(side, min(run / _GROWTH_RUNS, 1)) for side in judge.largest)
     shapes = [judge.nearest(_shape(rng, room, turn))]
@@ -107,7 +127,7 @@ def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
             make_board(problem, families[k], rng, it) for k, it in zip(kinds, shapes, strict=True)
         ]
         try:
-            return solved_case(problem, boards, families[index].name)
+            return solved_case(problem, judge, boards, families[index].name)
         except NoVerdictError:  # beyond our own reach: settle for smaller boards
             smaller = [judge.nearest((rows * 3 // 4, columns * 3 // 4)) for rows, columns in shapes]
             if smaller == shapes:

@@ -10,7 +10,7 @@ from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.grid import Board
 from cpsolve.core.problem import Problem
 from cpsolve.core.reading import as_board
-from cpsolve.core.testing import FileSolver, Judge, Random
+from cpsolve.core.testing import Family, FileSolver, Judge, Random
 from cpsolve.core.text import decimal
 from cpsolve.jobs.generate import Case, make_board, planned_case, seeded, solved_case
 
@@ -30,14 +30,20 @@ def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
     rng, example = seeded(seed), as_board(problem.example, problem.format)
     if not judge.allows(example.shape):
         example = make_board(problem, problem.families()[0], rng, judge.nearest(example.shape))
-    cases = [solved_case(problem, [example], "sample"), planned_case(problem, judge, seed, 0)]
-    for family in problem.families():
-        board = make_board(problem, family, rng, judge.nearest(judge.largest), family.densities[0])
-        cases.append(solved_case(problem, [board], family.name))
+    cases = [
+        solved_case(problem, judge, [example], "sample"),
+        planned_case(problem, judge, seed, 0),
+    ]
 
+    def at_full_size(family: Family) -> Case:
+        board = make_board(problem, family, rng, judge.nearest(judge.largest), family.densities[0])
+        return solved_case(problem, judge, [board], family.name)
+
+    cases += [at_full_size(it) for it in problem.families() if not it.every_size]
     if judge.boards > 1:
         cases += [
-            solved_case(problem, boards, name) for name, boards in _long_files(problem, judge, rng)
+            solved_case(problem, judge, boards, name)
+            for name, boards in _long_files(problem, judge, rng)
         ]
 
     mistakes = problem.mistakes()
@@ -52,6 +58,7 @@ def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
             cases.append(case._replace(family="several" if len(case.boards) > 1 else case.family))
             standing = [way for way in standing if way not in beaten]
 
+    cases += [at_full_size(it) for it in problem.families() if it.every_size]
     named = {f"{number:02}-{case.family}": case for number, case in enumerate(cases, 1)}
     defeats = {
         name: [it.name for it in mistakes if any(_fails(way, case) for way in it.ways)]

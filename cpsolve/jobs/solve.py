@@ -5,23 +5,26 @@ from cpsolve.core.errors import CpsolveError, NoVerdictError
 from cpsolve.core.grid import Board
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
+from cpsolve.core.testing import REFERENCE_SECONDS
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import run
+from cpsolve.running.methods import run_first
 
 
 def solve(problem: Problem, board: Board, method: str | None, limits: Limits) -> Result:
-    chosen = problem.default_method(board) if method is None else problem.method(method)
-    return run(problem, chosen, board, limits)
+    methods = problem.defaults if method is None else [problem.method(method)]
+    return run_first(problem, methods, board, limits)
 
 
-def reference(problem: Problem, board: Board, limits: Limits | None = None) -> Result:
+def reference(problem: Problem, board: Board, seconds: float | None = REFERENCE_SECONDS) -> Result:
     """The answer that others are judged by. Having none is our failure, never the user's."""
-    method = next((it for it in problem.referees if not it.beyond(board)), None)
-    result = run(problem, method or problem.default_method(board), board, limits or Limits())
+    result = run_first(problem, problem.referees or problem.defaults, board, Limits(seconds))
     if not result.final:
         error = CpsolveError if result.at_fault else NoVerdictError
         size = "×".join(map(str, board.shape))
-        raise error(f"no reference answer for a {size} board: {result.method}: {result.reason}")
+        cause = f"{result.method}: {result.reason}"
+        if result.status in ("timeout", "feasible"):
+            cause = f"none was proved within the reference limit of {seconds:g} s"
+        raise error(f"no reference answer for a {size} board: {cause}")
     return result
 
 

@@ -20,6 +20,7 @@ from cpsolve.running.programs import Program
 
 Verdict = Literal["passed", "wrong-answer", "bad-output", "runtime-error", "time-limit"]
 
+_CHECKED_SECONDS = 1.0  # a checked build is many times slower, and long runs repeat themselves
 _VERDICTS: dict[str, Verdict] = {"time": "time-limit", "flood": "bad-output"}
 
 
@@ -32,6 +33,7 @@ class Outcome(NamedTuple):
     seconds: float = 0.0
     peak_bytes: int | None = None
     hit_a_limit: bool = False  # of time or memory
+    note: str = ""  # what is amiss, though it fails nothing
 
     def verdict(self, expected: Sequence[int]) -> Verdict:
         return self.failure or ("passed" if self.answers == list(expected) else "wrong-answer")
@@ -54,6 +56,20 @@ def run_program(
         return outcome._replace(answers=read_answers(output, len(boards)))
     except OutputError as error:
         return outcome._replace(failure="bad-output", reason=str(error))
+
+
+def run_and_inspect(
+    problem: Problem, program: Program, limits: Limits, boards: Sequence[Board]
+) -> Outcome:
+    """The timed run, and then one of the checked build, which may find a cause or a fault."""
+    outcome = run_program(problem, program, limits, boards)
+    if outcome.hit_a_limit:
+        return outcome
+    found = program.inspect(problem.format.write(boards), Limits(_CHECKED_SECONDS))
+    if found and (found.out_of_bounds or outcome.failure == "runtime-error"):
+        reason = found.text if found.out_of_bounds else f"{outcome.reason}; {found.text}"
+        return outcome._replace(answers=None, failure="runtime-error", reason=reason)
+    return outcome._replace(note=found.text) if found else outcome
 
 
 def program_name(problem: Problem, name: str) -> str:

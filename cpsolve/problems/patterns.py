@@ -31,6 +31,20 @@ def one_colour(rng: Random, shape: Shape) -> Flags:
     return usable
 
 
+def corners(rng: Random, shape: Shape) -> Flags:
+    """Two or three cells. Most are corners, and the rest lie on an edge."""
+    usable = empty(rng, shape)
+    wanted = min(rng.randint(2, 4), usable.size)
+    while usable.sum() < wanted:
+        cell = [rng.choice([0, side - 1]) for side in shape]
+        if rng.randint(3) == 0:
+            axis = rng.randint(2)
+            cell[axis] = rng.randint(shape[axis])
+        usable[cell[0], cell[1]] = True
+    return usable
+
+
+CORNERS = Family("corners", "arrays that are too short at one size", corners, every_size=True)
 COMMON = (
     Family("random", "a bit of everything", full, (0.9, 0.8, 0.7, 0.6, 0.5)),
     Family("sparse", "scattered cells, and few choices to spare", full, (0.3, 0.4, 0.2)),

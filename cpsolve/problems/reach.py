@@ -1,5 +1,6 @@
 """Reasons why a board is beyond a method, worded alike for every problem."""
 
+from cpsolve.core.errors import ReachError
 from cpsolve.core.text import decimal
 
 
@@ -10,6 +11,12 @@ def at_most(limit: int, count: int, what: str) -> str | None:
     '25 cells; its reach is 20'
     """
     return None if count <= limit else f"{_rough(count)} {what}; its reach is {_rough(limit)}"
+
+
+def require(reason: str | None) -> None:
+    """Decline the board, if there is a reason to."""
+    if reason:
+        raise ReachError(reason)
 
 
 def _rough(count: int) -> str:

@@ -7,7 +7,7 @@ import selectors
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 from cpsolve.running.child import TICK, Child, describe_exit
 from cpsolve.running.limits import Limits, StoppedError
+from cpsolve.running.reaper import TAG, kill_tagged
 from cpsolve.running.threads import raise_if_cancelled
 
 MOST_OUTPUT = 1 << 20
 _STACK_BYTES = 512 << 20  # judges let the stack use the memory limit; a shell allows 8 MB
-_TAG = "CPSOLVE_RUN"
 _serial = count()
 
 
@@ -32,7 +32,12 @@ class Execution(NamedTuple):
 
 
 def execute(
-    command: Sequence[str], given: bytes, limits: Limits, folder: Path | None, tag: str
+    command: Sequence[str],
+    given: bytes,
+    limits: Limits,
+    folder: Path | None,
+    tag: str,
+    variables: Mapping[str, str] | None = None,
 ) -> Execution:
     """Run the command with `given` as its standard input. Its descendants end with it."""
     tag = f"{tag}:{next(_serial)}:"
@@ -41,7 +46,7 @@ def execute(
         stdin = stack.enter_context(tempfile.TemporaryFile(buffering=0))
         os.pwrite(stdin.fileno(), given, 0)
         pipe = subprocess.PIPE
-        environment = {**os.environb, _TAG.encode(): tag.encode()}
+        environment = {**os.environ, **(variables or {}), TAG: tag}
         start = time.perf_counter()
         child = Child(
             command, stdin=stdin, stdout=pipe, stderr=pipe, bufsize=0, cwd=folder, env=environment
@@ -50,18 +55,8 @@ def execute(
         stack.callback(child.kill)
         execution, streams_closed = _watch(child, limits, start)
     if not streams_closed:
-        kill_strays(tag)
+        kill_tagged(tag)
     return execution
-
-
-def kill_strays(tag: str) -> None:
-    """End the descendants that left their process group, known by the tag that they inherit."""
-    import psutil  # late: few programs leave any
-
-    for process in psutil.process_iter():
-        with suppress(psutil.Error, OSError):
-            if process.environ().get(_TAG, "").startswith(tag):
-                process.kill()
 
 
 def raise_stack_limit() -> None:

@@ -1,8 +1,10 @@
 """One method on one board, under limits, judged by the rules."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from cpsolve.core.errors import ReachError
 from cpsolve.core.grid import Board
 from cpsolve.core.lazy import Lazy
 from cpsolve.core.method import Answer, Method, Reformulation
@@ -24,11 +26,27 @@ def run(
             answer, cost = _attempt_in_worker(method, board, limits)
         if answer.finished and cost.seconds > (limits.seconds or 1e9):
             raise limits.out_of_time()
+    except ReachError as error:
+        return Result(problem, board, method.name, "skipped", reason=str(error))
     except StoppedError as stop:
         status: Status = "timeout" if stop.cause == "time" else "error"
         crashed = stop.cause == "crash"
         return Result(problem, board, method.name, status, reason=str(stop), at_fault=crashed)
     return verify(problem, board, method.name, answer, cost)
+
+
+def run_first(problem: Problem, methods: Sequence[Method], board: Board, limits: Limits) -> Result:
+    """The result of the first method that does not decline the board. They share the time."""
+    start, left = time.perf_counter(), limits
+    for method in methods:
+        result = run(problem, method, board, left)
+        if result.status != "skipped":
+            break
+        if limits.seconds:
+            left = replace(limits, seconds=max(limits.seconds + start - time.perf_counter(), 1e-3))
+    if result.status == "timeout":
+        return replace(result, reason=str(limits.out_of_time()))
+    return result
 
 
 def attempt(

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import decode, read_file, shorten
-from cpsolve.running.execute import Execution, execute, kill_strays, raise_stack_limit
+from cpsolve.running import reaper, sanitizers
+from cpsolve.running.execute import Execution, execute, raise_stack_limit
 from cpsolve.running.limits import Limits
 from cpsolve.running.toolchains import RECIPES, Recipe, for_command
 
@@ -51,6 +52,7 @@ class Program(NamedTuple):
     recipe: Recipe
     folder: Path | None  # where it runs; a ready command runs where the user is
     tag: str
+    checked: list[str] | None = None  # runs its build with bounds and address checks
 
     def run(self, given: str, limits: Limits) -> Execution:
         return self._execute(self.recipe.run, given, limits)
@@ -62,6 +64,25 @@ class Program(NamedTuple):
                 log = (compiled.output + compiled.errors).decode(errors="replace").strip()
                 log = shorten(log.replace(self.recipe.file_name, self.name), 4000)
                 raise InputError(f"{self.name} does not compile:\n{log or compiled.stop}")
+
+    def with_checks(self) -> "Program":
+        """The program with a checked build beside it, if its compiler can make one."""
+        for flags in sanitizers.FLAG_SETS if self.recipe.checkable else ():
+            command = [*(self.recipe.compile or ()), *flags, "-o", "checked"]  # the last flag wins
+            if not self._execute(command, "", _COMPILE_LIMITS).stop:
+                return self._replace(checked=[f"{self.folder}/checked"])
+        return self
+
+    def inspect(self, given: str, limits: Limits) -> sanitizers.Finding | None:
+        """What a run of the checked build finds. Its time and its answers do not count."""
+        if not self.checked:
+            unchecked = "array bounds were not checked: the compiler lacks the checks"
+            return sanitizers.Finding(False, unchecked) if self.recipe.checkable else None
+        ran = execute(
+            self.checked, given.encode(), limits, self.folder, self.tag, sanitizers.ENVIRONMENT
+        )
+        report = ran.errors.decode(errors="replace")
+        return sanitizers.finding(report, self.recipe.file_name, self.name)
 
     def _execute(self, command: list[str], given: str, limits: Limits) -> Execution:
         try:
@@ -75,19 +96,19 @@ def built(submission: Submission) -> Iterator[Program]:
     """The program, built in a temporary folder. Nothing of it is left afterwards."""
     tag = uuid.uuid4().hex
     raise_stack_limit()
-    with tempfile.TemporaryDirectory(prefix="cpsolve-", ignore_cleanup_errors=True) as name:
-        try:
-            if submission.source is None:
-                yield Program(submission.name, for_command(list(submission.words)), None, tag)
-                return
-            path, folder = Path(submission.words[0]), Path(name)
-            recipe = RECIPES[path.suffix.lower()](path, submission.source, folder)
-            (folder / recipe.file_name).write_text(submission.source, encoding="utf-8")
-            program = Program(submission.name, recipe, folder, tag)
-            program.compile()
-            yield program
-        finally:
-            kill_strays(tag)
+    with (
+        tempfile.TemporaryDirectory(prefix="cpsolve-", ignore_cleanup_errors=True) as name,
+        reaper.watching(tag, name),
+    ):
+        if submission.source is None:
+            yield Program(submission.name, for_command(list(submission.words)), None, tag)
+            return
+        path, folder = Path(submission.words[0]), Path(name)
+        recipe = RECIPES[path.suffix.lower()](path, submission.source, folder)
+        (folder / recipe.file_name).write_text(submission.source, encoding="utf-8")
+        program = Program(submission.name, recipe, folder, tag)
+        program.compile()
+        yield program
 
 
 _kept: dict[Submission, Program] = {}

@@ -8,7 +8,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from cpsolve.core.errors import CpsolveError
+from cpsolve.core.errors import CpsolveError, ReachError
 
 
 def serve(connection: Connection) -> None:
@@ -26,6 +26,8 @@ def serve(connection: Connection) -> None:
             connection.send(("ok", (function(), _peak_memory())))
         except MemoryError:
             connection.send(("memory", None))
+        except ReachError as error:
+            connection.send(("reach", str(error)))
         except CpsolveError as error:
             connection.send(("crash", str(error)))
         except Exception as error:

@@ -28,6 +28,7 @@ class Recipe(NamedTuple):
     compile: list[str] | None  # run in the build folder
     run: list[str]
     extra_time: ExtraTime = ExtraTime()
+    checkable: bool = False  # whether the compiler may have bounds and address checks
 
 
 _JVM = ["-Xss256m", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
@@ -51,7 +52,7 @@ def _cpp(source: Path, text: str, folder: Path) -> Recipe:
 
 def _c_family(source: Path, folder: Path, compiler: list[str], name: str) -> Recipe:
     flags = ["-O2", "-DONLINE_JUDGE", "-iquote", str(source.parent), "-o", "program"]
-    return Recipe(name, [*compiler, *flags, name, "-lm"], [str(folder / "program")])
+    return Recipe(name, [*compiler, *flags, name, "-lm"], [str(folder / "program")], checkable=True)
 
 
 def _rust(source: Path, text: str, folder: Path) -> Recipe:

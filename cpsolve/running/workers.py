@@ -12,6 +12,7 @@ from collections import defaultdict
 from multiprocessing import Pipe
 from typing import Any, NamedTuple
 
+from cpsolve.core.errors import ReachError
 from cpsolve.core.lazy import Lazy
 from cpsolve.running.child import TICK, Child, describe_exit
 from cpsolve.running.limits import Limits, StoppedError
@@ -67,6 +68,8 @@ class Worker:
         outcome, value = self._connection.recv()
         if outcome == "memory":
             raise limits.out_of_memory()
+        if outcome == "reach":
+            raise ReachError(value)
         if outcome == "crash":
             raise StoppedError("crash", f"crashed: {value}")
         return value
@@ -91,12 +94,19 @@ def call(kind: str, task: Lazy, limits: Limits) -> Reply:
     worker = worker or Worker()
     try:
         reply = worker.call(task, limits)
+    except ReachError:
+        _keep(kind, worker)
+        raise
     except BaseException:
         worker.close()
         raise
+    _keep(kind, worker)
+    return reply
+
+
+def _keep(kind: str, worker: Worker) -> None:
     with _lock:
         _idle[kind].append(worker)
-    return reply
 
 
 @atexit.register

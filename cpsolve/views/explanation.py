@@ -30,6 +30,7 @@ HEADINGS = {
     "vertex": "Vertices",
     "edge": "Edges",
 }
+UNPROVED = "Time ran out, so a better solution may exist. A longer --time-limit may settle it."
 _FEW, _MOST_DRAWN_SIDE, _MOST_MASK_BITS = 3, 30, 64
 
 
@@ -67,9 +68,10 @@ def print_explanation(out: Console, explanation: Explanation) -> None:
     print_models(out, explanation)
     own = formulations[0].result if len(formulations) == 1 else None
     shown = own if own and own.final else reference
+    proof = shown if shown.status == "certified" or not reference.final else reference
     _print_solution(out, shown, formulations[0].legend if len(formulations) == 1 else None)
     if shown.value is not None:
-        _print_proof(out, shown if shown.status == "certified" else reference)
+        _print_proof(out, proof)
 
 
 def print_models(out: Console, explanation: Explanation) -> None:
@@ -185,6 +187,10 @@ def _print_solution(out: Console, result: Result, legend: Legend | None) -> None
 def _print_proof(out: Console, result: Result) -> None:
     picture = result.picture()
     if picture is None:
+        return
+    if not result.final:
+        _heading(out, "Not proved the best")
+        _line(out, UNPROVED)
         return
     _heading(out, "Why nothing does better")
     if not picture.proof:

@@ -42,6 +42,9 @@ def render(template: str, **values: Any) -> str:
 def explanation_page(explanation: Explanation, source: str, first: str | None = None) -> str:
     """`source` names the board's file, and `first` is the method whose view opens first."""
     reference = explanation.reference
+    if not reference.final:  # another method may have finished where the default did not
+        results = (it.result for it in explanation.formulations if it.result)
+        reference = next((it for it in results if it.final), reference)
     views = {}
     for kind, title in _VIEWS.items():
         own = [it for it in explanation.formulations if it.method.kind == kind]
@@ -68,6 +71,7 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         views=views,
         graph=graph_element,
         headings=words.HEADINGS,
+        unproved=words.UNPROVED,
         most=MOST_MEMBERS,
         cell=CELL,
         margin=MARGIN,

@@ -76,6 +76,8 @@ def _print_passed(out: Console, report: StressReport) -> None:
     _field(out, "Covered", f"{sizes}; the slowest run took {duration(slowest)}.")
     if families:
         _field(out, "Families", f"{listing(families)}.")
+    for note in report.notes:
+        _field(out, "Note", note)
     out.print("This is evidence, not proof. Another --seed or more --runs tries other boards.")
 
 

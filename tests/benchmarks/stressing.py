@@ -35,7 +35,7 @@ def smallest_counterexample(problem, way):
         if problem.judge.boards > 1 and cells <= 6:
             pairs = (product(boards(first), boards(cells - first)) for first in range(1, cells))
             files = [*files, *(pair for group in pairs for pair in group)]
-        if any(way(file) != solved_case(problem, file).expected for file in files):
+        if any(way(file) != solved_case(problem, problem.judge, file).expected for file in files):
             return cells
     raise AssertionError("no counterexample of up to 16 cells")
 

@@ -1,11 +1,13 @@
 import json
+import os
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
 import cpsolve
-from tests.support import cli, every_problem
+from tests.support import CPSOLVE, cli, every_problem
 
 ROOMS = "2\n1 3\n..x\n2 3\n...\n...\n"
 
@@ -39,7 +41,7 @@ def test_accepted(output, files):
         (["OxO", "O.O"], "the drawing has 'x' at (0, 1), not '.'"),
         ("3\nO.O\nO.O", "3 is claimed, but the solution scores 4"),
         ("4.0", "'4.0' is not a plainly written integer"),
-        ("4 4", "the input has 1 board, but there are 2 answers"),
+        ("4 4", "the input has 1 board, but the output has more answers"),
         ("four", "line 1: expected a number"),
         ('{"value": "4"', "line 1: malformed JSON"),
         ({"solution": ["O.O", "O.O"], "certificate": {"pairs": []}}, "bounds the answer by 6"),
@@ -85,6 +87,8 @@ def test_a_certificate_does_not_carry_over_to_another_board():
         (ROOMS, "1 3", "1 4", 1, 43),
         (ROOMS, '{"problem": "x", "value": "1"}', "1 4", 2, 43),
         (ROOMS, "\uff11 4", "1 4", 2, 43),
+        (ROOMS, "1 4\nwhatever (a, by b)", "1 4", 2, 43),
+        (ROOMS, "1 4\n│ debug 123", "1 4", 2, 43),
         (ROOMS, "what", "1 4", 2, 43),
         (ROOMS, b"\xff\x00\x81", "1 4", 2, 43),
         (ROOMS, "1 3", "1 3", 3, 2),
@@ -98,3 +102,32 @@ def test_protocols(given, output, answer, testlib, kattis, files, tmp_path):
     done = subprocess.run([*command, paths[0], paths[2], tmp_path], input=paths[1].read_bytes())
     assert done.returncode == kattis
     assert (tmp_path / "judgemessage.txt").exists() == (kattis != 2)
+
+
+@pytest.mark.parametrize(
+    "junk", ["whatever (a, by b)", "│ debug 123", "│ 1 │", "4 fit (certified, by flow)", "Case #1:"]
+)
+def test_junk_after_a_right_answer_is_badly_formed(junk):
+    verdict = cpsolve.check("seating", ["...", "..."], f"4\n{junk}")
+    assert (verdict.accepted, verdict.well_formed) == (False, False)
+
+
+def test_surplus_answers_are_not_read():
+    assert "more answers" in cpsolve.check("paper", ["7"], "7 7\nnot read").reason
+
+
+def test_each_side_answers_for_its_own_files(files, tmp_path):
+    given, right, huge = files(ROOMS, "1 4", b"")
+    os.truncate(huge, 65 << 20)
+
+    def testlib(*paths):
+        return cli("check", "seating", "--protocol", "testlib", given, *paths).returncode
+
+    assert [testlib(huge, right), testlib(tmp_path / "absent", right)] == [2, 2]
+    assert [testlib(right, huge), testlib(right, right, tmp_path / "no/report")] == [3, 3]
+    assert testlib(right, right, "--typo") == 3
+    assert testlib(right, right, tmp_path / "report", "-appes") == 0
+    assert ElementTree.parse(tmp_path / "report").getroot().attrib == {"outcome": "accepted"}
+    with huge.open("rb") as output:
+        command = [*CPSOLVE, "check", "seating", "--protocol", "kattis", given, right, tmp_path]
+        assert subprocess.run(command, stdin=output).returncode == 43

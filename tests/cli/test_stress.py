@@ -160,3 +160,39 @@ def test_compare_with_a_program(program, code, shown):
     options = ("--example", "--method", "flow", "--time-limit", 1, "--program", program)
     done = cli("compare", "paper", *options)
     assert (done.returncode, shown in done.stdout) == (code, True)
+
+
+ECHO = (
+    '#include <cstdio>\n#include <vector>\nint main() { int n, d; scanf("%d %d %d", &n, &n, &d);\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict", "said"),
+    [
+        ("static int a[2][7]; a[0][d] = 1;", "runtime-error", "a.cpp, line 4: index 7 out of"),
+        ("int *a = new int[7]; a[d] = 1;", "runtime-error", "a.cpp, line 4: heap-buffer-overflow"),
+        ("std::vector<int> a(7); a.reserve(9); a[d] = 1;", "runtime-error", "a.cpp, line 4: a con"),
+        ("n = d * 2000000000;", "passed", "undefined behaviour at a.cpp, line 4: signed integer"),
+    ],
+)
+def test_an_access_out_of_bounds_fails_though_the_answer_is_right(line, verdict, said, tmp_path):
+    needs("g++")
+    (tmp_path / "a.cpp").write_text(f'{ECHO}{line}\nprintf("%d", d); }}')
+    _, report = stress_json("paper", "--input", "-", "a.cpp", stdin="1 1 7", cwd=tmp_path)
+    assert report["verdict"] == verdict
+    assert said in (report["reason"] or report["notes"][0])
+
+
+@pytest.mark.parametrize("armed", [True, False])
+def test_nothing_outlives_a_killed_parent(armed, tmp_path):
+    """Unarmed, the parent is killed just after it has started the program, and before all else."""
+    stall = "import fcntl, time; fcntl.fcntl = lambda *_: time.sleep(600);" * (not armed)
+    record, main = tmp_path / "pids", f"{stall}from cpsolve.cli import main; main()"
+    arguments = ["stress", "paper", "--time-limit", "600", *python(HANGS), record]
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", main, *arguments], env=environment) as parent:
+        wait_for(lambda: record.exists() and len(record.read_text().split()) == 3)
+        parent.kill()
+    assert wait_for(lambda: all(gone(int(pid)) for pid in record.read_text().split()), 20)
+    assert wait_for(lambda: list(tmp_path.iterdir()) == [record], 20)

@@ -26,7 +26,7 @@ def test_each_legend_accounts_for_the_model_that_was_solved(problem):
     for board in (example, example[:1], example[:, -1:], blank):
         explanation = explain(problem, board, problem.methods, Limits(60), 10_000)
         assert "</html>" in explanation_page(explanation, "a board")
-        for it in (it for it in explanation.formulations if not it.method.beyond(board)):
+        for it in (it for it in explanation.formulations if "beyond reach" not in str(it.reason)):
             assert it.result.value == explanation.reference.value
             for kind, key in SIZE_KEYS.items():
                 members = [

@@ -47,7 +47,7 @@ def test_each_catalogued_mistake_is_found_shrunk_and_named(problem, mistake):
     rows = [tuple(problem.format.rows(board)) for board in shrunk]
     assert report.expected == [oracles.answer(problem.name, it) for it in rows] != report.got
     for simpler in steps(problem, problem.judge, shrunk):
-        assert way(simpler) == solved_case(problem, simpler).expected
+        assert way(simpler) == solved_case(problem, problem.judge, simpler).expected
 
 
 def fewest_conflicts_first(rows, symbol, attack):
@@ -135,3 +135,13 @@ def test_a_seed_fixes_the_plan(problem):
         return [problem.format.write(case.boards) for case in cases]
 
     assert plan(5) == plan(5) != plan(6)
+
+
+@pytest.mark.parametrize("side", range(3, 11))
+def test_two_far_corners_are_tried_at_every_size(side):
+    def wrong_at_this_size(rows):
+        cells = oracles.holding(rows, "1")
+        lonely = len(cells) <= 3 and {(0, 0), (0, side - 1)} <= set(cells)
+        return bitmask.max_bishops(rows) - (len(rows) == side and lonely)
+
+    assert cpsolve.stress("bishops", wrong_at_this_size, runs=1000).verdict == "wrong-answer"

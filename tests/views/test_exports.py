@@ -15,6 +15,8 @@ from cpsolve.core.reading import as_board
 from cpsolve.jobs.export import model
 from cpsolve.jobs.solve import reference
 from cpsolve.problems import find
+from cpsolve.running.limits import Limits
+from cpsolve.running.methods import run
 from cpsolve.views.exports import WRITERS
 from tests.support import PROBLEMS, cli, every_problem, needs
 
@@ -93,7 +95,7 @@ def test_an_outside_reader_reaches_the_answer(problem, form, tmp_path):
     methods = [it for it in problem.methods if it.kind == WRITERS[form][0] and it.name != "mip"]
     assert methods
     for board in (example, example[-1:, :1], blank):
-        for method in (it for it in methods if not it.beyond(board)):
+        for method in (it for it in methods if run(problem, it, board, Limits()).final):
             found = exported(problem, board, form, method.name, tmp_path / "model")
             assert found == (reference(problem, board).value, None), (method.name, board)
 

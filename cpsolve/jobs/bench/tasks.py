@@ -32,7 +32,7 @@ def build(program: Submission) -> None:
 def expected_answer(problem: Problem, board: Board, limits: Limits) -> tuple[int, bool] | None:
     """The board's answer and whether it is certified. It gets more room than the contenders."""
     try:
-        result = reference(problem, board, Limits(max(60, 3 * (limits.seconds or 0))))
+        result = reference(problem, board, max(60, 3 * (limits.seconds or 0)))
     except NoVerdictError:
         return None
     return result.value or 0, result.status == "certified"

@@ -16,8 +16,7 @@ from cpsolve.core.grid import Board
 from cpsolve.core.lazy import Lazy
 from cpsolve.core.problem import Problem
 from cpsolve.core.testing import Judge
-from cpsolve.jobs.generate import Case, planned_case, seeded
-from cpsolve.jobs.solve import reference
+from cpsolve.jobs.generate import Case, seeded, stress_case
 from cpsolve.jobs.stress.diagnose import diagnose
 from cpsolve.jobs.stress.report import Coverage, StressReport
 from cpsolve.jobs.stress.shrink import shrink
@@ -44,7 +43,7 @@ def stress(
     seeded(seed)  # refuse a bad seed before anything runs
     if runs is not None and not (isinstance(runs, int | np.integer) and runs >= 1):
         raise InputError("the number of runs is a whole number, at least 1")
-    trials = Trials(problem, subject)
+    trials = Trials(problem, subject, judge)
     first = _first_failure(trials, judge, runs, seed, jobs, progress)
     report = _report(trials, seed, first)
     if first is None or first.verdict == "time-limit":
@@ -65,14 +64,16 @@ def stress(
         report,
         diagnosis=mistake.description if mistake else None,
         failure=failure,
-        references=[reference(problem, board) for board in failure.case.boards],
+        references=trials.references(failure),
         notes=notes,
     )
 
 
-def replay(problem: Problem, subject: Subject, boards: Sequence[Board], seed: int) -> StressReport:
+def replay(
+    problem: Problem, subject: Subject, judge: Judge, boards: Sequence[Board], seed: int
+) -> StressReport:
     """One run on one given input."""
-    trials = Trials(problem, subject)
+    trials = Trials(problem, subject, judge)
     trial = trials.of_boards(boards)
     return _report(trials, seed, None if trial.verdict == "passed" else trial)
 
@@ -82,7 +83,7 @@ def planned_cases(problem: Problem, judge: Judge, seed: int, runs: range) -> lis
     cases: list[Case] = []
     for run in runs:
         try:
-            cases.append(planned_case(problem, judge, seed, run))
+            cases.append(stress_case(problem, judge, seed, run))
         except NoVerdictError:
             break
     return cases
@@ -118,7 +119,7 @@ def _first_failure(
 def _cases(problem: Problem, judge: Judge, seed: int, total: int) -> Generator[Case, None, None]:
     """The planned cases. A worker makes and solves the next batch while this one is being run."""
     size = 25 if prod(judge.largest) <= 400 else 1
-    here = partial(planned_case, problem, judge, seed)
+    here = partial(stress_case, problem, judge, seed)
 
     def batch(start: int) -> tuple[list[Case], range]:
         runs = range(start, min(start + size, total))
@@ -146,8 +147,9 @@ def _report(trials: Trials, seed: int, failure: Trial | None) -> StressReport:
         max(trial.outcome.seconds for trial in history),
     )
     if failure is None:
-        return StressReport(problem, seed, "passed", len(history), None, coverage)
-    references = [reference(problem, board) for board in failure.case.boards]
+        notes = list(dict.fromkeys(it.outcome.note for it in history if it.outcome.note))[:3]
+        return StressReport(problem, seed, "passed", len(history), None, coverage, notes=notes)
+    references = trials.references(failure)
     return StressReport(
         problem, seed, failure.verdict, len(history), None, coverage, failure, failure, references
     )

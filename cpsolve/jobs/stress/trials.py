@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from cpsolve.core.grid import Board
 from cpsolve.core.problem import Problem
+from cpsolve.core.result import Result
+from cpsolve.core.testing import Judge
 from cpsolve.jobs.generate import Case, solved_case
+from cpsolve.jobs.solve import reference
 from cpsolve.jobs.subjects import Outcome, Subject, Verdict
 
 
@@ -23,8 +26,8 @@ class Trial(NamedTuple):
 
 
 class Trials:
-    def __init__(self, problem: Problem, subject: Subject) -> None:
-        self.problem, self.subject = problem, subject
+    def __init__(self, problem: Problem, subject: Subject, judge: Judge) -> None:
+        self.problem, self.subject, self.judge = problem, subject, judge
         self.history: list[Trial] = []
         self._by_input: dict[str, Trial] = {}
 
@@ -36,6 +39,10 @@ class Trials:
         """The recorded trial of this input, which is run only the first time."""
         text = self.problem.format.write(boards)
         if text not in self._by_input:
-            self._by_input[text] = self.run(solved_case(self.problem, boards))
+            self._by_input[text] = self.run(solved_case(self.problem, self.judge, boards))
             self.history.append(self._by_input[text])
         return self._by_input[text]
+
+    def references(self, trial: Trial) -> list[Result]:
+        seconds = self.judge.reference_seconds
+        return [reference(self.problem, board, seconds) for board in trial.case.boards]

@@ -4,7 +4,7 @@ import numpy as np
 
 from cpsolve.core.grid import Board, Shape, mark
 from cpsolve.core.testing import Family, Random
-from cpsolve.problems.patterns import COMMON
+from cpsolve.problems.patterns import COMMON, CORNERS
 
 
 def chain(rng: Random, shape: Shape) -> Board:
@@ -46,4 +46,5 @@ def families() -> tuple[Family, ...]:
         Family("chain", "greedy choices, and long augmenting paths", chain),
         Family("crowded", "counting lines in place of matching them", crowded, (0.7, 1.0, 0.5)),
         Family("mirrored", "diagonals that are confused with their reflections", mirrored),
+        CORNERS,
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from cpsolve.core.grid import Board, Shape
 from cpsolve.core.testing import Family, Random
+from cpsolve.problems.patterns import CORNERS
 
 
 def digits(rng: Random, shape: Shape) -> Board:
@@ -68,6 +69,10 @@ def short_side(rng: Random, shape: Shape) -> Board:
     return board
 
 
+def corners(rng: Random, shape: Shape) -> Board:
+    return digits(rng, shape) * CORNERS.pattern(rng, shape)
+
+
 def families() -> tuple[Family, ...]:
     return (
         Family("random", "a bit of everything", digits, (0.9, 0.7)),
@@ -82,6 +87,7 @@ def families() -> tuple[Family, ...]:
         Family("ties", "nearly symmetric boards, where the last digits decide", ties),
         Family("lopsided", "digits of very different sizes", lopsided),
         Family("short-side", "short strips of large digits against a long one", short_side),
+        CORNERS._replace(pattern=corners),
     )
 
 

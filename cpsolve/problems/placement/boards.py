@@ -7,7 +7,7 @@ import numpy as np
 
 from cpsolve.core.grid import Board, Shape
 from cpsolve.core.testing import Family, Mistake, Random, each_board
-from cpsolve.problems.patterns import COMMON
+from cpsolve.problems.patterns import COMMON, CORNERS
 from cpsolve.problems.placement import cliques
 from cpsolve.problems.placement.rules import Piece
 
@@ -41,7 +41,7 @@ def families(alphabet: Alphabet) -> list[Family]:
     if len(alphabet.weights) > 1:
         probes = "the largest sum, and choices that differ by 1"
         found.append(Family("heavy", probes, partial(_heavy, alphabet)))
-    return found
+    return [*found, CORNERS._replace(pattern=partial(_dressed, alphabet, CORNERS))]
 
 
 def mistakes(piece: Piece) -> list[Mistake]:

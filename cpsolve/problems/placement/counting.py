@@ -26,7 +26,7 @@ def counters(piece: Piece, cpsat_model: Lazy, count: Count) -> list[Method]:
     by_masks = Lazy(f"{__name__}:dp_or_search", piece, count)
     enumeration = Lazy("cpsolve.engines.enumeration:enumerating", cpsat_model, count)
     return [
-        Method("bitmask", "counting DP or search", by_masks, partial(_beyond_masks, piece, count)),
+        Method("bitmask", "counting DP or search", by_masks, partial(_beyond_masks, piece)),
         Method(
             "cpsat",
             "enumeration",
@@ -39,8 +39,8 @@ def counters(piece: Piece, cpsat_model: Lazy, count: Count) -> list[Method]:
 
 def dp_or_search(piece: Piece, count: Count, board: Board) -> Reformulation:
     found = attacks.masks(piece, _weights(board))
-    chosen = attacks.plan(piece, found, count.pieces, entry_cost(count, len(found.cells)))
-    by_profile = chosen is not None and chosen.by_profile
+    cost = entry_cost(count, len(found.cells))
+    by_profile = masks.planned(piece, found, masks.MOST_WORK, count.pieces, cost).by_profile
 
     def solve(seconds: float | None) -> Answer:
         if by_profile:
@@ -85,10 +85,8 @@ def _weights(board: Board) -> Board:
     return np.where(board, 1, HOLE) if board.dtype == np.bool_ else board
 
 
-def _beyond_masks(piece: Piece, count: Count, board: Board) -> str | None:
-    board = _weights(board)
-    cells = min(count_free(board), attacks.MOST_CELLS)
-    return masks.beyond(piece, board, pieces=count.pieces, cost=entry_cost(count, cells))
+def _beyond_masks(piece: Piece, board: Board) -> str | None:
+    return masks.beyond(piece, _weights(board))
 
 
 def _beyond_enumeration(piece: Piece, count: Count, board: Board) -> str | None:

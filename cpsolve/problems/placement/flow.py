@@ -11,11 +11,14 @@ from cpsolve.engines.flow import Bipartite, matching_and_cover, max_flow
 from cpsolve.problems.placement import cliques, graph_legends, structure
 from cpsolve.problems.placement.formats import is_weighted
 from cpsolve.problems.placement.rules import Piece
+from cpsolve.problems.reach import at_most, require
 
 
 def found_model(piece: Piece, board: Board) -> Reformulation:
-    found = structure.find(piece, board)
-    assert not isinstance(found, structure.OddCycle)
+    found = structure.graph_model(piece, board)
+    if isinstance(found, structure.Lines):  # the minimum-cost flow scales costs by its vertices
+        scale = int(board.max()) * board.size
+        require(at_most(10**17, scale, "as the greatest weight times the cells"))
 
     def solve(seconds: float | None) -> Answer:
         if isinstance(found, structure.Lines):

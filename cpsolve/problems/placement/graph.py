@@ -11,11 +11,13 @@ from cpsolve.engines import graphs
 from cpsolve.problems.placement import cliques, graph_legends, structure
 from cpsolve.problems.placement.formats import is_weighted
 from cpsolve.problems.placement.rules import Piece
+from cpsolve.problems.reach import at_most, require
 
 
 def found_model(piece: Piece, board: Board) -> Reformulation:
-    found = structure.find(piece, board)
-    assert not isinstance(found, structure.OddCycle)
+    found = structure.graph_model(piece, board)
+    if isinstance(found, structure.Lines) and is_weighted(board):  # by blossoms, which are slow
+        require(at_most(2_500, len(found.cells), "weighted cells"))
     edges = list(zip(found.left.tolist(), found.right.tolist(), strict=True))
 
     def solve(seconds: float | None) -> Answer:

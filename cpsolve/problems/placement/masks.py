@@ -1,19 +1,19 @@
 """Placement problems on the `bitmask` solvers: the profile DP for steps, the search for rays."""
 
 from bitmask import profile, search
+from cpsolve.core.errors import ReachError
 from cpsolve.core.grid import Board, mark
 from cpsolve.core.method import Answer, Reformulation, solution_of
 from cpsolve.problems.placement import attacks, mask_legends
 from cpsolve.problems.placement.rules import Piece, count_free
-from cpsolve.problems.reach import at_most
+from cpsolve.problems.reach import at_most, require
 
 MOST_WORK = 50_000_000
 
 
-def dp_or_search(piece: Piece, board: Board) -> Reformulation:
+def dp_or_search(piece: Piece, most_work: int, board: Board) -> Reformulation:
     found = attacks.masks(piece, board)
-    chosen = attacks.plan(piece, found)
-    by_profile = chosen is not None and chosen.by_profile
+    by_profile = planned(piece, found, most_work).by_profile
 
     def solve(seconds: float | None) -> Answer:
         if by_profile:
@@ -27,17 +27,20 @@ def dp_or_search(piece: Piece, board: Board) -> Reformulation:
     return Reformulation(size, solve, lambda answer: legend(found, solution_of(answer)))
 
 
-def beyond(
-    piece: Piece, board: Board, most_work: int = MOST_WORK, pieces: int | None = None, cost: int = 1
-) -> str | None:
+def beyond(piece: Piece, board: Board) -> str | None:
+    most = attacks.MOST_SEARCH_CELLS if piece.rays else attacks.MOST_CELLS
+    return at_most(most, count_free(board), "free cells")
+
+
+def planned(
+    piece: Piece, found: attacks.Masks, most_work: int, pieces: int | None = None, cost: int = 1
+) -> attacks.Plan:
     """`cost` is that of one table entry, and `pieces` narrows the search to that many."""
-    free = count_free(board)
-    if reason := at_most(
-        attacks.MOST_SEARCH_CELLS if piece.rays else attacks.MOST_CELLS, free, "free cells"
-    ):
-        return reason
-    chosen = attacks.plan(piece, attacks.masks(piece, board), pieces, cost)
+    chosen = attacks.plan(piece, found, pieces, cost)
     if chosen is None:
-        return "its attacks are too long for the DP, and its cells or pieces too many to search"
+        raise ReachError(
+            "its attacks are too long for the DP, and its cells or pieces too many to search"
+        )
     steps = "table entries" if chosen.by_profile else "placements to visit"
-    return at_most(most_work, chosen.work, f"{steps}, by estimate")
+    require(at_most(most_work, chosen.work, f"{steps}, by estimate"))
+    return chosen

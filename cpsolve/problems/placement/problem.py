@@ -10,7 +10,7 @@ from cpsolve.core.lazy import within
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
 from cpsolve.problems.methods import on_mip
-from cpsolve.problems.placement import boards, explain, formats, masks, rules, structure
+from cpsolve.problems.placement import boards, explain, formats, masks, rules
 from cpsolve.problems.placement.description import Description
 from cpsolve.problems.placement.rules import Piece, count_free
 from cpsolve.problems.reach import at_most
@@ -28,16 +28,17 @@ def problem(described: Description, definition: str) -> Problem:
     by_masks = Method(
         "bitmask",
         "profile DP or backtracking",
-        _in("masks:dp_or_search", piece),
+        _in("masks:dp_or_search", piece, masks.MOST_WORK),
         partial(masks.beyond, piece),
     )
+    cpsat = Method("cpsat", "one per clique", model, partial(_beyond_model, piece), "constraints")
     flow = Method(
         "flow",
         "matching or cut, tuned",
         _in("flow:found_model", piece),
-        partial(_beyond_flow, piece),
+        partial(_beyond_model, piece, most=20_000_000),
         "graph",
-        quick_cells=2500,
+        quick_cells=2500 if len(piece.steps) + len(piece.rays) <= 8 else 0,
     )
     best = Problem(
         name=name,
@@ -55,13 +56,13 @@ def problem(described: Description, definition: str) -> Problem:
         blank=alphabet.blank,
         methods=(
             by_masks,
-            Method("cpsat", "one per clique", model, partial(_beyond_model, piece), "constraints"),
+            cpsat,
             on_mip(model, partial(_beyond_mip, piece)),
             Method(
                 "networkx",
                 "matching or cut",
                 _in("graph:found_model", piece),
-                partial(_beyond_networkx, piece),
+                partial(_beyond_model, piece),
                 "graph",
             ),
             flow,
@@ -70,7 +71,8 @@ def problem(described: Description, definition: str) -> Problem:
         # Where it is quick, the DP is a surer referee than a search whose time nobody can foretell.
         referees=(
             flow,
-            replace(by_masks, beyond=partial(masks.beyond, piece, most_work=5_000_000)),
+            replace(by_masks, build=_in("masks:dp_or_search", piece, 5_000_000)),
+            cpsat,
         ),
         counters=partial(_in("counting:counters"), piece, model),
         finding=partial(explain.finding, piece),
@@ -96,25 +98,3 @@ def _beyond_mip(piece: Piece, board: Board) -> str | None:
     return _beyond_model(piece, board) or at_most(
         _MOST_MIP_WEIGHT, int(board.clip(min=0).sum()), "in weights"
     )
-
-
-def _beyond_flow(piece: Piece, board: Board) -> str | None:
-    if reason := _beyond_model(piece, board, 20_000_000):
-        return reason
-    found = structure.find(piece, board)
-    if isinstance(found, structure.OddCycle):
-        return "the conflicts are neither two families of lines nor bipartite"
-    if isinstance(found, structure.Lines):  # the minimum-cost flow scales costs by its vertices
-        return at_most(
-            10**17, int(board.max()) * board.size, "as the greatest weight times the cells"
-        )
-    return None
-
-
-def _beyond_networkx(piece: Piece, board: Board) -> str | None:
-    if reason := _beyond_model(piece, board) or _beyond_flow(piece, board):
-        return reason
-    by_blossoms = formats.is_weighted(board) and isinstance(
-        structure.find(piece, board), structure.Lines
-    )
-    return at_most(2_500, count_free(board), "weighted cells") if by_blossoms else None

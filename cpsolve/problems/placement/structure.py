@@ -1,13 +1,13 @@
 """Which reformulation a board allows. It depends on the board as well as on the piece."""
 
 from collections import deque
-from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import numpy.ma  # `np.unique` would load it on first use, and so inside a timed run
 
+from cpsolve.core.errors import ReachError
 from cpsolve.core.grid import Board, Cell, Flags, Integers, Shape
 from cpsolve.problems.placement.rules import Offset, Piece, lines, pairs
 
@@ -42,13 +42,15 @@ class OddCycle(NamedTuple):
 Structure = Lines | TwoSides | OddCycle
 
 
+def graph_model(piece: Piece, board: Board) -> Lines | TwoSides:
+    found = find(piece, board)
+    if isinstance(found, OddCycle):
+        raise ReachError("the conflicts are neither two families of lines nor bipartite")
+    return found
+
+
 def find(piece: Piece, board: Board) -> Structure:
-    return _find(piece, board.shape, board.tobytes())
-
-
-@lru_cache(maxsize=2)  # choosing a method, checking its reach and building all ask
-def _find(piece: Piece, shape: Shape, data: bytes) -> Structure:
-    board = np.frombuffer(data, dtype=np.int64).reshape(shape)
+    shape = board.shape
     free = np.flatnonzero(board >= 0)
     families = {ray: lines(board, ray) for ray in piece.rays}
     stepping = [pairs(board >= 0, step) for step in piece.steps]

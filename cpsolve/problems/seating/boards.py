@@ -4,7 +4,7 @@ import numpy as np
 
 from cpsolve.core.grid import Board, Cell, Shape
 from cpsolve.core.testing import Family, Random
-from cpsolve.problems.patterns import COMMON
+from cpsolve.problems.patterns import COMMON, CORNERS
 
 
 def parity(rng: Random, shape: Shape) -> Board:
@@ -41,4 +41,5 @@ def families() -> tuple[Family, ...]:
         *COMMON,
         Family("parity", "choosing even or odd columns for a whole region", parity, (1.0, 0.9)),
         Family("corridors", "greedy choices, and long augmenting paths", corridors),
+        CORNERS,
     )

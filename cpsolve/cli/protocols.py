@@ -1,0 +1,63 @@
+"""`check` as a judge calls it. Each fault is laid on the side that caused it."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+
+from cpsolve.cli import options
+from cpsolve.core.errors import CpsolveError, InputError
+from cpsolve.core.text import printable
+from cpsolve.jobs.check import Check
+
+Checker = Callable[[str, str, str], Sequence[Check]]  # takes INPUT, OUTPUT and ANSWER
+
+
+class _Verdict(NamedTuple):
+    code: int
+    words: str
+    outcome: str  # in an XML report
+
+
+_OK = _Verdict(0, "ok", "accepted")
+_WRONG = _Verdict(1, "wrong answer", "wrong-answer")
+_BADLY_FORMED = _Verdict(2, "wrong output format", "presentation-error")
+_JUDGE_FAULT = _Verdict(3, "FAIL", "fail")
+_KATTIS_ACCEPTED, _KATTIS_WRONG = 42, 43
+
+
+def testlib(judge: Checker, files: Sequence[str]) -> int:
+    as_xml = [it.lower() for it in files[4:]] == ["-appes"]
+    try:
+        if not 2 <= len(files) <= 4 + as_xml or any(it[:1] == "-" != it for it in files[:4]):
+            raise InputError("a testlib checker takes INPUT OUTPUT ANSWER [REPORT [-appes]]")
+        verdict, message = _summary(judge(files[0], files[1], "".join(files[2:3])))
+    except CpsolveError as error:
+        verdict, message = _JUDGE_FAULT, printable(str(error))
+    if len(files) > 3 and not files[3].startswith("-"):
+        result = f'<result outcome = "{verdict.outcome}">{escape(message)}</result>'
+        report = f'<?xml version="1.0" encoding="utf-8"?>{result}' if as_xml else message
+        try:
+            Path(files[3]).write_text(report + "\n", encoding="utf-8")
+        except OSError as error:
+            verdict, message = _JUDGE_FAULT, f"cannot write {files[3]}: {error.strerror}"
+    options.note(f"{verdict.words} {message}")
+    return verdict.code
+
+
+def kattis(judge: Checker, files: Sequence[str]) -> int:
+    """Any error ends with another code than these two, which Kattis takes as the judge's fault."""
+    if len(files) < 3:
+        raise InputError("a Kattis validator takes INPUT ANSWER FEEDBACK_DIR, and reads OUTPUT")
+    given, answer, feedback = files[:3]
+    verdict, message = _summary(judge(given, "-", answer))
+    Path(feedback, "judgemessage.txt").write_text(message + "\n", encoding="utf-8")
+    return _KATTIS_ACCEPTED if verdict is _OK else _KATTIS_WRONG
+
+
+def _summary(checks: Sequence[Check]) -> tuple[_Verdict, str]:
+    deciding = next((it for it in checks if not it), checks[0])
+    if deciding and len(checks) > 1:
+        return _OK, f"all {len(checks)} answers are right"
+    verdict = _OK if deciding else _WRONG if deciding.well_formed else _BADLY_FORMED
+    return verdict, printable(deciding.reason)

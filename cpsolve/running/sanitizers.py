@@ -1,0 +1,47 @@
+"""C and C++ built with bounds and address checks, and what their reports mean."""
+
+import re
+from typing import NamedTuple
+
+_COMMON = ["-O0", "-g", "-w", "-D_GLIBCXX_ASSERTIONS"]
+# From the most thorough to the least: a compiler may lack a check, or its library.
+FLAG_SETS = (
+    [*_COMMON, "-fsanitize=address,undefined,bounds-strict"],
+    [*_COMMON, "-fsanitize=address,undefined"],
+    [*_COMMON, "-fsanitize=undefined"],
+)
+# Leaks and a mismatched `delete` harm no answer. A failed library assertion aborts.
+ENVIRONMENT = {
+    "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:handle_abort=1:print_legend=0:"
+    "allocator_may_return_null=1:detect_stack_use_after_return=0",
+    "UBSAN_OPTIONS": "print_stacktrace=0",
+}
+
+_INDEX = re.compile(r"runtime error: (index -?\d+ out of bounds.*)")
+_ADDRESS = re.compile(r"AddressSanitizer: ([\w-]*(?:buffer-overflow|buffer-underflow))")
+_CONTAINER = re.compile(r"Assertion '(.*(?:size\(\)|empty\(\)|_Nm).*)' failed")
+# Deep recursion is no fault here: the checks make each frame larger.
+_OTHER = re.compile(r"runtime error: (.*)|AddressSanitizer: (?!stack-overflow|DEADLY)([\w-]+) on ")
+_UNAVAILABLE = re.compile("Shadow memory|ASan runtime|failed to allocate|error while loading")
+
+
+class Finding(NamedTuple):
+    out_of_bounds: bool
+    text: str
+
+
+def finding(report: str, file_name: str, name: str) -> Finding | None:
+    """The worst thing in a checked run's standard error. `name` is the user's for `file_name`."""
+    for pattern in (_INDEX, _ADDRESS, _CONTAINER, _OTHER):
+        if found := pattern.search(report):
+            what = re.sub("0x[0-9a-f]+", "…", found[found.lastindex or 0])
+            what = f"a container's check `{what}` failed" if pattern is _CONTAINER else what
+            start = report.rfind("\n", 0, found.start()) + 1
+            line = re.search(rf"\b{re.escape(file_name)}:(\d+)", report[start:])
+            where = f"at {name}, line {line[1]}" if line else f"in {name}"
+            if pattern is _OTHER:
+                return Finding(False, f"undefined behaviour {where}: {what}")
+            return Finding(True, f"out-of-bounds access {where}: {what}")
+    if _UNAVAILABLE.search(report):
+        return Finding(False, "array bounds were not checked: the checked build cannot run here")
+    return None
