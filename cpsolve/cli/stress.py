@@ -70,7 +70,8 @@ def stress(
     submission = Submission.of_words(words)
     with terminal.progress(submission.name) as update, built(submission) as program:
         limits = Limits(time_limit or program.recipe.extra_time.of(judge.seconds), memory_limit)
-        subject = partial(run_and_inspect, problem, program.with_checks(), limits)
+        checked_seconds = 30 if boards else 1  # a search has a hundred runs to make, or more
+        subject = partial(run_and_inspect, problem, program.with_checks(), limits, checked_seconds)
         if boards:
             with options.slow_reference(reference_limit):
                 report = job.replay(problem, subject, judge, boards, seed)

@@ -22,9 +22,11 @@ def integer(word: str) -> int:
     return int(Decimal(word))  # `int` alone stops at 4,300 digits
 
 
-def without_labels(text: str) -> str:
+def without_labels(text: str, count: int) -> str:
     """The text less Code Jam's `Case #i:` labels, which must count up from 1."""
     for case, label in enumerate(CASE_LABEL.finditer(text), 1):
+        if case > count:
+            raise OutputError(f"expected {plural(count, 'answer')}, but there are more labels")
         if int(label[1]) != case:
             raise OutputError(f"answer {case} is labelled {quoted(label[0])}")
         if not _ANSWER_FOLLOWS.match(text, label.end()):
@@ -38,7 +40,7 @@ def read_answers(text: str, count: int) -> list[int]:
     >>> read_answers("Case #1: 4\\nCase #2: 46", 2)
     [4, 46]
     """
-    words = without_labels(text).split()
+    words = without_labels(text, count).split()
     answers = [integer(word) for word in words[: count + 1]]
     if len(words) != count:
         found = plural(len(words), "word") if words else "nothing"

@@ -39,9 +39,14 @@ def read_claims(text: str, boards: Sequence[Board], problem: str, strict: bool) 
     Unless `strict`, the boxes and captions of `solve --show` may stand beside the answers.
     """
     if text.lstrip().startswith("{"):
+        # A certificate takes a few numbers a cell. Parsing far more would only use up memory.
+        if text.count(",") > 100 * sum(board.size + 1000 for board in boards):
+            raise OutputError("this JSON is far longer than any result for the input")
         found = (claim_from_json(saved, problem) for saved in _json_objects(text))
     else:
-        found = (it for it in _plain_claims(_items(text, strict), boards))
+        found = (
+            it for it in _plain_claims(_items(without_labels(text, len(boards)), strict), boards)
+        )
     claims = list(islice(found, len(boards) + 1))  # one too many is enough to refuse
     if len(claims) != len(boards):
         held = "more answers" if len(claims) > len(boards) else plural(len(claims), "answer")
@@ -86,7 +91,7 @@ def _json_objects(text: str) -> Iterator[Any]:
 
 
 def _items(text: str, strict: bool) -> Iterator[_Item]:
-    text, number, position = without_labels(text), 1, 0
+    number, position = 1, 0
     for content in re.finditer(r"\S.*", text):
         number, position = number + text.count("\n", position, content.start()), content.start()
         line = content[0].rstrip()

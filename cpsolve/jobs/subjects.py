@@ -20,7 +20,6 @@ from cpsolve.running.programs import Program
 
 Verdict = Literal["passed", "wrong-answer", "bad-output", "runtime-error", "time-limit"]
 
-_CHECKED_SECONDS = 1.0  # a checked build is many times slower, and long runs repeat themselves
 _VERDICTS: dict[str, Verdict] = {"time": "time-limit", "flood": "bad-output"}
 
 
@@ -59,13 +58,13 @@ def run_program(
 
 
 def run_and_inspect(
-    problem: Problem, program: Program, limits: Limits, boards: Sequence[Board]
+    problem: Problem, program: Program, limits: Limits, seconds: float, boards: Sequence[Board]
 ) -> Outcome:
-    """The timed run, and then one of the checked build, which may find a cause or a fault."""
+    """The timed run, and then `seconds` of the checked build, which may find a fault."""
     outcome = run_program(problem, program, limits, boards)
     if outcome.hit_a_limit:
         return outcome
-    found = program.inspect(problem.format.write(boards), Limits(_CHECKED_SECONDS))
+    found = program.inspect(problem.format.write(boards), Limits(seconds))
     if found and (found.out_of_bounds or outcome.failure == "runtime-error"):
         reason = found.text if found.out_of_bounds else f"{outcome.reason}; {found.text}"
         return outcome._replace(answers=None, failure="runtime-error", reason=reason)

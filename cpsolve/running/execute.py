@@ -38,6 +38,7 @@ def execute(
     folder: Path | None,
     tag: str,
     variables: Mapping[str, str] | None = None,
+    kept_errors: int = 1 << 16,
 ) -> Execution:
     """Run the command with `given` as its standard input. Its descendants end with it."""
     tag = f"{tag}:{next(_serial)}:"
@@ -53,7 +54,7 @@ def execute(
         )
         stack.enter_context(child.process)
         stack.callback(child.kill)
-        execution, streams_closed = _watch(child, limits, start)
+        execution, streams_closed = _watch(child, limits, start, kept_errors)
     if not streams_closed:
         kill_tagged(tag)
     return execution
@@ -68,7 +69,7 @@ def raise_stack_limit() -> None:
             resource.setrlimit(resource.RLIMIT_STACK, (wanted, hard))
 
 
-def _watch(child: Child, limits: Limits, start: float) -> tuple[Execution, bool]:
+def _watch(child: Child, limits: Limits, start: float, kept: int) -> tuple[Execution, bool]:
     """Collect the output until the child exits or passes a limit. Also: did both streams close?"""
     process, output, errors = child.process, bytearray(), bytearray()
     assert process.stdout is not None
@@ -89,7 +90,7 @@ def _watch(child: Child, limits: Limits, start: float) -> tuple[Execution, bool]
                 else:
                     selector.unregister(key.fd)
                     open_streams -= key.data is not None
-            del errors[: -(1 << 16)]
+            del errors[:-kept]
             now = time.perf_counter()
             raise_if_cancelled()
             if len(output) > MOST_OUTPUT:

@@ -79,10 +79,20 @@ class Program(NamedTuple):
             unchecked = "array bounds were not checked: the compiler lacks the checks"
             return sanitizers.Finding(False, unchecked) if self.recipe.checkable else None
         ran = execute(
-            self.checked, given.encode(), limits, self.folder, self.tag, sanitizers.ENVIRONMENT
+            self.checked,
+            given.encode(),
+            limits,
+            self.folder,
+            self.tag,
+            sanitizers.ENVIRONMENT,
+            1 << 26,
         )
         report = ran.errors.decode(errors="replace")
-        return sanitizers.finding(report, self.recipe.file_name, self.name)
+        found = sanitizers.finding(report, self.recipe.file_name, self.name)
+        if not found and ran.stop and ran.stop.cause == "time":
+            cut = f"on slow inputs, bounds were checked for the first {limits.seconds:g} s only"
+            return sanitizers.Finding(False, cut)
+        return found
 
     def _execute(self, command: list[str], given: str, limits: Limits) -> Execution:
         try:

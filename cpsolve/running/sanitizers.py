@@ -3,23 +3,24 @@
 import re
 from typing import NamedTuple
 
-_COMMON = ["-O0", "-g", "-w", "-D_GLIBCXX_ASSERTIONS"]
-# From the most thorough to the least: a compiler may lack a check, or its library.
-FLAG_SETS = (
-    [*_COMMON, "-fsanitize=address,undefined,bounds-strict"],
-    [*_COMMON, "-fsanitize=address,undefined"],
-    [*_COMMON, "-fsanitize=undefined"],
-)
-# Leaks and a mismatched `delete` harm no answer. A failed library assertion aborts.
+_COMMON = ["-g", "-w", "-D_GLIBCXX_SANITIZE_VECTOR"]
+# From the most thorough to the least. A compiler may lack a check or its library, and some
+# programs link only once they are optimised.
+FLAG_SETS = [
+    [*_COMMON, f"-fsanitize={checks}", level]
+    for checks in ("address,undefined,bounds-strict", "address,undefined", "undefined")
+    for level in ("-O0", "-O2")
+]
+# Leaks and a mismatched `delete` harm no answer.
 ENVIRONMENT = {
-    "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:handle_abort=1:print_legend=0:"
+    "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:print_legend=0:"
     "allocator_may_return_null=1:detect_stack_use_after_return=0",
     "UBSAN_OPTIONS": "print_stacktrace=0",
 }
 
-_INDEX = re.compile(r"runtime error: (index -?\d+ out of bounds.*)")
-_ADDRESS = re.compile(r"AddressSanitizer: ([\w-]*(?:buffer-overflow|buffer-underflow))")
-_CONTAINER = re.compile(r"Assertion '(.*(?:size\(\)|empty\(\)|_Nm).*)' failed")
+# Naming the row just past the last is how `fill(&a[0][0], &a[n][0], 0)` ends, and is no access.
+_INDEX = re.compile(r"runtime error: (index (-?\d+) out of bounds(?![^\[\n]*\[\2\]\[).*)")
+_ADDRESS = re.compile(r"AddressSanitizer: ([\w-]*(?:buffer|container)-(?:overflow|underflow))")
 # Deep recursion is no fault here: the checks make each frame larger.
 _OTHER = re.compile(r"runtime error: (.*)|AddressSanitizer: (?!stack-overflow|DEADLY)([\w-]+) on ")
 _UNAVAILABLE = re.compile("Shadow memory|ASan runtime|failed to allocate|error while loading")
@@ -32,10 +33,9 @@ class Finding(NamedTuple):
 
 def finding(report: str, file_name: str, name: str) -> Finding | None:
     """The worst thing in a checked run's standard error. `name` is the user's for `file_name`."""
-    for pattern in (_INDEX, _ADDRESS, _CONTAINER, _OTHER):
+    for pattern in (_INDEX, _ADDRESS, _OTHER):
         if found := pattern.search(report):
-            what = re.sub("0x[0-9a-f]+", "…", found[found.lastindex or 0])
-            what = f"a container's check `{what}` failed" if pattern is _CONTAINER else what
+            what = re.sub("0x[0-9a-f]+", "…", next(filter(None, found.groups())))
             start = report.rfind("\n", 0, found.start()) + 1
             line = re.search(rf"\b{re.escape(file_name)}:(\d+)", report[start:])
             where = f"at {name}, line {line[1]}" if line else f"in {name}"

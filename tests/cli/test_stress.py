@@ -172,7 +172,13 @@ ECHO = (
     [
         ("static int a[2][7]; a[0][d] = 1;", "runtime-error", "a.cpp, line 4: index 7 out of"),
         ("int *a = new int[7]; a[d] = 1;", "runtime-error", "a.cpp, line 4: heap-buffer-overflow"),
-        ("std::vector<int> a(7); a.reserve(9); a[d] = 1;", "runtime-error", "a.cpp, line 4: a con"),
+        (
+            "std::vector<int> a(7); a.reserve(9); a[d] = 1;",
+            "runtime-error",
+            "a.cpp, line 4: contai",
+        ),
+        ("static int a[7][2]; int *end = &a[d][0];", "passed", "undefined behaviour at a.cpp"),
+        ("std::vector<int> a(7); int *end = &a[d]; n <<= 9 * d;", "passed", "shift exponent"),
         ("n = d * 2000000000;", "passed", "undefined behaviour at a.cpp, line 4: signed integer"),
     ],
 )

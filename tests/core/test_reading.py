@@ -227,7 +227,8 @@ def test_fuzzing_gives_a_board_or_an_error_with_a_line(problem, data):
         '2,2\n"1,200", "3,500"\n2100,"4,750",\n',
         "1,200\t3,500\n2,100\t4,750\n",
         "1 200;3 500\n2 100;4 750\n",
-        "1\u202f200\t3\u202f500\n2 100\t4'750\n",
+        '"2 2"\n"1200 3500"\n"2100 4750"\n',
+        "2 2\n1\u202f200\t3\u202f500\n2 100\t4'750\n",
         '"1 200" "3 500"\n2100 4750\n',
         '2 2\n"1200 3500"\n2100\t 4750\n',
         '[["1,200", 3500], [2100, "4 750"]]',
@@ -247,8 +248,12 @@ def test_a_line_has_one_separator_and_quotes_are_respected(text):
         ("rooks", "1,200 3,500\n2,100 4,750\n", "both commas and blanks"),
         ("rooks", "1\u00a0200 3\u00a0500\n2\u00a0100 4\u00a0750\n", "a no-break space"),
         ("rooks", '"1,5"\n"2,5"\n', "cell 1 is '1,5'"),
-        ("rooks", "1 3\n1.5\n", "'1.5' may be a fraction"),
-        ("rooks", "1.200\n3.500\n", "'1.200' may be a fraction"),
+        ("rooks", "1,200\t3,500\n9,100\t\n", "line 2: this row has 1 cell"),
+        ("rooks", "1 200;3 500\n2 100;\n", "line 2: this row has 1 cell"),
+        ("rooks", "100 200\t300\n400 500\t600\n", "may part cells or thousands"),
+        ("rooks", "1.234.567\n2.345.678\n", "may be one number"),
+        ("rooks", "1 3\n1.5\n", "'1.5' may be one number"),
+        ("rooks", "1.200\n3.500\n", "'1.200' may be one number"),
         ("rooks", "1 2\n1.200 3\n", "cell 1 is '1.200'"),
     ],
 )
@@ -262,6 +267,7 @@ def test_an_ambiguous_number_is_refused(name, text, message):
     [
         ("knights", "2 2\n", "1,", "line 2: this row has more than 2 cells"),
         ("knights", "2 2 ", "11 ", "too many rows"),
+        ("knights", "2 2\n1,,1", ",1", "between two separators"),
         ("knights", "[[", "1,", "this array is past the limit"),
         ("paper", "", " \n", "the input is empty"),
         ("seating", "", ".\n", "line 4000001: .* past the limit"),
@@ -283,3 +289,8 @@ def test_a_huge_rules_file_is_refused(tmp_path):
     (tmp_path / "huge.toml").write_text(f"steps = [{'[0, 1],' * 200_000}]")
     with pytest.raises(InputError, match="limit of 1 MB"):
         find(tmp_path / "huge.toml")
+
+
+def test_a_size_line_tells_whether_a_blank_parts_cells():
+    assert read("rooks", "1 3\n100 200\t300\n") == [["100 200 300"]]
+    assert read("rooks", "1 2\n100 200\t300\n") == [["100200 300"]]

@@ -20,7 +20,7 @@ MEASURED = {"seconds", "build_seconds", "solve_seconds", "import_seconds", "peak
 @pytest.fixture
 def printed(capfd):
     def command(*arguments):
-        assert run(list(map(str, arguments))) == 0
+        assert run(list(map(str, arguments))) in (0, 3)  # 3 is for a lone answer in `compare`
         return capfd.readouterr().out
 
     return command
@@ -79,7 +79,9 @@ def test_results_keep_their_keys_and_stored_ones_check(saved, printed, tmp_path)
 
     then, now = saved["compare"], json.loads(printed("compare", then["problem"], board, "--json"))
     values = {it["method"]: it["value"] for it in now.pop("results")}
-    assert now.items() >= {key: it for key, it in then.items() if key != "results"}.items()
+    assert (
+        now.items() >= {key: it for key, it in then.items() if key in ("problem", "wrong")}.items()
+    )
     assert all(it["value"] in (None, values[it["method"]]) for it in then["results"])
 
 

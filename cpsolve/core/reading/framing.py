@@ -18,7 +18,7 @@ from cpsolve.core.reading.lines import (
     words,
 )
 from cpsolve.core.reading.lists import MOST_LISTED_CELLS, read_cell_list
-from cpsolve.core.reading.rows import read_grid, split_cells
+from cpsolve.core.reading.rows import read_grid, width
 from cpsolve.core.text import plural, quoted
 
 
@@ -167,7 +167,7 @@ def _read_rows(source: Lines, form: Format, name: str, rows: int, columns: int) 
 def _read_bare(text: str, lines: Iterator[Line], form: Format) -> Board:
     """One board with no size line: the first row gives its width."""
     rows = [next(lines)]
-    columns = len(split_cells(rows[0], form))
+    columns = width(rows[0], form)
     most, body = form.most_rows(columns), text.strip(PADDING)
     if body.count("\n") >= most and "\n\n" not in body:  # counted, since listing them is slow
         raise LineError(rows[0][0] + most, str(form.past_limit(most + 1, columns)))

@@ -16,6 +16,7 @@ GROUPED = re.compile(r"[1-9][0-9]{0,2}([, '])[0-9]{3}(?:\1[0-9]{3}){0,5}")  # 1,
 
 _HEAD = 1 << 16  # how much of a line decides its separator
 _CONTENT = re.compile(f"[^{PADDING}].*")
+_CONTENT_OF_A_CELL = re.compile(f'[^{PADDING}"]')
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _FIELDS = {it: re.compile(f'(?:^|{it})(?:\\s*?"([^"]*)" *(?={it}|$)|([^{it}]*))') for it in ",;\t"}
 
@@ -41,11 +42,17 @@ def numbered(text: str) -> Iterator[Line]:
             start = text.rfind("\n", position, start) + 1
         number += text.count("\n", position, start)
         position = content.end()
-        yield number, text[start:position].rstrip(PADDING).lstrip(BLANKS)
+        line = text[start:position].rstrip(PADDING).lstrip(BLANKS)
+        if text[position - 1] in PADDING and GROUPED.fullmatch(line):
+            # In `9,100;` the padding is all that shows which mark is the separator.
+            line += next((it for it in ";\t" if it in text[content.start() : position]), "")
+        yield number, line
 
 
-def words(line: Line) -> Iterator[str]:
+def words(line: Line, grouped: bool = False) -> Iterator[str]:
     """The line's words. It has one separator, which parts nothing inside quotes.
+
+    A blank parts words beside tabs, and in a line that is quoted whole, unless it is `grouped`.
 
     >>> list(words((1, '"1,200", 7'))), list(words((1, "1 200;7")))
     (['1,200', '7'], ['1 200', '7'])
@@ -54,28 +61,29 @@ def words(line: Line) -> Iterator[str]:
     if len(text) < _HEAD and not re.search('[,;"\t]', text):
         yield from text.split()
         return
-    separator, after_empty = _separator(line), False
+    separator = _separator(line, grouped)
     for field in _FIELDS.get(separator, _WORD).finditer(text):
         word = (field[1] or field[2] or "").strip()
-        if word and after_empty:
-            raise LineError(number, "a cell between two separators is empty")
+        if not word:
+            if _CONTENT_OF_A_CELL.search(text, field.end()):
+                raise LineError(number, "a cell between two separators is empty")
+            return
         if separator == ";" and re.fullmatch("[0-9]{1,3},[0-9]{3}", word):
             cause = "may have a decimal comma or a thousands separator; write it in digits alone"
             raise LineError(number, f"{quoted(word)} {cause}")
-        after_empty = not word
-        if len(field[0]) == len(text) and " " in word and not GROUPED.fullmatch(word):
-            yield from words((number, word))  # a whole line that sat in one cell of a spreadsheet
-        elif word:
+        if len(field[0]) == len(text) and " " in word and not grouped:
+            yield from words((number, word))
+        else:
             yield word
 
 
-def _separator(line: Line) -> str:
+def _separator(line: Line, grouped: bool) -> str:
     bare = re.sub('"[^"]*(?:"|$)', "q", line[1][:_HEAD])
     bare = re.sub("[ \t]*+([,;])[ \t]*| *+(\t) *|( )+", r"\1\2\3", bare)  # less the padding
     if ";" in bare:
         return ";"
-    if "\t" in bare:  # blanks that do not group digits are white space, as the tabs are
-        return " " if re.search("(?<![0-9]) | (?![0-9]{3}(?![0-9]))", bare) else "\t"
+    if "\t" in bare:
+        return " " if " " in bare and not grouped else "\t"
     if "," in bare and " " in bare.strip():
         cause = "both commas and blanks part this line, so its cells are ambiguous"
         raise LineError(line[0], f"{cause}; use one separator, and write numbers in digits alone")

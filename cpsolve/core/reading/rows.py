@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -14,17 +15,19 @@ from cpsolve.core.text import listing, plural, quoted
 _WEIGHT = re.compile("0|[1-9][0-9]{0,18}")
 
 
-def split_cells(line: Line, form: Format, columns: int | None = None) -> Sequence[str]:
+def split_cells(
+    line: Line, form: Format, columns: int | None = None, grouped: bool = False
+) -> Sequence[str]:
     """The cells of a row, whether they are separated or run together, up to one too many."""
-    found = list(islice(words(line), (columns or form.most_columns) + 1))
+    found = list(islice(words(line, grouped), (columns or form.most_columns) + 1))
     if not found:
         raise LineError(line[0], "this row is empty")
     if len(found) > 1 or "," in found[0] or " " in found[0]:
         return found
-    if form.weights and re.fullmatch("[0-9]+[.'][0-9]+", found[0]):
+    if form.weights and re.fullmatch("[0-9]+[.'][0-9]+|[1-9][0-9]{0,2}([.'][0-9]{3})+", found[0]):
         if "." in found[0] and "." in form.symbols and columns != 1:
             advice = "if it is several cells, put spaces between them"
-            raise LineError(line[0], f"{quoted(found[0])} may be a fraction; {advice}")
+            raise LineError(line[0], f"{quoted(found[0])} may be one number; {advice}")
         return found
     # Digits are one weight where only one cell fits, or where every free cell is a number.
     one_number = form.weights and (columns == 1 or 1 not in form.symbols.values())
@@ -44,11 +47,30 @@ def row_values(number: int, cells: Sequence[str], form: Format, columns: int) ->
 def read_grid(lines: list[Line], form: Format, columns: int) -> Board:
     """The board whose rows are these lines."""
     board = read_at_once([text for _, text in lines], form, columns)
-    if board is None:
-        board = np.array(
-            [row_values(line[0], split_cells(line, form, columns), form, columns) for line in lines]
-        )
-    return board.astype(form.dtype)
+
+    def by_cells(grouped: bool) -> Board:
+        rows = ((line[0], split_cells(line, form, columns, grouped)) for line in lines)
+        return np.array([row_values(*row, form, columns) for row in rows], dtype=form.dtype)
+
+    if board is not None:
+        return board.astype(form.dtype)
+    try:
+        return by_cells(grouped=False)
+    except LineError:
+        with suppress(LineError):  # the width may show that blanks mark thousands
+            return by_cells(grouped=True)
+        raise
+
+
+def width(line: Line, form: Format) -> int:
+    """The cells of a first row, where no size line says how many there are."""
+    cells = split_cells(line, form)
+    if form.weights and " " in line[1] and re.search('["\t]', line[1]):
+        other = split_cells(line, form, grouped=True)
+        if other != cells and all(" " not in it or GROUPED.fullmatch(it) for it in other):
+            advice = "give the board's size, or write numbers in digits alone"
+            raise LineError(line[0], f"a blank here may part cells or thousands; {advice}")
+    return len(cells)
 
 
 def read_at_once(texts: list[str], form: Format, columns: int) -> Board | None:
