@@ -4,28 +4,47 @@ from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 __all__ = [
+    "AuditReport",
     "Check",
     "Comparison",
     "CpsolveError",
     "Explanation",
     "InputError",
+    "ModelError",
     "Result",
     "StressReport",
+    "audit",
     "check",
     "compare",
     "count",
     "explain",
+    "graph",
+    "model",
+    "solutions",
     "solve",
     "stress",
 ]
 
 if TYPE_CHECKING:
-    from cpsolve.api import check, compare, count, explain, solve, stress
-    from cpsolve.core.errors import CpsolveError, InputError
+    from cpsolve.api import (
+        audit,
+        check,
+        compare,
+        count,
+        explain,
+        graph,
+        model,
+        solutions,
+        solve,
+        stress,
+    )
+    from cpsolve.core.errors import CpsolveError, InputError, ModelError
+    from cpsolve.core.result import Result
+    from cpsolve.jobs.audit.report import AuditReport
     from cpsolve.jobs.check import Check
     from cpsolve.jobs.compare import Comparison
     from cpsolve.jobs.stress.report import StressReport
-    from cpsolve.views.notebook import Explanation, Result
+    from cpsolve.views.notebook import Explanation
 else:
     # The API loads on first use, so that the command line and the workers start without it.
     def __getattr__(name: str) -> Any:

@@ -6,17 +6,18 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from cpsolve.core.lazy import Lazy
-from cpsolve.core.method import Answer, Method, Reformulation
+from cpsolve.core.method import IMPOSSIBLE, Answer, Method, Reformulation
 from cpsolve.problems import find
+from cpsolve.problems.methods import ready
 
 
 def method(fault, *arguments):
-    return Method(fault, "planted", Lazy(f"{__name__}:_build", fault, arguments))
+    return Method(fault, "planted", ready(partial(_build, fault, arguments)))
 
 
 def seating_with(*methods):
@@ -31,7 +32,7 @@ def _build(fault, arguments, board):
 
 
 def _right(board):
-    return find("seating").method("networkx").build.load()(board).solve(None)
+    return find("seating").method("networkx").load()(board).solve(None)
 
 
 def nobody(board):
@@ -75,3 +76,11 @@ def eats_memory(board):
     hoard = [b"x" * 2**24 for _ in range(32)]
     time.sleep(600)
     return hoard
+
+
+def counts(board, ways):
+    return Answer(None, claimed=ways)
+
+
+def impossible(board):
+    return IMPOSSIBLE

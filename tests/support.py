@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cpsolve.core.reading import as_board
+from cpsolve.grid.reading import as_board
 from cpsolve.problems import BUILT_IN, find
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
@@ -49,7 +49,7 @@ def needs(tool):
 
 
 def solved(problem, method, rows, seconds=60):
-    return run(problem, method, as_board(rows, problem.format), Limits(seconds))
+    return run(problem, method, as_board(rows, problem.inputs.format), Limits(seconds))
 
 
 def cli(*arguments, stdin="", **options):

@@ -7,6 +7,7 @@ import click
 
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit, InputError
+from cpsolve.core.method import Source
 from cpsolve.core.problem import Problem
 from cpsolve.core.text import listing, plural
 from cpsolve.jobs import bench as job
@@ -62,6 +63,7 @@ def _density(word: str) -> float:
     help="Seeds for each size, or runs of each file.",
 )
 @options.methods_option
+@options.models_option
 @options.program_option
 @options.time_option(DEFAULT_SECONDS)
 @click.option("--memory-limit", type=int, default=2048, metavar="MB", show_default=True)
@@ -77,6 +79,7 @@ def bench(
     seed: int,
     repeats: int,
     names: tuple[str, ...],
+    models: tuple[str, ...],
     programs: tuple[str, ...],
     time_limit: float,
     memory_limit: int,
@@ -95,6 +98,7 @@ def bench(
         instances, boards = plan.generated(problem, shapes, _split(families), shares, seed, repeats)
     else:
         raise InputError("give --sizes, such as --sizes 4,8,16, or a folder as --inputs")
+    problem = options.beside(problem, models)
     submissions = [Submission.of_text(program) for program in dict.fromkeys(programs)]
     contenders = plan.contenders(problem, choose_methods(problem, names), submissions)
     sweep = plan.Sweep(problem, contenders, instances, Limits(time_limit, memory_limit), boards)
@@ -103,7 +107,11 @@ def bench(
         executors.cluster(scheduler, options.note) if scheduler else executors.local(jobs) as venue
     ):
         # A compile error must show before the folder is bound to this source.
-        for built in venue.completed([venue.executor.submit(build, it) for it in submissions]):
+        theirs: list[Submission | Source] = [
+            *submissions,
+            *(it for it in problem.models if it.digest),
+        ]
+        for built in venue.completed([venue.executor.submit(build, it) for it in theirs]):
             built.result()
         with opened(out, sweep.settings()) as folder:
             if folder.records:

@@ -25,12 +25,14 @@ _MOST_REFUSALS, _MOST_DRAWN_CELLS = 10, 2500
     help="Act as a testlib or oj checker (INPUT OUTPUT ANSWER [REPORT [-appes]]), or as a Kattis "
     "output validator (INPUT ANSWER FEEDBACK_DIR < OUTPUT), with their exit codes.",
 )
+@click.option("--valid", is_flag=True, help="Accept any legal solution, whether or not it is best.")
 @options.no_size_option
 @options.reference_option
 def check(
     problem: str,
     files: tuple[str, ...],
     protocol: str | None,
+    valid: bool,
     no_size: bool,
     reference_limit: float,
 ) -> int:
@@ -38,7 +40,7 @@ def check(
 
     One of the files may be - for standard input.
     """
-    judge = partial(_checks, problem, no_size, reference_limit, protocol is not None)
+    judge = partial(_checks, problem, no_size, reference_limit, protocol is not None, valid)
     if protocol:
         return (protocols.testlib if protocol == "testlib" else protocols.kattis)(judge, files)
     if len(files) != 2:
@@ -59,7 +61,14 @@ def check(
 
 
 def _checks(
-    name: str, no_size: bool, seconds: float, strict: bool, given: str, output: str, answer: str
+    name: str,
+    no_size: bool,
+    seconds: float,
+    strict: bool,
+    valid: bool,
+    given: str,
+    output: str,
+    answer: str,
 ) -> Sequence[Check]:
     """The verdicts on the output. A jury's ANSWER is not trusted either, but checked first."""
     if given == output == "-":
@@ -78,6 +87,6 @@ def _checks(
             raise
         return [Check(False, f"no usable output: {error}", well_formed=False)]
     if strict:  # a checker's standard error is its verdict, so it shows no progress
-        return check_output(problem, boards, printed, seconds, strict=True)
+        return check_output(problem, boards, printed, seconds, strict=True, valid=valid)
     with options.slow_reference(seconds):
-        return check_output(problem, boards, printed, seconds)
+        return check_output(problem, boards, printed, seconds, valid=valid)

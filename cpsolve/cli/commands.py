@@ -16,6 +16,7 @@ COMMANDS = (
     "methods",
     "check",
     "stress",
+    "audit",
     "generate",
     "explain",
     "export",

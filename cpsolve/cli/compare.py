@@ -19,6 +19,7 @@ from cpsolve.views import terminal
 @options.problem_argument(required=False)
 @options.board_options
 @options.methods_option
+@options.models_option
 @options.program_option
 @options.time_option(job.DEFAULT_SECONDS)
 @options.memory_option
@@ -29,6 +30,7 @@ def compare(
     example: bool,
     no_size: bool,
     names: tuple[str, ...],
+    models: tuple[str, ...],
     programs: tuple[str, ...],
     time_limit: float,
     memory_limit: int | None,
@@ -38,8 +40,9 @@ def compare(
 
     FILE defaults to standard input. With no PROBLEM, runs an example of each.
     """
-    if programs and not problem:
-        raise InputError("--program needs a PROBLEM")
+    if (programs or models) and not problem:
+        raise InputError("--program and --model need a PROBLEM")
+    problem = problem and options.beside(problem, models)
     limits, out = Limits(time_limit, memory_limit), terminal.console()
     submissions = [Submission.of_text(program) for program in dict.fromkeys(programs)]
     codes: list[Exit] = []

@@ -6,7 +6,7 @@ from cpsolve.cli import options
 from cpsolve.cli.solve import print_answers
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
-from cpsolve.jobs.solve import counting
+from cpsolve.problems.methods import counting
 from cpsolve.running.limits import Limits
 
 
@@ -17,6 +17,7 @@ from cpsolve.running.limits import Limits
 @click.option("--maximum", is_flag=True, help="Only the best ones.")
 @click.option("--mod", type=int, metavar="M", help="Give the count modulo M.")
 @click.option("--method", metavar="M", help="bitmask, or cpsat to cross-check a small board.")
+@options.model_option
 @options.time_option(None)
 @options.memory_option
 @options.json_option
@@ -29,6 +30,7 @@ def count(
     maximum: bool,
     mod: int | None,
     method: str | None,
+    model: str | None,
     time_limit: float | None,
     memory_limit: int | None,
     as_json: bool,
@@ -37,6 +39,7 @@ def count(
 
     What the options leave unsaid comes from the rules file's [task], if it has one.
     """
-    problem, limits = counting(problem, pieces, maximum, mod), Limits(time_limit, memory_limit)
+    problem = options.through(counting(problem, pieces, maximum, mod), model)
+    limits = Limits(time_limit, memory_limit)
     boards = options.load(problem, file, example, no_size)
     return print_answers(problem, boards, method, limits, show=False, as_json=as_json)

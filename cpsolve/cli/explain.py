@@ -8,6 +8,7 @@ from cpsolve.cli import options
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
 from cpsolve.jobs import explain as job
+from cpsolve.problems.methods import named, serving
 from cpsolve.running.limits import Limits
 from cpsolve.views import explanation as view
 from cpsolve.views import terminal
@@ -20,6 +21,7 @@ from cpsolve.views import terminal
 @click.option(
     "--method", metavar="M", help="Explain this one in full.  [default: all, side by side]"
 )
+@options.model_option
 @click.option("--html", type=options.OUT, help="Write an interactive page instead.")
 @options.time_option(job.DEFAULT_SECONDS)
 @options.memory_option
@@ -30,28 +32,33 @@ def explain(
     no_size: bool,
     case: int | None,
     method: str | None,
+    model: str | None,
     html: Path | None,
     time_limit: float,
     memory_limit: int | None,
 ) -> Exit:
     """Show how a board becomes each model, and why its answer is the best."""
-    problem = options.modelled(problem)
-    limits = Limits(time_limit, memory_limit)
-    methods = problem.methods if method is None else [problem.method(method)]
+    asked, limits = options.through(problem, model), Limits(time_limit, memory_limit)
+    problem = serving(asked, method)
+    options.note_question(asked, problem)
+    methods = job.with_the_rest(problem) if method is None else [named(problem, method)]
     board = options.load_one(problem, file, example, no_size, case)
     options.refuse_to_overwrite_input(html, file)
     if html is None:
         with terminal.progress(problem.name):
-            members = view.MOST_MEMBERS if method else 0
+            members = view.MOST_MEMBERS if method or model else 0
             explanation = job.explain(problem, board, methods, limits, members)
         view.print_explanation(terminal.console(), explanation)
     else:
         from cpsolve.views import pages  # late: the terminal needs no templates
 
         with terminal.progress(problem.name):
-            explanation = job.explain(problem, board, problem.methods, limits, pages.MOST_MEMBERS)
+            methods = job.with_the_rest(problem, methods)
+            explanation = job.explain(problem, board, methods, limits, pages.MOST_MEMBERS)
         unnamed = "the built-in example" if example else "standard input"
         source = Path(file).name if file and file != "-" else unnamed
         options.write_output(html, pages.explanation_page(explanation, source, method))
+    for note in explanation.reference.notes:
+        options.note(f"note: {note}")
     missing = any(it.method.name == method and it.legend is None for it in explanation.formulations)
     return Exit.NO_VERDICT if missing else explanation.reference.exit_code

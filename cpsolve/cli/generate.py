@@ -6,9 +6,9 @@ import click
 
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.grid import Shape
 from cpsolve.core.problem import Problem
 from cpsolve.core.text import listing
+from cpsolve.core.types import Shape
 from cpsolve.jobs import generate as job
 from cpsolve.jobs.pack import LAYOUTS, make_pack, write_pack
 
@@ -43,9 +43,9 @@ def generate(
         if layout or force:
             raise InputError("--layout and --force go with --pack")
         board = job.generate(
-            problem, family or "random", size or problem.judge.largest, seed, density
+            problem, family or "random", size or problem.inputs.judge.largest, seed, density
         )
-        print(problem.format.write([board]), end="")
+        print(problem.inputs.write([board]), end="")
         return Exit.OK
 
     from cpsolve.views import stress as view  # late: a plain board needs nothing that draws

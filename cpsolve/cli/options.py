@@ -13,12 +13,12 @@ from typing import Any, TypeVar
 import click
 
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.grid import Board, Shape
+from cpsolve.core.method import Source
 from cpsolve.core.problem import Problem
-from cpsolve.core.reading import as_board, read_boards
 from cpsolve.core.testing import REFERENCE_SECONDS
 from cpsolve.core.text import printable, read_file, read_stream
-from cpsolve.problems import find
+from cpsolve.core.types import Instance, Shape
+from cpsolve.problems import find, methods
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -70,6 +70,19 @@ program_option = click.option(
     multiple=True,
     help="Your source file or command, to run beside the methods; repeatable.",
 )
+model_option = click.option(
+    "--model", metavar="FILE.py[:FUNCTION]", help="Your CP-SAT model, in place of the problem's."
+)
+models_option = click.option(
+    "--model",
+    "models",
+    metavar="FILE.py[:FUNCTION]",
+    multiple=True,
+    help="Your CP-SAT model, to run beside the methods; repeatable.",
+)
+max_size_option = click.option(
+    "--max-size", type=size, metavar="RxC", help="The largest board.  [default: the judge's]"
+)
 memory_option = click.option(
     "--memory-limit",
     type=int,
@@ -116,16 +129,16 @@ def time_option(default: float | None, shown: str = "") -> Callable[[Command], C
     return click.option("--time-limit", type=float, default=default, metavar="S", help=description)
 
 
-def load(problem: Problem, file: str | None, example: bool, no_size: bool) -> list[Board]:
+def load(problem: Problem, file: str | None, example: bool, no_size: bool) -> list[Instance]:
     """The boards of FILE, of standard input, or the built-in one."""
     if example:
         if file is not None:
             raise InputError("give a FILE or --example, not both")
-        return [as_board(problem.example, problem.format)]
+        return [problem.inputs.example()]
     data = read_source(file)
     name = "" if file in (None, "-") else f"{file}: "
     try:
-        boards, notes = read_boards(data, problem.format, no_size=no_size)
+        boards, notes = problem.inputs.read(data, no_size)
     except InputError as error:
         raise InputError(f"{name}{error}") from None
     for remark in notes:
@@ -133,15 +146,29 @@ def load(problem: Problem, file: str | None, example: bool, no_size: bool) -> li
     return boards
 
 
-def modelled(problem: Problem) -> Problem:
-    if problem.count:
-        note(f"note: the task is to count {problem.count}; these are the models of the maximum")
-    return problem.modelled
+def through(problem: Problem, model: str | None) -> Problem:
+    """With --model, the methods are those of that model."""
+    return problem if model is None else methods.through(problem, _source(problem, model))
+
+
+def beside(problem: Problem, models: Iterable[str]) -> Problem:
+    return methods.beside(problem, [_source(problem, it) for it in models])
+
+
+def _source(problem: Problem, model: str) -> Source:
+    from cpsolve.problems.user_models import source  # late: most runs have none
+
+    return source(model, problem.rules)
+
+
+def note_question(asked: Problem, served: Problem) -> None:
+    if served is not asked:
+        note(f"note: the task is {asked.question}; this is a model of {served.question}")
 
 
 def load_one(
     problem: Problem, file: str | None, example: bool, no_size: bool, case: int | None
-) -> Board:
+) -> Instance:
     boards = load(problem, file, example, no_size)
     if case is None and len(boards) > 1:
         note(f"note: this is the first of {len(boards):,} boards; --case picks another")

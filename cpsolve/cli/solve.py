@@ -4,11 +4,12 @@ import click
 
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.grid import Board
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
-from cpsolve.core.text import decimal
+from cpsolve.core.text import plural, printable
+from cpsolve.core.types import Instance
 from cpsolve.jobs import solve as job
+from cpsolve.problems.methods import named
 from cpsolve.running.limits import Limits
 
 
@@ -16,6 +17,9 @@ from cpsolve.running.limits import Limits
 @options.problem_argument()
 @options.board_options
 @click.option("--method", metavar="M", help="One of those that `cpsolve methods` lists.")
+@options.model_option
+@click.option("--all", "every", is_flag=True, help="Print every optimal solution.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="With --all, at most this many.")
 @options.time_option(None)
 @options.memory_option
 @click.option("--show", is_flag=True, help="Draw each board with its solution.")
@@ -26,6 +30,9 @@ def solve(
     example: bool,
     no_size: bool,
     method: str | None,
+    model: str | None,
+    every: bool,
+    limit: int | None,
     time_limit: float | None,
     memory_limit: int | None,
     show: bool,
@@ -37,38 +44,45 @@ def solve(
     """
     if show and as_json:
         raise InputError("give --show or --json, not both")
+    if limit and not every:
+        raise InputError("--limit goes with --all")
+    problem = options.through(problem, model)
     if method is not None:
-        problem.method(method)  # refuse a wrong name before waiting for input
+        named(problem, method)  # refuse a wrong name before waiting for input
     limits = Limits(time_limit, memory_limit)
     boards = options.load(problem, file, example, no_size)
+    if every:
+        return _print_all(problem, boards, method, limits, limit, as_json)
     return print_answers(problem, boards, method, limits, show=show, as_json=as_json)
 
 
 def print_answers(
     problem: Problem,
-    boards: list[Board],
+    boards: list[Instance],
     method: str | None,
     limits: Limits,
     *,
     show: bool,
     as_json: bool,
 ) -> Exit:
-    codes = []
+    codes, notes = [], set[str]()
     for case, board in enumerate(boards, 1):
         result = job.solve(problem, board, method, limits)
         codes.append(result.exit_code)
+        for note in (it for it in result.notes if it not in notes):
+            options.note(f"note: {note}")
+        notes.update(result.notes)
         if as_json:
             options.print_json(result.to_json(case))
-        elif result.value is None or not result.final:
+        elif not result.final:
             where = f"board {case}: " if len(boards) > 1 else ""
-            options.note(
-                f"{where}no answer from {result.method} ({result.status}): {result.reason}"
-            )
+            who = result.model or result.method
+            options.note(f"{where}no answer from {who} ({result.status}): {result.reason}")
             break  # a later answer would land on this board's line
         elif show:
             _show(result, first=case == 1)
         else:
-            print(decimal(result.value))
+            print(printable(result.text))
     return options.worst(codes)
 
 
@@ -78,7 +92,35 @@ def _show(result: Result, first: bool) -> None:
     out = terminal.console()
     if not first:
         out.print()
-    out.print(decimal(result.value or 0), style="bold", soft_wrap=True)
+    out.print(printable(result.text), style="bold", soft_wrap=True)
     if picture := result.picture():
         terminal.print_picture(out, picture)
-        out.print(f"{picture.caption} ({result.status}, by {result.method})", style="dim")
+        out.print(terminal.text(f"{picture.caption} ({result.status}, by {result.method})", "dim"))
+
+
+def _print_all(
+    problem: Problem,
+    boards: list[Instance],
+    method: str | None,
+    limits: Limits,
+    most: int | None,
+    as_json: bool,
+) -> Exit:
+    """Each solution is a claim that `check` takes: its value above its drawing."""
+    from cpsolve.jobs.solutions import solutions  # late: one answer needs no stream
+
+    optimal = problem.question.uses_scores
+    for case, board in enumerate(boards, 1):
+        where, count = f"board {case}: " * (len(boards) > 1), 0
+        for count, result in enumerate(solutions(problem, board, method, optimal, limits), 1):
+            if most and count > most:
+                options.note(f"{where}there are more than these {most:,}.")
+                break
+            if as_json:
+                options.print_json(result.to_json(case))
+            else:
+                lines = [result.text, *map(str, result.solution or ())]
+                print(printable("\n".join(lines)), end="\n\n", flush=True)
+        else:
+            options.note(f"{where}{plural(count, 'optimal solution' if optimal else 'solution')}.")
+    return Exit.OK

@@ -8,8 +8,8 @@ import click
 
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit
-from cpsolve.core.grid import Shape
 from cpsolve.core.problem import Problem
+from cpsolve.core.types import Shape
 from cpsolve.jobs import stress as job
 from cpsolve.jobs.generate import resized
 from cpsolve.jobs.pack import save_case
@@ -36,12 +36,7 @@ _MOST_INLINE = 400  # characters of input in a replay command
 @options.time_option(None, "the judge's, with extra for Python and the JVM")
 @options.memory_option
 @options.reference_option
-@click.option(
-    "--max-size",
-    type=options.size,
-    metavar="RxC",
-    help="The largest board.  [default: the judge's]",
-)
+@options.max_size_option
 @options.jobs_option
 @click.option("--save", type=options.FOLDER, help="Save the failing input and its answers here.")
 @click.option("--input", "given", metavar="FILE", help="Run this one input, and no others.")

@@ -1,1 +1,1 @@
-"""The vocabulary that every problem shares, and the reading of boards."""
+"""The vocabulary that every problem shares. It knows no grid and no particular problem."""

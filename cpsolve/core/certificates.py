@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cpsolve.core.errors import RuleError
-from cpsolve.core.grid import Integers, Shape
+from cpsolve.core.types import Integers, Shape
 
 
 def part(certificate: Any, key: str) -> Any:

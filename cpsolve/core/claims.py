@@ -4,27 +4,28 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, repeat
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.answers import OutputError, integer, without_labels
 from cpsolve.core.errors import InputError
-from cpsolve.core.grid import Board
-from cpsolve.core.method import Certificate
+from cpsolve.core.problem import Problem, Rules
 from cpsolve.core.result import JSON_FORMAT
 from cpsolve.core.text import plural, quoted
+from cpsolve.core.types import Certificate, Instance
 
 _NUMBERS = re.compile(r"[-+]?[0-9][-+0-9.eE\s]*")
-_DRAWING = re.compile(r"[-|Oo.xX#\s]+")
 # What `solve --show` prints beside a number and its drawing.
 _BOX = re.compile(r"[┌│├└][─-╿ 0-9]*[┐│┤┘]")
 _CAPTION = re.compile(r"[0-9][\w ,+=]* \((?:certified|optimal), by [^()]+\)")
-_FORMS = "a number, rows of O . x or of - |, or the output of `solve --json`"
+_FORMS = "a number, a drawn solution, or the output of `solve --json`"
 
 
 class Claim(NamedTuple):
     value: int | None = None
-    drawing: Sequence[str] | None = None
+    drawing: Sequence[Any] | None = None
     certificate: Certificate | None = None
+    impossible: bool = False
+    proved_for: Literal["rules", "model"] = "rules"
 
 
 class _Item(NamedTuple):
@@ -33,7 +34,9 @@ class _Item(NamedTuple):
     text: str
 
 
-def read_claims(text: str, boards: Sequence[Board], problem: str, strict: bool) -> list[Claim]:
+def read_claims(
+    text: str, boards: Sequence[Instance], problem: Problem, strict: bool
+) -> list[Claim]:
     """One claim for each board. Raises `OutputError` if the text is not that.
 
     Unless `strict`, the boxes and captions of `solve --show` may stand beside the answers.
@@ -42,10 +45,13 @@ def read_claims(text: str, boards: Sequence[Board], problem: str, strict: bool) 
         # A certificate takes a few numbers a cell. Parsing far more would only use up memory.
         if text.count(",") > 100 * sum(board.size + 1000 for board in boards):
             raise OutputError("this JSON is far longer than any result for the input")
-        found = (claim_from_json(saved, problem) for saved in _json_objects(text))
+        found = (claim_from_json(saved, problem.name) for saved in _json_objects(text))
     else:
         found = (
-            it for it in _plain_claims(_items(without_labels(text, len(boards)), strict), boards)
+            it
+            for it in _plain_claims(
+                _items(without_labels(text, len(boards)), problem.rules, strict), boards
+            )
         )
     claims = list(islice(found, len(boards) + 1))  # one too many is enough to refuse
     if len(claims) != len(boards):
@@ -66,15 +72,14 @@ def claim_from_json(saved: Any, problem: str) -> Claim:
     if saved.get("problem", problem) != problem:
         raise InputError(f"this result is for {quoted(str(saved['problem']))}, not {problem}")
     value, drawing = saved.get("value"), saved.get("solution")
-    if value is None and drawing is None:
+    impossible = saved.get("status") == "impossible" and value is None and drawing is None
+    if value is None and drawing is None and not impossible:
         raise OutputError("the saved result holds no answer")
-    if drawing is not None and not is_drawing(drawing):
-        raise OutputError("the saved solution is not a list of rows")
-    return Claim(None if value is None else integer(str(value)), drawing, saved.get("certificate"))
-
-
-def is_drawing(value: Any) -> bool:
-    return isinstance(value, list | tuple) and all(isinstance(row, str) for row in value)
+    if drawing is not None and not isinstance(drawing, list | tuple):
+        raise OutputError("the saved solution is not a list")
+    value = None if value is None else integer(str(value))
+    about: Literal["rules", "model"] = "model" if saved.get("proved_for") == "model" else "rules"
+    return Claim(value, drawing, saved.get("certificate"), impossible, about)
 
 
 def _json_objects(text: str) -> Iterator[Any]:
@@ -90,14 +95,16 @@ def _json_objects(text: str) -> Iterator[Any]:
         yield saved
 
 
-def _items(text: str, strict: bool) -> Iterator[_Item]:
+def _items(text: str, rules: Rules, strict: bool) -> Iterator[_Item]:
     number, position = 1, 0
     for content in re.finditer(r"\S.*", text):
         number, position = number + text.count("\n", position, content.start()), content.start()
         line = content[0].rstrip()
         if _NUMBERS.fullmatch(line):
             yield from (_Item("number", number, word[0]) for word in re.finditer(r"\S+", line))
-        elif _DRAWING.fullmatch(line):
+        elif line == rules.impossible:
+            yield _Item("impossible", number, line)
+        elif re.fullmatch(f"[{re.escape(rules.glyphs)} \t]+", line):
             yield _Item("row", number, line.translate(dict.fromkeys(b" \t")))
         elif not strict and (_BOX.fullmatch(line) or _CAPTION.fullmatch(line)):
             yield _Item("box" if _BOX.fullmatch(line) else "caption", number, line)
@@ -105,7 +112,7 @@ def _items(text: str, strict: bool) -> Iterator[_Item]:
             yield _Item("junk", number, line)
 
 
-def _plain_claims(items: Iterator[_Item], boards: Sequence[Board]) -> Iterator[Claim]:
+def _plain_claims(items: Iterator[_Item], boards: Sequence[Instance]) -> Iterator[Claim]:
     """For each board a number, a drawing, or a number above its drawing."""
     ahead = next(items, None)
 
@@ -117,9 +124,12 @@ def _plain_claims(items: Iterator[_Item], boards: Sequence[Board]) -> Iterator[C
             ahead = next(items, None)
         return taken
 
-    for height in chain(map(len, boards), repeat(1)):
+    for height in chain((board.shape[0] for board in boards), repeat(1)):
         if ahead is None:
             return
+        if take("impossible", 1):
+            yield Claim(impossible=True)
+            continue
         first, values, rows = ahead, take("number", 1), take("row", height)
         if not (values or rows):
             raise OutputError(f"line {first.line}: expected {_FORMS}; found {quoted(first.text)}")

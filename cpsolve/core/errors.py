@@ -35,3 +35,9 @@ class RuleError(CpsolveError):
 
 class ReachError(NoVerdictError):
     """A method finds, as it builds its model, that it does not apply or would take too long."""
+
+
+class ModelError(CpsolveError):
+    """A user's model raises, is invalid, or returns something else. The message has their line."""
+
+    exit_code = Exit.WRONG

@@ -1,12 +1,10 @@
 """What each bit, variable, constraint, vertex and edge of a model stands for on the board."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from cpsolve.core.grid import Cell, span
-from cpsolve.core.linear import LinearModel
+from cpsolve.core.types import Cell
 
 Kind = Literal["bit", "state", "variable", "constraint", "vertex", "edge"]
 MOST_TABLE_ENTRIES = 8
@@ -16,7 +14,7 @@ SOURCE, SINK = "source", "sink"
 class Part(NamedTuple):
     name: str  # fit for a file format; a variable's or a vertex's is unique
     text: str
-    cells: Sequence[Cell]
+    cells: Sequence[Any]  # the choices that it stands for
     chosen: bool = False  # in the sense that its group gives
     label: str = ""  # a few characters, to draw on a vertex
     ends: tuple[str, str] | None = None  # of an edge
@@ -63,15 +61,13 @@ class Legend(NamedTuple):
     way_back: str  # how the model's solution becomes the board's
     steps: Iterable[Step] = ()
     step_value: str = ""  # what a step's value is
-    linear: LinearModel | None = None
-    native: Callable[[], str] | None = None  # the model as CP-SAT's text proto
     goal: GraphGoal | None = None
 
     def excerpt(self, most: int) -> "Legend":
         """Plain data, with at most this many members a group and one more than that of steps."""
         groups = [it._replace(members=list(islice(it.members, most))) for it in self.groups]
         steps = list(islice(self.steps, most + 1))
-        return self._replace(groups=groups, steps=steps, linear=None, native=None)
+        return self._replace(groups=groups, steps=steps)
 
 
 def group(
@@ -107,19 +103,3 @@ def leading(table: Iterable[tuple[int, int]], mask: int) -> list[tuple[int, int]
     """A table's best entries, with the one for `mask` among them."""
     ranked = sorted(table, key=lambda entry: (entry[0] != mask, -entry[1], entry[0]))
     return sorted(ranked[:MOST_TABLE_ENTRIES], key=lambda entry: (-entry[1], entry[0]))
-
-
-def name(family: str, *corners: Cell) -> str:
-    """A name that says what something is and where: a cell, or a run's first and last.
-
-    >>> name("across", (0, 1), (0, 3))
-    'across_r0c1_r0c3'
-    """
-    return family + "".join(f"_r{row}c{column}" for row, column in corners)
-
-
-def meaning(named: str) -> tuple[str, list[Cell]]:
-    """The inverse of `name`: the family, and all the cells."""
-    place = r"_r(\d+)c(\d+)"
-    corners = [(int(row), int(column)) for row, column in re.findall(place, named)]
-    return re.sub(place, "", named), span(corners[0], corners[-1])

@@ -1,29 +1,42 @@
-"""A method turns a board into a model, solves it, and maps the solution back."""
+"""A method turns an instance into a model, solves it, and maps the solution back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from cpsolve.core.grid import Board, Solution
-from cpsolve.core.lazy import Lazy
+from cpsolve.core.errors import InputError
 from cpsolve.core.legend import Legend
-from cpsolve.core.linear import LinearModel
+from cpsolve.core.types import Certificate, Instance
 
-Certificate = Mapping[str, Any]  # the keys of its JSON form; the values may be arrays
+if TYPE_CHECKING:
+    from cpsolve.derive.model import Model
+
 MethodKind = Literal["bitmask", "constraints", "graph"]
+Make = Callable[[Instance], "Model"]
+Beyond = Callable[[Instance], str | None]  # why it is out of reach, if a glance at it tells
 
 
 class Answer(NamedTuple):
-    """What a method says, before the rules have looked at it."""
+    """What a method says, before the rules have looked at it. `Answer(None)` is out of time."""
 
-    solution: Solution | None  # None if time ran out first
+    solution: Any
     certificate: Certificate | None = None
     claimed: int | None = None  # the value that the method itself arrived at
     finished: bool = True  # whether it claims that nothing is better
-    witness: Any = None  # the solution in the model's own terms, for its legend
+    witness: Any = None  # the solution in the method's own terms, for its legend
+    impossible: bool = False  # it claims that nothing is valid
+    proved_for: Literal["rules", "model"] = "rules"  # what the certificate is about
+    assignment: Any = None  # of a model's variables
+    objective: int | None = None  # of that model, which need not be the score
+    bound: int | None = None  # on that objective
+    statistics: Mapping[str, int] = {}
+    notes: Sequence[str] = ()
 
 
-def solution_of(answer: Answer | None) -> Solution:
+IMPOSSIBLE = Answer(None, impossible=True)
+
+
+def solution_of(answer: Answer | None) -> Any:
     """For the legend of a bitmask method, which always finishes and is never exported."""
     assert answer is not None
     assert answer.solution is not None
@@ -34,29 +47,57 @@ def _undescribed(answer: Answer | None) -> Legend:
     return Legend([], "not described", "this method does not describe its model")
 
 
+def _as_it_is(answer: Answer, seconds: float | None) -> Answer:
+    return answer
+
+
+def _unlisted(optimal: bool) -> Iterator[Answer]:
+    raise InputError("this method finds one solution; cpsat, or a derived bitmask, lists them")
+
+
 class Reformulation(NamedTuple):
-    """One board as one model. Solving, explaining and exporting all use this one value."""
+    """One instance in one form. Solving, explaining and exporting all use this one value."""
 
     size: dict[str, int]  # such as {"variables": 9, "constraints": 14}
     solve: Callable[[float | None], Answer]  # takes the seconds that are left
     legend: Callable[[Answer | None], Legend] = _undescribed  # built only when it is asked for
-    linear: Callable[[], LinearModel] | None = None  # a constraint model has these two
-    decode: Callable[[Sequence[int]], Solution] | None = None  # from its variables' values
+    model: "Model | None" = None  # that it was derived from
+    confirm: Callable[[Answer, float | None], Answer] = _as_it_is  # checks it, off the clock
+    solutions: Callable[[bool], Iterator[Answer]] = _unlisted  # all, or the optimal ones
 
 
-def always(board: Board) -> None:
-    """The reach of a method that takes every board within the input limits."""
+Build = Callable[[Instance], Reformulation]  # it runs under the limits, and may raise `ReachError`
+
+
+def always(instance: Instance) -> None:
+    """The reach of a method that takes everything within the input limits."""
+
+
+class Source(NamedTuple):
+    """Where a model comes from. It is plain data, and can go to another process or machine."""
+
+    name: str
+    summary: str
+    load: Callable[[], Make]
+    beyond: Beyond = always
+    digest: str = ""  # of the code, if that is a user's
 
 
 @dataclass(frozen=True)
 class Method:
     name: str
     summary: str
-    build: Lazy  # board → Reformulation; it runs under the limits, and may raise `ReachError`
-    beyond: Callable[[Board], str | None] = always  # why not, if a glance at the board tells
+    load: Callable[[], Build]  # does the imports, which are not timed
+    beyond: Beyond = always
     kind: MethodKind = "bitmask"
     quick_cells: int = 0  # boards up to this size take milliseconds, and need no child process
+    source: Source | None = None  # of its model, if it is derived from one
+    engine: str = ""  # that the model is then given to
 
     @property
     def certifies(self) -> bool:
-        return self.kind == "graph"
+        return self.kind == "graph" and self.source is None
+
+    @property
+    def by_user(self) -> bool:
+        return bool(self.source and self.source.digest)

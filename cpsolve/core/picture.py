@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from cpsolve.core.grid import Board, Cell
+from cpsolve.core.types import Cell
 
 MOST_DRAWN_CELLS = 10_000
 
@@ -17,14 +17,16 @@ class Link(NamedTuple):
     text: str
 
 
-def drawn_links(board: Board, links: Iterable[Link]) -> list[Link]:
+def drawn_links(cells: int, links: Iterable[Link]) -> list[Link]:
     """All of them if the board can be drawn, and otherwise a few to quote."""
-    return list(links if board.size <= MOST_DRAWN_CELLS else islice(links, 3))
+    return list(links if cells <= MOST_DRAWN_CELLS else islice(links, 3))
 
 
 @dataclass(frozen=True)
 class Picture:
-    rows: Sequence[str]  # "O" a piece, "." free, "x" unusable, "#" a wall
+    rows: Sequence[
+        str
+    ]  # "O" a piece, "." free, "x" unusable, "#" a wall; none if there is no board
     caption: str  # the solution in the problem's words
     proof: str = ""  # why nothing does better, from the certificate
     labels: Mapping[Cell, str] = field(default_factory=dict)  # digits or weights
@@ -32,6 +34,8 @@ class Picture:
     links: Sequence[Link] = ()  # the certificate, or
     prices: Mapping[Cell, int] = field(default_factory=dict)
 
+    lines: Sequence[str] = ()  # the solution as text, where there is no board
+
     @property
     def drawable(self) -> bool:
-        return len(self.rows) * len(self.rows[0]) <= MOST_DRAWN_CELLS
+        return bool(self.rows) and len(self.rows) * len(self.rows[0]) <= MOST_DRAWN_CELLS

@@ -1,68 +1,93 @@
 """Everything that the commands need to know about a problem."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
 
-from cpsolve.core.count import Count
 from cpsolve.core.errors import InputError
-from cpsolve.core.format import Format
-from cpsolve.core.grid import Board, Solution
-from cpsolve.core.method import Certificate, Method
+from cpsolve.core.inputs import Inputs
+from cpsolve.core.method import Method, Source
 from cpsolve.core.picture import Link, Picture
-from cpsolve.core.testing import Family, Judge, Mistake
+from cpsolve.core.question import Question
+from cpsolve.core.testing import Mistake
 from cpsolve.core.text import listing, quoted
+from cpsolve.core.types import Certificate, Chosen, Instance, Key
+
+
+class Rules(Protocol):
+    """What is valid and what it is worth, with no solver in reach. Refusals are `RuleError`."""
+
+    @property
+    def impossible(self) -> str:
+        """What the judge expects when nothing is valid."""
+
+    @property
+    def glyphs(self) -> str:
+        """The characters of a drawn solution."""
+
+    def score(self, instance: Instance, solution: Any) -> int: ...
+
+    def bound(self, instance: Instance, certificate: Certificate) -> int | None:
+        """The score that the certificate shows nothing beats, or None if nothing is valid."""
+
+    def solution(self, instance: Instance, chosen: Chosen) -> Any: ...
+
+    def chosen(self, solution: Any) -> Chosen: ...
+
+    def key(self, instance: Instance, key: Any) -> Key:
+        """A key of a user's choices, in its plain form."""
+
+    def candidates(self, instance: Instance, keys: Sequence[Key], most: int) -> Iterator[Any]:
+        """Solutions that include every valid one, or a `ReachError` if there are too many.
+
+        `keys` are those of a model, for rules that do not know their own.
+        """
+
+    def for_model(self, instance: Instance) -> Any:
+        """What a user's model is given."""
+
+    def draw(self, instance: Instance, solution: Any) -> list[Any]: ...
+
+    def read(self, instance: Instance, drawing: Sequence[Any]) -> Any:
+        """The inverse of `draw`."""
+
+    def picture(
+        self, instance: Instance, solution: Any, certificate: Certificate | None
+    ) -> Picture:
+        """Any solution can be pictured, valid or not, and None gives the instance alone."""
+
+    def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
+        """The certificate as JSON holds it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Problem:
     name: str
     statement: str
-    format: Format
-    example: Sequence[str]
-    score: Callable[[Board, Solution], int]  # raises RuleError
-    bound: Callable[[Board, Certificate], int]  # raises RuleError
-    draw: Callable[[Board, Solution], list[str]]
-    picture: Callable[[Board, Solution, Certificate | None], Picture]
+    inputs: Inputs
+    rules: Rules
+    models: Sequence[Source]  # the first is the one to start from
     methods: Sequence[Method]
-    judge: Judge
-    families: Callable[[], Sequence[Family]]  # the first is "random"
-    mistakes: Callable[[], Sequence[Mistake]]
-    simpler: Callable[[int], Sequence[int]]  # what a cell's value may shrink to, simplest first
-    blank: int = 0  # the value of a cell that offers nothing
-    mark: str = "O"  # how `draw` shows a true cell of the solution
-    preferred: Sequence[str] = ("flow",)  # the default is the first that reaches the board
+    question: Question = Question()
+    preferred: Sequence[str] = ("flow",)  # the default is the first that reaches the instance
     referees: Sequence[Method] = ()  # in place of those, for an answer to judge others by
+    counter: Callable[[Question], Method] | None = None  # if it has a better one than is derived
+    mistakes: Callable[[], Sequence[Mistake]] = tuple
+    finding: Callable[[Instance], Link] | None = None  # which models it allows, if that varies
     aliases: Sequence[str] = ()
-    finding: Callable[[Board], Link] | None = None  # which models a board allows, if that varies
     definition: str = ""  # what tells it from another problem of the same name
-    counters: Callable[[Count], Sequence[Method]] | None = None
-    count: Count | None = None  # the question, if it asks how many and not what is best
-    counted: "Problem | None" = None  # then, the problem whose placements are counted
+    origin: "Problem | None" = None  # what it was before another question was asked of it
 
     def __repr__(self) -> str:
         return f"<Problem {self.name}>"
 
     @property
-    def modelled(self) -> "Problem":
-        """The problem whose models there are to explain or export."""
-        return self.counted or self
+    def plain(self) -> "Problem":
+        return self.origin or self
 
-    def counting(self, count: Count) -> "Problem":
-        """The same boards with another question, so that every command can serve it."""
-        base = self.modelled
-        if base.counters is None:
-            raise InputError(f"{self.name} has no placements to count")
-        methods = base.counters(count)
-        return replace(
-            base,
-            statement=f"Count {count}, under the rules of: {base.statement}",
-            methods=methods,
-            preferred=(methods[0].name,),
-            referees=(),
-            mistakes=tuple,
-            count=count,
-            counted=base,
-        )
+    @property
+    def defaults(self) -> list[Method]:
+        return list(map(self.method, self.preferred))
 
     def method(self, name: str) -> Method:
         for method in self.methods:
@@ -71,6 +96,5 @@ class Problem:
         known = listing(method.name for method in self.methods)
         raise InputError(f"{self.name} has no method {quoted(str(name))}; it has {known}")
 
-    @property
-    def defaults(self) -> list[Method]:
-        return list(map(self.method, self.preferred))
+    def size(self, instance: Instance) -> str:
+        return self.inputs.describe(instance.shape)

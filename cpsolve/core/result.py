@@ -1,24 +1,23 @@
 """An answer after the rules have judged it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from cpsolve.core.errors import Exit, RuleError
-from cpsolve.core.grid import Board
-from cpsolve.core.method import Answer
+from cpsolve.core.errors import Exit, InputError, RuleError
+from cpsolve.core.method import Answer, Method
 from cpsolve.core.picture import Picture
 from cpsolve.core.problem import Problem
 from cpsolve.core.text import decimal, shorten
+from cpsolve.core.types import Instance
 
 JSON_FORMAT = 1
 
-Status = Literal[
-    "certified", "optimal", "counted", "claimed", "feasible", "timeout", "skipped", "error"
-]
+Final = Literal["certified", "optimal", "counted", "claimed", "impossible"]
+Status = Final | Literal["feasible", "timeout", "skipped", "error"]
 
 
 class Cost(NamedTuple):
@@ -42,7 +41,7 @@ class Cost(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Result:
     problem: Problem
-    board: Board = field(repr=False)
+    board: Instance = field(repr=False)
     method: str
     status: Status
     value: int | None = None
@@ -50,42 +49,97 @@ class Result:
     answer: Answer | None = field(default=None, repr=False)  # as the method gave it
     cost: Cost = field(default=Cost(), repr=False)
     at_fault: bool = field(default=False, repr=False)  # it crashed, or the rules refused it
-    by_user: bool = field(default=False, repr=False)  # from a user's program, not a method
+    by_user: bool = field(default=False, repr=False)  # a user's program or model answers for it
+    model: str | None = field(default=None, repr=False)  # the name of a user's model
+
+    __iter__ = None  # or `__getitem__` would make it look like a sequence
+
+    def __getitem__(self, expression: Any) -> int:
+        """The value of a variable, literal or linear expression of the model that was solved."""
+        if self.value is None or self.answer is None or self.answer.assignment is None:
+            raise InputError(f"this result ({self.status}) holds no values of a model's variables")
+        value: int = self.answer.assignment[expression]
+        return value
 
     @property
     def final(self) -> bool:
-        """Whether `value` is given as the answer, and not as merely feasible."""
-        return self.value is not None and self.status != "feasible"
+        """Whether it is given as the answer, and not as merely feasible."""
+        return self.status in Final.__args__  # type: ignore[attr-defined]
+
+    @property
+    def proved(self) -> bool:
+        """Whether a certificate was checked against the rules."""
+        return self.proved_for == "rules"
+
+    @property
+    def proved_for(self) -> str | None:
+        held = self.final and self.answer and self.answer.certificate is not None
+        return self.answer.proved_for if held and self.answer else None
+
+    @property
+    def shown(self) -> bool:
+        """Whether it holds a solution that the rules accept."""
+        return self.value is not None and bool(self.answer and self.answer.solution is not None)
+
+    @property
+    def text(self) -> str:
+        """The answer as the judge expects it."""
+        return self.problem.rules.impossible if self.value is None else decimal(self.value)
+
+    @property
+    def grounds(self) -> str:
+        """What it rests on."""
+        about = {"rules": "a checked certificate", "model": "a certificate about its model"}
+        return f"by {self.method}, with {about.get(self.proved_for or '', 'no certificate')}"
 
     @property
     def exit_code(self) -> Exit:
-        return Exit.OK if self.final else Exit.FAULT if self.at_fault else Exit.NO_VERDICT
+        if self.at_fault:
+            return Exit.WRONG if self.by_user else Exit.FAULT
+        return Exit.OK if self.final else Exit.NO_VERDICT
 
     @property
     def seconds(self) -> float:
         """Building the model and solving it, with imports left out."""
         return self.cost.seconds
 
-    @cached_property
-    def solution(self) -> list[str] | None:
-        if self.value is None or self.answer is None or self.answer.solution is None:
+    @property
+    def notes(self) -> Sequence[str]:
+        return self.answer.notes if self.answer else ()
+
+    @property
+    def bound(self) -> int | None:
+        """The score that nothing is shown to beat, by a certificate or by the method's word."""
+        if not self.shown or self.answer is None:
             return None
-        return self.problem.draw(self.board, self.answer.solution)
+        if self.final:
+            return self.value
+        return self.answer.bound if self.answer.objective == self.value else None
+
+    @cached_property
+    def solution(self) -> list[Any] | None:
+        if not self.shown or self.answer is None:
+            return None
+        return self.problem.rules.draw(self.board, self.answer.solution)
 
     @cached_property
     def certificate(self) -> dict[str, Any] | None:
         """The checked certificate in plain lists and integers."""
-        if self.status != "certified" or self.answer is None or self.answer.certificate is None:
+        if not self.proved_for or self.answer is None or self.answer.certificate is None:
             return None
         parts = self.answer.certificate.items()
         return {key: it.tolist() if isinstance(it, np.ndarray) else it for key, it in parts}
 
     def picture(self) -> Picture | None:
-        if self.value is None or self.answer is None or self.answer.solution is None:
+        if not self.shown or self.answer is None:
             return None
-        return self.problem.picture(self.board, self.answer.solution, self.answer.certificate)
+        certificate = self.answer.certificate if self.proved else None
+        return self.problem.rules.picture(self.board, self.answer.solution, certificate)
 
     def to_json(self, case: int = 1) -> dict[str, Any]:
+        certificate = self.certificate
+        if certificate and self.proved:
+            certificate = self.problem.rules.stored(certificate)
         return {
             "format": JSON_FORMAT,
             "problem": self.problem.name,
@@ -94,63 +148,68 @@ class Result:
             "status": self.status,
             "value": None if self.value is None else decimal(self.value),
             "solution": self.solution,
-            "certificate": self.certificate and _with_text_prices(self.certificate),
+            "certificate": certificate,
             "seconds": round(self.seconds, 6),
             "reason": self.reason,
             **self.cost.to_json(),
+            "model": self.model,
+            "proved_for": self.proved_for,
+            "bound": None if self.bound is None else decimal(self.bound),
+            "statistics": dict(self.answer.statistics if self.answer else {}),
         }
 
+    def _repr_svg_(self) -> str | None:
+        from cpsolve.views import notebook  # a notebook calls this; nothing of ours does
 
-def verify(problem: Problem, board: Board, method: str, answer: Answer, cost: Cost) -> Result:
+        return notebook.result_svg(self)
+
+
+def unanswered(
+    problem: Problem, board: Instance, method: Method, status: Status, why: str
+) -> Result:
+    model = method.source.name if method.source and method.by_user else None
+    return Result(
+        problem, board, method.name, status, None, why, by_user=method.by_user, model=model
+    )
+
+
+def verify(problem: Problem, board: Instance, method: Method, answer: Answer, cost: Cost) -> Result:
     """Score the solution and check the certificate. No answer becomes a result another way."""
-    status: Status
-    value = reason = None
-    if problem.count and answer.claimed is not None:
-        status, value = "counted", answer.claimed  # there is no solution to score, and no proof
-    elif answer.solution is None:
-        status, reason = "timeout", "time ran out before any solution"
-    else:
-        try:
-            value = checked_value(problem, board, answer)
-        except RuleError as error:
-            status, reason = "error", str(error)
-        else:
-            if answer.certificate is not None:
-                status = "certified"
-            elif answer.finished:
-                status = "optimal"
-            else:
-                status, reason = "feasible", "time ran out before a proof"
-    return Result(problem, board, method, status, value, reason, answer, cost, status == "error")
-
-
-def checked_value(problem: Problem, board: Board, answer: Answer) -> int:
-    """The solution's score, if the claimed value and the certificate's bound both equal it."""
-    solution = answer.solution
-    if solution is None or solution.shape != board.shape or solution.dtype != np.bool_:
-        raise RuleError("invalid solution: it is not a grid of the board's size")
+    result = unanswered(problem, board, method, "timeout", "time ran out before any solution")
+    result = replace(result, answer=answer, cost=cost)
+    if answer.solution is None and not answer.impossible:
+        if answer.claimed is None:
+            return result
+        return replace(result, status=problem.question.unshown, value=answer.claimed, reason=None)
     try:
-        value = problem.score(board, solution)
+        value = checked_value(problem, board, answer)
+    except RuleError as error:
+        allowed = "the model allows an " * (method.by_user and str(error).startswith("invalid sol"))
+        return replace(result, status="error", reason=f"{allowed}{error}", at_fault=True)
+    if value is None:
+        return replace(result, status="impossible", reason=None)
+    if answer.certificate is not None and answer.proved_for == "rules":
+        return replace(result, status="certified", value=value, reason=None)
+    if answer.finished:
+        return replace(result, status="optimal", value=value, reason=None)
+    return replace(result, status="feasible", value=value, reason="time ran out before a proof")
+
+
+def checked_value(problem: Problem, board: Instance, answer: Answer) -> int | None:
+    """The solution's score, if the claimed value and the certificate's bound both equal it."""
+    try:
+        value = None if answer.impossible else problem.rules.score(board, answer.solution)
     except RuleError as error:
         raise RuleError(f"invalid solution: {error}") from None
     if answer.claimed not in (None, value):
         claimed = shorten(decimal(answer.claimed or 0), 120)
         raise RuleError(f"wrong value: {claimed} is claimed, but the solution scores {value}")
-    if answer.certificate is not None:
+    if answer.certificate is not None and answer.proved_for == "rules":
         try:
-            bound = problem.bound(board, answer.certificate)
+            bound = problem.rules.bound(board, answer.certificate)
         except RuleError as error:
             raise RuleError(f"invalid certificate: {error}") from None
         if bound != value:
-            gap = f"it bounds the answer by {bound}, but the solution scores {value}"
-            raise RuleError(f"invalid certificate: {gap}")
+            shown = "nothing is claimed valid" if value is None else f"the solution scores {value}"
+            raise RuleError(f"invalid certificate: it bounds the answer by {bound}, but {shown}")
     return value
-
-
-def _with_text_prices(certificate: dict[str, Any]) -> dict[str, Any]:
-    """Prices outgrow a double, so JSON holds them as decimal strings."""
-    if "prices" in certificate:
-        return {"prices": [list(map(str, row)) for row in certificate["prices"]]}
-    if "cliques" in certificate:
-        return {"cliques": [it | {"price": str(it["price"])} for it in certificate["cliques"]]}
-    return certificate

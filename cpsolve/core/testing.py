@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from cpsolve.core.grid import Board, Shape
+from cpsolve.core.types import Instance, Shape
 
 if TYPE_CHECKING:
     from numpy.random import RandomState
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Random: TypeAlias = "RandomState"
 REFERENCE_SECONDS = 60.0
 
-FileSolver = Callable[[Sequence[Board]], list[int]]
+FileSolver = Callable[[Sequence[Instance]], list[int]]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Family(NamedTuple):
 
     name: str
     probes: str
-    pattern: Callable[[Random, Shape], Board]
+    pattern: Callable[[Random, Shape], Instance]
     densities: Sequence[float] = (1.0,)  # shares of its cells to keep; the first is typical
     every_size: bool = False  # it aims at array sizes, and so has a plan of its own
 
@@ -56,10 +56,10 @@ class Mistake(NamedTuple):
     ways: Sequence[FileSolver]  # the forms in which people write it
 
 
-def each_board(*solvers: Callable[[Board], int]) -> list[FileSolver]:
+def each_board(*solvers: Callable[[Instance], int]) -> list[FileSolver]:
     """Solvers of a file that keep nothing from one board to the next."""
 
-    def of_file(solver: Callable[[Board], int]) -> FileSolver:
+    def of_file(solver: Callable[[Instance], int]) -> FileSolver:
         return lambda boards: [int(solver(board)) for board in boards]
 
     return [of_file(solver) for solver in solvers]

@@ -4,7 +4,7 @@ import numpy as np
 from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.grid import Flags, Integers
+from cpsolve.core.types import Flags, Integers
 from cpsolve.engines.flow import Bipartite
 
 

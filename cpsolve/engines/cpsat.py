@@ -1,45 +1,12 @@
-"""CP-SAT on a model of booleans."""
-
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+"""CP-SAT, with the parameters that make it quick and exact on these models."""
 
 from ortools.sat.python import cp_model
 
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.grid import Cell, Shape, Solution, mark
-from cpsolve.core.method import Answer, Reformulation
-from cpsolve.engines.cpsat_legend import legend, linear_form
-
-Decode = Callable[[Callable[[cp_model.IntVar], bool]], Solution]
+from cpsolve.core.method import Answer
 
 
-def reformulation(
-    model: cp_model.CpModel, decode: Decode, reasons: Mapping[str, str]
-) -> Reformulation:
-    """`decode` is told which variables are true, and draws them on the board.
-
-    `reasons` says what each family of variables and constraints is for, and under "solution" what
-    `decode` does. A variable's family is the start of its name; a constraint's is its name.
-    """
-
-    def from_values(values: Sequence[int]) -> Solution:
-        return decode(lambda variable: values[variable.index] == 1)
-
-    return Reformulation(
-        {"variables": len(model.proto.variables), "constraints": len(model.proto.constraints)},
-        partial(_solve, model, from_values),
-        lambda answer: legend(model, reasons, answer.witness if answer else None),
-        partial(linear_form, model),
-        from_values,
-    )
-
-
-def true_cells(shape: Shape, variables: Mapping[Cell, cp_model.IntVar]) -> Decode:
-    """The `decode` of a model whose solution is the cells with a true variable."""
-    return lambda true: mark(shape, (cell for cell, it in variables.items() if true(it)))
-
-
-def _tuned_solver(seconds: float | None) -> cp_model.CpSolver:
+def tuned_solver(seconds: float | None) -> cp_model.CpSolver:
     solver = cp_model.CpSolver()
     parameters = solver.parameters
     # One worker is deterministic. These models are proved by their LP relaxation, so it gets
@@ -63,17 +30,28 @@ def _tuned_solver(seconds: float | None) -> cp_model.CpSolver:
     return solver
 
 
-def _solve(
-    model: cp_model.CpModel, decode: Callable[[Sequence[int]], Solution], seconds: float | None
-) -> Answer:
-    solver = _tuned_solver(seconds)
+def solve(model: cp_model.CpModel, seconds: float | None, presolve: bool = True) -> Answer:
+    """Its solution is the value of each variable."""
+    solver = tuned_solver(seconds)
+    solver.parameters.cp_model_presolve = presolve
     status = solver.solve(model)
-    # When time runs out in presolve, CP-SAT may call a valid model invalid.
-    cut_short = seconds is not None and status == cp_model.MODEL_INVALID and not model.validate()
-    if status == cp_model.UNKNOWN or cut_short:  # the values would all read 0
+    if out_of_time(model, status, seconds):
         return Answer(None)
-    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-        raise CpsolveError(f"CP-SAT ended with {solver.status_name(status)}: {model.validate()}")
+    statistics = {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
+    if status == cp_model.INFEASIBLE:
+        return Answer(None, impossible=True, statistics=statistics)
     # `objective_value` is a float and loses digits, so no value is claimed: the rules score it.
-    values = list(solver.response_proto.solution)
-    return Answer(decode(values), finished=status == cp_model.OPTIMAL, witness=values)
+    values, bound = list(solver.response_proto.solution), solver.best_objective_bound
+    return Answer(
+        values,
+        finished=status == cp_model.OPTIMAL,
+        bound=int(bound) if abs(bound) < 2**53 and bound.is_integer() else None,
+        statistics=statistics,
+    )
+
+
+def out_of_time(model: cp_model.CpModel, status: object, seconds: float | None) -> bool:
+    """When time runs out in presolve, CP-SAT may call a valid model invalid."""
+    if status == cp_model.MODEL_INVALID and (model.validate() or seconds is None):
+        raise CpsolveError(f"CP-SAT calls the model invalid: {model.validate()}")
+    return status in (cp_model.UNKNOWN, cp_model.MODEL_INVALID)

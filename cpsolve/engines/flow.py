@@ -6,7 +6,7 @@ import numpy as np
 from ortools.graph.python.max_flow import SimpleMaxFlow
 
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.grid import Flags, Integers
+from cpsolve.core.types import Flags, Integers
 
 _GREEDY_CHUNK = 1 << 15
 

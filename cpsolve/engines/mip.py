@@ -1,23 +1,18 @@
-"""A constraint model on the floating-point solvers in OR-Tools: SCIP, and GLOP for its LP bound."""
+"""A linear program on the floating-point solvers in OR-Tools: SCIP, and GLOP for its relaxation."""
 
 from collections.abc import Callable
 from typing import Any
 
 from ortools.linear_solver import pywraplp
 
-from cpsolve.core.errors import CpsolveError
-from cpsolve.core.grid import Board
-from cpsolve.core.linear import LinearModel
-from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.errors import ReachError
+from cpsolve.core.linear import Linear
+from cpsolve.core.method import IMPOSSIBLE, Answer
 
 
-def on_mip(build: Callable[[Board], Reformulation], board: Board) -> Reformulation:
-    """The very model that `build` makes for CP-SAT, with another solver behind it."""
-    original = build(board)
-    assert original.decode is not None
-    assert original.linear is not None
-    decode, linear = original.decode, original.linear()
-    solver, variables = _load(linear, "SCIP")
+def on_scip(linear: Linear) -> Callable[[float | None], Answer]:
+    """A solver of it that takes the seconds left. A solution is the value of each variable."""
+    solver = _load(linear, "SCIP")
 
     def solve(seconds: float | None) -> Answer:
         if seconds is not None:
@@ -29,35 +24,42 @@ def on_mip(build: Callable[[Board], Reformulation], board: Board) -> Reformulati
         status = solver.Solve(parameters)
         if status == solver.NOT_SOLVED:
             return Answer(None)
+        if status == solver.INFEASIBLE:
+            return IMPOSSIBLE
         if status not in (solver.OPTIMAL, solver.FEASIBLE):
-            raise CpsolveError(f"SCIP ended with status {status}")
-        values = [round(variable.solution_value()) for variable in variables]
-        return Answer(decode(values), finished=status == solver.OPTIMAL, witness=values)
+            raise ReachError(f"SCIP gave up on it, with status {status}")
+        values = [round(variable.solution_value()) for variable in solver.variables()]
+        statistics = {"branches": solver.nodes()}
+        return Answer(values, finished=status == solver.OPTIMAL, statistics=statistics)
 
-    return original._replace(solve=solve)
+    return solve
 
 
-def relaxation_bound(linear: LinearModel) -> float | None:
-    """The optimum when each variable may take any value from 0 to 1, if GLOP finds it."""
-    scale = max((coefficient for coefficient, _ in linear.objective), default=1)
-    solver, _ = _load(linear, "GLOP", scale)
+def relaxation(linear: Linear, seconds: float | None = None) -> float | None:
+    """The optimum when each variable may be a fraction, if GLOP finds one."""
+    scale = max((abs(coefficient) for coefficient, _ in linear.objective.terms), default=1)
+    solver = _load(linear, "GLOP", scale)
     solver.SetSolverSpecificParametersAsString("use_dual_simplex: true")
+    if seconds is not None:
+        solver.SetTimeLimit(max(int(seconds * 1000), 1))
     if solver.Solve() != solver.OPTIMAL:
         return None
-    return float(solver.Objective().Value() * scale + linear.constant)
+    return float(solver.Objective().Value() * scale + linear.objective.constant)
 
 
-def _load(linear: LinearModel, engine: str, scale: int = 1) -> tuple[Any, list[Any]]:
+def _load(linear: Linear, engine: str, scale: int = 1) -> Any:
     solver = pywraplp.Solver.CreateSolver(engine)
-    variables = [solver.Var(0, 1, solver.IsMip(), name) for name in linear.variables]
+    whole, endless = solver.IsMip(), solver.infinity()
+    variables = [solver.Var(low, high, whole, "") for low, high in linear.bounds]
     for row in linear.rows:
         constraint = solver.Constraint(
-            row.bound if row.relation == "=" else -solver.infinity(), row.bound
+            -endless if row.relation == "<=" else row.bound,
+            endless if row.relation == ">=" else row.bound,
         )
         for coefficient, index in row.terms:
             constraint.SetCoefficient(variables[index], coefficient)
     objective = solver.Objective()
-    for coefficient, index in linear.objective:
+    for coefficient, index in linear.objective.terms:
         objective.SetCoefficient(variables[index], coefficient / scale)
-    objective.SetMaximization()
-    return solver, variables
+    objective.SetOptimizationDirection(linear.sense > 0)
+    return solver

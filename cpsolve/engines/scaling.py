@@ -12,7 +12,7 @@ most a quarter of SATURATED, so a saturated arc is saturated again after the nex
 import numpy as np
 
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.grid import Flags, Integers
+from cpsolve.core.types import Flags, Integers
 from cpsolve.engines.flow import max_flow
 
 SATURATED = 2**62

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from cpsolve.core.answers import OutputError
 from cpsolve.core.claims import Claim, read_claims
 from cpsolve.core.errors import InputError, RuleError
-from cpsolve.core.grid import Board, Solution
 from cpsolve.core.method import Answer
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result, checked_value
 from cpsolve.core.text import decimal, decode, normalise, shorten
+from cpsolve.core.types import Instance
 from cpsolve.jobs.solve import reference
 
 
@@ -29,11 +27,12 @@ class Check:
 
 def check_output(
     problem: Problem,
-    boards: Sequence[Board],
+    boards: Sequence[Instance],
     output: bytes,
     seconds: float | None,
     *,
     strict: bool = False,
+    valid: bool = False,
 ) -> list[Check]:
     """A verdict for each board, or a single refusal if the output is not a claim for each.
 
@@ -44,56 +43,59 @@ def check_output(
     except InputError:
         return [Check(False, "the output is not text", well_formed=False)]
     try:
-        claims = read_claims(text, boards, problem.name, strict)
+        claims = read_claims(text, boards, problem, strict)
     except (OutputError, InputError) as error:
         if isinstance(error, InputError) and not strict:
             raise
         return [Check(False, str(error), well_formed=False)]
     checks = [
-        check(problem, board, claim, seconds) for board, claim in zip(boards, claims, strict=True)
+        check(problem, board, claim, seconds, valid)
+        for board, claim in zip(boards, claims, strict=True)
     ]
     if len(checks) == 1:
         return checks
     return [replace(it, reason=f"board {case}: {it.reason}") for case, it in enumerate(checks, 1)]
 
 
-def check(problem: Problem, board: Board, claim: Claim, seconds: float | None) -> Check:
-    """A claim that brings its own certificate is settled by the rules alone, with no solver."""
-    value = claim.value
-    if claim.drawing is not None and problem.count:
-        return Check(False, f"the question is to count {problem.count}", well_formed=False)
-    if claim.drawing is not None:
+def check(
+    problem: Problem, board: Instance, claim: Claim, seconds: float | None, valid: bool = False
+) -> Check:
+    """A claim that brings its own certificate is settled by the rules alone, with no solver.
+
+    With `valid`, a solution is accepted if it is legal, whether or not it is best.
+    """
+    value, question = claim.value, problem.question
+    if valid and claim.drawing is None:
+        return Check(False, "only a solution can be valid, and this shows none", well_formed=False)
+    # A proof about some model says nothing of the rules, so the claim is judged without it.
+    certificate = claim.certificate if claim.proved_for == "rules" and not valid else None
+    if claim.drawing is not None or claim.impossible:
         try:
-            solution = _solution(problem, board, claim.drawing)
-            value = checked_value(problem, board, Answer(solution, claim.certificate, claim.value))
+            solution = None if claim.drawing is None else problem.rules.read(board, claim.drawing)
+            answer = Answer(solution, certificate, claim.value, impossible=claim.impossible)
+            value = checked_value(problem, board, answer)
         except RuleError as error:
             return Check(False, str(error), well_formed=not isinstance(error, OutputError))
-        if claim.certificate is not None:
+        if valid:
+            return Check(True, f"the solution is valid, and scores {value}")
+        if value is not None and question.answer_from(value) is None:
+            return Check(False, f"the question is {question}", well_formed=False)
+        if certificate is not None:
+            if value is None:
+                return Check(True, "nothing is valid: its certificate holds")
             return Check(True, f"{value} is optimal: its solution and certificate both hold")
-    assert value is not None
-    right = reference(problem, board, seconds)
-    assert right.value is not None
-    claimed, best = (shorten(decimal(it), 120) for it in (value, right.value))
-    picture = right.picture()
-    proof = (
-        picture.proof if picture and picture.proof else f"by {right.method}, with no certificate"
-    )
-    if value == right.value:
+    return _against(reference(problem, board, seconds), value)
+
+
+def _against(right: Result, value: int | None) -> Check:
+    claimed = right.problem.rules.impossible if value is None else shorten(decimal(value), 120)
+    best, picture = shorten(right.text, 120), right.picture()
+    proof = picture.proof if picture and picture.proof else right.grounds
+    if claimed == best and (value == right.value or None in (value, right.value)):
         return Check(True, f"{claimed} is right: {proof}")
-    if value < right.value and picture:
-        return Check(False, f"{claimed} is too low: there is a solution worth {best}", better=right)
-    too = "high" if value > right.value else "low"
-    return Check(False, f"{claimed} is too {too}, and the answer is {best}: {proof}")
-
-
-def _solution(problem: Problem, board: Board, drawing: Sequence[str]) -> Solution:
-    rows = ["".join(row.split()).replace("o", "O") for row in drawing]
-    if list(map(len, rows)) != [board.shape[1]] * len(board):
-        raise OutputError(f"the drawing is not {len(board)} rows of {board.shape[1]} cells")
-    solution: Solution = np.array([list(row) for row in rows]) == problem.mark
-    for r, (row, expected) in enumerate(zip(rows, problem.draw(board, solution), strict=True)):
-        for c in range(len(row)) if row != expected else ():
-            # The judge's own symbol for the cell will do as well as ours.
-            if row[c] != expected[c] and problem.format.symbols.get(row[c]) != board[r, c]:
-                raise OutputError(f"the drawing has {row[c]!r} at {(r, c)}, not {expected[c]!r}")
-    return solution
+    if right.value is None:
+        return Check(False, f"{claimed} is wrong, since nothing is valid: {proof}")
+    off = "wrong" if value is None else "too high" if value > right.value else "too low"
+    if right.problem.question.better(right.value, value):
+        return Check(False, f"{claimed} is {off}: there is a solution worth {best}", better=right)
+    return Check(False, f"{claimed} is {off}, and the answer is {best}: {proof}")

@@ -1,4 +1,4 @@
-"""Several methods on one board, held against each other."""
+"""Several methods on one instance, held against each other."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,12 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from cpsolve.core.errors import Exit
-from cpsolve.core.grid import Board
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import JSON_FORMAT, Result
-from cpsolve.core.text import decimal, shorten
+from cpsolve.core.text import shorten
+from cpsolve.core.types import Instance
+from cpsolve.jobs.second_look import second_look
 from cpsolve.jobs.subjects import program_result
+from cpsolve.problems.methods import named
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
 from cpsolve.running.programs import Program
@@ -29,41 +31,60 @@ class Comparison:
 
     @cached_property
     def best(self) -> Result | None:
-        """The strongest evidence: a certificate, or else the highest score of a valid solution."""
-        scored = (it for it in self.results if it.value is not None and not it.by_user)
+        """The strongest evidence: a certificate, the best valid solution, or a method's word."""
+        sign = self.results[0].problem.question.sign
         return max(
-            scored, key=lambda it: (it.status == "certified", it.value, it.final), default=None
+            (it for it in self.results if it.final or it.shown),
+            key=lambda it: (
+                it.proved,
+                it.shown,
+                it.shown * sign * (it.value or 0),
+                it.final,
+                not it.by_user,
+            ),
+            default=None,
         )
 
     @cached_property
     def wrong(self) -> dict[str, str]:
-        """Each method that is shown to be wrong, and how."""
+        """Each method that the rules, a proof or a better solution shows to be wrong, and how."""
         found = {}
         for result in self.results:
             if result.at_fault and (result.answer is not None or result.by_user):
                 found[result.method] = str(result.reason)
-            elif self.best and _refutes(self.best, result):
-                value = shorten(decimal(result.value or 0), 120)
-                found[result.method] = f"it answers {value}, but {_evidence(self.best, result)}"
+            elif self.best and (evidence := _refutation(self.best, result)):
+                found[result.method] = f"it answers {_said(result)}, but {evidence}"
         return found
+
+    @cached_property
+    def differ(self) -> dict[str, list[str]]:
+        """Who gives which answer, where they differ and nothing shows who is right."""
+        groups: dict[str, list[str]] = {}
+        for result in self.answers:
+            if result.method not in self.wrong:
+                groups.setdefault(result.text, []).append(result.method)
+        return groups if len(groups) > 1 else {}
 
     @property
     def agree(self) -> bool | None:
         """None when fewer than two answers leave nothing to hold against each other."""
-        if self.wrong or len({answer.value for answer in self.answers}) > 1:
+        if self.wrong or self.differ:
             return False
         return True if len(self.answers) >= 2 else None
 
     @property
     def exit_code(self) -> Exit:
         faulty = [it for it in self.results if it.at_fault or it.method in self.wrong]
-        if faulty:
-            return Exit.WRONG if all(it.by_user for it in faulty) else Exit.FAULT
-        if not (self.best and self.best.final) or any(
-            it.by_user and not it.final for it in self.results
-        ):
+        ours = {it.text for it in self.answers if not it.by_user}
+        if len(ours) > 1 or not all(it.by_user for it in faulty):
+            return Exit.FAULT
+        if faulty or (self.differ and ours):
+            return Exit.WRONG
+        # A user's model need not suit every method, but one of them must answer.
+        yours = {it.model or it.method for it in self.results if it.by_user}
+        if yours - {it.model or it.method for it in self.answers}:
             return Exit.NO_VERDICT
-        return Exit.OK if self.agree or self.best.status == "certified" else Exit.NO_VERDICT
+        return Exit.OK if self.agree or (self.best and self.best.proved) else Exit.NO_VERDICT
 
     def to_json(self, case: int = 1) -> dict[str, Any]:
         return {
@@ -72,39 +93,46 @@ class Comparison:
             "case": case,
             "agree": self.agree,
             "wrong": self.wrong,
+            "differ": self.differ,
             "results": [result.to_json(case) for result in self.results],
         }
 
 
 def choose_methods(problem: Problem, names: Sequence[str]) -> list[Method]:
-    """The named methods, each once, or else all of them."""
-    return [problem.method(name) for name in dict.fromkeys(names)] or list(problem.methods)
+    """The named methods, each once, or else all. A user's model is never left out unasked."""
+    chosen = [named(problem, name) for name in dict.fromkeys(names)] or list(problem.methods)
+    met = {it.source.name for it in chosen if it.source}
+    return chosen + [
+        it
+        for it in problem.methods
+        if it.by_user and it.source and it.name == it.source.name not in met
+    ]
 
 
 def compare(
     problem: Problem,
-    board: Board,
+    board: Instance,
     methods: Sequence[Method],
     limits: Limits,
     programs: Sequence[Program] = (),
 ) -> Comparison:
     """The methods run one at a time, so that none slows another."""
     results = [run(problem, method, board, limits, isolated=True) for method in methods]
+    if results and (best := Comparison(results).best) and best.shown and best.answer:
+        pairs = zip(methods, results, strict=True)
+        results = [second_look(*it, best.answer.solution, limits) for it in pairs]
     return Comparison(results + [program_result(problem, it, board, limits) for it in programs])
 
 
-def _refutes(best: Result, result: Result) -> bool:
-    """A merely feasible `best` refutes only the answers below it."""
-    if not result.final or result.value is None or best.value is None:
-        return False
-    return result.value != best.value if best.final else result.value < best.value
+def _said(result: Result) -> str:
+    return '"impossible"' if result.value is None else shorten(result.text, 120)
 
 
-def _evidence(best: Result, refuted: Result) -> str:
-    if best.status == "certified":
-        return f"the certificate from {best.method} proves {best.value}"
-    if best.status == "counted":
-        return f"{best.method} counts {shorten(decimal(best.value or 0), 120)}"
-    if (refuted.value or 0) > (best.value or 0):
-        return f"{best.method} finds that nothing beats {best.value}"
-    return f"{best.method} has a valid solution that scores {best.value}"
+def _refutation(best: Result, result: Result) -> str | None:
+    if not result.final or result.text == best.text:
+        return None
+    if best.proved:
+        return f"the certificate from {best.method} proves {_said(best)}"
+    if best.shown and best.problem.question.better(best.value, result.value):
+        return f"{best.method} has a valid solution that scores {_said(best)}"
+    return None

@@ -1,20 +1,22 @@
 """How a board becomes each model, read from the models themselves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
-from cpsolve.core.errors import CpsolveError, ReachError
-from cpsolve.core.grid import Board
-from cpsolve.core.lazy import Lazy
+from cpsolve.core.errors import CpsolveError, ModelError, ReachError
 from cpsolve.core.legend import Legend
-from cpsolve.core.method import Answer, Method, Reformulation
+from cpsolve.core.method import Answer, Method
 from cpsolve.core.picture import Link
 from cpsolve.core.problem import Problem
+from cpsolve.core.reach import at_most, require
 from cpsolve.core.result import Cost, Result, verify
+from cpsolve.core.types import Instance
 from cpsolve.jobs.solve import solve
-from cpsolve.running import workers
+from cpsolve.running import serve, workers
 from cpsolve.running.limits import Limits, StoppedError
+from cpsolve.running.methods import built_in_worker, in_worker
 
 DEFAULT_SECONDS = 20.0
 _MOST_RELAXED_VARIABLES = 20_000  # past this an LP takes longer than anyone waits for a table
@@ -39,60 +41,75 @@ class Explanation:
 
 
 def explain(
-    problem: Problem, board: Board, methods: Sequence[Method], limits: Limits, members: int
+    problem: Problem, board: Instance, methods: Sequence[Method], limits: Limits, members: int
 ) -> Explanation:
     """With `members`, each model is also solved, and that many of each family are kept."""
     reference = solve(problem, board, None, limits)
+    if reference.at_fault:
+        raise (ModelError if reference.by_user else CpsolveError)(reference.reason)
     formulations = [_formulate(problem, board, it, limits, members) for it in methods]
     return Explanation(reference, formulations, _finding(problem, board, limits))
 
 
-def _finding(problem: Problem, board: Board, limits: Limits) -> Link | None:
+def _finding(problem: Problem, board: Instance, limits: Limits) -> Link | None:
     if problem.finding is None:
         return None
+    task = partial(built_in_worker, partial(partial, problem.finding), board, limits.seconds)
     try:
-        found: Link = workers.call(
-            "graph", Lazy("operator:call", problem.finding, board), limits
-        ).value
+        found: Link = workers.call("graph", task, limits).value[0]
     except StoppedError as stop:
         return Link([], f"none was found: {stop}")
     return found
 
 
-def describe(
-    build: Callable[[Board], Reformulation],
-    relax: Callable[..., float | None] | None,
-    board: Board,
-    seconds: float | None,
-    members: int,
-) -> tuple[dict[str, int], float | None, Answer | None, Legend | None]:
+def _describe(
+    method: Method, board: Instance, seconds: float | None, members: int, relaxed: bool
+) -> tuple[Formulation, Answer | None]:
     """Run in a worker. The legend is that of the very model that was solved."""
-    model, bound, answer, legend = build(board), None, None, None
-    if relax and model.linear and model.size["variables"] <= _MOST_RELAXED_VARIABLES:
-        bound = relax(model.linear())
+    built, _ = built_in_worker(method.load, board, seconds)
+    serve.enter("solve")
+    made, answer = Formulation(method, built.size), None
+    if relaxed and built.model:
+        from cpsolve.engines.mip import relaxation
+
+        try:
+            require(at_most(_MOST_RELAXED_VARIABLES, built.model.size["variables"], "variables"))
+            made = made._replace(lp_bound=relaxation(built.model.linear))
+        except ReachError as error:
+            made = made._replace(reason=f"no LP bound: {error}")
     if members:
-        answer = model.solve(seconds and seconds / 2)
-        legend = model.legend(answer).excerpt(members)
+        answer = built.confirm(built.solve(seconds and seconds / 2), seconds and seconds / 4)
+        made = made._replace(legend=built.legend(answer).excerpt(members))
         answer = answer._replace(witness=None)
-    return model.size, bound, answer, legend
+    return made, answer
 
 
 def _formulate(
-    problem: Problem, board: Board, method: Method, limits: Limits, members: int
+    problem: Problem, board: Instance, method: Method, limits: Limits, members: int
 ) -> Formulation:
-    if reason := method.beyond(board):
-        return Formulation(method, reason=f"beyond reach: {reason}")
-    relax = Lazy("cpsolve.engines.mip:relaxation_bound") if method.kind == "constraints" else None
-    task = Lazy(f"{__name__}:describe", method.build, relax, board, limits.seconds, members)
+    relaxed = method.kind == "constraints" and problem.question.uses_scores
+    task = partial(_describe, method, board, limits.seconds, members, relaxed)
     try:
-        size, bound, answer, legend = workers.call(method.kind, task, limits).value
+        require(method.beyond(board))
+        reply: tuple[Formulation, Answer | None] = in_worker(
+            method, task, limits, method.kind
+        ).value
     except ReachError as error:
         return Formulation(method, reason=f"beyond reach: {error}")
     except StoppedError as stop:
         if stop.cause == "crash":
             raise CpsolveError(f"{method.name} {stop}") from None
         return Formulation(method, reason=str(stop))
-    result = answer and verify(problem, board, method.name, answer, Cost(size=size))
+    made, answer = reply
+    result = answer and verify(problem, board, method, answer, Cost(size=made.size))
     if result and result.at_fault:
-        raise CpsolveError(f"{method.name} is wrong: {result.reason}")
-    return Formulation(method, size, bound, legend, result, result.reason if result else None)
+        raise (ModelError if result.by_user else CpsolveError)(f"{method.name}: {result.reason}")
+    return made._replace(
+        method=method, result=result, reason=(result and result.reason) or made.reason
+    )
+
+
+def with_the_rest(problem: Problem, asked: Sequence[Method] = ()) -> list[Method]:
+    """The problem's methods that have a model to show, and any others that are asked for."""
+    own = [it for it in problem.methods if it.name != "brute"]
+    return list({it.name: it for it in (*own, *asked)}.values())

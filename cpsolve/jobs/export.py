@@ -1,30 +1,54 @@
-"""A board's model, whole, ready to be written for another tool."""
+"""An instance's model, whole, written for another tool."""
 
-from cpsolve.core.errors import InputError, ReachError
-from cpsolve.core.grid import Board
-from cpsolve.core.legend import Legend
-from cpsolve.core.method import MethodKind
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from cpsolve.core.errors import CpsolveError, InputError, NoVerdictError, ReachError
+from cpsolve.core.method import Method, MethodKind, Reformulation
 from cpsolve.core.problem import Problem
+from cpsolve.core.reach import require
 from cpsolve.core.text import listing
-from cpsolve.problems.reach import require
+from cpsolve.core.types import Instance
+from cpsolve.problems.methods import named, serving
+from cpsolve.running.limits import Limits, StoppedError
+from cpsolve.running.methods import built_in_worker, in_worker
+
+Product = TypeVar("Product")
 
 
-def model(problem: Problem, board: Board, kind: MethodKind, name: str | None) -> tuple[str, Legend]:
-    """The method's name and its legend. By default it is the first method of the kind."""
-    suitable = [method for method in problem.methods if method.kind == kind]
-    method = problem.method(name) if name else next(iter(suitable), None)
-    if method is None or method not in suitable:
-        choices = listing([it.name for it in suitable] or ["no method"], "or")
+def chosen(problem: Problem, kind: MethodKind, name: str | None) -> tuple[Problem, Method]:
+    """The method, by default the first of the kind, and the problem whose question it answers."""
+    suitable = [
+        it.name for each in (problem, problem.plain) for it in each.methods if it.kind == kind
+    ]
+    name = name or next(iter(suitable), None)
+    problem = serving(problem, name)
+    if name is None or (method := named(problem, name)).kind != kind:
+        choices = listing(dict.fromkeys(suitable or ["no method"]), "or")
         raise InputError(f"this format can hold the model of {choices}")
+    return problem, method
+
+
+def export(
+    problem: Problem, board: Instance, method: Method, write: Callable[[Reformulation], Product]
+) -> Product:
     try:
         require(method.beyond(board))
-        legend: Legend = method.build(board).legend(None)
+        task = partial(_written, method, board, write)
+        written: Product = in_worker(method, task, Limits(), method.kind).value
     except ReachError as error:
-        others = (
-            [it.name for it in suitable if not it.beyond(board)] if method.beyond(board) else []
-        )
-        advice = f"; try --method {others[0]}" if others else ""
-        raise ReachError(
-            f"the {method.name} model cannot hold this board: {error}{advice}"
-        ) from None
-    return method.name, legend
+        others = [it for it in problem.methods if it.kind == method.kind and not it.beyond(board)]
+        advice = f"; try --method {others[0].name}" if others and method.beyond(board) else ""
+        raise ReachError(f"the {title(method)} model cannot be written: {error}{advice}") from None
+    except StoppedError as stop:
+        raise (CpsolveError if stop.cause == "crash" else NoVerdictError)(str(stop)) from None
+    return written
+
+
+def title(method: Method) -> str:
+    return method.source.name if method.source and method.by_user else method.name
+
+
+def _written(method: Method, board: Instance, write: Callable[[Reformulation], Product]) -> Product:
+    return write(built_in_worker(method.load, board, None)[0])

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cpsolve.core.errors import InputError, NoVerdictError
-from cpsolve.core.grid import Board, Shape
 from cpsolve.core.problem import Problem
 from cpsolve.core.testing import REFERENCE_SECONDS, Family, Judge, Random
 from cpsolve.core.text import listing, quoted
+from cpsolve.core.types import Instance, Shape
 from cpsolve.jobs.solve import reference
 from cpsolve.running.limits import Limits
 
@@ -23,12 +23,14 @@ _GROWTH_RUNS = 60  # sizes grow this slowly, so that a wrong answer shows before
 class Case(NamedTuple):
     """One input file with its right answers."""
 
-    boards: Sequence[Board]
+    boards: Sequence[Instance]
     expected: list[int]
     family: str = ""
 
 
-def solved_case(problem: Problem, judge: Judge, boards: Sequence[Board], family: str = "") -> Case:
+def solved_case(
+    problem: Problem, judge: Judge, boards: Sequence[Instance], family: str = ""
+) -> Case:
     results = (reference(problem, board, judge.reference_seconds) for board in boards)
     return Case(boards, [it.value or 0 for it in results], family)
 
@@ -40,16 +42,14 @@ def seeded(seed: int, *more: int) -> Random:
 
 
 def find_family(problem: Problem, name: str) -> Family:
-    families = {family.name: family for family in problem.families()}
+    families = {family.name: family for family in problem.inputs.families()}
     if name not in families:
         raise InputError(f"{problem.name} has no family {quoted(name)}; it has {listing(families)}")
     return families[name]
 
 
 def check_shape(problem: Problem, shape: Shape) -> None:
-    if min(shape) < 1:
-        raise InputError("a board has at least one row and one column")
-    if reason := problem.format.past_limit(*shape):
+    if reason := problem.inputs.past_limit(shape):
         raise InputError(reason)
 
 
@@ -64,35 +64,26 @@ def resized(problem: Problem, largest: Shape | None, seconds: float = REFERENCE_
     if largest is not None:
         check_shape(problem, largest)
     return replace(
-        problem.judge, largest=largest or problem.judge.largest, reference_seconds=seconds
+        problem.inputs.judge,
+        largest=largest or problem.inputs.judge.largest,
+        reference_seconds=seconds,
     )
-
-
-def make_board(
-    problem: Problem, family: Family, rng: Random, shape: Shape, density: float | None = None
-) -> Board:
-    """With no density, one of the family's own is drawn."""
-    board = family.pattern(rng, shape).astype(problem.format.dtype)
-    if density is None:
-        density = family.densities[rng.randint(len(family.densities))]
-    board[rng.random_sample(shape) >= density] = problem.blank
-    return board
 
 
 def generate(
     problem: Problem, family: str, shape: Shape, seed: int, density: float | None
-) -> Board:
+) -> Instance:
     check_shape(problem, shape)
     chosen = find_family(problem, family)
     density = chosen.densities[0] if density is None else density
     check_density(density)
-    return make_board(problem, chosen, seeded(seed), shape, density)
+    return problem.inputs.make(chosen, seeded(seed), shape, density)
 
 
 def stress_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     """The planned cases; once they are under way, every third run steps through the sizes."""
     turn, place = divmod(run - _SIZES_START, 3)
-    stepping = [it for it in problem.families() if it.every_size]
+    stepping = [it for it in problem.inputs.families() if it.every_size]
     if turn < 0 or not stepping:
         return planned_case(problem, judge, seed, run)
     if place:
@@ -101,16 +92,16 @@ def stress_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     lap, step = divmod(turn, longest)
     sides = [longest - step, rng.randint(1, longest + 1) if lap % 2 else longest - step]
     shape = judge.nearest(tuple(rng.permutation(sides).tolist()))
-    return solved_case(problem, judge, [make_board(problem, family, rng, shape)], family.name)
+    return solved_case(problem, judge, [problem.inputs.make(family, rng, shape)], family.name)
 
 
 def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     """The tiniest boards, then each family in turn at growing sizes."""
-    rng, families = seeded(seed, run), [it for it in problem.families() if not it.every_size]
+    rng, families = seeded(seed, run), [it for it in problem.inputs.families() if not it.every_size]
     tiniest = list(dict.fromkeys(map(judge.nearest, _TINIEST)))
     if run <= len(tiniest):
         # The second board is the 1×1 again, with its one cell blank.
-        board = make_board(problem, families[0], rng, tiniest[max(run - 1, 0)], float(run != 1))
+        board = problem.inputs.make(families[0], rng, tiniest[max(run - 1, 0)], float(run != 1))
         return solved_case(problem, judge, [board], "tiniest")
     turn, index = divmod(run - len(tiniest) - 1, len(families))
     room = tuple(_grown(side, min(run / _GROWTH_RUNS, 1)) for side in judge.largest)
@@ -124,7 +115,7 @@ def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     kinds = [index, *(rng.choice([index, rng.randint(len(families))]) for _ in shapes[1:])]
     while True:
         boards = [
-            make_board(problem, families[k], rng, it) for k, it in zip(kinds, shapes, strict=True)
+            problem.inputs.make(families[k], rng, it) for k, it in zip(kinds, shapes, strict=True)
         ]
         try:
             return solved_case(problem, judge, boards, families[index].name)

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cpsolve.core.errors import InputError, NoVerdictError
-from cpsolve.core.grid import Board
 from cpsolve.core.problem import Problem
-from cpsolve.core.reading import as_board
 from cpsolve.core.testing import Family, FileSolver, Judge, Random
 from cpsolve.core.text import decimal
-from cpsolve.jobs.generate import Case, make_board, planned_case, seeded, solved_case
+from cpsolve.core.types import Instance
+from cpsolve.jobs.generate import Case, planned_case, seeded, solved_case
 
 # The folders of the sample and of the other cases, and the answers' suffix.
 LAYOUTS = {"oj": ("test", "test", ".out"), "kattis": ("data/sample", "data/secret", ".ans")}
@@ -27,19 +26,21 @@ class Pack(NamedTuple):
 
 def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
     """The sample, the smallest board, each family at full size, and whatever more it takes."""
-    rng, example = seeded(seed), as_board(problem.example, problem.format)
+    rng, example = seeded(seed), problem.inputs.example()
     if not judge.allows(example.shape):
-        example = make_board(problem, problem.families()[0], rng, judge.nearest(example.shape))
+        example = problem.inputs.make(
+            problem.inputs.families()[0], rng, judge.nearest(example.shape)
+        )
     cases = [
         solved_case(problem, judge, [example], "sample"),
         planned_case(problem, judge, seed, 0),
     ]
 
     def at_full_size(family: Family) -> Case:
-        board = make_board(problem, family, rng, judge.nearest(judge.largest), family.densities[0])
+        board = problem.inputs.make(family, rng, judge.nearest(judge.largest), family.densities[0])
         return solved_case(problem, judge, [board], family.name)
 
-    cases += [at_full_size(it) for it in problem.families() if not it.every_size]
+    cases += [at_full_size(it) for it in problem.inputs.families() if not it.every_size]
     if judge.boards > 1:
         cases += [
             solved_case(problem, judge, boards, name)
@@ -58,7 +59,7 @@ def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
             cases.append(case._replace(family="several" if len(case.boards) > 1 else case.family))
             standing = [way for way in standing if way not in beaten]
 
-    cases += [at_full_size(it) for it in problem.families() if it.every_size]
+    cases += [at_full_size(it) for it in problem.inputs.families() if it.every_size]
     named = {f"{number:02}-{case.family}": case for number, case in enumerate(cases, 1)}
     defeats = {
         name: [it.name for it in mistakes if any(_fails(way, case) for way in it.ways)]
@@ -67,16 +68,18 @@ def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
     return Pack(named, defeats, [it.name for it in mistakes if set(it.ways) & set(standing)])
 
 
-def _long_files(problem: Problem, judge: Judge, rng: Random) -> Iterator[tuple[str, list[Board]]]:
+def _long_files(
+    problem: Problem, judge: Judge, rng: Random
+) -> Iterator[tuple[str, list[Instance]]]:
     """As many boards as a file may hold: all of the largest size, and ever smaller."""
-    family, (rows, columns) = problem.families()[0], judge.largest
+    family, (rows, columns) = problem.inputs.families()[0], judge.largest
     left = [1 - index / judge.boards for index in range(judge.boards)]
     shrinking = [(ceil(rows * share), ceil(columns * share)) for share in left]
     for name, shapes in (("longest", [judge.largest] * judge.boards), ("shrinking", shrinking)):
         yield (
             name,
             [
-                make_board(problem, family, rng, judge.nearest(it), family.densities[0])
+                problem.inputs.make(family, rng, judge.nearest(it), family.densities[0])
                 for it in shapes
             ],
         )
@@ -111,7 +114,7 @@ def save_case(problem: Problem, case: Case, folder: Path) -> Path:
 
 def case_files(problem: Problem, case: Case, stem: Path, suffix: str) -> dict[Path, str]:
     return {
-        stem.with_suffix(".in"): problem.format.write(case.boards),
+        stem.with_suffix(".in"): problem.inputs.write(case.boards),
         stem.with_suffix(suffix): "".join(f"{decimal(it)}\n" for it in case.expected),
     }
 

@@ -1,20 +1,17 @@
 """A user's program or function as a black box: boards in, answers or a failure out."""
 
 import operator
-import signal
-import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from types import FrameType
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from cpsolve.core.alarm import Overtime, alarm
 from cpsolve.core.answers import OutputError, read_answers
-from cpsolve.core.grid import Board
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Cost, Result, Status
 from cpsolve.core.text import shorten
+from cpsolve.core.types import Instance
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Program
 
@@ -38,13 +35,13 @@ class Outcome(NamedTuple):
         return self.failure or ("passed" if self.answers == list(expected) else "wrong-answer")
 
 
-Subject = Callable[[Sequence[Board]], Outcome]
+Subject = Callable[[Sequence[Instance]], Outcome]
 
 
 def run_program(
-    problem: Problem, program: Program, limits: Limits, boards: Sequence[Board]
+    problem: Problem, program: Program, limits: Limits, boards: Sequence[Instance]
 ) -> Outcome:
-    ran = program.run(problem.format.write(boards), limits)
+    ran = program.run(problem.inputs.write(boards), limits)
     output, errors = (it.decode("utf-8-sig", errors="replace") for it in (ran.output, ran.errors))
     outcome = Outcome(None, None, "", output, errors, ran.seconds, ran.peak_bytes)
     if ran.stop:
@@ -58,13 +55,13 @@ def run_program(
 
 
 def run_and_inspect(
-    problem: Problem, program: Program, limits: Limits, seconds: float, boards: Sequence[Board]
+    problem: Problem, program: Program, limits: Limits, seconds: float, boards: Sequence[Instance]
 ) -> Outcome:
     """The timed run, and then `seconds` of the checked build, which may find a fault."""
     outcome = run_program(problem, program, limits, boards)
     if outcome.hit_a_limit:
         return outcome
-    found = program.inspect(problem.format.write(boards), Limits(seconds))
+    found = program.inspect(problem.inputs.write(boards), Limits(seconds))
     if found and (found.out_of_bounds or outcome.failure == "runtime-error"):
         reason = found.text if found.out_of_bounds else f"{outcome.reason}; {found.text}"
         return outcome._replace(answers=None, failure="runtime-error", reason=reason)
@@ -76,7 +73,7 @@ def program_name(problem: Problem, name: str) -> str:
     return f"{name} (program)" if any(it.name == name for it in problem.methods) else name
 
 
-def program_result(problem: Problem, program: Program, board: Board, limits: Limits) -> Result:
+def program_result(problem: Problem, program: Program, board: Instance, limits: Limits) -> Result:
     """The program's run on one board, in the form of a method's. It shows no solution."""
     outcome = run_program(problem, program, limits, [board])
     cost = Cost(solve_seconds=outcome.seconds, peak_bytes=outcome.peak_bytes)
@@ -92,13 +89,16 @@ def program_result(problem: Problem, program: Program, board: Board, limits: Lim
 
 
 def run_function(
-    problem: Problem, function: Callable[[list[str]], int], limits: Limits, boards: Sequence[Board]
+    problem: Problem,
+    function: Callable[[list[str]], int],
+    limits: Limits,
+    boards: Sequence[Instance],
 ) -> Outcome:
     start = time.perf_counter()
     try:
-        with _alarm(limits.seconds):
-            returned = [function(problem.format.rows(board)) for board in boards]
-    except _OutOfTime:
+        with alarm(limits.seconds):
+            returned = [function(problem.inputs.to_python(board)) for board in boards]
+    except Overtime:
         return Outcome(None, "time-limit", str(limits.out_of_time()))
     except (Exception, SystemExit) as error:
         reason = f"raised {type(error).__name__}: {error}"
@@ -111,26 +111,3 @@ def run_function(
     except TypeError:
         shown = shorten(repr(returned[0]), 200)
         return Outcome(None, "bad-output", f"returned {shown}, not an integer", shown)
-
-
-class _OutOfTime(BaseException):
-    """Not an Exception, so that the function's own handlers let it through."""
-
-
-@contextmanager
-def _alarm(seconds: float | None) -> Iterator[None]:
-    """Interrupt the block on time. Python allows this in the main thread only."""
-    if seconds is None or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def ring(number: int, frame: FrameType | None) -> None:
-        raise _OutOfTime
-
-    handler = signal.signal(signal.SIGALRM, ring)
-    timer = signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e8))
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, *timer)
-        signal.signal(signal.SIGALRM, handler)

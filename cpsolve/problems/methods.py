@@ -1,16 +1,130 @@
-"""Methods that are the same for every problem."""
+"""The methods that follow from a model, and a problem as it is with other models or questions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from cpsolve.core.grid import Board
-from cpsolve.core.lazy import Lazy
-from cpsolve.core.method import Method
+from cpsolve.core.errors import InputError
+from cpsolve.core.method import Build, Method, MethodKind, Source
+from cpsolve.core.problem import Problem, Rules
+from cpsolve.core.question import Question
 
-# SCIP works in doubles. On aimed paper boards it was first seen to err when the objective's
-# coefficients summed past 10^16 (tests/benchmarks/mip_exactness.py); this is well inside that.
-MOST_MIP_OBJECTIVE = 10**12
+ENGINES: dict[str, tuple[str, MethodKind]] = {
+    "cpsat": ("{}", "constraints"),
+    "mip": ("{} on SCIP", "constraints"),
+    "brute": ("every set of choices", "bitmask"),
+}
+_COUNTERS = ("cpsat",)
 
 
-def on_mip(cpsat_model: Lazy, beyond: Callable[[Board], str | None]) -> Method:
-    build = Lazy("cpsolve.engines.mip:on_mip", cpsat_model)
-    return Method("mip", "the cpsat model on SCIP", build, beyond, "constraints")
+def ready(build: Build) -> Callable[[], Build]:
+    """The `load` of a method that has nothing more to import."""
+    return partial(partial, build)
+
+
+def derived(
+    engine: str, source: Source, rules: Rules, question: Question, name: str = "", **options: Any
+) -> Method:
+    summary, kind = ENGINES[engine]
+    load = partial(_load, engine, source, rules, question, options)
+    summary = summary.format(source.summary)
+    return Method(name or engine, summary, load, source.beyond, kind, source=source, engine=engine)
+
+
+def own_methods(sources: Sequence[Source], rules: Rules, **mip: Any) -> list[Method]:
+    """CP-SAT on each of a built-in problem's models, and SCIP on the first."""
+    beyond = mip.pop("beyond", sources[0].beyond)
+    on_scip = derived(
+        "mip", sources[0]._replace(summary="the cpsat model"), rules, Question(), **mip
+    )
+    on_cpsat = (derived("cpsat", it, rules, Question(), it.name) for it in sources)
+    return [*on_cpsat, replace(on_scip, beyond=beyond)]
+
+
+def _load(
+    engine: str, source: Source, rules: Rules, question: Question, options: dict[str, Any]
+) -> Build:
+    from cpsolve.derive import searches
+    from cpsolve.derive.reformulate import Engine, reformulate
+
+    run: Engine = searches.by_cpsat
+    if engine == "brute":
+        from cpsolve.problems.brute import MOST_CANDIDATES, brute
+
+        return partial(brute, source.load(), rules, question, options.get("most", MOST_CANDIDATES))
+    if engine == "mip":
+        import cpsolve.engines.mip  # noqa: F401 (now, while the clock is stopped)
+
+        run = searches.by_mip
+    return partial(reformulate, partial(run, **options), source.load(), rules, question)
+
+
+def named(problem: Problem, name: str) -> Method:
+    """One of the problem's methods, or MODEL/ENGINE for any of its models."""
+    model, _, engine = str(name).rpartition("/")
+    if engine in ENGINES and all(it.name != name for it in problem.methods):
+        for source in problem.models:
+            if source.name == model or (name == "brute" and source is problem.models[0]):
+                return derived(engine, source, problem.rules, problem.question, name)
+    return problem.method(name)
+
+
+def serving(problem: Problem, name: str | None) -> Problem:
+    """The problem, under the question that this method answers."""
+    try:
+        named(problem, name or problem.methods[0].name)
+    except InputError:
+        named(problem.plain, str(name))
+        return problem.plain
+    return problem
+
+
+def through(problem: Problem, source: Source) -> Problem:
+    """The problem with this model's methods in place of its own."""
+    rules, question = problem.rules, problem.question
+    methods = [derived(engine, source, rules, question) for engine in ENGINES]
+    preferred = _COUNTERS if question.counts else ("cpsat",)
+    origin = problem.origin and through(problem.origin, source)
+    changes: Any = {"methods": methods, "preferred": preferred, "origin": origin, "finding": None}
+    return replace(problem, models=[source, *problem.models], **changes)
+
+
+def beside(problem: Problem, sources: Sequence[Source]) -> Problem:
+    """The problem with rows for each of these models after its own methods."""
+    rules, question = problem.rules, problem.question
+    for source in {(it.name, it.digest): it for it in sources}.values():
+        taken = {it.name for it in problem.methods} | {it.name for it in problem.models}
+        names = (source.name, *(f"{source.name}-{number}" for number in range(2, len(taken) + 3)))
+        source = source._replace(name=next(it for it in names if it not in taken))
+        engines = [
+            it for it in ENGINES if it != "brute" and (it in _COUNTERS or not question.counts)
+        ]
+        rows = [
+            derived(it, source, rules, question, source.name + f"/{it}" * (it != "cpsat"))
+            for it in engines
+        ]
+        problem = replace(
+            problem, models=[*problem.models, source], methods=[*problem.methods, *rows]
+        )
+    return problem
+
+
+def counting(
+    problem: Problem, pieces: int | None, optimal_only: bool, modulus: int | None
+) -> Problem:
+    """The same instances with a count as the question, so that every command can serve it."""
+    base, question = problem.plain, problem.question.counting(pieces, optimal_only, modulus)
+    methods = [derived(it, base.models[0], base.rules, question) for it in _COUNTERS]
+    if base.counter:
+        methods = [base.counter(question), *methods]
+    return replace(
+        base,
+        statement=f"Find {question}, under the rules of: {base.statement}",
+        question=question,
+        methods=methods,
+        preferred=(methods[0].name,),
+        referees=(),
+        mistakes=tuple,
+        origin=base,
+    )

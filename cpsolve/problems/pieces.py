@@ -3,7 +3,8 @@
 import numpy as np
 
 from cpsolve.core.errors import RuleError
-from cpsolve.core.grid import Flags, Solution, cells, text_rows
+from cpsolve.core.types import Flags
+from cpsolve.grid.cells import Solution, cells, text_rows
 
 
 def draw(usable: Flags, placed: Solution) -> list[str]:

@@ -1,7 +1,8 @@
 """How much time and memory a run may take."""
 
 import os
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Literal
 
@@ -31,6 +32,12 @@ class Limits:
     def out_of_time(self) -> "StoppedError":
         return StoppedError("time", f"no answer within the time limit of {self.seconds:g} s")
 
+    def left(self, start: float) -> "Limits":
+        """What remains of them, if they began at this `time.perf_counter`."""
+        if self.seconds is None:
+            return self
+        return replace(self, seconds=max(self.seconds + start - time.perf_counter(), 1e-3))
+
     def out_of_memory(self) -> "StoppedError":
         return StoppedError("memory", f"out of memory: the limit is {self.memory_bytes >> 20} MB")
 
@@ -39,5 +46,8 @@ class StoppedError(Exception):
     """A run ended with no answer."""
 
     def __init__(self, cause: Literal["time", "memory", "crash", "flood"], reason: str) -> None:
-        super().__init__(reason)
-        self.cause = cause
+        super().__init__(cause, reason)  # both, so that it can be pickled
+        self.cause, self.reason = cause, reason
+
+    def __str__(self) -> str:
+        return self.reason

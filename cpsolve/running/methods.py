@@ -1,69 +1,142 @@
-"""One method on one board, under limits, judged by the rules."""
+"""One method on one instance, under limits, judged by the rules."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
 
-from cpsolve.core.errors import ReachError
-from cpsolve.core.grid import Board
-from cpsolve.core.lazy import Lazy
-from cpsolve.core.method import Answer, Method, Reformulation
+from cpsolve.core.alarm import Overtime, alarm
+from cpsolve.core.errors import CpsolveError, ModelError, ReachError
+from cpsolve.core.method import Answer, Build, Method, Source
 from cpsolve.core.problem import Problem
-from cpsolve.core.result import Cost, Result, Status, verify
+from cpsolve.core.result import Cost, Result, Status, unanswered, verify
+from cpsolve.core.types import Instance
 from cpsolve.running.limits import Limits, StoppedError
+
+Built = TypeVar("Built")
+_LEAST_LOAD_SECONDS = 10
 
 
 def run(
-    problem: Problem, method: Method, board: Board, limits: Limits, *, isolated: bool = False
+    problem: Problem, method: Method, board: Instance, limits: Limits, *, isolated: bool = False
 ) -> Result:
     """`isolated` asks for a worker even on a small board, so that its memory is measured."""
     if reason := method.beyond(board):
-        return Result(problem, board, method.name, "skipped", reason=reason)
+        return unanswered(problem, board, method, "skipped", reason)
     try:
         if board.size <= method.quick_cells and not isolated and limits.megabytes is None:
-            answer, cost = attempt(method.build.load(), board, limits.seconds)
+            answer, cost = _attempt_here(method.load(), board)
         else:
             answer, cost = _attempt_in_worker(method, board, limits)
         if answer.finished and cost.seconds > (limits.seconds or 1e9):
             raise limits.out_of_time()
     except ReachError as error:
-        return Result(problem, board, method.name, "skipped", reason=str(error))
+        return unanswered(problem, board, method, "skipped", str(error))
+    except ModelError as error:
+        failed = unanswered(problem, board, method, "error", str(error))
+        return replace(failed, at_fault=True, by_user=True)
     except StoppedError as stop:
         status: Status = "timeout" if stop.cause == "time" else "error"
-        crashed = stop.cause == "crash"
-        return Result(problem, board, method.name, status, reason=str(stop), at_fault=crashed)
-    return verify(problem, board, method.name, answer, cost)
+        failed = unanswered(problem, board, method, status, str(stop))
+        return replace(failed, at_fault=True, by_user=False) if stop.cause == "crash" else failed
+    return verify(problem, board, method, answer, cost)
 
 
-def run_first(problem: Problem, methods: Sequence[Method], board: Board, limits: Limits) -> Result:
+def run_first(
+    problem: Problem, methods: Sequence[Method], board: Instance, limits: Limits
+) -> Result:
     """The result of the first method that does not decline the board. They share the time."""
     start, left = time.perf_counter(), limits
     for method in methods:
         result = run(problem, method, board, left)
         if result.status != "skipped":
             break
-        if limits.seconds:
-            left = replace(limits, seconds=max(limits.seconds + start - time.perf_counter(), 1e-3))
-    if result.status == "timeout":
+        left = limits.left(start)
+    if result.status == "timeout" and left is not limits:
         return replace(result, reason=str(limits.out_of_time()))
     return result
 
 
+def in_worker(method: Method, task: Callable[[], Any], limits: Limits, kind: str = "") -> Any:
+    from cpsolve.running import workers  # late: a quick solve starts no process
+
+    # Users' code may change anything in its process, so it has workers of its own.
+    kind = f"user {kind or method.engine}" if method.by_user else kind or method.name
+    return workers.call(kind, task, limits, method.by_user)
+
+
+def built_in_worker(
+    load: Callable[[], Callable[[Instance], Built]], board: Instance, seconds: float | None
+) -> tuple[Built, float]:
+    """Run in a worker: the imports off the clock, then the build. Also gives when that began."""
+    from cpsolve.running.serve import enter
+
+    with _interrupted(seconds and max(seconds, _LEAST_LOAD_SECONDS)):
+        build = load()
+    enter("build")
+    start = time.perf_counter()
+    with _interrupted(seconds):
+        return build(board), start
+
+
+@contextmanager
+def _interrupted(seconds: float | None) -> Iterator[None]:
+    """Unlike the parent's kill, this can tell which of a user's lines was running."""
+    try:
+        with alarm(seconds):
+            yield
+    except Overtime as late:
+        where = f"; it was still at {late.where}" * bool(late.where)
+        raise StoppedError("time", f"{Limits(late.args[0]).out_of_time()}{where}") from None
+
+
 def attempt(
-    build: Callable[[Board], Reformulation], board: Board, seconds: float | None
+    load: Callable[[], Build], board: Instance, seconds: float | None
 ) -> tuple[Answer, Cost]:
-    """Build the model and solve it, timing each. The limit covers both."""
+    """Run in a worker. The limit covers building and solving, and each is timed."""
+    from cpsolve.running.serve import enter
+
+    def left() -> float | None:
+        return None if seconds is None else seconds - (time.perf_counter() - start)
+
+    reformulation, start = built_in_worker(load, board, seconds)
+    build_seconds = time.perf_counter() - start
+    enter("solve")
+    solving = time.perf_counter()
+    answer = reformulation.solve(left())
+    cost = Cost(build_seconds, time.perf_counter() - solving, size=reformulation.size)
+    enter("check")
+    return reformulation.confirm(answer, left())._replace(witness=None), cost
+
+
+def _attempt_here(build: Build, board: Instance) -> tuple[Answer, Cost]:
     start = time.perf_counter()
     reformulation = build(board)
     built = time.perf_counter()
-    answer = reformulation.solve(None if seconds is None else seconds - (built - start))
+    answer = reformulation.solve(None)
     cost = Cost(built - start, time.perf_counter() - built, size=reformulation.size)
-    return answer._replace(witness=None), cost
+    return reformulation.confirm(answer, None)._replace(witness=None), cost
 
 
-def _attempt_in_worker(method: Method, board: Board, limits: Limits) -> tuple[Answer, Cost]:
-    from cpsolve.running import workers  # late: a quick solve starts no process
-
-    task = Lazy(f"{__name__}:attempt", method.build, board, limits.seconds)
-    (answer, cost), import_seconds, peak_bytes = workers.call(method.name, task, limits)
+def _attempt_in_worker(method: Method, board: Instance, limits: Limits) -> tuple[Answer, Cost]:
+    task = partial(attempt, method.load, board, limits.seconds)
+    (answer, cost), import_seconds, peak_bytes = in_worker(method, task, limits)
     return answer, cost._replace(import_seconds=import_seconds, peak_bytes=peak_bytes)
+
+
+def require_loadable(source: Source) -> None:
+    """Raises `ModelError` if a user's file cannot be imported."""
+    from cpsolve.running import workers
+
+    try:
+        task = partial(_load, source)
+        workers.call("user cpsat", task, Limits(), bool(source.digest))
+    except StoppedError as stop:
+        raise (CpsolveError if stop.cause == "crash" else ModelError)(str(stop)) from None
+
+
+def _load(source: Source) -> None:
+    with _interrupted(_LEAST_LOAD_SECONDS):
+        source.load()

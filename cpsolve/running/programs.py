@@ -76,7 +76,7 @@ class Program(NamedTuple):
     def inspect(self, given: str, limits: Limits) -> sanitizers.Finding | None:
         """What a run of the checked build finds. Its time and its answers do not count."""
         if not self.checked:
-            unchecked = "array bounds were not checked: the compiler lacks the checks"
+            unchecked = "array bounds were not checked: the compiler could not build it with checks"
             return sanitizers.Finding(False, unchecked) if self.recipe.checkable else None
         ran = execute(
             self.checked,

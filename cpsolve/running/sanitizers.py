@@ -8,7 +8,7 @@ _COMMON = ["-g", "-w", "-D_GLIBCXX_SANITIZE_VECTOR"]
 # programs link only once they are optimised.
 FLAG_SETS = [
     [*_COMMON, f"-fsanitize={checks}", level]
-    for checks in ("address,undefined,bounds-strict", "address,undefined", "undefined")
+    for checks in ("address,undefined,bounds-strict", "address,undefined", "bounds")
     for level in ("-O0", "-O2")
 ]
 # Leaks and a mismatched `delete` harm no answer.

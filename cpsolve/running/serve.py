@@ -1,42 +1,61 @@
 """The worker process: it takes tasks from its parent, one after another."""
 
+import pickle
 import re
 import resource
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any, Literal
 
-from cpsolve.core.errors import CpsolveError, ReachError
+from cpsolve.core.errors import CpsolveError, InputError, ModelError, ReachError
+from cpsolve.running.limits import StoppedError
+
+# The time limit runs from "build" to "check".
+Phase = Literal["load", "build", "solve", "check"]
+
+_parent: list[Connection] = []
+_stream: list[Iterator[Any]] = []
 
 
-def serve(connection: Connection) -> None:
-    """Reply twice to each task: when its imports are done, and when it is."""
+def enter(phase: Phase) -> None:
+    """A task tells its parent how far it has come."""
+    if phase == "build":
+        with suppress(OSError):
+            Path("/proc/self/clear_refs").write_text("5")  # the peak of memory starts afresh
+    _parent[0].send((phase, (time.perf_counter(), _peak_memory() if phase == "check" else 0)))
+
+
+def open_stream(items: Any) -> None:
+    _stream[:] = [items()]
+
+
+def next_of_stream() -> Any:
+    enter("build")
+    return next(_stream[0], None)
+
+
+def serve(descriptor: int) -> None:
+    _parent.append(connection := Connection(descriptor))
     while True:
         try:
-            task = connection.recv()
+            task = connection.recv_bytes()
         except EOFError:
             return
         try:
-            start = time.perf_counter()
-            function = task.load()
-            _reset_peak_memory()
-            connection.send(("ok", time.perf_counter() - start))
-            connection.send(("ok", (function(), _peak_memory())))
+            enter("load")
+            value = pickle.loads(task)()
+            connection.send(("done", (value, _peak_memory())))
         except MemoryError:
             connection.send(("memory", None))
-        except ReachError as error:
-            connection.send(("reach", str(error)))
-        except CpsolveError as error:
-            connection.send(("crash", str(error)))
+        except (InputError, ReachError, ModelError, StoppedError) as error:
+            connection.send(("raise", error))
         except Exception as error:
-            connection.send(("crash", f"{type(error).__name__}: {error}"))
-
-
-def _reset_peak_memory() -> None:
-    with suppress(OSError):
-        Path("/proc/self/clear_refs").write_text("5")
+            named = "" if isinstance(error, CpsolveError) else f"{type(error).__name__}: "
+            connection.send(("raise", StoppedError("crash", f"crashed: {named}{error}")))
 
 
 def _peak_memory() -> int:
@@ -47,5 +66,5 @@ def _peak_memory() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
-if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])))
+def main() -> None:
+    serve(int(sys.argv[1]))

@@ -9,17 +9,24 @@ import sys
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from multiprocessing import Pipe
 from typing import Any, NamedTuple
 
-from cpsolve.core.errors import ReachError
-from cpsolve.core.lazy import Lazy
+from cpsolve.core.errors import ModelError, ReachError
+from cpsolve.running import serve
 from cpsolve.running.child import TICK, Child, describe_exit
 from cpsolve.running.limits import Limits, StoppedError
 from cpsolve.running.threads import raise_if_cancelled
 
-_IMPORT_SECONDS = 120
+_MAIN = "from cpsolve.running.serve import main; main()"
+_UNTIMED_SECONDS = 120  # for imports and checks, in a run that has a time limit
 _GRACE_SECONDS = 0.25  # for a solver that stops itself on time to hand back what it has
+
+
+Task = Callable[[], Any]  # it must pickle; its time limit starts when it enters "build"
 
 
 class Reply(NamedTuple):
@@ -33,7 +40,7 @@ class Worker:
         self._connection, theirs = Pipe()
         with theirs:
             self.child = Child(
-                [sys.executable, "-P", "-m", "cpsolve.running.serve", str(theirs.fileno())],
+                [sys.executable, "-P", "-c", _MAIN, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -41,38 +48,50 @@ class Worker:
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             )
 
-    def call(self, task: Lazy, limits: Limits) -> Reply:
+    def call(self, task: Task, limits: Limits, by_user: bool = False) -> Reply:
+        """With `by_user`, it is their code that runs until the model is built."""
+        reached: dict[str, tuple[float, int]] = {}  # each phase's start, and the peak before it
+        deadline = math.inf
         try:
             self._connection.send(task)
-            import_seconds = self._receive(Limits(_IMPORT_SECONDS))
-            value, peak_bytes = self._receive(limits)
+            while True:
+                kind, value = self._receive(limits, deadline)
+                if kind == "done":
+                    break
+                reached[kind] = value
+                if limits.seconds and kind != "solve":
+                    seconds = limits.seconds if kind == "build" else _UNTIMED_SECONDS
+                    deadline = time.monotonic() + seconds + _GRACE_SECONDS
         except (EOFError, OSError):
             code = self.child.process.wait()
             if code == -signal.SIGKILL:
                 raise StoppedError(
                     "memory", "killed from outside, as when memory runs out"
                 ) from None
+            if by_user and reached and "solve" not in reached:
+                raise ModelError(
+                    f"its code ended the process, with {describe_exit(code)}"
+                ) from None
             raise StoppedError("crash", f"crashed with {describe_exit(code)}") from None
+        peak_bytes = reached.get("check", value)[1]
         if peak_bytes > limits.memory_bytes:
             raise limits.out_of_memory()
-        return Reply(value, import_seconds, peak_bytes)
+        loaded = reached.get("build", reached["load"])[0]
+        return Reply(value[0], loaded - reached["load"][0], peak_bytes)
 
-    def _receive(self, limits: Limits) -> Any:
-        deadline = time.monotonic() + (limits.seconds or math.inf) + _GRACE_SECONDS
+    def _receive(self, limits: Limits, deadline: float) -> tuple[str, Any]:
         while not self._connection.poll(TICK):
             raise_if_cancelled()
             if time.monotonic() > deadline:
                 raise limits.out_of_time()
             if self.child.memory_bytes() > limits.memory_bytes:
                 raise limits.out_of_memory()
-        outcome, value = self._connection.recv()
-        if outcome == "memory":
+        kind, value = self._connection.recv()
+        if kind == "memory":
             raise limits.out_of_memory()
-        if outcome == "reach":
-            raise ReachError(value)
-        if outcome == "crash":
-            raise StoppedError("crash", f"crashed: {value}")
-        return value
+        if kind == "raise":
+            raise value
+        return kind, value
 
     def close(self) -> None:
         self.child.kill()
@@ -84,29 +103,44 @@ _idle: defaultdict[str, list[Worker]] = defaultdict(list)
 _lock = threading.Lock()
 
 
-def call(kind: str, task: Lazy, limits: Limits) -> Reply:
+def call(kind: str, task: Task, limits: Limits, by_user: bool = False) -> Reply:
     """Run the task on an idle worker or a new one. Raises `StoppedError` if it gives no answer."""
+    with _borrowed(kind) as worker:
+        return worker.call(task, limits, by_user)
+
+
+def stream(kind: str, items: Callable[[], Iterator[Any]], limits: Limits) -> Iterator[Any]:
+    """Each item is made in the worker when it is asked for. Only that work counts as time."""
+    with _borrowed(kind) as worker:
+        worker.call(partial(serve.open_stream, items), limits)
+        while True:
+            start = time.perf_counter()
+            if (item := worker.call(serve.next_of_stream, limits).value) is None:
+                return
+            limits = limits.left(start)
+            yield item
+
+
+@contextmanager
+def _borrowed(kind: str) -> Iterator[Worker]:
     with _lock:
         worker = _idle[kind].pop() if _idle[kind] else None
     if worker and worker.child.process.poll() is not None:
         worker.close()
         worker = None
-    worker = worker or Worker()
+    worker, sound = worker or Worker(), False
     try:
-        reply = worker.call(task, limits)
-    except ReachError:
-        _keep(kind, worker)
+        yield worker
+        sound = True
+    except (ReachError, ModelError):
+        sound = True
         raise
-    except BaseException:
-        worker.close()
-        raise
-    _keep(kind, worker)
-    return reply
-
-
-def _keep(kind: str, worker: Worker) -> None:
-    with _lock:
-        _idle[kind].append(worker)
+    finally:
+        if sound:
+            with _lock:
+                _idle[kind].append(worker)
+        else:
+            worker.close()
 
 
 @atexit.register

@@ -1,12 +1,12 @@
 """Comparisons and the table of methods, in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.console import Console
 
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
-from cpsolve.core.text import decimal, plural
+from cpsolve.core.text import listing, plural, shorten
 from cpsolve.jobs.compare import Comparison
 from cpsolve.views.terminal import (
     duration,
@@ -14,7 +14,6 @@ from cpsolve.views.terminal import (
     model_size,
     number,
     print_table,
-    shape,
     table,
     text,
 )
@@ -44,7 +43,7 @@ def print_comparisons(out: Console, comparisons: Sequence[Comparison]) -> None:
 def _print_board(out: Console, comparison: Comparison, case: int | None = None) -> None:
     first = comparison.results[0]
     board = "" if case is None else f"board {case}, "
-    out.print(text(f"{first.problem.name}, {board}{shape(first.board.shape)}", "bold"))
+    out.print(text(f"{first.problem.name}, {board}{first.problem.size(first.board)}", "bold"))
     made = table("method", ">answer", "status", ">build", ">solve", ">memory", "size")
     for result in comparison.results:
         cost = result.cost
@@ -58,12 +57,20 @@ def _print_board(out: Console, comparison: Comparison, case: int | None = None) 
             model_size(cost.size),
         )
     print_table(out, made)
-    for result in comparison.results:
-        if result.reason and result.method not in comparison.wrong:
-            out.print(text(f"{result.method}: {result.reason}", "dim"))
-    for method, how in comparison.wrong.items():
-        out.print(text(f"{method} is wrong: {how}", "bold red"))
+    reasons = {it.method: it.reason for it in comparison.results if it.reason}
+    for methods, why in _alike({k: it for k, it in reasons.items() if k not in comparison.wrong}):
+        out.print(text(f"{listing(methods)}: {why}", "dim"))
+    for note in dict.fromkeys(note for it in comparison.results for note in it.notes):
+        out.print(text(f"note: {note}", "dim"))
+    for methods, how in _alike(comparison.wrong):
+        verb = "is" if len(methods) == 1 else "are"
+        out.print(text(f"{listing(methods)} {verb} wrong: {how}", "bold red"))
     out.print(text(_verdict(comparison), "green" if comparison.exit_code == Exit.OK else "yellow"))
+
+
+def _alike(said: Mapping[str, str]) -> list[tuple[list[str], str]]:
+    """What is said of several methods is said once."""
+    return [([k for k in said if said[k] == it], it) for it in dict.fromkeys(said.values())]
 
 
 def _print_summary(out: Console, comparisons: Sequence[Comparison]) -> None:
@@ -85,7 +92,7 @@ def _print_summary(out: Console, comparisons: Sequence[Comparison]) -> None:
         made.add_row(
             text(method),
             f"{sum(result.final for result in results):,}",
-            f"{sum(result.status == 'certified' for result in results):,}",
+            f"{sum(result.proved for result in results):,}",
             f"{sum(method in comparison.wrong for comparison in comparisons):,}",
             duration(sum(cost.build_seconds or 0 for cost in costs) or None),
             duration(sum(cost.solve_seconds or 0 for cost in costs) or None),
@@ -116,12 +123,15 @@ def _is_off(comparison: Comparison) -> bool:
 
 def _verdict(comparison: Comparison) -> str:
     answers, best = comparison.answers, comparison.best
+    if comparison.differ:
+        sides = (f"{shorten(it)} from {listing(who)}" for it, who in comparison.differ.items())
+        return f"The answers differ, and nothing proves which is right: {'; '.join(sides)}."
     if comparison.agree is False:
         return "The answers disagree."
-    if not answers or best is None or best.value is None:
+    if not answers or best is None:
         return "No method gave an answer."
-    value = decimal(best.value)
-    proof = "certified" if best.status == "certified" else "with no certificate"
+    value = "impossible" if best.value is None else best.text
+    proof = "certified" if best.proved else "with no certificate"
     if comparison.agree:
         return f"{len(answers)} answers agree: {value}, {proof}."
     return f"Only one answer, so nothing was compared: {value}, {proof}."

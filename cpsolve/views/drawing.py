@@ -1,12 +1,14 @@
 """A picture as lines of text."""
 
-from cpsolve.core.grid import span
 from cpsolve.core.picture import Picture
+from cpsolve.grid.cells import span
 
 _CORNERS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # by the bits up, right, down, left
 
 
 def draw(picture: Picture) -> list[str]:
+    if not picture.rows:
+        return list(picture.lines)
     if picture.strips:
         return _outlined(picture)
     if not picture.labels:

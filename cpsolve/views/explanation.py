@@ -12,11 +12,12 @@ from cpsolve.core.picture import Picture
 from cpsolve.core.result import Result
 from cpsolve.jobs.explain import Explanation, Formulation
 from cpsolve.views.terminal import (
+    answer,
     model_size,
     number,
     print_picture,
     print_table,
-    shape,
+    sentence,
     table,
     text,
 )
@@ -34,16 +35,12 @@ UNPROVED = "Time ran out, so a better solution may exist. A longer --time-limit 
 _FEW, _MOST_DRAWN_SIDE, _MOST_MASK_BITS = 3, 30, 64
 
 
-def sentence(words: str) -> str:
-    return f"{words[:1].upper()}{words[1:]}."
-
-
 def bound(value: float | None) -> str:
     """An LP bound, to no more digits than a double deserves."""
     if value is None:
         return ""
-    if value < 1e9:
-        return f"{value + 0:.{2 if value < 1e6 else 0}f}".removesuffix(".00")
+    if abs(value) < 1e9:
+        return f"{round(value, 2) + 0:.{2 if value < 1e6 else 0}f}".removesuffix(".00")
     return f"≈{Context(6, ROUND_CEILING).create_decimal(value):e}"  # upwards: it is an upper bound
 
 
@@ -63,14 +60,14 @@ def _facts(it: Formulation) -> str:
 def print_explanation(out: Console, explanation: Explanation) -> None:
     reference, formulations = explanation.reference, explanation.formulations
     problem = reference.problem
-    out.print(text(f"{problem.name}, {shape(reference.board.shape)}", "bold"))
+    out.print(text(f"{problem.name}, {problem.size(reference.board)}", "bold"))
     out.print(text(problem.statement))
     print_models(out, explanation)
     own = formulations[0].result if len(formulations) == 1 else None
     shown = own if own and own.final else reference
     proof = shown if shown.status == "certified" or not reference.final else reference
     _print_solution(out, shown, formulations[0].legend if len(formulations) == 1 else None)
-    if shown.value is not None:
+    if shown.shown:
         _print_proof(out, proof)
 
 
@@ -83,6 +80,8 @@ def print_models(out: Console, explanation: Explanation) -> None:
         _print_formulation(out, formulations[0])
     else:
         _print_side_by_side(out, formulations)
+        if formulations[0].legend and formulations[0].method.kind == "constraints":
+            _print_formulation(out, formulations[0])  # a user's model is what they came to see
 
 
 def _heading(out: Console, title: str) -> None:
@@ -101,15 +100,13 @@ def _print_side_by_side(out: Console, formulations: Sequence[Formulation]) -> No
     out.print()
     made = table("method", "model", "size", ">LP bound")
     for it in formulations:
-        made.add_row(it.method.name, it.method.summary, model_size(it.size), bound(it.lp_bound))
+        made.add_row(
+            text(it.method.name), text(it.method.summary), model_size(it.size), bound(it.lp_bound)
+        )
     print_table(out, made)
     for it in formulations:
         if it.reason:
             out.print(text(f"{it.method.name}: {it.reason}", "dim"))
-    if any(
-        it.method.kind == "constraints" and it.size and it.lp_bound is None for it in formulations
-    ):
-        out.print("An LP bound is left out where the model is too large.", style="dim")
     if any(it.lp_bound is not None for it in formulations):
         out.print(
             "An LP bound lets the booleans be fractions; the nearer the answer, the better.",
@@ -167,19 +164,19 @@ def _print_steps(out: Console, legend: Legend, steps: list[Step]) -> None:
 
 
 def _print_solution(out: Console, result: Result, legend: Legend | None) -> None:
-    _heading(out, "Solution")
+    _heading(out, "Solution" if result.shown else "Answer")
     picture = result.picture()
     if picture is None:
         _line(
             out,
-            f"{number(result.value, 200)}, by {result.method}"
+            f"{answer(result, 200)}, {result.grounds}"
             if result.final
             else f"none from {result.method}: {result.reason}",
         )
         return
     if legend:
         _line(out, sentence(legend.way_back))
-    if max(result.board.shape) <= _MOST_DRAWN_SIDE:
+    if not picture.rows or max(result.board.shape) <= _MOST_DRAWN_SIDE:
         print_picture(out, picture, indent="  ")
     _line(out, f"{picture.caption} ({result.status}, by {result.method})")
 
@@ -193,6 +190,9 @@ def _print_proof(out: Console, result: Result) -> None:
         _line(out, UNPROVED)
         return
     _heading(out, "Why nothing does better")
+    if not picture.proof and result.model:
+        _line(out, f"By {result.method}, nothing in the model does. `audit` holds it to the rules.")
+        return
     if not picture.proof:
         _line(out, f"There is no certificate: this rests on the search by {result.method}.")
         return

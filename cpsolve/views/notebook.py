@@ -3,16 +3,24 @@
 import io
 from dataclasses import dataclass
 
-from cpsolve.core import result
+from cpsolve.core.result import Result
 from cpsolve.jobs import explain
+from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.running.limits import Limits
 from cpsolve.views import svg
 
 
-class Result(result.Result):
-    def _repr_svg_(self) -> str | None:
-        picture = self.picture()
-        return svg.standalone(picture) if picture and picture.drawable else None
+def result_svg(result: Result) -> str | None:
+    picture = result.picture()
+    return svg.standalone(picture) if picture and picture.drawable else None
+
+
+def audit_text(report: AuditReport) -> str:
+    from cpsolve.views import audit, terminal  # late: `solve` needs no tables
+
+    file = io.StringIO()
+    audit.print_audit(terminal.console(file=file), report)
+    return file.getvalue().rstrip()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +48,9 @@ class Explanation(explain.Explanation):
         from cpsolve.views import pages
 
         problem, board = self.reference.problem, self.reference.board
-        full = explain.explain(problem, board, problem.methods, self.limits, pages.MOST_MEMBERS)
+        shown = [it.method for it in self.formulations]
+        full = explain.explain(
+            problem, board, explain.with_the_rest(problem, shown), self.limits, pages.MOST_MEMBERS
+        )
         first = self.formulations[0].method.name if len(self.formulations) == 1 else None
         return pages.explanation_page(full, "from Python", first)

@@ -11,7 +11,7 @@ from cpsolve.jobs.explain import Explanation
 from cpsolve.views import explanation as words
 from cpsolve.views.graph_svg import graph_element
 from cpsolve.views.svg import CELL, MARGIN, board_element, cell_list
-from cpsolve.views.terminal import model_size, number, shape
+from cpsolve.views.terminal import answer, model_size, number, sentence, shape
 
 MOST_MEMBERS = 600
 _VIEWS = {"bitmask": "Bitmask", "constraints": "CP-SAT", "graph": "Graph"}
@@ -29,9 +29,10 @@ def render(template: str, **values: Any) -> str:
         "cells": cell_list,
         "model_size": model_size,
         "number": number,
+        "answer": answer,
         "shape": shape,
         "printable": printable,
-        "sentence": words.sentence,
+        "sentence": sentence,
         "bound": words.bound,
         "bits": words.binary,
         "svg": _inline,
@@ -53,7 +54,7 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
             views[title] = (own, opened)
             if opened.result and opened.result.status == "certified":
                 reference = opened.result  # so that the board's certificate is the open graph's
-    picture = reference.picture()
+    picture = reference.picture() or reference.problem.rules.picture(reference.board, None, None)
     differing = (
         it.result
         for it in explanation.formulations
@@ -67,7 +68,7 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         finding=explanation.finding,
         source=source,
         picture=picture,
-        board=board_element(picture, others) if picture and picture.drawable else None,
+        board=board_element(picture, others) if picture.drawable else None,
         views=views,
         graph=graph_element,
         headings=words.HEADINGS,

@@ -3,11 +3,20 @@
 from rich.console import Console
 
 from cpsolve.core.problem import Problem
-from cpsolve.core.text import decimal, listing, plural, shorten
+from cpsolve.core.text import decimal, listing, plural
 from cpsolve.jobs.pack import Pack
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.stress.trials import Trial
-from cpsolve.views.terminal import duration, print_picture, print_table, shape, table, text
+from cpsolve.views.terminal import (
+    duration,
+    print_block,
+    print_field,
+    print_picture,
+    print_table,
+    shape,
+    table,
+    text,
+)
 
 _TITLES = {
     "wrong-answer": "Wrong answer",
@@ -15,7 +24,7 @@ _TITLES = {
     "runtime-error": "Runtime error",
     "time-limit": "Time limit exceeded",
 }
-_MOST_LINES, _MOST_DRAWN_CELLS = 24, 900
+_MOST_DRAWN_CELLS = 900
 
 
 def print_report(out: Console, report: StressReport) -> None:
@@ -25,24 +34,24 @@ def print_report(out: Console, report: StressReport) -> None:
     outcome, found, shown = report.failure.outcome, _sizes(report.first), _sizes(report.failure)
     shrunk = f", shrunk from {found} to {shown}" if found != shown else f", on {shown}"
     out.print(text(f"{_TITLES[report.verdict]} in run {report.runs}{shrunk}.", "bold red"))
-    _block(out, "Input", report.input or "")
-    _field(out, "Expected", " ".join(map(decimal, report.expected or [])))
+    print_block(out, "Input", report.input or "")
+    print_field(out, "Expected", " ".join(map(decimal, report.expected or [])))
     if report.got is not None:
-        _field(out, "Got", " ".join(map(decimal, report.got)))
+        print_field(out, "Got", " ".join(map(decimal, report.got)))
     else:
-        _field(out, "Got", outcome.reason)
-        _block(out, "Output", outcome.output)
-    _block(out, "Standard error", outcome.errors, keep_end=True)
+        print_field(out, "Got", outcome.reason)
+        print_block(out, "Output", outcome.output)
+    print_block(out, "Standard error", outcome.errors, keep_end=True)
     got = report.got or report.expected or []
     for case, (reference, answer) in enumerate(zip(report.references, got, strict=True), 1):
         small = reference.board.size <= _MOST_DRAWN_CELLS
         at_issue = answer != reference.value or len(got) == 1
         if small and at_issue and (picture := reference.picture()):
             which = f" of board {case}" if len(got) > 1 else ""
-            _field(out, f"An optimal solution{which}", picture.caption)
+            print_field(out, f"An optimal solution{which}", picture.caption)
             print_picture(out, picture, indent="  ")
     if report.diagnosis:
-        _field(out, "Likely mistake", f"{report.diagnosis}.")
+        print_field(out, "Likely mistake", f"{report.diagnosis}.")
     for note in report.notes:
         out.print(text(note))
 
@@ -59,7 +68,7 @@ def print_pack(out: Console, pack: Pack) -> None:
 
 def print_catalogue(out: Console, problem: Problem) -> None:
     families, mistakes = table("family", "probes"), table("mistake", "what goes wrong")
-    for family in problem.families():
+    for family in problem.inputs.families():
         families.add_row(family.name, family.probes)
     for mistake in problem.mistakes():
         mistakes.add_row(mistake.name, mistake.description)
@@ -73,11 +82,11 @@ def _print_passed(out: Console, report: StressReport) -> None:
     families, boards, largest, slowest = report.coverage
     out.print(text(f"Passed {plural(report.runs, 'run')}.", "bold green"))
     sizes = f"{plural(boards, 'board')} up to {shape(largest)}"
-    _field(out, "Covered", f"{sizes}; the slowest run took {duration(slowest)}.")
+    print_field(out, "Covered", f"{sizes}; the slowest run took {duration(slowest)}.")
     if families:
-        _field(out, "Families", f"{listing(families)}.")
+        print_field(out, "Families", f"{listing(families)}.")
     for note in report.notes:
-        _field(out, "Note", note)
+        print_field(out, "Note", note)
     out.print("This is evidence, not proof. Another --seed or more --runs tries other boards.")
 
 
@@ -86,19 +95,3 @@ def _sizes(trial: Trial) -> str:
     if len(boards) > 3:
         return f"{len(boards)} boards"
     return " + ".join(shape(board.shape) for board in boards)
-
-
-def _field(out: Console, label: str, value: str) -> None:
-    out.print(text(f"{label}: ", "bold") + text(shorten(value, 500)))
-
-
-def _block(out: Console, label: str, content: str, keep_end: bool = False) -> None:
-    lines = content.replace("\r\n", "\n").rstrip().split("\n")
-    if lines == [""]:
-        return
-    if (extra := len(lines) - _MOST_LINES) > 1:
-        more = f"… {extra:,} more lines"
-        lines = [more, *lines[-_MOST_LINES:]] if keep_end else [*lines[:_MOST_LINES], more]
-    out.print(f"{label}:", style="bold")
-    for line in lines:
-        out.print(text(f"  {shorten(line, 200)}"), soft_wrap=True)

@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from cpsolve.core.grid import Cell
 from cpsolve.core.picture import Link, Picture
 from cpsolve.core.text import printable
+from cpsolve.core.types import Cell
 
 CELL, MARGIN = 48, 22
 INK, FAINT, RULE, PAPER = "#1c2430", "#5b6675", "#c9d0da", "#fff"

@@ -13,11 +13,13 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
-from cpsolve.core.grid import Shape
 from cpsolve.core.picture import Picture
-from cpsolve.core.text import decimal, printable
+from cpsolve.core.result import Result
+from cpsolve.core.text import decimal, printable, shorten
+from cpsolve.core.types import Shape
 from cpsolve.views.drawing import draw
 
+_MOST_LINES = 24
 _SINGULAR = {"vertices": "vertex", "placements at most": "placement at most"}
 
 
@@ -68,8 +70,8 @@ def print_table(out: Console, made: Table) -> None:
 
 def print_picture(out: Console, picture: Picture, indent: str = "") -> None:
     for line in draw(picture):
-        styled = Text(indent + line)
-        if out.is_terminal:
+        styled = text(indent + line)
+        if out.is_terminal and picture.rows:
             styled.highlight_regex(r"O|\[ *\d+\]", "bold green")
             styled.highlight_regex("[x─-╿]+", "dim")
         out.print(styled, soft_wrap=True)
@@ -107,6 +109,10 @@ def number(value: int | None, most: int = 24) -> str:
     return digits if len(digits) <= most else f"{digits[:6]}…{digits[-6:]} ({len(digits)} digits)"
 
 
+def answer(result: Result, most: int = 24) -> str:
+    return "impossible" if result.status == "impossible" else number(result.value, most)
+
+
 def shape(sides: Shape) -> str:
     return "×".join(map(str, sides))
 
@@ -116,3 +122,23 @@ def model_size(size: Mapping[str, int] | None) -> str:
         f"{count:,} {_SINGULAR.get(what, what.removesuffix('s')) if count == 1 else what}"
         for what, count in (size or {}).items()
     )
+
+
+def print_field(out: Console, label: str, value: str) -> None:
+    out.print(text(f"{label}: ", "bold") + text(shorten(value, 500)))
+
+
+def print_block(out: Console, label: str, content: str, keep_end: bool = False) -> None:
+    lines = content.replace("\r\n", "\n").rstrip().split("\n")
+    if lines == [""]:
+        return
+    if (extra := len(lines) - _MOST_LINES) > 1:
+        more = f"… {extra:,} more lines"
+        lines = [more, *lines[-_MOST_LINES:]] if keep_end else [*lines[:_MOST_LINES], more]
+    out.print(f"{label}:", style="bold")
+    for line in lines:
+        out.print(text(f"  {shorten(line, 200)}"), soft_wrap=True)
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."

@@ -8,7 +8,7 @@ from collections import Counter
 
 import numpy as np
 
-from cpsolve.jobs.generate import make_board, seeded
+from cpsolve.jobs.generate import seeded
 from cpsolve.jobs.solve import reference
 from cpsolve.problems import find
 from cpsolve.problems.paper.segments import total_reward
@@ -22,20 +22,20 @@ def aimed_boards(rng, side):
         trap[0, 0] = rng.randint(1, 10)
         trap[:, -3:] = rng.randint(0, 10, (len(trap), 3)) * rng.randint(0, 2, (len(trap), 3))
         yield trap
-    for family in PAPER.families():
+    for family in PAPER.inputs.families():
         for _ in range(12):
-            yield make_board(PAPER, family, rng, (side, side))
+            yield PAPER.inputs.make(family, rng, (side, side))
 
 
 if __name__ == "__main__":
-    rng, build = seeded(1), PAPER.method("mip").build.load()
+    rng, build = seeded(1), PAPER.method("mip").load()
     tried, wrong = Counter(), Counter()
     for side in range(6, 18):
         for board in aimed_boards(rng, side):
             power = len(str(total_reward(board)))
             tried[power] += 1
             solution = build(board).solve(10).solution
-            wrong[power] += PAPER.score(board, solution) != reference(PAPER, board).value
+            wrong[power] += PAPER.rules.score(board, solution) != reference(PAPER, board).value
     print("| Coefficients sum below | Boards | Wrong |\n|---|---|---|")
     for power in sorted(tried):
         print(f"| 10^{power} | {tried[power]} | {wrong[power]} |")

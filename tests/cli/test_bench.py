@@ -181,21 +181,31 @@ def test_running_out_of_room_spoils_nothing(tmp_path):
 
 def test_a_cluster_survives_a_worker_lost_in_mid_sweep(tmp_path):
     gate, out = tmp_path / "gate", tmp_path / "out"
+    model = tmp_path / "mine.py"
+    model.write_text("import cpsolve\ndef model(board): return cpsolve.model('paper', board)")
     loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(
         n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **loopback
     ) as cluster:
         sweep = start_cli(
-            "bench", *gated_sweep(gate), "--scheduler", cluster.scheduler_address, "--out", out
+            "bench",
+            *gated_sweep(gate),
+            "--model",
+            model,
+            "--scheduler",
+            cluster.scheduler_address,
+            "--out",
+            out,
         )
         program = wait_for(lambda: waiting_programs(gate))[0]
         worker = psutil.Process(program).parent()
         assert worker.pid in [nanny.pid for nanny in cluster.workers.values()]
+        model.unlink()  # as on a machine that never had it
         worker.kill()
         assert wait_for(lambda: gone(program), 10)
         gate.unlink()
         printed, _ = sweep.communicate(timeout=120)
     assert sweep.returncode == 0
-    assert_each_run_once(out, 6)
+    assert_each_run_once(out, 9)
     assert all(record["value"] == record["expected"] for record in records(out))
     assert b"2 runs at a time shared" in printed

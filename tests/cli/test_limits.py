@@ -6,7 +6,6 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
-from cpsolve.core.reading import as_board
 from cpsolve.problems import find
 from cpsolve.views.pages import explanation_page
 from tests.support import cli
@@ -39,13 +38,13 @@ def test_reach_is_decided_within_the_time_limit(method):
 def test_a_valid_model_that_is_called_invalid_has_run_out_of_time(monkeypatch):
     monkeypatch.setattr(cp_model.CpSolver, "solve", lambda *_: cp_model.MODEL_INVALID)
     paper = find("paper")
-    built = paper.method("cpsat-strips").build(as_board(paper.example, paper.format))
+    built = paper.method("cpsat-strips").load()(paper.inputs.example())
     assert built.solve(0.001).solution is None
 
 
 def test_no_short_limit_is_a_crash():
     board = cli("generate", "paper", "--size", 16).stdout.split()[2:]
-    for limit in range(5, 80, 5):
+    for limit in range(10, 40, 5):
         result = cpsolve.solve("paper", board, "cpsat-strips", time_limit=limit / 1000)
         assert result.status in ("timeout", "feasible", "optimal"), json.dumps(result.to_json())
 

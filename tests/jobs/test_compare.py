@@ -1,11 +1,15 @@
 """The cross-check can fail, and a method that misbehaves takes nothing else down."""
 
+from dataclasses import replace
+
 import pytest
 
 import cpsolve
 from cpsolve.core.errors import Exit
-from cpsolve.core.reading import as_board
+from cpsolve.grid.reading import as_board
 from cpsolve.jobs.compare import compare
+from cpsolve.problems import find
+from cpsolve.problems.methods import counting
 from cpsolve.running.limits import Limits
 from cpsolve.views import terminal
 from cpsolve.views.comparison import print_comparisons
@@ -15,7 +19,7 @@ from tests.support import gone, wait_for
 
 def compared(method, limits=None, others=3):
     problem = planted.seating_with(method)
-    board = as_board(["...", "..."], problem.format)
+    board = as_board(["...", "..."], problem.inputs.format)
     return compare(problem, board, problem.methods[:others], limits or Limits(60))
 
 
@@ -84,3 +88,21 @@ def test_a_method_beyond_its_reach_is_skipped_with_the_reason():
     assert comparison.results[0].status == "skipped"
     assert comparison.results[0].reason == "25 cells; its reach is 20"
     assert comparison.agree
+
+
+def test_with_no_proof_and_no_better_solution_nobody_is_blamed(capsys):
+    problem = counting(find("seating"), None, False, None)
+    methods = [
+        replace(planted.method("counts", it), name=f"m{i}") for i, it in enumerate([2, 2, 3])
+    ]
+    comparison = compare(problem, problem.inputs.of_python(["."]), methods, Limits(60))
+    assert (comparison.wrong, comparison.differ) == ({}, {"2": ["m0", "m1"], "3": ["m2"]})
+    assert (comparison.agree, comparison.exit_code) == (False, Exit.FAULT)
+    print_comparisons(terminal.console(), [comparison])
+    assert "nothing proves which is right: 2 from m0 and m1; 3 from m2" in capsys.readouterr().out
+
+
+def test_any_valid_solution_refutes_impossible():
+    assert compared(planted.method("impossible"), others=2).wrong == {
+        "impossible": 'it answers "impossible", but bitmask has a valid solution that scores 4'
+    }

@@ -1,9 +1,9 @@
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import cpsolve
-from cpsolve.core.reading import as_board
 from cpsolve.jobs.explain import explain
 from cpsolve.running.limits import Limits
 from cpsolve.views.pages import explanation_page
@@ -20,9 +20,9 @@ SIZE_KEYS = {
 
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
 def test_each_legend_accounts_for_the_model_that_was_solved(problem):
-    example = as_board(problem.example, problem.format)
+    example = problem.inputs.example()
     blank = example[:2, :1].copy()
-    blank[:] = problem.blank
+    blank[:] = problem.inputs.values[0]
     for board in (example, example[:1], example[:, -1:], blank):
         explanation = explain(problem, board, problem.methods, Limits(60), 10_000)
         assert "</html>" in explanation_page(explanation, "a board")
@@ -36,7 +36,9 @@ def test_each_legend_accounts_for_the_model_that_was_solved(problem):
                     for part in group.members
                 ]
                 assert len(members) == it.size.get(key, 0), (it.method.name, kind)
-                assert all(board[cell] is not None for part in members for cell in part.cells)
+                assert {cell for part in members for cell in part.cells} <= set(
+                    np.ndindex(board.shape)
+                )
             for step in it.legend.steps:
                 assert (step.mask, step.value) in step.table
                 assert step.mask < 1 << len(step.bits)

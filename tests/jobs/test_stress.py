@@ -7,10 +7,10 @@ import pytest
 
 import bitmask
 import cpsolve
-from cpsolve.core.reading import read_boards
+from cpsolve.grid.reading import read_boards
+from cpsolve.jobs.descent import steps
 from cpsolve.jobs.generate import planned_case, solved_case
 from cpsolve.jobs.stress import stress
-from cpsolve.jobs.stress.shrink import steps
 from cpsolve.jobs.subjects import Outcome
 from cpsolve.problems import BUILT_IN
 from tests import boards, oracles
@@ -38,16 +38,16 @@ def test_each_catalogued_mistake_is_found_shrunk_and_named(problem, mistake):
         sent.append(file)
         return Outcome(way(file))
 
-    report = stress(problem, subject, problem.judge, runs=100)
+    report = stress(problem, subject, problem.inputs.judge, runs=100)
     assert (report.verdict, report.diagnosis) == ("wrong-answer", mistake.description)
-    assert all(problem.judge.allows(board.shape) for file in sent for board in file)
-    assert max(map(len, sent)) <= problem.judge.boards
+    assert all(problem.inputs.judge.allows(board.shape) for file in sent for board in file)
+    assert max(map(len, sent)) <= problem.inputs.judge.boards
 
-    shrunk = read_boards(report.input.encode(), problem.format).boards
-    rows = [tuple(problem.format.rows(board)) for board in shrunk]
+    shrunk = read_boards(report.input.encode(), problem.inputs.format).boards
+    rows = [tuple(problem.inputs.format.rows(board)) for board in shrunk]
     assert report.expected == [oracles.answer(problem.name, it) for it in rows] != report.got
-    for simpler in steps(problem, problem.judge, shrunk):
-        assert way(simpler) == solved_case(problem, problem.judge, simpler).expected
+    for simpler in steps(problem.inputs, problem.inputs.judge, shrunk):
+        assert way(simpler) == solved_case(problem, problem.inputs.judge, simpler).expected
 
 
 def fewest_conflicts_first(rows, symbol, attack):
@@ -96,8 +96,10 @@ def test_an_uncatalogued_mistake_is_found_and_not_misnamed(kind):
 def test_a_right_function_passes_on_every_family(problem):
     report = cpsolve.stress(problem.name, RIGHT[problem.name], runs=150)
     assert (bool(report), report.runs, report.input) == (True, 150, None)
-    assert {family.name for family in problem.families()} < set(report.coverage.runs_by_family)
-    assert report.coverage.largest == problem.judge.largest
+    assert {family.name for family in problem.inputs.families()} < set(
+        report.coverage.runs_by_family
+    )
+    assert report.coverage.largest == problem.inputs.judge.largest
 
 
 def test_max_size_goes_beyond_the_judge():
@@ -131,8 +133,8 @@ def test_a_failure_that_does_not_repeat_is_not_shrunk():
 @every_problem
 def test_a_seed_fixes_the_plan(problem):
     def plan(seed):
-        cases = (planned_case(problem, problem.judge, seed, run) for run in range(40))
-        return [problem.format.write(case.boards) for case in cases]
+        cases = (planned_case(problem, problem.inputs.judge, seed, run) for run in range(40))
+        return [problem.inputs.format.write(case.boards) for case in cases]
 
     assert plan(5) == plan(5) != plan(6)
 

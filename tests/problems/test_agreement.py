@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cpsolve
-from cpsolve.problems import find
 from tests import boards, oracles
 from tests.support import every_method, every_problem, solved
 
@@ -97,9 +96,16 @@ def test_cpsat_declines_coefficients_past_int64(method, rows):
     assert "objective coefficients" in result.reason
 
 
-@pytest.mark.parametrize("method", ["cpsat", "cpsat-strips"])
-@pytest.mark.parametrize("row", ["4" + "0" * 18, "4150000000000000001", "9" * 18])
+@pytest.mark.parametrize(
+    ("method", "row"),
+    [
+        ("cpsat", "4150000000000000001"),
+        ("cpsat", "4611686018427387000"),
+        ("cpsat", "9" * 18),
+        ("cpsat-strips", "4000000000000000001"),
+        ("cpsat-strips", "9" * 18),
+    ],
+)
 def test_cpsat_is_exact_at_the_edge_of_its_reach(method, row):
-    paper = find("paper")
-    result = solved(paper, paper.method(method), [row])
-    assert (result.status, result.value) in [("optimal", int(row)), ("skipped", None)]
+    result = cpsolve.solve("paper", [row], method)
+    assert (result.status, result.value) == ("optimal", int(row))

@@ -1,6 +1,6 @@
 """The judges' own answers, and the boards that are known to break a library."""
 
-from cpsolve.core.reading import read_boards
+from cpsolve.grid.reading import read_boards
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
 from tests.support import CASES, every_method, needs_cases
@@ -13,7 +13,7 @@ def test_published_answers(problem, method):
     reached = 0
     for path in sorted(files):
         lines = path.with_suffix(".out").read_text().strip().splitlines()
-        boards = read_boards(path.read_bytes(), problem.format).boards
+        boards = read_boards(path.read_bytes(), problem.inputs.format).boards
         for board, line in zip(boards, lines, strict=True):
             result = run(problem, method, board, Limits(120))
             if method.beyond(board):

@@ -7,8 +7,8 @@ import pytest
 
 import cpsolve
 from cpsolve.core.errors import RuleError
-from cpsolve.core.grid import cells
-from cpsolve.core.reading import as_board
+from cpsolve.grid.cells import cells
+from cpsolve.grid.reading import as_board
 from cpsolve.problems import find
 from tests import oracles
 
@@ -22,14 +22,14 @@ from tests import oracles
 )
 def test_exactly_the_valid_placements_score(name, rows, valid):
     problem = find(name)
-    board, allowed = as_board(rows, problem.format), set(valid(rows))
+    board, allowed = as_board(rows, problem.inputs.format), set(valid(rows))
     for flags in product([False, True], repeat=9):
         placed = np.array(flags).reshape(3, 3)
         if tuple(cells(placed)) in allowed:
-            assert problem.score(board, placed) == sum(flags)
+            assert problem.rules.score(board, placed) == sum(flags)
         else:
             with pytest.raises(RuleError, match=r"at \(\d, \d\)"):
-                problem.score(board, placed)
+                problem.rules.score(board, placed)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_exactly_the_valid_placements_score(name, rows, valid):
 def test_bad_certificates(name, rows, certificate, cause):
     problem = find(name)
     with pytest.raises(RuleError, match=cause):
-        problem.bound(as_board(rows, problem.format), certificate)
+        problem.rules.bound(as_board(rows, problem.inputs.format), certificate)
 
 
 def test_no_price_of_a_tight_certificate_can_be_lowered():
@@ -64,4 +64,4 @@ def test_no_price_of_a_tight_certificate_can_be_lowered():
         prices = [list(line) for line in result.certificate["prices"]]
         prices[row][column] -= 1
         with pytest.raises(RuleError):
-            result.problem.bound(result.board, {"prices": prices})
+            result.problem.rules.bound(result.board, {"prices": prices})

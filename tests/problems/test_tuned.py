@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import cpsolve
 from cpsolve import CpsolveError
 from cpsolve.engines.flow import max_flow
+from cpsolve.problems import find
 from tests import boards
 from tests.support import every_method, solved
 
@@ -83,8 +84,17 @@ def test_capacities_that_would_wrap_are_refused():
 
 @every_method
 def test_the_time_limit_holds(problem, method):
-    result = solved(problem, method, problem.example, seconds=1e-7)
+    result = solved(problem, method, problem.inputs.example_rows, seconds=1e-7)
     assert result.status in ("timeout", "feasible")
+
+
+@pytest.mark.parametrize("method", ["cpsat", "mip"])
+def test_a_solver_is_given_the_time_limit(method):
+    """In this process nothing else would stop it, and it would come back with a proof."""
+    seating = find("seating")
+    board = seating.inputs.of_python(boards.seeded("." * 9 + "x", 40, 40))
+    answer = seating.method(method).load()(board).solve(1e-4)
+    assert answer.solution is None or not answer.finished
 
 
 @pytest.mark.parametrize("name", ["seating", "bishops", "paper"])

@@ -2,6 +2,8 @@
 
 import re
 import subprocess
+from contextlib import suppress
+from functools import partial
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -11,20 +13,24 @@ from ortools.sat.python import cp_model
 from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
 
-from cpsolve.core.reading import as_board
-from cpsolve.jobs.export import model
+from cpsolve.core.errors import ReachError
+from cpsolve.grid.reading import as_board
+from cpsolve.jobs import export as job
 from cpsolve.jobs.solve import reference
-from cpsolve.problems import find
+from cpsolve.problems import bare, find
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
-from cpsolve.views.exports import WRITERS
+from cpsolve.views.exports import WRITERS, header
+from tests import models
 from tests.support import PROBLEMS, cli, every_problem, needs
 
 
 def converted(text, optimum):
     """The answer, by the file's own word on how its optimum converts."""
-    offset = re.search(r"answer = (\d+) - ", text)
-    return int(offset[1]) - optimum if offset else abs(optimum)
+    offset = re.search(r"answer = (-?\d+) ([-+]) (?:the|m)", text)
+    if offset:
+        return int(offset[1]) + int(f"{offset[2]}1") * optimum
+    return -optimum if "-(minimum cost)" in text else optimum
 
 
 def glpsol(path, *flags):
@@ -49,7 +55,7 @@ def read_minizinc(path):
     command = [needs("minizinc"), "--solver", "gecode", path.rename(path.with_suffix(".mzn"))]
     printed = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     assert "==========" in printed
-    return int(re.findall(r"answer = (\d+)", printed)[-1])
+    return int(re.findall(r"answer = (-?\d+)", printed)[-1])
 
 
 def read_wcnf(path):
@@ -80,8 +86,9 @@ def read_dimacs(path):
 
 
 def exported(problem, board, form, method, path):
-    kind, write = WRITERS[form]
-    text, warning = write(model(problem, board, kind, method)[1], "a title")
+    served, chosen = job.chosen(problem, WRITERS[form][0], method)
+    write = partial(WRITERS[form][1], header(served, board, chosen))
+    text, warning = job.export(served, board, chosen, write)
     path.write_text(text)
     return converted(text, globals()[f"read_{form}"](path)), warning
 
@@ -89,9 +96,9 @@ def exported(problem, board, form, method, path):
 @pytest.mark.parametrize("form", WRITERS)
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
 def test_an_outside_reader_reaches_the_answer(problem, form, tmp_path):
-    example = as_board(problem.example, problem.format)
+    example = problem.inputs.example()
     blank = example[:2, :2].copy()
-    blank[:] = problem.blank
+    blank[:] = problem.inputs.values[0]
     methods = [it for it in problem.methods if it.kind == WRITERS[form][0] and it.name != "mip"]
     assert methods
     for board in (example, example[-1:, :1], blank):
@@ -103,7 +110,7 @@ def test_an_outside_reader_reaches_the_answer(problem, form, tmp_path):
 @pytest.mark.parametrize(("form", "method"), [("graphml", "networkx"), ("graphml", "flow")])
 def test_graphs_stay_exact_past_64_bits(form, method, tmp_path):
     paper = find("paper")
-    board = as_board(["9" * 24, "1" * 23 + "7"], paper.format)
+    board = as_board(["9" * 24, "1" * 23 + "7"], paper.inputs.format)
     value, warning = exported(paper, board, form, method, tmp_path / "model")
     assert value == int("9" * 24) + int("1" * 23 + "7")
     assert "decimal strings" in warning
@@ -151,8 +158,21 @@ def test_the_input_is_never_overwritten(tmp_path):
 
 @every_problem
 def test_svg_shows_the_solution(problem):
-    picture = reference(problem, as_board(problem.example, problem.format)).picture()
+    picture = reference(problem, problem.inputs.example()).picture()
     drawn = ElementTree.fromstring(cli("export", problem.name, "--example", "--to", "svg").stdout)
     kinds = [element.get("class") for element in drawn.iter()]
     assert kinds.count("piece") == "".join(picture.rows).count("O")
     assert kinds.count("strip") == len(picture.strips)
+
+
+@pytest.mark.parametrize("form", ["lp", "mps", "minizinc", "wcnf", "cpsat"])
+def test_random_models_with_awkward_names_are_exported_exactly(form, tmp_path):
+    written = 0
+    for seed in range(40 if form == "minizinc" else 120):
+        cp = models.random_model(seed, models.LINEAR, integers=form != "wcnf")
+        if (best := models.optimum(cp)) is not None:
+            with suppress(ReachError):
+                found, _ = exported(*bare.problem_of(cp), form, "cpsat", tmp_path / "model")
+                assert found == best, seed
+                written += 1
+    assert written >= 15

@@ -2,7 +2,6 @@
 
 import pytest
 
-from cpsolve.core.reading import as_board
 from cpsolve.problems import BUILT_IN
 from tests.support import cli
 
@@ -13,7 +12,7 @@ CELLS = {"seating": "1,2", "bishops": "2,1", "paper": "2,1"}
 @pytest.fixture(scope="module", params=BUILT_IN, ids=lambda problem: problem.name)
 def written(request, tmp_path_factory):
     problem, folder = request.param, tmp_path_factory.mktemp("page")
-    (folder / HOSTILE).write_text(problem.format.write([as_board(problem.example, problem.format)]))
+    (folder / HOSTILE).write_text(problem.inputs.format.write([problem.inputs.example()]))
     assert cli("explain", problem.name, HOSTILE, "--html", "page.html", cwd=folder).returncode == 0
     return folder / "page.html", CELLS[problem.name]
 

@@ -6,12 +6,12 @@ from itertools import product
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from cpsolve.core.grid import Board
 from cpsolve.core.method import Method
 from cpsolve.core.result import Result
+from cpsolve.core.types import Instance
 from cpsolve.jobs.bench import tasks
 from cpsolve.jobs.bench.folder import FORMAT, Folder, Record
-from cpsolve.jobs.bench.plan import Instance, Sweep
+from cpsolve.jobs.bench.plan import Entry, Sweep
 from cpsolve.jobs.bench.summary import hit_a_limit
 from cpsolve.running.executors import Venue
 
@@ -33,7 +33,7 @@ def bench(sweep: Sweep, folder: Folder, venue: Venue, progress: Callable[[int, i
         for record in _records(sweep, venue, left, boards, given_up):
             if record["wrong"]:
                 record["saved"] = f"wrong/{quote(record['board'], safe='')[-200:]}.in"
-                text = sweep.problem.format.write([boards[record["board"]]])
+                text = sweep.problem.inputs.write([boards[record["board"]]])
                 folder.write(record["saved"], text.encode())
             folder.append(record)
             progress(len(folder.records), total)
@@ -42,8 +42,8 @@ def bench(sweep: Sweep, folder: Folder, venue: Venue, progress: Callable[[int, i
 def _records(
     sweep: Sweep,
     venue: Venue,
-    runs: list[tuple[Instance, str]],
-    boards: dict[str, Board],
+    runs: list[tuple[Entry, str]],
+    boards: dict[str, Instance],
     given_up: dict[tuple[str, str], str],
 ) -> Iterator[Record]:
     """The record of each of these runs, as it ends or is skipped."""
@@ -73,7 +73,7 @@ def _finished(futures: Mapping[Future[Any], Key], venue: Venue) -> Iterator[tupl
     return ((futures[future], future.result()) for future in venue.completed(futures))
 
 
-def _given_up(records: list[Record], instance: Instance) -> dict[tuple[str, str], str]:
+def _given_up(records: list[Record], instance: Entry) -> dict[tuple[str, str], str]:
     """For each contender and series that hit a limit on every run of a smaller size, the reason."""
     by_size: dict[tuple[str, str, int, int], list[Record]] = {}
     for record in () if instance.file else records:  # one file says little about another
@@ -91,7 +91,7 @@ def _given_up(records: list[Record], instance: Instance) -> dict[tuple[str, str]
     }
 
 
-def _record(sweep: Sweep, name: str, instance: Instance, at_once: int) -> Record:
+def _record(sweep: Sweep, name: str, instance: Entry, at_once: int) -> Record:
     """The part of a record that tells what was run."""
     return {
         "format": FORMAT,

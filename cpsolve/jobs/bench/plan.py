@@ -1,6 +1,5 @@
 """What a sweep is to run: its contenders, its boards, and the settings that identify it."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, product
@@ -8,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import InputError
-from cpsolve.core.grid import Board, Shape
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
-from cpsolve.core.reading import read_boards
 from cpsolve.core.text import read_file
+from cpsolve.core.types import Instance, Shape
 from cpsolve.jobs.generate import check_density, check_shape, find_family, generate, seeded
 from cpsolve.jobs.subjects import program_name
+from cpsolve.problems.user_code import digest
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Submission
 
@@ -22,7 +21,7 @@ Contender = Method | Submission
 _ANSWER_SUFFIXES = (".out", ".ans", ".md")
 
 
-class Instance(NamedTuple):
+class Entry(NamedTuple):
     """One board of a sweep. Each contender runs on it once."""
 
     shape: Shape
@@ -32,7 +31,7 @@ class Instance(NamedTuple):
     file: str | None = None
     case: int | None = None
     repeat: int = 1
-    given: Board | None = None  # a file's board; a family's is made from the seed
+    given: Instance | None = None  # a file's board; a family's is made from the seed
 
     @property
     def series(self) -> str:
@@ -45,7 +44,7 @@ class Instance(NamedTuple):
             return f"{self.file}-board{self.case}-run{self.repeat}"
         return f"{self.family}-{self.density!r}-{self.shape[0]}x{self.shape[1]}-seed{self.seed}"
 
-    def board(self, problem: Problem) -> Board:
+    def board(self, problem: Problem) -> Instance:
         if self.given is not None:
             return self.given
         return generate(problem, str(self.family), self.shape, self.seed or 0, self.density)
@@ -55,12 +54,12 @@ class Instance(NamedTuple):
 class Sweep:
     problem: Problem
     contenders: dict[str, Contender]
-    instances: Sequence[Instance]
+    instances: Sequence[Entry]
     limits: Limits
     boards: dict[str, Any]  # the settings that the instances came from
 
-    def by_size(self) -> list[list[Instance]]:
-        def size(instance: Instance) -> tuple[int, Shape]:
+    def by_size(self) -> list[list[Entry]]:
+        def size(instance: Entry) -> tuple[int, Shape]:
             return instance.shape[0] * instance.shape[1], instance.shape
 
         return [list(same) for _, same in groupby(sorted(self.instances, key=size), key=size)]
@@ -68,12 +67,14 @@ class Sweep:
     def settings(self) -> dict[str, Any]:
         """Everything that decides the runs. How many go at a time, and where, does not."""
         programs = {name: it for name, it in self.contenders.items() if isinstance(it, Submission)}
+        models = {it.name: it.digest for it in self.problem.models if it.digest}
         return {
+            **({"models": models} if models else {}),
             "problem": self.problem.name,
-            "rules": self.problem.definition and _digest(self.problem.definition.encode()),
+            "rules": self.problem.definition and digest(self.problem.definition.encode()),
             **self.boards,
             "methods": [name for name in self.contenders if name not in programs],
-            "programs": {name: _digest(_contents(it)) for name, it in programs.items()},
+            "programs": {name: digest(_contents(it)) for name, it in programs.items()},
             "time limit": self.limits.seconds,
             "memory limit": self.limits.megabytes,
         }
@@ -93,7 +94,7 @@ def generated(
     densities: Sequence[float],
     seed: int,
     repeats: int,
-) -> tuple[list[Instance], dict[str, Any]]:
+) -> tuple[list[Entry], dict[str, Any]]:
     """A new seed for each repeat. With no densities, each family has its typical one."""
     sizes, families = sorted(set(sizes)), list(dict.fromkeys(families or ["random"]))
     seeded(seed + repeats - 1)
@@ -102,7 +103,7 @@ def generated(
     for density in densities:
         check_density(density)
     instances = [
-        Instance(shape, seed + repeat, family.name, density, repeat=repeat + 1)
+        Entry(shape, seed + repeat, family.name, density, repeat=repeat + 1)
         for family in (find_family(problem, name) for name in families)
         for density in dict.fromkeys(densities or family.densities[:1])
         for shape, repeat in product(sizes, range(repeats))
@@ -117,7 +118,7 @@ def generated(
 
 def from_folder(
     problem: Problem, folder: Path, repeats: int, out: Path
-) -> tuple[list[Instance], dict[str, Any]]:
+) -> tuple[list[Entry], dict[str, Any]]:
     """The folder's `.in` files or, if it has none, all its files but answers."""
     files = sorted(it for it in folder.rglob("*") if it.is_file() and not it.name.startswith("."))
     files = [it for it in files if not it.resolve().is_relative_to(out.resolve())]
@@ -130,12 +131,12 @@ def from_folder(
     for path in files:
         data, name = read_file(path), path.relative_to(folder).as_posix()
         try:
-            boards = read_boards(data, problem.format).boards
+            boards = problem.inputs.read(data).boards
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-        digests[name] = _digest(data)
+        digests[name] = digest(data)
         instances += [
-            Instance(board.shape, file=name, case=case, repeat=repeat + 1, given=board)
+            Entry(board.shape, file=name, case=case, repeat=repeat + 1, given=board)
             for (case, board), repeat in product(enumerate(boards, 1), range(repeats))
         ]
     return instances, {"inputs": digests, "repeats": repeats}
@@ -147,7 +148,3 @@ def _contents(program: Submission) -> bytes:
         return program.source.encode()
     named = [Path(word) for word in program.words if len(word) < 200]
     return b"".join(path.read_bytes() for path in named if path.is_file())
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]

@@ -7,12 +7,16 @@ from statistics import median
 from typing import NamedTuple
 
 from cpsolve.core.errors import Exit
-from cpsolve.core.grid import Shape
+from cpsolve.core.types import Shape
 from cpsolve.jobs.bench.folder import Record
 
 
 def solved(record: Record) -> bool:
     return record["seconds"] is not None and not record["wrong"]
+
+
+def by_user(record: Record) -> bool:
+    return bool(record["program"] or record.get("by_user"))
 
 
 def hit_a_limit(record: Record) -> bool:
@@ -98,7 +102,7 @@ class Summary(NamedTuple):
     @property
     def exit_code(self) -> Exit:
         if self.wrong:
-            return Exit.WRONG if all(record["program"] for record in self.wrong) else Exit.FAULT
+            return Exit.WRONG if all(map(by_user, self.wrong)) else Exit.FAULT
         return Exit.OK if any(map(solved, self.records)) else Exit.NO_VERDICT
 
 

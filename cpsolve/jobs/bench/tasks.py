@@ -8,62 +8,81 @@ from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.core.grid import Board
-from cpsolve.core.method import Method
+from cpsolve.core.method import Method, Source
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
 from cpsolve.core.text import decimal
+from cpsolve.core.types import Instance
 from cpsolve.jobs.bench.folder import Record
 from cpsolve.jobs.bench.plan import Contender
+from cpsolve.jobs.second_look import second_look
 from cpsolve.jobs.solve import reference
 from cpsolve.jobs.subjects import program_result
 from cpsolve.running.limits import Limits, machine_memory
-from cpsolve.running.methods import run
+from cpsolve.running.methods import require_loadable, run
 from cpsolve.running.programs import Submission, kept
 
 
-def build(program: Submission) -> None:
-    kept(program)
+def build(theirs: Submission | Source) -> None:
+    """Raises what a user's program or model does as it is compiled or imported."""
+    if isinstance(theirs, Submission):
+        kept(theirs)
+    else:
+        require_loadable(theirs)
 
 
-def expected_answer(problem: Problem, board: Board, limits: Limits) -> tuple[int, bool] | None:
-    """The board's answer and whether it is certified. It gets more room than the contenders."""
+class Expected(NamedTuple):
+    text: str
+    value: int | None
+    certified: bool
+    solution: Any
+
+
+def expected_answer(problem: Problem, board: Instance, limits: Limits) -> Expected | None:
+    """The reference gets more room than the contenders."""
     try:
         result = reference(problem, board, max(60, 3 * (limits.seconds or 0)))
     except NoVerdictError:
         return None
-    return result.value or 0, result.status == "certified"
+    return Expected(
+        result.text, result.value, result.proved, result.answer and result.answer.solution
+    )
 
 
 def timed_run(
     problem: Problem,
     contender: Contender,
-    board: Board,
+    board: Instance,
     limits: Limits,
-    expected: tuple[int, bool] | None,
+    expected: Expected | None,
 ) -> Record:
     if isinstance(contender, Method):
         result = run(problem, contender, board, limits, isolated=True)
+        if expected and expected.solution is not None:
+            result = second_look(contender, result, expected.solution, limits)
     else:
         result = program_result(problem, kept(contender), board, limits)
     return outcome(result, expected)
 
 
-def outcome(result: Result, expected: tuple[int, bool] | None) -> Record:
+def outcome(result: Result, expected: Expected | None) -> Record:
     """The part of a record that tells how a run ended, and where."""
     value, wrong = result.value, result.at_fault
-    if expected and value is not None:
-        wrong = value != expected[0] if result.final else value > expected[0]
-    checked_by = None if not expected else "certificate" if expected[1] else "reference run"
+    if expected and result.final:
+        wrong = result.text != expected.text
+    elif expected and value is not None:
+        wrong = result.problem.question.better(value, expected.value)
+    checked_by = None if not expected else "certificate" if expected.certified else "reference run"
     return {
         "status": result.status,
         "value": None if value is None else decimal(value),
-        "expected": decimal(expected[0]) if expected else None,
+        "expected": expected.text if expected else None,
         "checked_by": checked_by,
         "wrong": wrong,
+        "by_user": result.by_user,
         "reason": result.reason,
         "seconds": round(result.seconds, 6) if result.final else None,
         **result.cost.to_json(),

@@ -12,10 +12,9 @@ from math import prod
 import numpy as np
 
 from cpsolve.core.errors import CpsolveError, InputError, NoVerdictError
-from cpsolve.core.grid import Board
-from cpsolve.core.lazy import Lazy
 from cpsolve.core.problem import Problem
 from cpsolve.core.testing import Judge
+from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, seeded, stress_case
 from cpsolve.jobs.stress.diagnose import diagnose
 from cpsolve.jobs.stress.report import Coverage, StressReport
@@ -70,7 +69,7 @@ def stress(
 
 
 def replay(
-    problem: Problem, subject: Subject, judge: Judge, boards: Sequence[Board], seed: int
+    problem: Problem, subject: Subject, judge: Judge, boards: Sequence[Instance], seed: int
 ) -> StressReport:
     """One run on one given input."""
     trials = Trials(problem, subject, judge)
@@ -123,7 +122,7 @@ def _cases(problem: Problem, judge: Judge, seed: int, total: int) -> Generator[C
 
     def batch(start: int) -> tuple[list[Case], range]:
         runs = range(start, min(start + size, total))
-        task = Lazy(f"{__name__}:planned_cases", problem, judge, seed, runs)
+        task = partial(planned_cases, problem, judge, seed, runs)
         try:
             made: list[Case] = workers.call("cases", task, Limits()).value
         except StoppedError as stop:

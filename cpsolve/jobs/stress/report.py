@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import Exit
-from cpsolve.core.grid import Shape
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import JSON_FORMAT, Result
 from cpsolve.core.text import decimal, shorten
+from cpsolve.core.types import Shape
 from cpsolve.jobs.stress.trials import Trial
 from cpsolve.jobs.subjects import Verdict
 
@@ -46,7 +46,7 @@ class StressReport:
 
     @property
     def input(self) -> str | None:
-        return self.problem.format.write(self.failure.case.boards) if self.failure else None
+        return self.problem.inputs.write(self.failure.case.boards) if self.failure else None
 
     @property
     def expected(self) -> list[int] | None:

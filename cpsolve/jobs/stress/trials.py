@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cpsolve.core.grid import Board
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
 from cpsolve.core.testing import Judge
+from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, solved_case
 from cpsolve.jobs.solve import reference
 from cpsolve.jobs.subjects import Outcome, Subject, Verdict
@@ -35,9 +35,9 @@ class Trials:
         """Run the case without recording it; safe in any thread."""
         return Trial(case, self.subject(case.boards))
 
-    def of_boards(self, boards: Sequence[Board]) -> Trial:
+    def of_boards(self, boards: Sequence[Instance]) -> Trial:
         """The recorded trial of this input, which is run only the first time."""
-        text = self.problem.format.write(boards)
+        text = self.problem.inputs.write(boards)
         if text not in self._by_input:
             self._by_input[text] = self.run(solved_case(self.problem, self.judge, boards))
             self.history.append(self._by_input[text])

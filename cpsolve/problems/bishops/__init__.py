@@ -1,17 +1,52 @@
 """Bishops: Baekjoon 1799."""
 
-from functools import partial
+from collections.abc import Sequence
 
 import numpy as np
 
-from cpsolve.core.grid import Board
-from cpsolve.core.lazy import within
-from cpsolve.core.method import Method
+from cpsolve.core.method import Build, Make, Method, Source
 from cpsolve.core.problem import Problem
+from cpsolve.core.question import Question as Question
+from cpsolve.core.reach import at_most
+from cpsolve.core.testing import Mistake
+from cpsolve.grid.cells import Board
+from cpsolve.grid.inputs import GridInputs
+from cpsolve.grid.rules import GridRules
 from cpsolve.problems import pieces
-from cpsolve.problems.bishops import explain, formats, masks, rules
-from cpsolve.problems.methods import on_mip
-from cpsolve.problems.reach import at_most
+from cpsolve.problems.bishops import boards, counting, explain, formats, masks, rules
+from cpsolve.problems.methods import own_methods, ready
+
+# A solver's library loads only when a method needs it.
+
+
+def _cpsat() -> Make:
+    from cpsolve.problems.bishops.cpsat import one_per_diagonal
+
+    return one_per_diagonal
+
+
+def _cpsat_pairs() -> Make:
+    from cpsolve.problems.bishops.cpsat import pairwise
+
+    return pairwise
+
+
+def _networkx() -> Build:
+    from cpsolve.problems.bishops.graph import diagonal_matching
+
+    return diagonal_matching
+
+
+def _flow() -> Build:
+    from cpsolve.problems.bishops.flow import diagonal_matching
+
+    return diagonal_matching
+
+
+def _mistakes() -> Sequence[Mistake]:
+    from cpsolve.problems.bishops.mistakes import mistakes
+
+    return mistakes()
 
 
 def _beyond_model(board: Board) -> str | None:
@@ -27,53 +62,35 @@ def _beyond_pairs(board: Board) -> str | None:
     return _beyond_model(board) or at_most(100_000, pairs, "conflicting pairs")
 
 
-_in = within(__name__)
+_RULES = GridRules(rules.score, rules.bound, pieces.draw, explain.picture, formats.FORMAT.symbols)
+_MODELS = (
+    Source("cpsat", "one per diagonal", _cpsat, _beyond_model),
+    Source("cpsat-pairs", "pairwise conflicts", _cpsat_pairs, _beyond_pairs),
+)
 
 PROBLEM = Problem(
     name="bishops",
     aliases=("1799",),
     statement="Put the most bishops on the allowed squares so that no two share a diagonal.",
-    format=formats.FORMAT,
-    example=formats.EXAMPLE,
-    score=rules.score,
-    bound=rules.bound,
-    draw=pieces.draw,
-    picture=explain.picture,
-    judge=formats.JUDGE,
-    families=_in("boards:families"),
-    mistakes=_in("mistakes:mistakes"),
-    simpler=pieces.simpler,
-    counters=partial(_in("counting:counters"), _in("cpsat:one_per_diagonal")),
+    inputs=GridInputs(
+        formats.FORMAT, formats.JUDGE, formats.EXAMPLE, boards.families, pieces.simpler
+    ),
+    rules=_RULES,
+    models=_MODELS,
     methods=(
         Method(
             "bitmask",
             "backtracking by colour",
-            _in("masks:backtracking"),
+            ready(masks.backtracking),
             masks.beyond_backtracking,
         ),
         Method(
-            "bitmask-fast", "DP over diagonals", _in("masks:diagonal_dp"), masks.beyond_diagonal_dp
+            "bitmask-fast", "DP over diagonals", ready(masks.diagonal_dp), masks.beyond_diagonal_dp
         ),
-        Method(
-            "cpsat", "one per diagonal", _in("cpsat:one_per_diagonal"), _beyond_model, "constraints"
-        ),
-        Method(
-            "cpsat-pairs", "pairwise conflicts", _in("cpsat:pairwise"), _beyond_pairs, "constraints"
-        ),
-        on_mip(_in("cpsat:one_per_diagonal"), _beyond_model),
-        Method(
-            "networkx",
-            "diagonal matching",
-            _in("graph:diagonal_matching"),
-            _beyond_model,
-            kind="graph",
-        ),
-        Method(
-            "flow",
-            "diagonal matching, tuned",
-            _in("flow:diagonal_matching"),
-            kind="graph",
-            quick_cells=40_000,
-        ),
+        *own_methods(_MODELS, _RULES),
+        Method("networkx", "diagonal matching", _networkx, _beyond_model, "graph"),
+        Method("flow", "diagonal matching, tuned", _flow, kind="graph", quick_cells=40_000),
     ),
+    counter=counting.counter,
+    mistakes=_mistakes,
 )

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Shape, mark
 from cpsolve.core.testing import Family, Random
-from cpsolve.problems.patterns import COMMON, CORNERS
+from cpsolve.core.types import Shape
+from cpsolve.grid.cells import Board, mark
+from cpsolve.grid.patterns import COMMON, CORNERS
 
 
 def chain(rng: Random, shape: Shape) -> Board:

@@ -1,29 +1,23 @@
 """Counting bishops, by the DP over diagonals in another algebra."""
 
-from dataclasses import replace
 from functools import partial
 
 from bitmask import bishops_fast
-from cpsolve.core.count import Count
-from cpsolve.core.grid import Board, cells
-from cpsolve.core.lazy import Lazy
 from cpsolve.core.method import Answer, Method, Reformulation
+from cpsolve.core.question import Question
+from cpsolve.core.reach import at_most
+from cpsolve.grid.cells import Board, cells
 from cpsolve.problems.bishops import masks
+from cpsolve.problems.methods import ready
 from cpsolve.problems.placement import counting
-from cpsolve.problems.placement.rules import Piece
-from cpsolve.problems.reach import at_most
 
 
-def counters(cpsat_model: Lazy, count: Count) -> list[Method]:
-    by_search, enumeration = counting.counters(Piece(rays=((1, -1), (1, 1))), cpsat_model, count)
-    build, beyond = Lazy(f"{__name__}:diagonal_dp", count), partial(_beyond, count)
-    return [
-        replace(by_search, summary="DP over diagonals", build=build, beyond=beyond),
-        enumeration,
-    ]
+def counter(count: Question) -> Method:
+    build = ready(partial(diagonal_dp, count))
+    return Method("bitmask", "DP over diagonals", build, partial(_beyond, count))
 
 
-def diagonal_dp(count: Count, board: Board) -> Reformulation:
+def diagonal_dp(count: Question, board: Board) -> Reformulation:
     squares = cells(board)
 
     def solve(seconds: float | None) -> Answer:
@@ -33,7 +27,7 @@ def diagonal_dp(count: Count, board: Board) -> Reformulation:
     return Reformulation({"states": sum(masks.entries(squares))}, solve)
 
 
-def _beyond(count: Count, board: Board) -> str | None:
+def _beyond(count: Question, board: Board) -> str | None:
     if reason := masks.beyond_diagonal_dp(board):
         return reason
     most = 12_000_000 // counting.entry_cost(count, int(board.sum()))

@@ -5,10 +5,9 @@ from itertools import combinations
 
 from ortools.sat.python import cp_model
 
-from cpsolve.core.grid import Board, Cell, cells
-from cpsolve.core.legend import name
-from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import reformulation, true_cells
+from cpsolve.core.types import Cell
+from cpsolve.derive.model import Model
+from cpsolve.grid.cells import Board, cells, name
 
 Bishops = dict[Cell, cp_model.IntVar]
 
@@ -22,22 +21,22 @@ REASONS = {
 }
 
 
-def one_per_diagonal(board: Board) -> Reformulation:
+def one_per_diagonal(board: Board) -> Model:
     model = cp_model.CpModel()
     bishop = {square: model.new_bool_var(name("bishop", square)) for square in cells(board)}
     for family, line in _lines(bishop):
         model.add_at_most_one(line).with_name(family)
-    return _most_bishops(model, bishop, board)
+    return _most_bishops(model, bishop)
 
 
-def pairwise(board: Board) -> Reformulation:
+def pairwise(board: Board) -> Model:
     """The weak twin: half a bishop on every square satisfies its relaxation."""
     model = cp_model.CpModel()
     bishop = {square: model.new_bool_var(name("bishop", square)) for square in cells(board)}
     for family, line in _lines(bishop):
         for pair in combinations(line, 2):
             model.add_at_most_one(pair).with_name(f"{family}_pair")
-    return _most_bishops(model, bishop, board)
+    return _most_bishops(model, bishop)
 
 
 def _lines(bishop: Bishops) -> list[tuple[str, list[cp_model.IntVar]]]:
@@ -49,6 +48,6 @@ def _lines(bishop: Bishops) -> list[tuple[str, list[cp_model.IntVar]]]:
     return [(family, line) for (family, _), line in lines.items() if len(line) > 1]
 
 
-def _most_bishops(model: cp_model.CpModel, bishop: Bishops, board: Board) -> Reformulation:
+def _most_bishops(model: cp_model.CpModel, bishop: Bishops) -> Model:
     model.maximize(sum(bishop.values()))
-    return reformulation(model, true_cells(board.shape, bishop), REASONS)
+    return Model(model, bishop, REASONS)

@@ -1,9 +1,9 @@
 """A placement of bishops as a picture and in words."""
 
-from cpsolve.core.grid import Board, Solution
-from cpsolve.core.method import Certificate
 from cpsolve.core.picture import Link, Picture, drawn_links
 from cpsolve.core.text import plural
+from cpsolve.core.types import Certificate
+from cpsolve.grid.cells import Board, Solution
 from cpsolve.problems.pieces import draw
 
 
@@ -18,7 +18,7 @@ def picture(board: Board, placed: Solution, certificate: Certificate | None) -> 
         f"hold every allowed square, and each takes at most one bishop, so at most {bishops:,} fit"
     )
     lines = ((sign, int(it)) for sign, own in ((-1, diagonals), (1, antidiagonals)) for it in own)
-    links = drawn_links(board, (_line(board, sign, index) for sign, index in lines))
+    links = drawn_links(board.size, (_line(board, sign, index) for sign, index in lines))
     return Picture(draw(board, placed), caption, proof, links=links)
 
 

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from cpsolve.core.grid import Board
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.engines.flow import Bipartite, matching_and_cover
+from cpsolve.grid.cells import Board
 from cpsolve.problems.bishops import legends
 
 

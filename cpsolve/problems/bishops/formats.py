@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cpsolve.core.format import Format
 from cpsolve.core.testing import Judge
+from cpsolve.grid.format import Format
 
 JUDGE = Judge((10, 10), seconds=10, square=True)
 FORMAT = Format({"1": 1, "0": 0}, np.bool_, size="n", spaced=True)

@@ -7,10 +7,10 @@ is a matching, and a vertex cover of the same size certifies it.
 import networkx as nx
 import numpy as np
 
-from cpsolve.core.grid import Board, cells, mark
 from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.engines import graphs
+from cpsolve.grid.cells import Board, cells, mark
 from cpsolve.problems.bishops import legends
 
 DIAGONAL, ANTIDIAGONAL = 0, 1

@@ -8,7 +8,6 @@ import numpy as np
 
 from bitmask import bishops, bishops_fast
 from bitmask.algebra import best
-from cpsolve.core.grid import Board, Cell, Integers, Solution, cells
 from cpsolve.core.legend import (
     MOST_TABLE_ENTRIES,
     GraphGoal,
@@ -20,6 +19,8 @@ from cpsolve.core.legend import (
     leading,
 )
 from cpsolve.core.method import Answer
+from cpsolve.core.types import Cell, Integers
+from cpsolve.grid.cells import Board, Solution, cells
 
 _COLOURS = ("light", "dark")
 _ADDED = "the two colours never interact, so their placements are put together"

@@ -3,10 +3,11 @@
 from collections import Counter
 
 from bitmask import bishops, bishops_fast
-from cpsolve.core.grid import Board, Cell, cells, mark
 from cpsolve.core.method import Answer, Reformulation, solution_of
+from cpsolve.core.reach import at_most
+from cpsolve.core.types import Cell
+from cpsolve.grid.cells import Board, cells, mark
 from cpsolve.problems.bishops import legends
-from cpsolve.problems.reach import at_most
 
 
 def backtracking(board: Board) -> Reformulation:

@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Cell, cells
 from cpsolve.core.testing import Mistake, each_board
+from cpsolve.core.types import Cell
 from cpsolve.engines.flow import Bipartite, matching_and_cover
+from cpsolve.grid.cells import Board, cells
 
 Key = Callable[[int, int], Hashable]
 

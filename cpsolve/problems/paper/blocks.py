@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.core.grid import Integers, Shape
+from cpsolve.core.types import Integers, Shape
 
 Table = list[tuple[Integers, ...]]
 

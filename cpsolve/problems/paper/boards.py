@@ -6,9 +6,11 @@ and to the right, to where some have more room across and others more room down.
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Shape
 from cpsolve.core.testing import Family, Random
-from cpsolve.problems.patterns import CORNERS
+from cpsolve.core.types import Shape
+from cpsolve.grid import patterns
+from cpsolve.grid.cells import Board
+from cpsolve.grid.patterns import CORNERS
 
 
 def digits(rng: Random, shape: Shape) -> Board:
@@ -70,7 +72,7 @@ def short_side(rng: Random, shape: Shape) -> Board:
 
 
 def corners(rng: Random, shape: Shape) -> Board:
-    return digits(rng, shape) * CORNERS.pattern(rng, shape)
+    return digits(rng, shape) * patterns.corners(rng, shape)
 
 
 def families() -> tuple[Family, ...]:

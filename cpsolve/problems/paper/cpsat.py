@@ -7,10 +7,8 @@ from collections import defaultdict
 
 from ortools.sat.python import cp_model
 
-from cpsolve.core.grid import Board, mark, span
-from cpsolve.core.legend import name
-from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import reformulation, true_cells
+from cpsolve.derive.model import Model
+from cpsolve.grid.cells import Board, name, span
 from cpsolve.problems.paper.segments import REWARD, Segment, possible_strips, segments
 
 REASONS = {
@@ -27,7 +25,7 @@ REASONS = {
 }
 
 
-def orientation(board: Board) -> Reformulation:
+def orientation(board: Board) -> Model:
     """A boolean per cell for its direction, and one per segment that earns its reward."""
     model = cp_model.CpModel()
     grid = span((0, 0), (board.shape[0] - 1, board.shape[1] - 1))
@@ -43,10 +41,10 @@ def orientation(board: Board) -> Reformulation:
         model.add_implication(whole, last).with_name("last_cell")
         model.add_implication(whole, earned[prefix] if prefix else first).with_name("prefix")
     model.maximize(int(board.sum()) + sum(segment.reward * it for segment, it in earned.items()))
-    return reformulation(model, true_cells(board.shape, across), REASONS)
+    return Model(model, across, REASONS)
 
 
-def exact_cover(board: Board) -> Reformulation:
+def exact_cover(board: Board) -> Model:
     """The twin: a boolean per strip, and each cell in exactly one."""
     model = cp_model.CpModel()
     cut, covering = {}, defaultdict(list)
@@ -54,13 +52,9 @@ def exact_cover(board: Board) -> Reformulation:
         family = "row_strip" if strip.across else "column_strip"
         cut[strip] = model.new_bool_var(name(family, strip.first, strip.last))
         for cell in span(strip.first, strip.last):
-            covering[cell].append(cut[strip])
+            covering[cell].append(strip)
     for strips in covering.values():
-        model.add_exactly_one(strips).with_name("cover")
+        model.add_exactly_one(cut[it] for it in strips).with_name("cover")
     model.maximize(sum(strip.number * it for strip, it in cut.items()))
-    rows = [(span(strip.first, strip.last), it) for strip, it in cut.items() if strip.across]
-    return reformulation(
-        model,
-        lambda true: mark(board.shape, (cell for run, it in rows if true(it) for cell in run)),
-        REASONS,
-    )
+    across = {cell: sum(cut[it] for it in own if it.across) for cell, own in covering.items()}
+    return Model(model, across, REASONS)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Solution
-from cpsolve.core.method import Certificate
 from cpsolve.core.picture import Picture
 from cpsolve.core.text import plural
+from cpsolve.core.types import Certificate
+from cpsolve.grid.cells import Board, Solution
 from cpsolve.problems.paper.rules import strips
 
 

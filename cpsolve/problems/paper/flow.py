@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Integers
 from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.types import Integers
 from cpsolve.engines.scaling import MOST_BUDGET, ScaledFlow
+from cpsolve.grid.cells import Board
 from cpsolve.problems.paper import blocks
 from cpsolve.problems.paper.graph_legends import of_blocks
 

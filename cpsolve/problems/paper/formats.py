@@ -1,10 +1,12 @@
 """Baekjoon 14391: `rows columns`, then the rows as digits with no spaces."""
 
+from typing import Any
+
 import numpy as np
 
-from cpsolve.core.format import Format
-from cpsolve.core.grid import Board, Solution, text_rows
 from cpsolve.core.testing import Judge
+from cpsolve.grid.cells import Board, Solution, text_rows
+from cpsolve.grid.format import Format
 
 JUDGE = Judge((4, 4), seconds=2)
 FORMAT = Format({str(digit): digit for digit in range(10)}, np.uint8, max_side=100)
@@ -15,3 +17,8 @@ EXAMPLE = ("001", "001", "110")
 
 def draw(board: Board, cutting: Solution) -> list[str]:
     return text_rows(np.where(cutting, "-", "|"))
+
+
+def stored(certificate: dict[str, Any]) -> dict[str, Any]:
+    """Prices outgrow a double, so JSON holds them as decimal strings."""
+    return {"prices": [list(map(str, row)) for row in certificate["prices"]]}

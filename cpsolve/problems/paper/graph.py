@@ -7,11 +7,11 @@ and the cut is the rewards that are given up.
 import networkx as nx
 import numpy as np
 
-from cpsolve.core.grid import Board, mark
 from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.engines import graphs
 from cpsolve.engines.graphs import SINK, SOURCE
+from cpsolve.grid.cells import Board, mark
 from cpsolve.problems.paper.graph_legends import of_segments
 from cpsolve.problems.paper.segments import Segment, segments, total_reward
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Cell, span
-from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Legend, Part, edge, group, name, terminal
+from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Legend, Part, edge, group, terminal
+from cpsolve.core.types import Cell
+from cpsolve.grid.cells import Board, name, span
 from cpsolve.problems.paper import blocks
 from cpsolve.problems.paper.segments import REWARD, Segment, total_reward
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from bitmask import paper, paper_fast
-from cpsolve.core.grid import Board, Cell, Solution, cells, from_mask, to_mask
 from cpsolve.core.legend import MOST_TABLE_ENTRIES, Group, Legend, Part, Step, group, leading
+from cpsolve.core.types import Cell
+from cpsolve.grid.cells import Board, Solution, cells, from_mask, to_mask
 from cpsolve.problems.paper.rules import lines
 
 _MOST_RECORDS = 12

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from bitmask import paper, paper_fast
-from cpsolve.core.grid import Board, Solution, from_mask
 from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation, solution_of
+from cpsolve.core.reach import at_most
+from cpsolve.grid.cells import Board, Solution, from_mask
 from cpsolve.problems.paper import mask_legends
-from cpsolve.problems.reach import at_most
 
 
 def every_mask(board: Board) -> Reformulation:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from cpsolve.core.certificates import part, price
 from cpsolve.core.errors import RuleError
-from cpsolve.core.grid import Board, Cell, Shape, Solution
-from cpsolve.core.method import Certificate
+from cpsolve.core.types import Cell, Certificate, Shape
+from cpsolve.grid.cells import Board, Solution
 
 
 class Strip(NamedTuple):

@@ -7,7 +7,8 @@ So each straight segment that starts at d earns one of those terms when all its 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cpsolve.core.grid import Board, Cell
+from cpsolve.core.types import Cell
+from cpsolve.grid.cells import Board
 from cpsolve.problems.paper.rules import Strip, lines
 
 REWARD = (

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bitmask import profile, search
-from cpsolve.core.grid import Board, Cell, cells, to_mask
+from cpsolve.core.types import Cell
+from cpsolve.grid.cells import Board, cells, to_mask
 from cpsolve.problems.placement.rules import Piece, forward, lines, pairs
 
 MOST_CELLS = 40_000

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Shape
 from cpsolve.core.testing import Family, Mistake, Random, each_board
-from cpsolve.problems.patterns import COMMON, CORNERS
+from cpsolve.core.types import Shape
+from cpsolve.grid.cells import Board
+from cpsolve.grid.patterns import COMMON, CORNERS
 from cpsolve.problems.placement import cliques
 from cpsolve.problems.placement.rules import Piece
 
@@ -17,6 +18,11 @@ class Alphabet(NamedTuple):
 
     weights: range
     obstacles: tuple[int, ...]  # HOLE, WALL, both or neither; the first is the usual one
+
+    @property
+    def values(self) -> list[int]:
+        """A few that stand for all. The first is the blank."""
+        return list(dict.fromkeys((*self.obstacles, self.weights[0], self.weights[-1])))
 
     @property
     def blank(self) -> int:

@@ -6,8 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Cell, Flags, Integers, cells
 from cpsolve.core.method import Answer
+from cpsolve.core.types import Cell, Flags, Integers
+from cpsolve.grid.cells import Board, cells
 from cpsolve.problems.placement.rules import Offset, Piece, forward, lines
 from cpsolve.problems.placement.structure import Lines, TwoSides
 

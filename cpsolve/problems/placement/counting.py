@@ -11,33 +11,20 @@ from typing import Any
 import numpy as np
 
 from bitmask import algebra, profile, search
-from cpsolve.core.count import Count
-from cpsolve.core.grid import Board
-from cpsolve.core.lazy import Lazy
 from cpsolve.core.method import Answer, Method, Reformulation
+from cpsolve.core.question import Question
+from cpsolve.grid.cells import Board
+from cpsolve.problems.methods import ready
 from cpsolve.problems.placement import attacks, masks
-from cpsolve.problems.placement.rules import HOLE, Piece, count_free
-from cpsolve.problems.reach import at_most
-
-_MOST_ENUMERATED = 500_000
+from cpsolve.problems.placement.rules import HOLE, Piece
 
 
-def counters(piece: Piece, cpsat_model: Lazy, count: Count) -> list[Method]:
-    by_masks = Lazy(f"{__name__}:dp_or_search", piece, count)
-    enumeration = Lazy("cpsolve.engines.enumeration:enumerating", cpsat_model, count)
-    return [
-        Method("bitmask", "counting DP or search", by_masks, partial(_beyond_masks, piece)),
-        Method(
-            "cpsat",
-            "enumeration",
-            enumeration,
-            partial(_beyond_enumeration, piece, count),
-            "constraints",
-        ),
-    ]
+def counter(piece: Piece, count: Question) -> Method:
+    build = ready(partial(dp_or_search, piece, count))
+    return Method("bitmask", "counting DP or search", build, partial(_beyond_masks, piece))
 
 
-def dp_or_search(piece: Piece, count: Count, board: Board) -> Reformulation:
+def dp_or_search(piece: Piece, count: Question, board: Board) -> Reformulation:
     found = attacks.masks(piece, _weights(board))
     cost = entry_cost(count, len(found.cells))
     by_profile = masks.planned(piece, found, masks.MOST_WORK, count.pieces, cost).by_profile
@@ -51,15 +38,15 @@ def dp_or_search(piece: Piece, count: Count, board: Board) -> Reformulation:
             ways = search.count_with(found.attacks(), count.pieces)
         else:
             by_weight = search.count_by_weight(found.attacks(), found.weights)
-            ways = by_weight[max(by_weight)] if count.maximum else sum(by_weight.values())
+            ways = by_weight[max(by_weight)] if count.optimal_only else sum(by_weight.values())
         return Answer(None, claimed=count.reduced(ways))
 
     return Reformulation({"bits": found.window if by_profile else len(found.cells)}, solve)
 
 
-def by_algebra(total: Callable[[algebra.Algebra], Any], count: Count, cells: int) -> int:
+def by_algebra(total: Callable[[algebra.Algebra], Any], count: Question, cells: int) -> int:
     """Run a DP over this many cells in the algebra that answers the question."""
-    if count.maximum:
+    if count.optimal_only:
         return int(total(algebra.counting_optima()).ways)
     if count.pieces is None:
         return int(total(algebra.counting(count.modulus)))
@@ -69,11 +56,11 @@ def by_algebra(total: Callable[[algebra.Algebra], Any], count: Count, cells: int
     return int(total(algebra.counting_by_pieces(count.pieces, width)) >> width * count.pieces)
 
 
-def entry_cost(count: Count, cells: int) -> int:
+def entry_cost(count: Question, cells: int) -> int:
     """How many machine-sized table entries one entry of this count is worth, roughly."""
     if count.pieces is not None and count.pieces <= cells:
         return 1 + count.pieces * _width(cells, count.pieces) // 2000
-    return 5 if count.maximum else 1 if count.modulus else 1 + cells // 2000
+    return 5 if count.optimal_only else 1 if count.modulus else 1 + cells // 2000
 
 
 def _width(cells: int, pieces: int) -> int:
@@ -87,14 +74,3 @@ def _weights(board: Board) -> Board:
 
 def _beyond_masks(piece: Piece, board: Board) -> str | None:
     return masks.beyond(piece, _weights(board))
-
-
-def _beyond_enumeration(piece: Piece, count: Count, board: Board) -> str | None:
-    board = _weights(board)
-    if reason := at_most(150, count_free(board), "free cells"):
-        return reason
-    # There is no telling beforehand how many are the best, so for those all placements count.
-    pieces = None if count.pieces is None else count.pieces + 1
-    found = attacks.masks(piece, board).attacks()
-    ways = max(search.estimate(found, count.pieces), search.estimate(found, pieces))
-    return at_most(_MOST_ENUMERATED, int(ways), "placements to list, by estimate")

@@ -2,10 +2,8 @@
 
 from ortools.sat.python import cp_model
 
-from cpsolve.core.grid import Board, cells
-from cpsolve.core.legend import name
-from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import reformulation, true_cells
+from cpsolve.derive.model import Model
+from cpsolve.grid.cells import Board, cells, name
 from cpsolve.problems.placement.cliques import covering
 from cpsolve.problems.placement.rules import Piece
 
@@ -17,10 +15,10 @@ REASONS = {
 }
 
 
-def one_per_clique(piece: Piece, board: Board) -> Reformulation:
+def one_per_clique(piece: Piece, board: Board) -> Model:
     model = cp_model.CpModel()
     placed = {cell: model.new_bool_var(name("piece", cell)) for cell in cells(board >= 0)}
     for family, clique in covering(piece, board):
         model.add_at_most_one(placed[cell] for cell in clique).with_name(family)
     model.maximize(sum(int(board[cell]) * variable for cell, variable in placed.items()))
-    return reformulation(model, true_cells(board.shape, placed), REASONS)
+    return Model(model, placed, REASONS)

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from cpsolve.core.count import Count
 from cpsolve.core.errors import InputError
-from cpsolve.core.format import CellList, Format
+from cpsolve.core.question import Question
 from cpsolve.core.testing import Judge
 from cpsolve.core.text import decode, normalise
+from cpsolve.grid.format import CellList, Format
 from cpsolve.problems.placement.boards import Alphabet
 from cpsolve.problems.placement.formats import FORMAT, MOST_CELLS, MOST_WEIGHT
 from cpsolve.problems.placement.rules import HOLE, WALL, Offset, Piece, forward
@@ -30,7 +30,7 @@ class Description(NamedTuple):
     format: Format
     alphabet: Alphabet
     judge: Judge
-    task: Count | None
+    task: Question | None
 
 
 def parse_toml(data: bytes) -> dict[str, Any]:
@@ -178,7 +178,7 @@ def _judge(table: Table, form: Format) -> Judge:
     return Judge(largest, seconds, form.size == "n", boards, smallest)
 
 
-def _task(table: Table) -> Count | None:
+def _task(table: Table) -> Question | None:
     """`count = true` is the same as "all"."""
     if table.get("count") is False or not any(key in table for key in ("count", "pieces", "mod")):
         table.refuse(("pieces", "mod"), "this goes with a count")
@@ -189,4 +189,6 @@ def _task(table: Table) -> Count | None:
     )
     if maximum and "pieces" in table:
         raise table.error("pieces", 'give this or count = "maximum", not both')
-    return Count(table.whole("pieces", 0, MOST_CELLS), maximum, table.whole("mod", 1, 2**63 - 1))
+    return Question(
+        "count", table.whole("pieces", 0, MOST_CELLS), maximum, table.whole("mod", 1, 2**63 - 1)
+    )

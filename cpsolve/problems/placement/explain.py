@@ -1,9 +1,9 @@
 """A placement, and the structure of its board, as a picture and in words."""
 
-from cpsolve.core.grid import Board, Solution, cells
-from cpsolve.core.method import Certificate
 from cpsolve.core.picture import Link, Picture, drawn_links
 from cpsolve.core.text import listing, plural, shorten
+from cpsolve.core.types import Certificate
+from cpsolve.grid.cells import Board, Solution, cells
 from cpsolve.problems.placement import structure
 from cpsolve.problems.placement.formats import draw, is_weighted
 from cpsolve.problems.placement.rules import Piece, count_free
@@ -41,7 +41,7 @@ def picture(board: Board, placed: Solution, certificate: Certificate | None) -> 
         group = [(row, column) for row, column in members]
         return Link(group, shorten(" ".join(map(str, group)), 60) + f": price {price}" * weighted)
 
-    links = drawn_links(board, (link(it["cells"], it["price"]) for it in cliques))
+    links = drawn_links(board.size, (link(it["cells"], it["price"]) for it in cliques))
     return Picture(draw(board, placed), caption, proof, labels, links=links)
 
 

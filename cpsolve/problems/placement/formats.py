@@ -1,9 +1,12 @@
 """The default board: `rows columns`, then rows of `.`, `x`, `#` and weights."""
 
+from typing import Any
+
 import numpy as np
 
-from cpsolve.core.format import Format
-from cpsolve.core.grid import Board, Solution, text_rows
+from cpsolve.core.types import Flags
+from cpsolve.grid.cells import Board, Solution, text_rows
+from cpsolve.grid.format import Format
 from cpsolve.problems.placement.rules import HOLE, WALL
 
 MOST_CELLS = 1_000_000
@@ -20,3 +23,26 @@ def is_weighted(board: Board) -> bool:
 
 def draw(board: Board, placed: Solution) -> list[str]:
     return text_rows(np.select([placed, board == WALL, board == HOLE], ["O", "#", "x"], "."))
+
+
+def stored(certificate: dict[str, Any]) -> dict[str, Any]:
+    """Prices outgrow a double, so JSON holds them as decimal strings."""
+    cliques = [it | {"price": str(it["price"])} for it in certificate["cliques"]]
+    return certificate | {"cliques": cliques}
+
+
+def usable(board: Board) -> Flags:
+    return board >= 0
+
+
+class Weights(np.ndarray[Any, Any]):
+    """A board as a user's model gets it: each cell's weight, and 0 on a hole or a wall."""
+
+    free: Flags  # true on a free cell, even one that is worth nothing
+    walls: Flags
+
+
+def for_model(board: Board) -> Weights:
+    weights = board.clip(min=0).view(Weights)
+    weights.free, weights.walls = usable(board), board == WALL
+    return weights

@@ -5,13 +5,13 @@ from functools import partial
 import networkx as nx
 import numpy as np
 
-from cpsolve.core.grid import Board
 from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.reach import at_most, require
 from cpsolve.engines import graphs
+from cpsolve.grid.cells import Board
 from cpsolve.problems.placement import cliques, graph_legends, structure
 from cpsolve.problems.placement.formats import is_weighted
 from cpsolve.problems.placement.rules import Piece
-from cpsolve.problems.reach import at_most, require
 
 
 def found_model(piece: Piece, board: Board) -> Reformulation:

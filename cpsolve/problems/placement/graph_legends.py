@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Cell
-from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Legend, Part, edge, group, name, terminal
+from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Legend, Part, edge, group, terminal
 from cpsolve.core.method import Answer
+from cpsolve.core.types import Cell
+from cpsolve.grid.cells import Board, name
 from cpsolve.problems.placement.formats import is_weighted
 from cpsolve.problems.placement.rules import count_free
 from cpsolve.problems.placement.structure import Lines, TwoSides

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from bitmask import profile
 from bitmask.algebra import best
-from cpsolve.core.grid import Cell, Solution
 from cpsolve.core.legend import MOST_TABLE_ENTRIES, Group, Legend, Part, Step, group, leading
+from cpsolve.core.types import Cell
+from cpsolve.grid.cells import Solution
 from cpsolve.problems.placement.attacks import Masks
 
 

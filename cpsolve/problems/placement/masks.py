@@ -2,11 +2,11 @@
 
 from bitmask import profile, search
 from cpsolve.core.errors import ReachError
-from cpsolve.core.grid import Board, mark
 from cpsolve.core.method import Answer, Reformulation, solution_of
+from cpsolve.core.reach import at_most, require
+from cpsolve.grid.cells import Board, mark
 from cpsolve.problems.placement import attacks, mask_legends
 from cpsolve.problems.placement.rules import Piece, count_free
-from cpsolve.problems.reach import at_most, require
 
 MOST_WORK = 50_000_000
 

@@ -5,17 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from cpsolve.core.grid import Board
-from cpsolve.core.lazy import within
-from cpsolve.core.method import Method
+from cpsolve.core.method import Build, Make, Method, Source
 from cpsolve.core.problem import Problem
-from cpsolve.problems.methods import on_mip
-from cpsolve.problems.placement import boards, explain, formats, masks, rules
+from cpsolve.core.reach import at_most
+from cpsolve.grid.cells import Board
+from cpsolve.grid.inputs import GridInputs
+from cpsolve.grid.rules import GridRules
+from cpsolve.problems import methods
+from cpsolve.problems.methods import own_methods, ready
+from cpsolve.problems.placement import boards, counting, explain, formats, masks, rules
 from cpsolve.problems.placement.description import Description
 from cpsolve.problems.placement.rules import Piece, count_free
-from cpsolve.problems.reach import at_most
-
-_in = within("cpsolve.problems.placement")
 
 # An example, in whatever cells the format has: 0 and 1 are its obstacles, and 2 to 9 free.
 _EXAMPLE = np.array([list(map(int, row)) for row in ("52073", "94628", "36195", "08437", "72560")])
@@ -23,62 +23,72 @@ _MOST_MIP_WEIGHT = 10**6  # these relaxations are not tight, so SCIP's tolerance
 
 
 def problem(described: Description, definition: str) -> Problem:
-    name, piece, form, alphabet, judge, count = described
-    model = _in("cpsat:one_per_clique", piece)
+    name, piece, form, alphabet, judge, task = described
+    own_rules = GridRules(
+        partial(rules.score, piece),
+        partial(rules.bound, piece),
+        formats.draw,
+        explain.picture,
+        form.symbols,
+        formats.usable,
+        formats.for_model,
+        formats.stored,
+    )
+    families, example = partial(boards.families, alphabet), form.rows(_example(described))
+    model = Source("cpsat", "one per clique", partial(_cpsat, piece), partial(_beyond_model, piece))
+    cpsat, mip = own_methods([model], own_rules, beyond=partial(_beyond_mip, piece))
     by_masks = Method(
         "bitmask",
         "profile DP or backtracking",
-        _in("masks:dp_or_search", piece, masks.MOST_WORK),
+        ready(partial(masks.dp_or_search, piece, masks.MOST_WORK)),
         partial(masks.beyond, piece),
     )
-    cpsat = Method("cpsat", "one per clique", model, partial(_beyond_model, piece), "constraints")
+    networkx = Method(
+        "networkx", "matching or cut", partial(_networkx, piece), model.beyond, "graph"
+    )
     flow = Method(
         "flow",
         "matching or cut, tuned",
-        _in("flow:found_model", piece),
+        partial(_flow, piece),
         partial(_beyond_model, piece, most=20_000_000),
         "graph",
         quick_cells=2500 if len(piece.steps) + len(piece.rays) <= 8 else 0,
     )
+    # Where it is quick, the DP is a surer referee than a search whose time nobody can foretell.
+    brief_masks = replace(by_masks, load=ready(partial(masks.dp_or_search, piece, 5_000_000)))
     best = Problem(
         name=name,
         statement=f"Place the most pieces, or the heaviest, {explain.statement(piece)}",
-        format=form,
-        example=form.rows(_example(described)),
-        score=partial(rules.score, piece),
-        bound=partial(rules.bound, piece),
-        draw=formats.draw,
-        picture=explain.picture,
-        judge=judge,
-        families=partial(boards.families, alphabet),
-        mistakes=partial(boards.mistakes, piece),
-        simpler=alphabet.simpler,
-        blank=alphabet.blank,
-        methods=(
-            by_masks,
-            cpsat,
-            on_mip(model, partial(_beyond_mip, piece)),
-            Method(
-                "networkx",
-                "matching or cut",
-                _in("graph:found_model", piece),
-                partial(_beyond_model, piece),
-                "graph",
-            ),
-            flow,
-        ),
+        inputs=GridInputs(form, judge, example, families, alphabet.simpler, alphabet.values),
+        rules=own_rules,
+        models=[model],
+        methods=(by_masks, cpsat, mip, networkx, flow),
         preferred=("flow", "cpsat"),
-        # Where it is quick, the DP is a surer referee than a search whose time nobody can foretell.
-        referees=(
-            flow,
-            replace(by_masks, build=_in("masks:dp_or_search", piece, 5_000_000)),
-            cpsat,
-        ),
-        counters=partial(_in("counting:counters"), piece, model),
+        referees=(flow, brief_masks, cpsat),
+        counter=partial(counting.counter, piece),
+        mistakes=partial(boards.mistakes, piece),
         finding=partial(explain.finding, piece),
         definition=definition,
     )
-    return best.counting(count) if count else best
+    return methods.counting(best, task.pieces, task.optimal_only, task.modulus) if task else best
+
+
+def _cpsat(piece: Piece) -> Make:
+    from cpsolve.problems.placement.cpsat import one_per_clique
+
+    return partial(one_per_clique, piece)
+
+
+def _networkx(piece: Piece) -> Build:
+    from cpsolve.problems.placement.graph import found_model
+
+    return partial(found_model, piece)
+
+
+def _flow(piece: Piece) -> Build:
+    from cpsolve.problems.placement.flow import found_model
+
+    return partial(found_model, piece)
 
 
 def _example(described: Description) -> Board:

@@ -12,8 +12,8 @@ import numpy as np
 
 from cpsolve.core.certificates import part, price
 from cpsolve.core.errors import RuleError
-from cpsolve.core.grid import Board, Cell, Flags, Integers, Solution
-from cpsolve.core.method import Certificate
+from cpsolve.core.types import Cell, Certificate, Flags, Integers
+from cpsolve.grid.cells import Board, Solution
 from cpsolve.problems.pieces import forbid
 
 HOLE, WALL = -1, -2

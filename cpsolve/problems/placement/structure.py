@@ -8,7 +8,8 @@ import numpy as np
 import numpy.ma  # `np.unique` would load it on first use, and so inside a timed run
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.grid import Board, Cell, Flags, Integers, Shape
+from cpsolve.core.types import Cell, Flags, Integers, Shape
+from cpsolve.grid.cells import Board
 from cpsolve.problems.placement.rules import Offset, Piece, lines, pairs
 
 

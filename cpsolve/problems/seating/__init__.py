@@ -1,53 +1,75 @@
 """Exam seating: Baekjoon 1014 and 11014, Code Jam 2008 "No Cheating", LeetCode 1349."""
 
-from functools import partial
+from collections.abc import Sequence
 
-from cpsolve.core.grid import Board
-from cpsolve.core.lazy import Lazy, within
-from cpsolve.core.method import Method
+from cpsolve.core.method import Build, Make, Method, Source
 from cpsolve.core.problem import Problem
+from cpsolve.core.question import Question
+from cpsolve.core.reach import at_most
+from cpsolve.core.testing import Mistake
+from cpsolve.grid.cells import Board
+from cpsolve.grid.inputs import GridInputs
+from cpsolve.grid.rules import GridRules
 from cpsolve.problems import pieces
-from cpsolve.problems.methods import on_mip
-from cpsolve.problems.placement.rules import Piece
-from cpsolve.problems.reach import at_most
-from cpsolve.problems.seating import explain, formats, masks, rules
+from cpsolve.problems.methods import own_methods, ready
+from cpsolve.problems.seating import boards, explain, formats, masks, rules
+
+# A solver's library loads only when a method needs it.
+
+
+def _cpsat() -> Make:
+    from cpsolve.problems.seating.cpsat import independent_set
+
+    return independent_set
+
+
+def _networkx() -> Build:
+    from cpsolve.problems.seating.graph import konig
+
+    return konig
+
+
+def _flow() -> Build:
+    from cpsolve.problems.seating.flow import konig
+
+    return konig
+
+
+def _mistakes() -> Sequence[Mistake]:
+    from cpsolve.problems.seating.mistakes import mistakes
+
+    return mistakes()
+
+
+def _counter(question: Question) -> Method:
+    from cpsolve.problems.placement import counting, rules
+
+    return counting.counter(rules.Piece(steps=((0, 1), (1, -1), (1, 1))), question)
 
 
 def _beyond_model(board: Board) -> str | None:
     return at_most(250_000, int(board.sum()), "usable seats")
 
 
-_in = within(__name__)
+_RULES = GridRules(rules.score, rules.bound, pieces.draw, explain.picture, formats.FORMAT.symbols)
+_MODELS = (Source("cpsat", "independent set", _cpsat, _beyond_model),)
 
 PROBLEM = Problem(
     name="seating",
     aliases=("1014", "11014"),
     statement="Seat the most students so that none sits beside or diagonally behind another.",
-    format=formats.FORMAT,
-    example=formats.EXAMPLE,
-    score=rules.score,
-    bound=rules.bound,
-    draw=pieces.draw,
-    picture=explain.picture,
-    judge=formats.JUDGE,
-    families=_in("boards:families"),
-    mistakes=_in("mistakes:mistakes"),
-    simpler=pieces.simpler,
-    counters=partial(
-        Lazy("cpsolve.problems.placement.counting:counters"),
-        Piece(steps=((0, 1), (1, -1), (1, 1))),
-        _in("cpsat:independent_set"),
+    inputs=GridInputs(
+        formats.FORMAT, formats.JUDGE, formats.EXAMPLE, boards.families, pieces.simpler
     ),
+    rules=_RULES,
+    models=_MODELS,
     methods=(
-        Method("bitmask", "row DP", _in("masks:row_dp"), masks.beyond_row_dp),
-        Method("bitmask-fast", "vectorised DP", _in("masks:subset_dp"), masks.beyond_subset_dp),
-        Method(
-            "cpsat", "independent set", _in("cpsat:independent_set"), _beyond_model, "constraints"
-        ),
-        on_mip(_in("cpsat:independent_set"), _beyond_model),
-        Method("networkx", "Kőnig's theorem", _in("graph:konig"), _beyond_model, kind="graph"),
-        Method(
-            "flow", "Kőnig's theorem, tuned", _in("flow:konig"), kind="graph", quick_cells=10_000
-        ),
+        Method("bitmask", "row DP", ready(masks.row_dp), masks.beyond_row_dp),
+        Method("bitmask-fast", "vectorised DP", ready(masks.subset_dp), masks.beyond_subset_dp),
+        *own_methods(_MODELS, _RULES),
+        Method("networkx", "Kőnig's theorem", _networkx, _beyond_model, "graph"),
+        Method("flow", "Kőnig's theorem, tuned", _flow, kind="graph", quick_cells=10_000),
     ),
+    counter=_counter,
+    mistakes=_mistakes,
 )

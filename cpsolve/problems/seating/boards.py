@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Cell, Shape
 from cpsolve.core.testing import Family, Random
-from cpsolve.problems.patterns import COMMON, CORNERS
+from cpsolve.core.types import Cell, Shape
+from cpsolve.grid.cells import Board
+from cpsolve.grid.patterns import COMMON, CORNERS
 
 
 def parity(rng: Random, shape: Shape) -> Board:

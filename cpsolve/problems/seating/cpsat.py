@@ -2,10 +2,8 @@
 
 from ortools.sat.python import cp_model
 
-from cpsolve.core.grid import Board, cells
-from cpsolve.core.legend import name
-from cpsolve.core.method import Reformulation
-from cpsolve.engines.cpsat import reformulation, true_cells
+from cpsolve.derive.model import Model
+from cpsolve.grid.cells import Board, cells, name
 from cpsolve.problems.seating.rules import conflicts
 
 REASONS = {
@@ -16,11 +14,11 @@ REASONS = {
 }
 
 
-def independent_set(board: Board) -> Reformulation:
+def independent_set(board: Board) -> Model:
     model = cp_model.CpModel()
     seated = {seat: model.new_bool_var(name("seated", seat)) for seat in cells(board)}
     for left, right in conflicts(board):
         family = "beside" if left[0] == right[0] else "diagonal"
         model.add_at_most_one(seated[left], seated[right]).with_name(family)
     model.maximize(sum(seated.values()))
-    return reformulation(model, true_cells(board.shape, seated), REASONS)
+    return Model(model, seated, REASONS)

@@ -1,9 +1,9 @@
 """A seating as a picture and in words."""
 
-from cpsolve.core.grid import Board, Solution
-from cpsolve.core.method import Certificate
 from cpsolve.core.picture import Link, Picture, drawn_links
 from cpsolve.core.text import plural
+from cpsolve.core.types import Certificate
+from cpsolve.grid.cells import Board, Solution
 from cpsolve.problems.pieces import draw
 
 
@@ -18,5 +18,5 @@ def picture(board: Board, seated: Solution, certificate: Certificate | None) -> 
         f"leaves a seat empty, so at most {seats:,} − {len(pairs):,} = {students:,} can sit"
     )
     ends = (sorted((int(row), int(column)) for row, column in pair) for pair in pairs)
-    links = drawn_links(board, (Link(pair, f"{pair[0]} with {pair[1]}") for pair in ends))
+    links = drawn_links(board.size, (Link(pair, f"{pair[0]} with {pair[1]}") for pair in ends))
     return Picture(draw(board, seated), caption, proof, links=links)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Flags, Integers
 from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.types import Flags, Integers
 from cpsolve.engines.flow import Bipartite, matching_and_cover
+from cpsolve.grid.cells import Board
 from cpsolve.problems.seating import legends
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cpsolve.core.format import Format
 from cpsolve.core.testing import Judge
+from cpsolve.grid.format import Format
 
 JUDGE = Judge((10, 10), seconds=2, boards=20)
 FORMAT = Format({".": 1, "x": 0, "X": 0, "#": 0}, np.bool_, boards="count")

@@ -7,10 +7,11 @@ outside a minimum vertex cover are a seating, and a matching of the cover's size
 import networkx as nx
 import numpy as np
 
-from cpsolve.core.grid import Board, Cell, cells, mark
 from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.types import Cell
 from cpsolve.engines import graphs
+from cpsolve.grid.cells import Board, cells, mark
 from cpsolve.problems.seating import legends
 from cpsolve.problems.seating.rules import conflicts
 

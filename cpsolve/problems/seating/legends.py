@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from cpsolve.core.grid import Board, Cell, Integers, Solution, cells, to_mask
-from cpsolve.core.legend import GraphGoal, Legend, Part, Step, edge, group, leading, name
+from cpsolve.core.legend import GraphGoal, Legend, Part, Step, edge, group, leading
 from cpsolve.core.method import Answer
+from cpsolve.core.types import Cell, Integers
+from cpsolve.grid.cells import Board, Solution, cells, name, to_mask
 
 Table = Iterable[tuple[int, int]]
 

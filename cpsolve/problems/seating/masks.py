@@ -7,10 +7,10 @@ import numpy as np
 
 from bitmask import seating, seating_fast
 from bitmask.algebra import best
-from cpsolve.core.grid import Board, from_mask, to_mask
 from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation, solution_of
-from cpsolve.problems.reach import at_most
+from cpsolve.core.reach import at_most
+from cpsolve.grid.cells import Board, from_mask, to_mask
 from cpsolve.problems.seating import legends
 
 

@@ -10,8 +10,9 @@ import numpy as np
 from bitmask.algebra import best
 from bitmask.seating_fast import over_subsets
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.core.grid import Board, Cell, Integers, cells, to_mask
 from cpsolve.core.testing import Mistake, each_board
+from cpsolve.core.types import Cell, Integers
+from cpsolve.grid.cells import Board, cells, to_mask
 from cpsolve.problems.seating.rules import conflicts
 
 _MOST_COLUMNS = 14

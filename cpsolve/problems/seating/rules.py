@@ -9,8 +9,8 @@ import numpy as np
 
 from cpsolve.core.certificates import integers
 from cpsolve.core.errors import RuleError
-from cpsolve.core.grid import Board, Cell, Solution, cells
-from cpsolve.core.method import Certificate
+from cpsolve.core.types import Cell, Certificate
+from cpsolve.grid.cells import Board, Solution, cells
 from cpsolve.problems.pieces import forbid
 
 

@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, NullLocator
 
-from cpsolve.core.grid import Shape
 from cpsolve.core.text import printable, shorten
+from cpsolve.core.types import Shape
 from cpsolve.jobs.bench.summary import Series, Summary, hit_a_limit, solved
 
 # Okabe and Ito's palette, which people with colour blindness can tell apart, less its yellow.

@@ -40,8 +40,9 @@ def wrong_runs(summary: Summary) -> list[tuple[str, str]]:
 
 def _wrong_run(record: Record) -> str:
     fault = record["reason"]
-    if record["value"] is not None:
-        fault = f"it answers {shorten(record['value'])}, not {shorten(record['expected'])}"
+    if record["value"] is not None or record["status"] == "impossible":
+        said = shorten(record["value"] or "impossible")
+        fault = f"it answers {said}, not {shorten(record['expected'])}"
     return f"{record['method']} is wrong on {record['board']}: {fault}"
 
 

@@ -2,18 +2,33 @@
 
 from collections.abc import Callable
 
-from cpsolve.core.legend import Legend
-from cpsolve.core.method import MethodKind
-from cpsolve.views.exports import constraints, graphs
-from cpsolve.views.exports.written import Written
+from cpsolve.core.method import Method, MethodKind, Reformulation
+from cpsolve.core.problem import Problem
+from cpsolve.core.text import printable
+from cpsolve.core.types import Instance
+from cpsolve.jobs.export import title
+from cpsolve.views.exports import clauses, constraints, graphs
+from cpsolve.views.exports.written import Header, Written
 
-# For each format, the kind of model that it holds, and its writer, which also takes a title.
-WRITERS: dict[str, tuple[MethodKind, Callable[[Legend, str], Written]]] = {
+# For each format, the kind of model that it holds, and its writer.
+WRITERS: dict[str, tuple[MethodKind, Callable[[Header, Reformulation], Written]]] = {
     "lp": ("constraints", constraints.lp),
     "mps": ("constraints", constraints.mps),
     "minizinc": ("constraints", constraints.minizinc),
-    "wcnf": ("constraints", constraints.wcnf),
+    "wcnf": ("constraints", clauses.wcnf),
     "cpsat": ("constraints", constraints.cpsat),
     "graphml": ("graph", graphs.graphml),
     "dimacs": ("graph", graphs.dimacs),
 }
+
+
+def header(problem: Problem, board: Instance, method: Method) -> Header:
+    size = problem.size(board).replace("×", "x")
+    said = printable(f"cpsolve: {problem.name}, {size}, the {title(method)} model")
+    if problem.question.counts:
+        meaning = f"The answer is {problem.question}, told apart by their choices."
+    elif method.by_user:
+        meaning = "The optimum is that of the model's objective."
+    else:
+        meaning = "The optimum is the answer. In a name, r2c3 is row 2, column 3, from 0."
+    return Header(" ".join(said.split()), meaning)

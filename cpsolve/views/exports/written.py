@@ -4,6 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 
+class Header(NamedTuple):
+    title: str
+    meaning: str  # how the file's optimum gives the answer
+
+
 class Written(NamedTuple):
     text: str
     warning: str | None = None  # why the format's usual readers may get another optimum

@@ -9,8 +9,8 @@ import pytest
 
 import cpsolve
 from cpsolve.core.errors import NoVerdictError, RuleError
-from cpsolve.core.grid import cells, mark
-from cpsolve.core.reading import as_board, read_boards
+from cpsolve.grid.cells import cells, mark
+from cpsolve.grid.reading import as_board, read_boards
 from cpsolve.jobs.compare import compare
 from cpsolve.problems import find
 from cpsolve.running.limits import Limits
@@ -82,20 +82,21 @@ def test_the_rules_accept_exactly_the_valid_placements():
     for seed in range(40):
         rules, rows, placements = random_case(seed)
         problem = find(rules)
-        board = as_board(rows, problem.format)
+        board = as_board(rows, problem.inputs.format)
         for pair in combinations(cells(board >= 0), 2):
             clique = {"cells": [list(cell) for cell in pair], "price": 0}
             alone = [{"cells": [list(it)], "price": int(board[it])} for it in cells(board >= 0)]
             if pair in placements:
-                assert problem.score(board, mark(board.shape, pair)) == placements[pair]
+                assert problem.rules.score(board, mark(board.shape, pair)) == placements[pair]
                 with pytest.raises(RuleError, match="do not attack"):
-                    problem.bound(board, {"cliques": [clique, *alone]})
+                    problem.rules.bound(board, {"cliques": [clique, *alone]})
             else:
                 assert (
-                    problem.bound(board, {"cliques": [clique, *alone]}) == board.clip(min=0).sum()
+                    problem.rules.bound(board, {"cliques": [clique, *alone]})
+                    == board.clip(min=0).sum()
                 )
                 with pytest.raises(RuleError, match="attack each other"):
-                    problem.score(board, mark(board.shape, pair))
+                    problem.rules.score(board, mark(board.shape, pair))
 
 
 def test_an_odd_cycle_is_shown_exactly_when_no_certificate_is():
@@ -161,7 +162,7 @@ def test_published_answers():
     assert len(files) > 40
     for path in files:
         problem = find(path.stem if path.parent.name == "judges" else "knights")
-        boards = read_boards(path.read_bytes(), problem.format).boards
+        boards = read_boards(path.read_bytes(), problem.inputs.format).boards
         for board, answer in zip(boards, path.with_suffix(".out").read_text().split(), strict=True):
             comparison = compare(problem, board, problem.methods, Limits(60))
             assert comparison.agree, (path, comparison.results)

@@ -7,10 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from cpsolve.core.format import UNKNOWN, Format
-from cpsolve.core.grid import Board
-from cpsolve.core.reading.lines import GROUPED, SEPARATORS, Line, LineError, ShapeError, words
 from cpsolve.core.text import listing, plural, quoted
+from cpsolve.grid.cells import Board
+from cpsolve.grid.format import UNKNOWN, Format
+from cpsolve.grid.reading.lines import GROUPED, SEPARATORS, Line, LineError, ShapeError, words
 
 _WEIGHT = re.compile("0|[1-9][0-9]{0,18}")
 

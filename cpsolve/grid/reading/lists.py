@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from cpsolve.core.format import CellList
-from cpsolve.core.grid import Board, Shape
-from cpsolve.core.reading.lines import Line, LineError, numbers
 from cpsolve.core.text import quoted
+from cpsolve.core.types import Shape
+from cpsolve.grid.cells import Board
+from cpsolve.grid.format import CellList
+from cpsolve.grid.reading.lines import Line, LineError, numbers
 
 MOST_LISTED_CELLS = 16_000_000  # in all the boards of a file
 

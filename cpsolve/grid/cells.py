@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Cell = tuple[int, int]
-Shape = tuple[int, ...]
+from cpsolve.core.types import Cell, Flags, Shape
+
 Board = NDArray[Any]  # what a value means is up to the problem's rules
-Flags = NDArray[np.bool_]
-Integers = NDArray[np.integer[Any]]
 Solution = Flags  # true where a piece stands, or where paper reads across
 
 
@@ -48,3 +46,12 @@ def text_rows(symbols: NDArray[np.str_]) -> list[str]:
     """A grid of single characters as rows of text."""
     rows: list[str] = np.ascontiguousarray(symbols).view(f"U{symbols.shape[1]}").ravel().tolist()
     return rows
+
+
+def name(family: str, *corners: Cell) -> str:
+    """A name that says what something is and where: a cell, or a run's first and last.
+
+    >>> name("across", (0, 1), (0, 3))
+    'across_r0c1_r0c3'
+    """
+    return family + "".join(f"_r{row}c{column}" for row, column in corners)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cpsolve.core.grid import Flags, Shape
 from cpsolve.core.testing import Family, Random
+from cpsolve.core.types import Flags, Shape
 
 
 def full(rng: Random, shape: Shape) -> Flags:

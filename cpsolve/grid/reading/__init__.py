@@ -5,22 +5,16 @@ the judge's is taken, and what does not fit it is an error.
 """
 
 import re
-from typing import NamedTuple
 
-from cpsolve.core.format import Format
-from cpsolve.core.grid import Board
-from cpsolve.core.reading.arrays import BRACKET, BoardLike, as_board, read_array
-from cpsolve.core.reading.framing import read_framed
-from cpsolve.core.reading.lines import LineError
-from cpsolve.core.reading.wrapping import unwrap
+from cpsolve.core.inputs import Reading
 from cpsolve.core.text import decode, normalise, quoted
+from cpsolve.grid.format import Format
+from cpsolve.grid.reading.arrays import BRACKET, BoardLike, as_board, read_array
+from cpsolve.grid.reading.framing import read_framed
+from cpsolve.grid.reading.lines import LineError
+from cpsolve.grid.reading.wrapping import unwrap
 
 __all__ = ["BoardLike", "Reading", "as_board", "read_boards"]
-
-
-class Reading(NamedTuple):
-    boards: list[Board]
-    notes: list[str]
 
 
 def read_boards(data: bytes, form: Format, *, no_size: bool = False) -> Reading:

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cpsolve.core.grid import Board, Integers
+from cpsolve.core.types import Integers
+from cpsolve.grid.cells import Board
 
 UNKNOWN = -128  # in `Format.values`, a character that is no symbol
 

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from cpsolve.core.format import Format
-from cpsolve.core.grid import Board
-from cpsolve.core.reading.lines import (
+from cpsolve.core.text import plural, quoted
+from cpsolve.grid.cells import Board
+from cpsolve.grid.format import Format
+from cpsolve.grid.reading.lines import (
     PADDING,
     Line,
     LineError,
@@ -17,9 +18,8 @@ from cpsolve.core.reading.lines import (
     numbers,
     words,
 )
-from cpsolve.core.reading.lists import MOST_LISTED_CELLS, read_cell_list
-from cpsolve.core.reading.rows import read_grid, width
-from cpsolve.core.text import plural, quoted
+from cpsolve.grid.reading.lists import MOST_LISTED_CELLS, read_cell_list
+from cpsolve.grid.reading.rows import read_grid, width
 
 
 class Lines:

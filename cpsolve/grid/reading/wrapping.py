@@ -3,11 +3,11 @@
 import re
 from itertools import chain, pairwise
 
-from cpsolve.core.format import Format
-from cpsolve.core.reading.arrays import BRACKET
-from cpsolve.core.reading.framing import is_header
-from cpsolve.core.reading.lines import Line, LineError, numbered
 from cpsolve.core.text import quoted
+from cpsolve.grid.format import Format
+from cpsolve.grid.reading.arrays import BRACKET
+from cpsolve.grid.reading.framing import is_header
+from cpsolve.grid.reading.lines import Line, LineError, numbered
 
 _FENCE = re.compile("```|~~~")
 _CLOSING_FENCE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})[ \t]*$", re.MULTILINE)

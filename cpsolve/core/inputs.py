@@ -1,0 +1,55 @@
+"""How a problem's instances are read, written, made and shrunk."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from cpsolve.core.testing import Family, Judge, Random
+from cpsolve.core.types import Instance, Shape
+
+
+class Reading(NamedTuple):
+    boards: list[Instance]
+    notes: list[str]
+
+
+class Inputs(Protocol):
+    @property
+    def judge(self) -> Judge: ...
+
+    @property
+    def alphabet(self) -> str:
+        """Which values `every` draws on, if it leaves some out, as the end of a sentence."""
+
+    def example(self) -> Instance: ...
+
+    def read(self, data: bytes, no_size: bool = False) -> Reading:
+        """Every instance in a file, or an `InputError` with the line and the cause."""
+
+    def write(self, instances: Sequence[Instance]) -> str:
+        """One input file, exactly as the judge would send it."""
+
+    def of_python(self, value: Any) -> Instance: ...
+
+    def to_python(self, instance: Instance) -> Any:
+        """What a function under `stress` is given."""
+
+    def describe(self, shape: Shape) -> str:
+        """An instance's `shape` in words. Its `size` says how large it is, as one number."""
+
+    def past_limit(self, shape: Shape) -> str | None: ...
+
+    def families(self) -> Sequence[Family]:
+        """The first is "random"."""
+
+    def make(
+        self, family: Family, rng: Random, shape: Shape, density: float | None = None
+    ) -> Instance: ...
+
+    def every(self, shape: Shape) -> Iterable[Instance]:
+        """All instances of a tiny shape, if they can be listed, from a few values a cell."""
+
+    def smaller(self, instance: Instance, judge: Judge) -> Iterator[Instance]:
+        """Those that are one step smaller, and that the judge could send. Big steps first."""
+
+    def plainer(self, instance: Instance) -> Iterator[Instance]:
+        """Those of the same size that are one step simpler."""

@@ -1,0 +1,73 @@
+"""What is asked of an instance. Nothing else knows what "better" means."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cpsolve.core.errors import InputError
+from cpsolve.core.text import plural
+
+Direction = Literal["max", "min"]
+
+
+@dataclass(frozen=True)
+class Question:
+    """The greatest score, the least, or the number of solutions (the empty one included)."""
+
+    goal: Literal["max", "min", "count"] = "max"
+    pieces: int | None = None  # count only the solutions with this many true choices
+    optimal_only: bool = False  # count only the best
+    modulus: int | None = None
+    scored: Direction = "max"  # which solutions a count calls the best
+
+    def __post_init__(self) -> None:
+        if self.pieces is not None and self.optimal_only:
+            raise InputError("count either the maximum placements or those of K pieces, not both")
+        for name, value, least in (("pieces", self.pieces, 0), ("mod", self.modulus, 1)):
+            if value is not None and (type(value) is not int or value < least):
+                raise InputError(f"{name} is a whole number, at least {least}")
+
+    def __str__(self) -> str:
+        if not self.counts:
+            return "the greatest score" if self.sign > 0 else "the least score"
+        which = "optimal solutions" if self.optimal_only else "solutions"
+        if self.pieces is not None:
+            which += f" with exactly {plural(self.pieces, 'piece')}"
+        return f"the number of {which}" + (f", modulo {self.modulus}" if self.modulus else "")
+
+    @property
+    def counts(self) -> bool:
+        return self.goal == "count"
+
+    @property
+    def sign(self) -> int:
+        """Times this, a better solution's score is higher."""
+        return -1 if (self.scored if self.counts else self.goal) == "min" else 1
+
+    @property
+    def uses_scores(self) -> bool:
+        return self.optimal_only or not self.counts
+
+    @property
+    def unshown(self) -> Literal["counted", "claimed"]:
+        """The status of an answer that comes with no solution to score."""
+        return "counted" if self.counts else "claimed"
+
+    def better(self, one: int | None, other: int | None) -> bool:
+        """Whether one answer beats the other. None is "impossible". No count beats another."""
+        if self.counts or one is None:
+            return False
+        return other is None or self.sign * one > self.sign * other
+
+    def answer_from(self, score: int) -> int | None:
+        """The answer that one solution with this score stands for, if a solution can."""
+        return None if self.counts else score
+
+    def counting(self, pieces: int | None, optimal_only: bool, modulus: int | None) -> "Question":
+        """A count of the same solutions. What is left unsaid stays as it is."""
+        if pieces is None and not optimal_only:
+            pieces, optimal_only = self.pieces, self.optimal_only
+        modulus = self.modulus if modulus is None else modulus
+        return Question("count", pieces, optimal_only, modulus, "max" if self.sign > 0 else "min")
+
+    def reduced(self, ways: int) -> int:
+        return ways % self.modulus if self.modulus else ways

@@ -1,0 +1,97 @@
+"""A constraint model as plain data in exact integers, with no solver in reach."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+Terms = Sequence[tuple[int, int]]  # (coefficient, index of the variable)
+Domain = tuple[tuple[int, int], ...]  # closed intervals, in rising order
+Values = Sequence[int]  # by variable
+
+BOOLEAN: Domain = ((0, 1),)
+
+
+class Sum(NamedTuple):
+    """A linear expression. A literal is one too: x, or 1 − x."""
+
+    terms: tuple[tuple[int, int], ...] = ()
+    constant: int = 0
+
+    def value(self, values: Values) -> int:
+        total = self.constant
+        for coefficient, variable in self.terms:
+            total += coefficient * values[variable]
+        return total
+
+    def span(self, domains: Sequence[Domain]) -> tuple[int, int]:
+        """Its least and greatest values, if each variable is free."""
+        least = most = self.constant
+        for coefficient, variable in self.terms:
+            domain = domains[variable]
+            ends = coefficient * domain[0][0], coefficient * domain[-1][1]
+            least, most = least + min(ends), most + max(ends)
+        return least, most
+
+    def times(self, factor: int, plus: int = 0) -> "Sum":
+        terms = tuple((factor * coefficient, it) for coefficient, it in self.terms if factor)
+        return Sum(terms, factor * self.constant + plus)
+
+    @property
+    def variable(self) -> int | None:
+        """The variable that it is, if it is no more than that."""
+        plain = len(self.terms) == 1 and self.terms[0][0] == 1 and not self.constant
+        return self.terms[0][1] if plain else None
+
+
+def single(variable: int) -> Sum:
+    return Sum(((1, variable),))
+
+
+def total(sums: Iterable[Sum]) -> Sum:
+    """With one term for each variable, in the order that they are met.
+
+    >>> total([single(0), single(1), single(0).times(-1, 1)])
+    Sum(terms=((1, 1),), constant=1)
+    """
+    coefficients: dict[int, int] = {}
+    constant = 0
+    for part in sums:
+        constant += part.constant
+        for coefficient, variable in part.terms:
+            coefficients[variable] = coefficients.get(variable, 0) + coefficient
+    return Sum(tuple((it, variable) for variable, it in coefficients.items() if it), constant)
+
+
+def within(domain: Domain, value: int) -> bool:
+    return any(low <= value <= high for low, high in domain)
+
+
+class Constraint(NamedTuple):
+    """`derive.evaluate` says what each kind means, and how its arguments are laid out."""
+
+    kind: str  # as CP-SAT calls it
+    arguments: Sequence[Sum]
+    data: Any = None  # its constants
+    when: Sequence[Sum] = ()  # it holds only if all these literals are true
+    name: str = ""
+
+    @property
+    def variables(self) -> list[int]:
+        parts = (*self.when, *self.arguments)
+        return list(dict.fromkeys(variable for it in parts for _, variable in it.terms))
+
+
+class System(NamedTuple):
+    names: Sequence[str]  # of the variables; any may be empty or repeated
+    domains: Sequence[Domain]
+    constraints: Sequence[Constraint]
+    objective: Sum | None = Sum()  # None if it is not in whole numbers
+    sense: int = 1  # 1 to maximise, -1 to minimise
+
+    def variable_name(self, index: int) -> str:
+        return self.names[index] or f"v{index}"
+
+    def constraint_name(self, index: int) -> str:
+        """How a message names it."""
+        constraint = self.constraints[index]
+        named = f" {constraint.name!r}" if constraint.name else ""
+        return f"constraint {index}{named} ({constraint.kind})"

@@ -1,0 +1,17 @@
+"""The names that every layer uses for data."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Instance = Any  # a board, an input of a problem file, or a bare model
+Key = Hashable  # of a choice; on a board it is a cell
+Chosen = frozenset[Key]  # the choices that are true
+Certificate = Mapping[str, Any]  # the keys of its JSON form; the values may be arrays
+
+Cell = tuple[int, int]
+Shape = tuple[int, ...]
+Flags = NDArray[np.bool_]
+Integers = NDArray[np.integer[Any]]

@@ -1,0 +1,1 @@
+"""What follows from a model alone. Nothing here knows any problem."""

@@ -1,0 +1,138 @@
+"""What each kind of constraint means, in exact integers. Every engine's answer is held to this."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from math import prod
+from typing import Any
+
+from cpsolve.core.system import Constraint, System, Values, within
+
+Arcs = Sequence[tuple[int, int]]
+
+
+def holds(constraint: Constraint, values: Values) -> bool:
+    """Raises `KeyError` for a kind that is not known."""
+    meaning = MEANINGS[constraint.kind]
+    if constraint.when and not all(it.value(values) for it in constraint.when):
+        return True
+    return meaning([it.value(values) for it in constraint.arguments], constraint.data)
+
+
+def violation(system: System, values: Values) -> str | None:
+    """The first thing that the assignment breaks. `unchecked` says what is not looked at."""
+    if len(values) != len(system.domains):
+        return f"it has {len(values)} values for {len(system.domains)} variables"
+    for index, (domain, value) in enumerate(zip(system.domains, values, strict=True)):
+        if not within(domain, value):
+            return f"{system.variable_name(index)} cannot be {value}"
+    for index, constraint in enumerate(system.constraints):
+        if constraint.kind in MEANINGS and not holds(constraint, values):
+            return f"it breaks {system.constraint_name(index)}"
+    return None
+
+
+def unchecked(system: System) -> str | None:
+    """The first constraint of a kind that is not known, in words."""
+    unknown = (i for i, it in enumerate(system.constraints) if it.kind not in MEANINGS)
+    index = next(unknown, None)
+    return None if index is None else f"{system.constraint_name(index)} cannot be checked"
+
+
+def _quotient(dividend: int, divisor: int) -> int:
+    """Rounded towards zero, as in C."""
+    size = abs(dividend) // abs(divisor)
+    return size if (dividend < 0) == (divisor < 0) else -size
+
+
+def _automaton(labels: Values, machine: Any) -> bool:
+    state, accepting, moves = machine
+    heads = dict(moves)
+    for label in labels:
+        state = heads.get((state, label))
+    return state in accepting
+
+
+def _inverse(values: Values, size: int) -> bool:
+    direct, back = values[:size], values[size:]
+    return all(0 <= it < len(back) and back[it] == place for place, it in enumerate(direct))
+
+
+def _cycles(taken: Values, arcs: Arcs, depot: int | None) -> bool:
+    """Each node is entered and left once. Loops apart, one cycle, or all through the depot."""
+    used = [arc for arc, flag in zip(arcs, taken, strict=True) if flag]
+    nodes = {node for arc in arcs for node in arc} - {depot}
+    leaving, entering = (Counter(arc[end] for arc in used) for end in (0, 1))
+    if any(leaving[node] != 1 or entering[node] != 1 for node in nodes):
+        return False
+    onward = {tail: head for tail, head in used if depot != tail != head}
+    starts = list(onward)[:1] if depot is None else [head for tail, head in used if tail == depot]
+    for node in starts:
+        while node in onward:
+            node = onward.pop(node)
+    return not onward
+
+
+def _routes(taken: Values, arcs: Arcs) -> bool:
+    """CP-SAT wants a way out of the depot and a way back, even if no route takes them."""
+    return all(0 in ends for ends in zip(*arcs, strict=True)) and _cycles(taken, arcs, 0)
+
+
+def _reservoir(values: Values, levels: tuple[int, int]) -> bool:
+    count = len(values) // 3
+    events = list(zip(values[:count], values[count : 2 * count], values[2 * count :], strict=True))
+    return all(
+        levels[0] <= sum(change for time, change, on in events if on and time <= now) <= levels[1]
+        for now, _, _ in events
+    )
+
+
+def _spans(values: Values) -> list[tuple[int, int] | None]:
+    """Each interval's start and end, or None if it is absent."""
+    triples = zip(values[::3], values[1::3], values[2::3], strict=True)
+    return [None if absent else (start, end) for start, end, absent in triples]
+
+
+def _overlap(one: tuple[int, int] | None, other: tuple[int, int] | None) -> bool:
+    return one is not None and other is not None and one[1] > other[0] and other[1] > one[0]
+
+
+def _no_overlap_2d(values: Values, _: Any) -> bool:
+    spans = _spans(values)
+    boxes = zip(spans[: len(spans) // 2], spans[len(spans) // 2 :], strict=True)
+    return not any(all(map(_overlap, one, other)) for one, other in combinations(boxes, 2))
+
+
+def _cumulative(values: Values, _: Any) -> bool:
+    capacity, count = values[0], len(values) // 4
+    pairs = zip(_spans(values[1 + count :]), values[1 : 1 + count], strict=True)
+    tasks = [(*span, demand) for span, demand in pairs if span]
+    loads = (sum(need for start, end, need in tasks if start <= now < end) for now, _, _ in tasks)
+    return max(loads, default=0) <= capacity
+
+
+# Each takes the values of the arguments and the constants. A target is the first argument.
+MEANINGS: dict[str, Callable[[Values, Any], bool]] = {
+    "bool_or": lambda literals, _: any(literals),
+    "bool_and": lambda literals, _: all(literals),
+    "at_most_one": lambda literals, _: sum(literals) <= 1,
+    "exactly_one": lambda literals, _: sum(literals) == 1,
+    "bool_xor": lambda literals, _: sum(literals) % 2 == 1,
+    "linear": lambda it, domain: within(domain, it[0]),
+    "int_div": lambda it, _: it[2] != 0 and it[0] == _quotient(it[1], it[2]),
+    "int_mod": lambda it, _: it[2] != 0 and it[0] == it[1] - it[2] * _quotient(it[1], it[2]),
+    "int_prod": lambda it, _: it[0] == prod(it[1:]),
+    "lin_max": lambda it, _: it[0] == max(it[1:], default=None),
+    "all_diff": lambda it, _: len(set(it)) == len(it),
+    "element": lambda it, _: 0 <= it[1] < len(it) - 2 and it[0] == it[2 + it[1]],
+    "table": lambda it, table: not it or (tuple(it) in table[0]) != table[1],
+    "automaton": _automaton,
+    "inverse": _inverse,
+    "circuit": lambda taken, arcs: _cycles(taken, arcs, None),
+    "routes": _routes,
+    "reservoir": _reservoir,
+    "interval": lambda it, _: it[1] >= 0 and it[0] + it[1] == it[2],
+    "no_overlap": lambda it, _: not any(_overlap(*two) for two in combinations(_spans(it), 2)),
+    "no_overlap_2d": _no_overlap_2d,
+    "cumulative": _cumulative,
+}

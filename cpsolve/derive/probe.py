@@ -1,0 +1,187 @@
+"""Questions put to a model: does it allow this, what does it make of that, and what forbids it?"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from cpsolve.core.alarm import Overtime
+from cpsolve.core.system import Sum, Terms, Values, single, total
+from cpsolve.core.types import Chosen, Key
+from cpsolve.derive.model import Model
+from cpsolve.engines import cpsat, enumeration
+from cpsolve.engines.proto import expression, of_text
+
+Condition = Callable[[cp_model.CpModel], object]  # adds itself to a copy of the model
+
+
+def refuse_stray_choices(model: Model, seconds: float | None) -> None:
+    """Raises `ModelError` if some solution makes a choice worth other than 0 or 1."""
+    outputs = model.outputs.values() if model.choices is not None else ()
+    spans = ((it, it.span(model.system.domains)) for it in outputs)
+    if suspects := [it for it, (least, most) in spans if least < 0 or most > 1]:
+        cp, stray = model.cp.clone(), cp_model.Domain(0, 1).complement()
+        cp.clear_objective()
+        _one_of(cp, ((it, stray) for it in suspects))
+        if values := cpsat.solve(cp, seconds).solution:
+            model.chosen(values)
+
+
+def _one_of(cp: cp_model.CpModel, cases: Iterable[tuple[Sum, cp_model.Domain]]) -> None:
+    picks = []
+    for plain, domain in cases:
+        picks.append(cp.new_bool_var(""))
+        cp.add_linear_expression_in_domain(expression(cp, plain), domain).only_enforce_if(picks[-1])
+    cp.add_bool_or(picks)
+
+
+class Probe:
+    """Each answer is checked against the model. A search that does not end raises `Overtime`."""
+
+    def __init__(self, model: Model, keys: Iterable[Key], seconds: float) -> None:
+        """`keys` may hold choices that the model lacks; those are false."""
+        self.model, self.seconds, self.cp = model, seconds, model.cp.clone()
+        self.cp.clear_objective()
+        self.cp.clear_hints()
+        self.flags: dict[Key, int] = {}  # the variable that each choice is
+        for key in dict.fromkeys([*model.outputs, *keys]):
+            output = model.outputs.get(key, Sum())
+            if output.variable is None:
+                flag = self.cp.new_bool_var("")
+                self.cp.add(flag == expression(self.cp, output))
+                output = single(flag.index)
+            self.flags[key] = output.terms[0][1]
+
+    def find(
+        self, *conditions: Condition, most: Sum | None = None, careful: bool = False
+    ) -> Values | None:
+        """An assignment that makes the `most` of an expression.
+
+        CP-SAT has been seen to lose solutions both with presolve and without. So an answer that
+        would accuse anyone is `careful`, and takes the better of the two.
+        """
+        cp = self._copy(conditions)
+        if most is not None:
+            cp.maximize(expression(cp, most._replace(constant=0)))
+        values = self._solved(cp)
+        if careful and (values is None or most is not None):
+            found = [it for it in (values, self._solved(cp, presolve=False)) if it is not None]
+            values = max(found, key=(most or Sum()).value, default=None)
+        if values is not None:
+            values = values[: self.model.size["variables"]]
+            self.model.check(values, "CP-SAT")
+        return values
+
+    def every(self, *conditions: Condition) -> Iterator[Chosen]:
+        outputs, domains = list(self.model.outputs.values()), self.model.system.domains
+        found = enumeration.distinct(
+            self._copy(conditions), outputs, domains, self.seconds, 1 << 30
+        )
+        return map(self.model.chosen, found)
+
+    def weighted(self, weights: Mapping[Key, int]) -> Sum:
+        return total(single(self.flags[key]).times(it) for key, it in weights.items())
+
+    def exactly(self, chosen: Chosen) -> Condition:
+        signs = {key: 1 if key in chosen else -1 for key in self.flags}
+        return at_least(self.weighted(signs), len(chosen))
+
+    def among(self, sets: Iterable[Chosen], negated: bool = False) -> Condition:
+        rows = [[int(key in chosen) for key in self.flags] for chosen in sets]
+
+        def add(cp: cp_model.CpModel) -> None:
+            columns = self._columns(cp)
+            method = cp.add_forbidden_assignments if negated else cp.add_allowed_assignments
+            method([*columns, cp.new_constant(0)], [[*row, 0] for row in rows])
+
+        return add
+
+    def valued(self, worth: Sum, scores: Mapping[Chosen, int], above: bool) -> Condition:
+        """One of these solutions, with `worth` equal to its score, or `above` it."""
+        rows = [[*(int(key in it) for key in self.flags), score] for it, score in scores.items()]
+
+        def add(cp: cp_model.CpModel) -> None:
+            score = cp.new_int_var(min(scores.values()), max(scores.values()), "")
+            cp.add_allowed_assignments([*self._columns(cp), score], rows)
+            cp.add(expression(cp, worth) > score if above else expression(cp, worth) == score)
+
+        return add
+
+    def breaking(self, other: Model) -> Condition:
+        """It takes a choice that the other model lacks, or breaks one of its rows on choices."""
+        flag = {it.variable: self.flags[key] for key, it in other.outputs.items()}
+        limits = [
+            (Sum(tuple((a, flag[it]) for a, it in terms)), bound)
+            for row in other.linear.rows
+            if all(it in flag for _, it in row.terms)
+            for _, terms, bound in row.upper_bounds()
+        ]
+        limits += [(single(it), 0) for key, it in self.flags.items() if key not in other.outputs]
+        cases = [(plain, cp_model.Domain.greater_or_equal(bound + 1)) for plain, bound in limits]
+        return lambda cp: _one_of(cp, cases)
+
+    def optimal_in(self, other: Model, optimum: int) -> Condition:
+        """Its choices are those of a solution that the other model values so."""
+        linear = other.linear
+
+        def add(cp: cp_model.CpModel) -> None:
+            copies = [cp.new_int_var(low, high, "").index for low, high in linear.bounds]
+
+            def copied(terms: Terms, constant: int = 0) -> Any:
+                return expression(cp, Sum(tuple((a, copies[it]) for a, it in terms), constant))
+
+            for row in linear.rows:
+                for _, terms, bound in row.upper_bounds():
+                    cp.add(copied(terms) <= bound)
+            cp.add(copied(*linear.objective) == optimum)
+            for key, column in zip(self.flags, self._columns(cp), strict=True):
+                cp.add(column == copied(*other.outputs.get(key, Sum())))
+
+        return add
+
+    def own_optimum(self) -> Values | None:
+        return self._solved(self.model.cp)
+
+    def guilty(self, chosen: Chosen) -> list[int]:
+        """Constraints that forbid this solution together, and would not without any one of them."""
+        fixed, nothing = self._copy([self.exactly(chosen)]), of_text("constraints {}")
+        own = self.model.system.constraints[: self.model.size["constraints"]]
+        suspects = [index for index, it in enumerate(own) if it.kind != "interval"]
+
+        def forbids(kept: Sequence[int]) -> bool:
+            cp = fixed.clone()
+            for index in set(suspects) - set(kept):
+                cp.proto.constraints[index].copy_from(nothing.proto.constraints[0])
+            return self._solved(cp) is None
+
+        def needed(sure: list[int], rest: list[int]) -> list[int]:
+            """Junker's QuickXplain: halving finds a few among thousands in a few dozen solves."""
+            if not rest or forbids(sure):
+                return []
+            if len(rest) == 1:
+                return rest
+            half = len(rest) // 2
+            later = needed(sure + rest[:half], rest[half:])
+            return needed(sure + later, rest[:half]) + later
+
+        return needed([], suspects)
+
+    def _columns(self, cp: cp_model.CpModel) -> list[Any]:
+        return [cp.get_int_var_from_proto_index(it) for it in self.flags.values()]
+
+    def _copy(self, conditions: Iterable[Condition]) -> cp_model.CpModel:
+        cp = self.cp.clone()
+        for add in conditions:
+            add(cp)
+        return cp
+
+    def _solved(self, cp: cp_model.CpModel, presolve: bool = True) -> Values | None:
+        answer = cpsat.solve(cp, self.seconds, presolve)
+        if not (answer.impossible or (answer.solution is not None and answer.finished)):
+            raise Overtime(self.seconds)
+        values: Values | None = answer.solution
+        return values
+
+
+def at_least(plain: Sum, value: int) -> Condition:
+    return lambda cp: cp.add(expression(cp, plain) >= value)

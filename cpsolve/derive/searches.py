@@ -1,0 +1,105 @@
+"""A model on the general solvers. Like every engine, they answer with the variables' values."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from cpsolve.core.alarm import Overtime
+from cpsolve.core.errors import ReachError
+from cpsolve.core.legend import Legend
+from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.question import Question
+from cpsolve.core.reach import at_most, require
+from cpsolve.core.system import BOOLEAN, Values
+from cpsolve.derive import evaluate, legend
+from cpsolve.derive.linear import whole_objective
+from cpsolve.derive.model import Model
+from cpsolve.engines import cpsat, enumeration
+
+_UNEXPANDED = {"bool_or", "bool_and", "at_most_one", "exactly_one", "linear"}
+MOST_LISTED = 500_000
+# SCIP takes a value within 10^−6 of a whole number for that number.
+MOST_MIP_NUMBER = 10**6
+
+
+def by_cpsat(model: Model, question: Question) -> Reformulation:
+    if question.counts and not question.optimal_only and question.pieces is None:
+        require(at_most(150, len(model.outputs), "choices"))
+    solve = partial(_count, model, question) if question.counts else partial(cpsat.solve, model.cp)
+
+    def solutions(optimal: bool) -> Iterator[Answer]:
+        return map(Answer, listed(model, optimal, None))
+
+    return Reformulation(model.size, solve, partial(_legend, model, question), solutions=solutions)
+
+
+def by_mip(model: Model, question: Question, most: int = MOST_MIP_NUMBER) -> Reformulation:
+    from cpsolve.engines import mip  # late, so that CP-SAT's memory is measured without it
+
+    if question.counts:
+        raise ReachError("it finds one best solution, and does not count")
+    require(at_most(most, model.linear.largest, "as the largest number in its linear form"))
+    on_scip = mip.on_scip(model.linear)
+
+    def solve(seconds: float | None) -> Answer:
+        answer = on_scip(seconds)
+        return answer._replace(
+            solution=answer.solution and answer.solution[: model.size["variables"]]
+        )
+
+    def confirm(answer: Answer, seconds: float | None) -> Answer:
+        if answer.solution and (broken := evaluate.violation(model.system, answer.solution)):
+            raise ReachError(f"SCIP's floating point is too coarse for it: {broken}")
+        return answer
+
+    return Reformulation(model.size, solve, partial(_legend, model, question), confirm=confirm)
+
+
+def listed(model: Model, optimal: bool, seconds: float | None, first: int = 1) -> Iterator[Values]:
+    """An assignment for each solution. Raises `Overtime`."""
+    if narrowed := _narrowed(model, optimal, seconds):
+        outputs, domains = list(model.outputs.values()), model.system.domains
+        yield from enumeration.distinct(narrowed.cp, outputs, domains, seconds, first)
+
+
+def _narrowed(model: Model, optimal: bool, seconds: float | None) -> Model | None:
+    """The model of the solutions that are wanted, or None if it is seen to have none."""
+    if not optimal:
+        return model
+    objective, best = whole_objective(model.system), cpsat.solve(model.cp, seconds)
+    if best.impossible:
+        return None
+    if best.solution is None or not best.finished:
+        raise Overtime(seconds)
+    plain = objective._replace(constant=0)
+    return model.requiring(plain, plain.value(best.solution), "optimal")
+
+
+def _count(model: Model, question: Question, seconds: float | None) -> Answer:
+    try:
+        if _has_no_repeats(model):
+            narrowed = _narrowed(model, question.optimal_only, seconds)
+            ways = enumeration.tally(narrowed.cp, seconds, MOST_LISTED) if narrowed else 0
+        else:
+            found = listed(model, question.optimal_only, seconds, MOST_LISTED + 1)
+            ways = sum(1 for _ in islice(found, MOST_LISTED + 1))
+    except Overtime:
+        return Answer(None)
+    if ways > MOST_LISTED:
+        raise ReachError(f"there are more solutions to list; its reach is {MOST_LISTED:,}")
+    return Answer(None, claimed=question.reduced(ways))
+
+
+def _has_no_repeats(model: Model) -> bool:
+    """CP-SAT lists a solution again for each value of an auxiliary, even of one that it adds."""
+    system = model.system
+    told_apart = {it.terms[0][1] for it in model.outputs.values() if len(it.terms) == 1}
+    return (
+        len(told_apart) == len(system.domains) == system.domains.count(BOOLEAN)
+        and all(it.kind in _UNEXPANDED for it in system.constraints)
+        and all(len(it.data) == 1 for it in system.constraints if it.kind == "linear")
+    )
+
+
+def _legend(model: Model, question: Question, answer: Answer | None) -> Legend:
+    return legend.of_model(model, question, answer.solution if answer else None)

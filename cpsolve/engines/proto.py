@@ -1,0 +1,172 @@
+"""A `CpModel` read into plain data, and plain expressions written back into one."""
+
+import tempfile
+from collections.abc import Sequence
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ortools.sat import cp_model_pb2
+from ortools.sat.python import cp_model, cp_model_helper
+
+from cpsolve.core.errors import CpsolveError
+from cpsolve.core.system import Constraint, Domain, Sum, System, single, total
+
+_LITERAL_KINDS = {"bool_or", "bool_and", "at_most_one", "exactly_one", "bool_xor"}
+
+
+def of_text(text: str) -> cp_model.CpModel:
+    """The model whose `str(model.proto)` this is. A `CpModel` cannot be pickled."""
+    model = cp_model.CpModel()
+    if not model.proto.parse_text_format(text):
+        raise CpsolveError("CP-SAT cannot read back the text of its own model")
+    return model
+
+
+def as_sum(value: Any, model: cp_model.CpModel | None = None) -> Sum:
+    """A literal, variable, constant or linear expression; `ValueError` says what else it is."""
+    if isinstance(value, Real | np.bool_) and float(value).is_integer():
+        return Sum((), int(value))  # type: ignore[arg-type]
+    if not isinstance(value, cp_model.LinearExpr) or not value.is_integer():
+        comparison = isinstance(value, cp_model_helper.BoundedLinearExpression)
+        what = "a comparison" if comparison else f"of type {type(value).__name__}"
+        raise ValueError(f"is {what}, not a literal or a linear expression in whole numbers")
+    flat = cp_model_helper.FlatIntExpr(value)
+    variables = flat.vars
+    if model is not None and any(it.model_proto is not model.proto for it in variables):
+        # A clone has the variables of its original, in the same places.
+        own = model.proto.variables
+        if any(it.index >= len(own) or own[it.index].name != it.name for it in variables):
+            raise ValueError("has a variable of another model")
+    return Sum(tuple(zip(flat.coeffs, (it.index for it in variables), strict=True)), flat.offset)
+
+
+def expression(model: cp_model.CpModel, plain: Sum) -> Any:
+    variables = [model.get_int_var_from_proto_index(it) for _, it in plain.terms]
+    weights = [coefficient for coefficient, _ in plain.terms]
+    return cp_model.LinearExpr.weighted_sum(variables, weights) + plain.constant
+
+
+def read(model: cp_model.CpModel) -> System:
+    # The model's own proto is slow to read, and changes when an absent field is looked at.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "model.pb")
+        if not model.export_to_file(str(path)):
+            raise CpsolveError(f"cannot write a copy of the model in {folder}")
+        proto = cp_model_pb2.CpModelProto.FromString(path.read_bytes())
+    return _Reader(proto).system()
+
+
+class _Reader:
+    def __init__(self, proto: Any) -> None:
+        self.proto = proto
+        # CP-SAT writes "not x" as ~index, which counts from the end of this list.
+        plain = [single(index) for index in range(len(proto.variables))]
+        self.literals = plain + [Sum(((-1, it),), 1) for it in reversed(range(len(plain)))]
+
+    def system(self) -> System:
+        proto, goal = self.proto, self.proto.objective
+        constraints = list(map(self._constraint, proto.constraints))
+        if goal.domain:
+            limit = (_linear(goal),), _domain(goal.domain)
+            constraints.append(Constraint("linear", *limit, name="the objective's domain"))
+        if proto.assumptions:
+            assumed = self._literals(proto.assumptions)
+            constraints.append(Constraint("bool_and", assumed, name="the assumptions"))
+        names = [variable.name for variable in proto.variables]
+        domains = [_domain(variable.domain) for variable in proto.variables]
+        return System(names, domains, constraints, *self._objective())
+
+    def _objective(self) -> tuple[Sum | None, int]:
+        if self.proto.HasField("floating_point_objective"):
+            goal = self.proto.floating_point_objective
+            scale, sense = 1.0, 1 if goal.maximize else -1
+        else:  # a maximisation is stored negated, with a factor of −1 to undo that
+            goal = self.proto.objective
+            scale = goal.scaling_factor or 1.0
+            sense = 1 if scale < 0 or not self.proto.HasField("objective") else -1
+        if not all(float(it).is_integer() for it in (scale, goal.offset, *goal.coeffs)):
+            return None, sense
+        return _linear(goal, int(goal.offset)).times(int(scale)), sense
+
+    def _literals(self, references: Sequence[int]) -> list[Sum]:
+        return [self.literals[it] for it in references[:]]
+
+    def _constraint(self, proto: Any) -> Constraint:
+        kind = proto.WhichOneof("constraint")
+        if kind in _LITERAL_KINDS:
+            arguments, data = self._literals(getattr(proto, kind).literals), None
+        elif kind is None:
+            kind, arguments, data = "bool_and", [], None
+        else:
+            arguments, data = self._parts(kind, getattr(proto, kind))
+        when = self._literals(proto.enforcement_literal)
+        return Constraint(kind, arguments, data, when, proto.name)
+
+    def _parts(self, kind: str, it: Any) -> tuple[list[Sum], Any]:
+        """The arguments and the constants, laid out as `derive.evaluate` takes them."""
+        match kind:
+            case "linear":
+                return [_linear(it)], _domain(it.domain)
+            case "int_div" | "int_mod" | "int_prod" | "lin_max":
+                return _sums(it.target, *it.exprs), None
+            case "all_diff":
+                return _sums(*it.exprs), None
+            case "element" if it.exprs:
+                return _sums(it.linear_target, it.linear_index, *it.exprs), None
+            case "element":
+                return _variables(it.target, it.index, *it.vars), None
+            case "table":
+                columns = _sums(*it.exprs) + _variables(*it.vars)
+                rows = zip(*[iter(it.values)] * len(columns), strict=False)
+                return columns, (frozenset(rows), it.negated)
+            case "automaton":
+                moves = zip(it.transition_tail, it.transition_label, strict=True)
+                heads = tuple(zip(moves, it.transition_head, strict=True))
+                machine = it.starting_state, frozenset(it.final_states), heads
+                return _sums(*it.exprs) + _variables(*it.vars), machine
+            case "inverse":
+                return _variables(*it.f_direct, *it.f_inverse), len(it.f_direct)
+            case "circuit" | "routes":
+                return self._literals(it.literals), tuple(zip(it.tails, it.heads, strict=True))
+            case "reservoir":
+                active = self._literals(it.active_literals) or [Sum((), 1)] * len(it.time_exprs)
+                events = [*_sums(*it.time_exprs, *it.level_changes), *active]
+                return events, (it.min_level, it.max_level)
+            case "interval":
+                return _sums(it.start, it.size, it.end), None
+            case "no_overlap":
+                return self._intervals(it.intervals), None
+            case "no_overlap_2d":
+                return self._intervals([*it.x_intervals, *it.y_intervals]), None
+            case "cumulative":
+                return _sums(it.capacity, *it.demands) + self._intervals(it.intervals), None
+        return [], None
+
+    def _intervals(self, indices: Sequence[int]) -> list[Sum]:
+        """For each, its start, its end, and how many of the literals of its presence are false."""
+        found = []
+        for proto in (self.proto.constraints[it] for it in indices):
+            absent = total(it.times(-1, 1) for it in self._literals(proto.enforcement_literal))
+            found += [*_sums(proto.interval.start, proto.interval.end), absent]
+        return found
+
+
+def _domain(ends: Sequence[int]) -> Domain:
+    ends = ends[:]
+    return tuple(zip(ends[::2], ends[1::2], strict=True))
+
+
+def _linear(proto: Any, constant: int = 0) -> Sum:
+    """Outside a literal, ~index stands for the variable's negative."""
+    pairs = zip(map(int, proto.coeffs[:]), proto.vars[:], strict=True)
+    return total([Sum(tuple((a, it) if it >= 0 else (-a, ~it) for a, it in pairs), constant)])
+
+
+def _sums(*protos: Any) -> list[Sum]:
+    return [_linear(it, it.offset) for it in protos]
+
+
+def _variables(*references: int) -> list[Sum]:
+    return [single(it) if it >= 0 else single(~it).times(-1) for it in references]

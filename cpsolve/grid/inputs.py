@@ -1,0 +1,98 @@
+"""The inputs of a problem on a board."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from cpsolve.core.inputs import Reading
+from cpsolve.core.testing import Family, Judge, Random
+from cpsolve.core.text import listing
+from cpsolve.core.types import Shape
+from cpsolve.grid.cells import Board
+from cpsolve.grid.format import Format
+from cpsolve.grid.reading import as_board, read_boards
+
+
+@dataclass(frozen=True)
+class GridInputs:
+    format: Format
+    judge: Judge
+    example_rows: Sequence[str]
+    kinds: Callable[[], Sequence[Family]]
+    simpler: Callable[[int], Sequence[int]]  # what a cell's value may shrink to, simplest first
+    values: Sequence[int] = (0, 1)  # that stand for all; the first is a cell that offers nothing
+
+    @property
+    def alphabet(self) -> str:
+        weights = [str(it) for it in self.values if it >= 0]
+        return f" whose numbers are {listing(weights, 'or')}" if max(self.values) > 1 else ""
+
+    def example(self) -> Board:
+        return self.of_python(self.example_rows)
+
+    def read(self, data: bytes, no_size: bool = False) -> Reading:
+        return read_boards(data, self.format, no_size=no_size)
+
+    def write(self, instances: Sequence[Board]) -> str:
+        return self.format.write(instances)
+
+    def of_python(self, value: Any) -> Board:
+        return as_board(value, self.format)
+
+    def to_python(self, instance: Board) -> list[str]:
+        return self.format.rows(instance)
+
+    def describe(self, shape: Shape) -> str:
+        return "×".join(map(str, shape))
+
+    def past_limit(self, shape: Shape) -> str | None:
+        if min(shape) < 1:
+            return "a board has at least one row and one column"
+        return self.format.past_limit(*shape)
+
+    def families(self) -> Sequence[Family]:
+        return self.kinds()
+
+    def make(
+        self, family: Family, rng: Random, shape: Shape, density: float | None = None
+    ) -> Board:
+        """With no density, one of the family's own is drawn."""
+        board: Board = family.pattern(rng, shape).astype(self.format.dtype)
+        if density is None:
+            density = family.densities[rng.randint(len(family.densities))]
+        board[rng.random_sample(shape) >= density] = self.values[0]
+        return board
+
+    def every(self, shape: Shape) -> Iterable[Board]:
+        for flat in product(self.values, repeat=prod(shape)):
+            yield np.array(flat, dtype=self.format.dtype).reshape(shape)
+
+    def smaller(self, instance: Board, judge: Judge) -> Iterator[Board]:
+        """The board less a band of rows or of columns; less one of each, if it must stay square."""
+        rows, columns = instance.shape
+        longest = max(rows, columns)
+        for width in sorted({longest // 2, longest // 4, 2, 1} - {0}, reverse=True):
+            row_bands, column_bands = (_bands(side, width) for side in instance.shape)
+            if judge.square:
+                cuts = list(product(row_bands, column_bands))
+            else:
+                cuts = [*product(row_bands, [range(0)]), *product([range(0)], column_bands)]
+            for row_band, column_band in cuts:
+                if judge.allows((rows - len(row_band), columns - len(column_band))):
+                    yield np.delete(np.delete(instance, row_band, axis=0), column_band, axis=1)
+
+    def plainer(self, instance: Board) -> Iterator[Board]:
+        for cell, value in np.ndenumerate(instance):
+            for simpler in self.simpler(int(value)):
+                plainer = instance.copy()
+                plainer[cell] = simpler
+                yield plainer
+
+
+def _bands(side: int, width: int) -> list[range]:
+    starts = {*range(0, side - width + 1, width), side - width} if width < side else set()
+    return [range(start, start + width) for start in sorted(starts, reverse=True)]

@@ -1,0 +1,89 @@
+"""The rules of a problem on a board, where a solution is a grid of flags."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from cpsolve.core.answers import OutputError
+from cpsolve.core.errors import RuleError
+from cpsolve.core.picture import Picture
+from cpsolve.core.subsets import subsets
+from cpsolve.core.text import shorten
+from cpsolve.core.types import Cell, Certificate, Chosen, Flags, Key
+from cpsolve.grid.cells import Board, Solution, cells, mark
+
+
+@dataclass(frozen=True)
+class GridRules:
+    scorer: Callable[[Board, Solution], int]
+    checker: Callable[[Board, Certificate], int]
+    drawer: Callable[[Board, Solution], list[str]]
+    painter: Callable[[Board, Solution, Certificate | None], Picture]
+    symbols: Mapping[str, int]  # the judge's, which will do in a drawing as well as ours
+    usable: Callable[[Board], Flags] = np.copy  # the cells that a valid solution may use
+    presenter: Callable[[Board], Board] = np.copy  # the board as a user's model gets it
+    writer: Callable[[dict[str, Any]], dict[str, Any]] = dict  # of a certificate, for JSON
+    glyphs: str = "Oo.xX#"  # the first is a true cell
+    impossible: str = "-1"
+
+    def score(self, instance: Board, solution: Any) -> int:
+        is_grid = isinstance(solution, np.ndarray) and solution.dtype == np.bool_
+        if not is_grid or solution.shape != instance.shape:
+            raise RuleError("it is not a grid of the board's size")
+        return self.scorer(instance, solution)
+
+    def bound(self, instance: Board, certificate: Certificate) -> int:
+        return self.checker(instance, certificate)
+
+    def solution(self, instance: Board, chosen: frozenset[Any]) -> Solution:
+        return mark(instance.shape, chosen)
+
+    def chosen(self, solution: Solution) -> Chosen:
+        return frozenset(cells(solution))
+
+    def key(self, instance: Board, key: Any) -> Cell:
+        try:
+            row, column = map(index, key)
+        except (TypeError, ValueError):
+            raise RuleError(f"the key {shorten(repr(key))} is not a (row, column)") from None
+        rows, columns = instance.shape
+        if not (0 <= row < rows and 0 <= column < columns):
+            raise RuleError(f"the key {(row, column)} is outside the {rows}×{columns} board")
+        return row, column
+
+    def candidates(self, instance: Board, keys: Sequence[Key], most: int) -> Iterator[Solution]:
+        return (self.solution(instance, it) for it in subsets(cells(self.usable(instance)), most))
+
+    def for_model(self, instance: Board) -> Board:
+        return self.presenter(instance)
+
+    def draw(self, instance: Board, solution: Solution) -> list[str]:
+        return self.drawer(instance, solution)
+
+    def read(self, instance: Board, drawing: Sequence[Any]) -> Solution:
+        if not all(isinstance(row, str) for row in drawing):
+            raise OutputError("the solution is not a list of rows")
+        rows = ["".join(row.split()).replace("o", "O") for row in drawing]
+        if list(map(len, rows)) != [instance.shape[1]] * len(instance):
+            size = f"{len(instance)} rows of {instance.shape[1]} cells"
+            raise OutputError(f"the drawing is not {size}")
+        solution: Solution = np.array([list(row) for row in rows]) == self.glyphs[0]
+        for r, (row, ours) in enumerate(zip(rows, self.draw(instance, solution), strict=True)):
+            for c in range(len(row)) if row != ours else ():
+                if row[c] != ours[c] and self.symbols.get(row[c]) != instance[r, c]:
+                    raise OutputError(f"the drawing has {row[c]!r} at {(r, c)}, not {ours[c]!r}")
+        return solution
+
+    def picture(
+        self, instance: Board, solution: Solution | None, certificate: Certificate | None
+    ) -> Picture:
+        if solution is None:
+            empty = self.painter(instance, mark(instance.shape, ()), None)
+            return replace(empty, caption="", strips=())
+        return self.painter(instance, solution, certificate)
+
+    def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
+        return self.writer(certificate)

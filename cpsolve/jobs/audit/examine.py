@@ -1,0 +1,275 @@
+"""One model on one instance, held against the rules. This runs in a worker.
+
+The solver only ever proposes: each solution that it finds is checked against the model and scored
+by the rules. Where its "there is none" would accuse the model, it is asked again without presolve.
+"""
+
+import random
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+
+from cpsolve.core.alarm import Overtime
+from cpsolve.core.errors import ReachError, RuleError
+from cpsolve.core.problem import Problem
+from cpsolve.core.system import Sum, Values
+from cpsolve.core.types import Chosen, Instance
+from cpsolve.derive import evaluate, wording
+from cpsolve.derive.model import Model
+from cpsolve.derive.probe import Condition, Probe, at_least, refuse_stray_choices
+from cpsolve.jobs.audit.report import Examined, Finding
+from cpsolve.problems import brute
+
+MOST_COMPARED = 1 << 10  # candidates on a board whose whole sets of solutions are compared
+SEARCH_SECONDS = 3.0
+_WALK_STEPS = 150
+
+
+class _FaultError(Exception):
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
+
+
+def examine(
+    problem: Problem,
+    model: Model,
+    ours: Model | None,
+    board: Instance,
+    best: Chosen | None,
+    seed: int,
+    blame: bool,
+) -> Examined:
+    """`best` is an optimal solution, and `ours` a model that is known to be right, if there are."""
+    notes = (*model.notes, *filter(None, [evaluate.unchecked(model.system)]))
+    if model.system.objective is None and problem.question.uses_scores:
+        notes += (
+            "the objective has fractions, so only its best solutions were held to the scores",
+        )
+    valid = _all_valid(problem, model, board)
+    try:
+        refuse_stray_choices(model, SEARCH_SECONDS)
+        keys = [
+            key for it in (*(valid or ()), best or (), ours.outputs if ours else ()) for key in it
+        ]
+        examination = _Examination(problem, Probe(model, keys, SEARCH_SECONDS), ours, board, blame)
+        if valid is None:
+            finding = examination.by_probes(best, random.Random(seed))
+        else:
+            finding = examination.in_full(valid)
+    except _FaultError as fault:
+        finding = fault.finding
+    except Overtime:
+        return Examined(None, undecided=True, notes=notes)
+    return Examined(finding, valid is not None, notes=notes)
+
+
+def _all_valid(problem: Problem, model: Model, board: Instance) -> dict[Chosen, int] | None:
+    try:
+        candidates = problem.rules.candidates(board, list(model.outputs), MOST_COMPARED)
+    except ReachError:
+        return None
+    found = brute.valid(problem.rules, problem.question, board, candidates)
+    return {problem.rules.chosen(solution): score for solution, score in found}
+
+
+class _Examination:
+    """Scores and objectives are both turned so that higher is better."""
+
+    def __init__(
+        self, problem: Problem, probe: Probe, ours: Model | None, board: Instance, blame: bool
+    ) -> None:
+        self.rules, self.question, self.sign = (
+            problem.rules,
+            problem.question,
+            problem.question.sign,
+        )
+        self.probe, self.model, self.ours, self.board, self.blame = (
+            probe,
+            probe.model,
+            ours,
+            board,
+            blame,
+        )
+        self.worth: Sum | None = None  # what the model makes of an assignment
+        objective, sense = self.model.system.objective, self.model.system.sense
+        if objective is None or not self.question.uses_scores:
+            return
+        if sense == self.sign or not objective.terms:
+            self.worth = objective.times(self.sign)
+        elif (values := probe.find(most=objective.times(sense))) is not None:
+            # It counts the other way, as with the seats left empty, so a constant is no fault.
+            offset = self._judge(values) - sense * objective.value(values)
+            self.worth = objective.times(sense, offset)
+
+    def in_full(self, valid: Mapping[Chosen, int]) -> Finding | None:
+        probe, scores = self.probe, {it: self.sign * score for it, score in valid.items()}
+        fewest = probe.weighted(dict.fromkeys(probe.flags, -1))
+        self._try(probe.among(valid, negated=True), most=fewest)
+        if not valid:
+            return None
+        if self.worth is None:
+            held = set(probe.every())
+        else:
+            self._try(probe.valued(self.worth, scores, above=True), most=fewest)
+            held = set(probe.every(probe.valued(self.worth, scores, above=False)))
+        top = max(scores.values())
+        optima = [it for it in valid if scores[it] == top]
+        self._own_optimum(optima[0])
+        lacking = sorted((it for it in valid if it not in held), key=lambda it: -scores[it])
+        return self._shortfall(lacking, optima[0], probe.among(optima))
+
+    def by_probes(self, best: Chosen | None, rng: random.Random) -> Finding | None:
+        probe = self.probe
+        if self.ours:
+            with suppress(ReachError):
+                self._try(probe.breaking(self.ours))
+        if best is not None and self.worth is not None:
+            self._try(at_least(self.worth, self._score(best) + 1))
+        # Mostly a reward for each choice, since a missing rule most often lets too much through.
+        weights = {key: rng.randint(-2, 9) for key in probe.flags}
+        with suppress(Overtime):  # another objective may be far harder than the model's own
+            if (values := probe.find(most=probe.weighted(weights))) is not None:
+                self._judge(values)
+                self._best_value(self.model.chosen(values))
+        if best is None:
+            return None
+        self._own_optimum(best)
+        known = [best, *self._walks(best, rng)]
+        if (pieces := self.question.pieces) is not None:
+            known = list(
+                self._valid(
+                    frozenset(rng.sample(sorted(it, key=repr), pieces))
+                    for it in known
+                    if len(it) >= pieces
+                )
+            )
+        return self._shortfall(known, best, None)
+
+    def _shortfall(
+        self, suspects: Iterable[Chosen], best: Chosen, among_optima: Condition | None
+    ) -> Finding | None:
+        """What follows if the model forbids or undervalues one of these valid solutions."""
+        lacking = (
+            it for it in suspects if not self._holds(it) and not self._holds(it, careful=True)
+        )
+        if (lost := next(lacking, None)) is None:
+            return None
+        value, top = self._best_value(lost, careful=True), self._score(best)
+        if self.question.counts and (self._score(lost) == top or not self.question.optimal_only):
+            if value is None:
+                raise self._forbids(
+                    lost, "the model forbids this solution, so its count is too low"
+                )
+            raise self._misvalues(lost, value, "below")
+        conditions = [at_least(self.worth, top)] if self.worth is not None else []
+        if self.worth is not None and self._try(*conditions, careful=True):
+            return self._narrowed(lost, value)
+        optimum = self._an_optimum(best, among_optima)
+        if optimum is None:
+            worth = f"worth {self.sign * top}"
+            raise self._forbids(
+                best, f"the model forbids every optimal solution, such as this one, {worth}"
+            )
+        if self.worth is None:
+            return self._narrowed(lost, value)
+        raise self._misvalues(optimum, self._best_value(optimum, careful=True) or 0, "below")
+
+    def _an_optimum(self, best: Chosen, among_optima: Condition | None) -> Chosen | None:
+        """An optimal solution that the model allows, whatever it makes of it."""
+        if self._best_value(best, careful=True) is not None:
+            return best
+        if among_optima is None and self.ours:
+            among_optima = self.probe.optimal_in(self.ours, self.sign * self._score(best))
+        if among_optima is None:
+            raise Overtime
+        values = self.probe.find(among_optima, careful=True)
+        return None if values is None else self.model.chosen(values)
+
+    def _own_optimum(self, best: Chosen) -> None:
+        """An objective with fractions cannot be compared, but what it prefers can be."""
+        if self.model.system.objective is None and self.question.uses_scores:
+            values = self.probe.own_optimum()
+            if values and (score := self._judge(values)) < self._score(best) and self._holds(best):
+                scores = f"{self.sign * score}, to one of {self.sign * self._score(best)}"
+                reason = f"the objective prefers this solution, which scores {scores}"
+                raise _FaultError(Finding("misvalued", reason, self.model.chosen(values)))
+
+    def _try(self, *conditions: Condition, most: Sum | None = None, careful: bool = False) -> bool:
+        """Whether the model has such an assignment. If so, the rules judge it."""
+        values = self.probe.find(*conditions, most=most, careful=careful)
+        if values is not None:
+            self._judge(values)
+        return values is not None
+
+    def _judge(self, values: Values) -> int:
+        chosen = self.model.chosen(values)
+        try:
+            score = self._score(chosen)
+        except RuleError as error:
+            reason = f"the model allows this, but {error}"
+            raise _FaultError(Finding("unsound", reason, chosen)) from None
+        if self.worth is not None and (value := self.worth.value(values)) > score:
+            raise self._misvalues(chosen, value, "above")
+        return score
+
+    def _best_value(self, chosen: Chosen, careful: bool = False) -> int | None:
+        """The most that the model makes of a solution, or None if it forbids it."""
+        values = self.probe.find(self.probe.exactly(chosen), most=self.worth, careful=careful)
+        if values is None:
+            return None
+        score = self._judge(values)
+        return score if self.worth is None else self.worth.value(values)
+
+    def _holds(self, chosen: Chosen, careful: bool = False) -> bool:
+        return self._best_value(chosen, careful) == self._score(chosen)
+
+    def _score(self, chosen: Chosen) -> int:
+        return self.sign * self.rules.score(self.board, self.rules.solution(self.board, chosen))
+
+    def _valid(self, candidates: Iterable[Chosen]) -> Iterator[Chosen]:
+        for chosen in candidates:
+            with suppress(RuleError):
+                self._score(chosen)
+                yield chosen
+
+    def _walks(self, best: Chosen, rng: random.Random) -> Iterator[Chosen]:
+        """Valid solutions that owe nothing to any model: random flips that the rules allow."""
+        keys = list(self.probe.flags)
+        for here in self._valid([best, frozenset()]):
+            for key in rng.choices(keys, k=min(_WALK_STEPS, 2 * len(keys))):
+                here = next(self._valid([here ^ {key}]), here)
+            yield here
+
+    def _misvalues(self, chosen: Chosen, value: int, side: str) -> _FaultError:
+        worth = f"{self.sign * value}, but the rules score it {self.sign * self._score(chosen)}"
+        which = "this solution" if side == "above" else "this optimal solution"
+        reason = f"the model values {which} at {worth}"
+        if not self.model.cp.has_objective():
+            reason += "; it has no objective"
+        elif side == "below" and not self.question.counts:
+            reason += ", and no optimum fares better"
+        return _FaultError(Finding("misvalued", reason, chosen))
+
+    def _forbids(self, chosen: Chosen, reason: str) -> _FaultError:
+        return _FaultError(self._blamed(Finding("incomplete", reason, chosen)))
+
+    def _narrowed(self, chosen: Chosen, value: int | None) -> Finding:
+        if value is None:
+            return self._blamed(
+                Finding("narrowed", "the model forbids this valid solution", chosen)
+            )
+        scores = f"{self.sign * value}, below its score of {self.sign * self._score(chosen)}"
+        return Finding("narrowed", f"the model values this valid solution at {scores}", chosen)
+
+    def _blamed(self, finding: Finding) -> Finding:
+        """The finding, with the constraints that forbid its solution if those are asked for."""
+        chosen, system = finding.chosen or frozenset(), self.model.system
+        if absent := sorted(chosen - self.model.outputs.keys(), key=repr):
+            return finding._replace(reason=f"{finding.reason}: it has no choice for {absent[0]!r}")
+        if not self.blame:
+            return finding
+        guilty = [(index, system.constraints[index]) for index in self.probe.guilty(chosen)]
+        if not guilty:
+            cause = "no constraint does, but the choices themselves or their variables' domains"
+            return finding._replace(reason=f"{finding.reason}: {cause}")
+        named = [(it.name or index, wording.constraint(system, it)) for index, it in guilty]
+        return finding._replace(constraints=named)

@@ -1,0 +1,67 @@
+"""The instances that an audit tries, the smallest first."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice, product
+from math import prod
+
+from cpsolve.core.inputs import Inputs
+from cpsolve.core.testing import Judge, Random
+from cpsolve.core.types import Instance, Shape
+
+_MOST_TINY = 150
+_SMALL_BOARDS, _SMALL_SIDE = 24, 4
+_MOST_SHAPES = 100
+
+
+def shapes(judge: Judge, most_side: int) -> list[Shape]:
+    """Those that the judge may send, by their cells."""
+    sides = (
+        range(least, min(most, max(most_side, least)) + 1)
+        for least, most in zip(judge.smallest, judge.largest, strict=True)
+    )
+    return sorted(filter(judge.allows, product(*sides)), key=prod)
+
+
+def tiny(inputs: Inputs, judge: Judge) -> Iterator[tuple[int, list[Instance]]]:
+    """Every board with each number of cells, for as long as those are few."""
+    left = _MOST_TINY
+    for cells, same in groupby(shapes(judge, 8), key=prod):
+        boards = [it for shape in same for it in islice(inputs.every(shape), left + 1)]
+        if not 0 < len(boards) <= left:
+            return
+        left -= len(boards)
+        yield cells, boards
+
+
+def small(inputs: Inputs, judge: Judge, rng: Random) -> list[Instance]:
+    """Boards with room for every rule to matter, and mostly few enough solutions to list."""
+    sizes, families = shapes(judge, _SMALL_SIDE), inputs.families()
+    roomy = [it for it in sizes if min(it) >= 2] or sizes
+    boards = [dense(inputs, rng, shape) for shape in sizes]
+    for turn in range(_SMALL_BOARDS):
+        family = families[turn % len(families) if turn % 2 else 0]
+        boards.append(inputs.make(family, rng, roomy[rng.randint(len(roomy))]))
+    return sorted(boards, key=lambda it: it.size)
+
+
+def ladder(judge: Judge) -> list[Shape]:
+    """Shapes that grow by a half, up to the judge's largest."""
+    sides = [_SMALL_SIDE]
+    while sides[-1] < max(judge.largest):
+        sides.append(sides[-1] * 3 // 2)
+    return list(dict.fromkeys(judge.nearest((side, side)) for side in sides[1:]))
+
+
+def larger(inputs: Inputs, judge: Judge, rng: Random) -> list[tuple[int, Shape, float | None]]:
+    """A family, a shape and a density for each: all families at full size, and every shape."""
+    families = range(len(inputs.families()))
+    sizes = [it for it in shapes(judge, 100) if max(it) > _SMALL_SIDE] or shapes(judge, 100)
+    sizes = [sizes[it] for it in rng.permutation(len(sizes))[:_MOST_SHAPES]]
+    largest = judge.nearest(judge.largest)
+    plan: list[tuple[int, Shape, float | None]] = [(it, largest, None) for it in families]
+    plan += [(0, shape, 1.0) for shape in sizes]
+    return plan + [(it, sizes[rng.randint(len(sizes))], None) for it in [*families] * 3]
+
+
+def dense(inputs: Inputs, rng: Random, shape: Shape) -> Instance:
+    return inputs.make(inputs.families()[0], rng, shape, 1.0)

@@ -1,0 +1,104 @@
+"""What an audit found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from cpsolve.core.errors import Exit
+from cpsolve.core.picture import Picture
+from cpsolve.core.problem import Problem
+from cpsolve.core.result import JSON_FORMAT
+from cpsolve.core.types import Chosen, Instance, Shape
+
+Verdict = Literal["passed", "narrowed", "unsound", "misvalued", "incomplete", "model-error"]
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    reason: str
+    chosen: Chosen | None = None  # the offending solution
+    constraints: Sequence[tuple[str | int, str]] = ()  # each name or index, with its formula
+
+    @property
+    def is_fault(self) -> bool:
+        return self.verdict not in ("passed", "narrowed")
+
+
+class Examined(NamedTuple):
+    finding: Finding | None
+    exhaustive: bool = False
+    undecided: bool = False
+    notes: tuple[str, ...] = ()
+
+
+@dataclass
+class Coverage:
+    every_board_to: int = 0  # all boards of this many cells or fewer were tried
+    exhaustive: int = 0  # boards whose whole sets of solutions were compared
+    sampled: int = 0  # boards that were only probed
+    undecided: int = 0  # boards on which a search did not end in time
+    largest: Shape = ()
+    cut_short: bool = False  # time ran out before the last board of the plan
+
+
+@dataclass(frozen=True, eq=False)
+class AuditReport:
+    problem: Problem
+    model: str
+    verdict: Verdict
+    reason: str | None = None
+    finding: Finding | None = field(default=None, repr=False)
+    board: Instance = field(default=None, repr=False)
+    coverage: Coverage = field(default_factory=Coverage, repr=False)
+    notes: Sequence[str] = field(default=(), repr=False)
+
+    def __bool__(self) -> bool:
+        return not (self.finding and self.finding.is_fault)
+
+    def __str__(self) -> str:
+        from cpsolve.views import notebook  # `print` calls this; nothing of ours does
+
+        return notebook.audit_text(self)
+
+    @property
+    def exit_code(self) -> Exit:
+        return Exit.OK if self else Exit.WRONG
+
+    @property
+    def boards(self) -> int:
+        """How many were tried before any shrinking."""
+        return self.coverage.exhaustive + self.coverage.sampled + self.coverage.undecided
+
+    @property
+    def input(self) -> str | None:
+        return None if self.board is None else self.problem.inputs.write([self.board])
+
+    @property
+    def solution(self) -> list[Any] | None:
+        if (offending := self._offending()) is None:
+            return None
+        return self.problem.rules.draw(self.board, offending)
+
+    @property
+    def constraints(self) -> list[str | int]:
+        return list(dict.fromkeys(it for it, _ in self.finding.constraints)) if self.finding else []
+
+    def picture(self) -> Picture | None:
+        if (offending := self._offending()) is None:
+            return None
+        return self.problem.rules.picture(self.board, offending, None)
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("model", "verdict", "boards", "input", "solution", "constraints", "reason")
+        return {
+            "format": JSON_FORMAT,
+            "problem": self.problem.name,
+            **{key: getattr(self, key) for key in keys},
+            "coverage": vars(self.coverage) | {"largest": list(self.coverage.largest)},
+            "notes": list(self.notes),
+        }
+
+    def _offending(self) -> Any:
+        if self.finding is None or self.finding.chosen is None:
+            return None
+        return self.problem.rules.solution(self.board, self.finding.chosen)

@@ -1,0 +1,35 @@
+"""An input made smaller and plainer, a step at a time, for as long as it still fails."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from cpsolve.core.inputs import Inputs
+from cpsolve.core.testing import Judge
+from cpsolve.core.types import Instance
+
+File = Sequence[Instance]
+
+
+def steps(inputs: Inputs, judge: Judge, boards: File) -> Iterator[File]:
+    """Every input that is one step simpler, the biggest steps first."""
+    boards = list(boards)
+    if len(boards) > 1:
+        yield from ([board] for board in boards)
+        yield from (boards[:i] + boards[i + 1 :] for i in range(len(boards)))
+    for change in (partial(inputs.smaller, judge=judge), inputs.plainer):
+        for i, board in enumerate(boards):
+            yield from ([*boards[:i], new, *boards[i + 1 :]] for new in change(board))
+
+
+def descend(inputs: Inputs, judge: Judge, boards: File, fails: Callable[[File], bool]) -> File:
+    resume = 0  # after a success, go on from that place rather than retry all before it
+    while True:
+        for place, simpler in enumerate(steps(inputs, judge, boards)):
+            if place >= resume and fails(simpler):
+                same_size = sum(it.size for it in simpler) == sum(it.size for it in boards)
+                boards, resume = simpler, place * same_size
+                break
+        else:
+            if resume == 0:
+                return boards
+            resume = 0

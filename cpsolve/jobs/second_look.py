@@ -1,0 +1,50 @@
+"""Before a user's model is blamed for a poor answer, the solver that gave it is suspected."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from cpsolve.core.alarm import Overtime
+from cpsolve.core.errors import CpsolveError
+from cpsolve.core.method import Method, Source
+from cpsolve.core.result import Result
+from cpsolve.core.types import Chosen, Instance
+from cpsolve.running.limits import Limits, StoppedError
+from cpsolve.running.methods import built_in_worker, in_worker
+
+_SECONDS = 10
+
+
+def second_look(method: Method, result: Result, better: Any, limits: Limits) -> Result:
+    """The result, laid at the solver's door if the model itself prefers the better solution."""
+    problem, board, answer = result.problem, result.board, result.answer
+    if not (method.source and method.by_user and result.final and answer):
+        return result
+    if not problem.question.better(problem.rules.score(board, better), result.value):
+        return result
+    task = partial(_prefers, method.source, board, problem.rules.chosen(better), answer.objective)
+    try:
+        if not in_worker(method, task, replace(limits, seconds=2 * _SECONDS)).value:
+            return result
+    except (CpsolveError, StoppedError):
+        return result
+    reason = "the solver missed a better solution that the model allows; the model is not at fault"
+    return replace(result, status="error", value=None, reason=reason, at_fault=True, by_user=False)
+
+
+def _prefers(source: Source, board: Instance, chosen: Chosen, objective: int | None) -> bool:
+    from cpsolve.derive.probe import Probe, at_least
+
+    model, _ = built_in_worker(source.load, board, _SECONDS)
+    probe, system = Probe(model, chosen, _SECONDS), model.system
+    if system.objective is None:
+        return False
+    conditions = [probe.exactly(chosen)]
+    if objective is not None:
+        conditions.append(
+            at_least(system.objective.times(system.sense), system.sense * objective + 1)
+        )
+    try:
+        return probe.find(*conditions, careful=True) is not None
+    except Overtime:
+        return False

@@ -1,0 +1,121 @@
+"""A bare model as a problem: its rules are its own constraints and objective."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from math import prod
+from typing import Any, cast
+
+from ortools.sat.python import cp_model
+
+from cpsolve.core.answers import OutputError
+from cpsolve.core.errors import InputError, RuleError
+from cpsolve.core.inputs import Inputs
+from cpsolve.core.method import Source
+from cpsolve.core.picture import Picture
+from cpsolve.core.problem import Problem, Rules
+from cpsolve.core.question import Question
+from cpsolve.core.reach import at_most, require
+from cpsolve.core.system import Sum, System, Values
+from cpsolve.core.text import plural, shorten
+from cpsolve.core.types import Certificate, Key, Shape
+from cpsolve.derive import evaluate
+from cpsolve.derive.model import Model
+from cpsolve.engines import proto
+from cpsolve.problems import methods
+
+_MOST_SHOWN = 40
+
+
+@dataclass(frozen=True)
+class Bare:
+    """A copy of the model as it was when it was given."""
+
+    text: str
+    system: System
+    over: Mapping[Key, Sum] | None
+
+    @property
+    def shape(self) -> Shape:
+        return len(self.system.domains), len(self.system.constraints)
+
+    @property
+    def size(self) -> int:
+        return sum(self.shape) + 1
+
+
+class _Inputs:
+    """A bare model is never read, written or generated."""
+
+    def describe(self, shape: Shape) -> str:
+        return f"{plural(shape[0], 'variable')}, {plural(shape[1], 'constraint')}"
+
+
+class _Rules:
+    """A solution is the value of each variable."""
+
+    impossible, glyphs = "impossible", "?"
+
+    def score(self, instance: Bare, solution: Values) -> int:
+        system = instance.system
+        if broken := evaluate.violation(system, solution):
+            raise RuleError(broken)
+        assert system.objective is not None
+        return system.objective.value(solution)
+
+    def bound(self, instance: Bare, certificate: Certificate) -> int | None:
+        raise RuleError("a bare model has no certificates")
+
+    def candidates(self, instance: Bare, keys: Sequence[Key], most: int) -> Iterator[Values]:
+        domains = instance.system.domains
+        count = prod(sum(high - low + 1 for low, high in it) for it in domains)
+        require(at_most(most, count, "assignments"))
+        return product(*([v for low, high in it for v in range(low, high + 1)] for it in domains))
+
+    def draw(self, instance: Bare, solution: Values) -> list[int]:
+        return list(solution)
+
+    def read(self, instance: Bare, drawing: Sequence[Any]) -> Values:
+        if not all(hasattr(it, "__index__") for it in drawing):
+            raise OutputError("a solution is a list of whole numbers, one for each variable")
+        return list(map(int, drawing))
+
+    def picture(self, instance: Bare, solution: Values | None, certificate: Any) -> Picture:
+        if solution is None:
+            return Picture([], "")
+        name = instance.system.variable_name
+        lines = [f"{name(index)} = {value}" for index, value in enumerate(solution) if value]
+        caption = f"{self.score(instance, solution)}, with {plural(len(lines), 'variable')} not 0"
+        return Picture([], caption, lines=lines[:_MOST_SHOWN] + ["…"] * (len(lines) > _MOST_SHOWN))
+
+    def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
+        return certificate
+
+
+def problem_of(
+    cp: cp_model.CpModel, over: Iterable[Any] | None = None, uses_objective: bool = True
+) -> tuple[Problem, Bare]:
+    if invalid := cp.validate():
+        raise InputError(
+            f"CP-SAT calls the model invalid: {shorten(' '.join(invalid.split()), 300)}"
+        )
+    system = proto.read(cp)
+    if system.objective is None and uses_objective:
+        raise InputError("the objective has fractions; scale it to whole numbers, to be exact")
+    system = system._replace(objective=system.objective or Sum())
+    try:
+        listed = over.values() if isinstance(over, Mapping) else getattr(over, "flat", over)
+        outputs = None if listed is None else dict(enumerate(proto.as_sum(it, cp) for it in listed))
+    except (TypeError, ValueError) as error:
+        cause = f"one {error}" if isinstance(error, ValueError) else "this is no collection"
+        raise InputError(f"`over` takes variables of the model; {cause}") from None
+    source, rules = Source("model", "the model", partial(_load)), cast(Rules, _Rules())
+    question = Question("max" if system.sense > 0 else "min")
+    statement = "Its rules are its own constraints, and its score is its objective."
+    plain = Problem("model", statement, cast(Inputs, _Inputs()), rules, [], [], question)
+    return methods.through(plain, source), Bare(str(cp.proto), system, cast(Any, outputs))
+
+
+def _load() -> Callable[[Bare], Model]:
+    return lambda bare: Model(proto.of_text(bare.text), None, over=bare.over)

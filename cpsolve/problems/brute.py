@@ -1,0 +1,53 @@
+"""Every candidate, scored by the rules. It never sees a constraint, so it can referee a model."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from cpsolve.core.errors import RuleError
+from cpsolve.core.legend import Legend
+from cpsolve.core.method import IMPOSSIBLE, Answer, Reformulation
+from cpsolve.core.problem import Rules
+from cpsolve.core.question import Question
+from cpsolve.core.types import Instance
+
+if TYPE_CHECKING:
+    from cpsolve.derive.model import Model
+
+MOST_CANDIDATES = 1 << 20
+
+
+def valid(
+    rules: Rules, question: Question, instance: Instance, candidates: Iterable[Any]
+) -> Iterator[tuple[Any, int]]:
+    """Those that the rules and the question allow, each with its score."""
+    for candidate in candidates:
+        if question.pieces is None or len(rules.chosen(candidate)) == question.pieces:
+            try:
+                yield candidate, rules.score(instance, candidate)
+            except RuleError:
+                continue
+
+
+def brute(
+    make: Callable[[Instance], "Model"],
+    rules: Rules,
+    question: Question,
+    most: int,
+    instance: Instance,
+) -> Reformulation:
+    keys = list(make(instance).outputs)
+    candidates = rules.candidates(instance, keys, most)
+
+    def solve(seconds: float | None) -> Answer:
+        best, top, ways = None, 0, 0
+        for solution, score in valid(rules, question, instance, candidates):
+            score *= question.sign * question.uses_scores
+            if best is None or score > top:
+                best, top, ways = solution, score, 0
+            ways += score == top
+        if question.counts:
+            return Answer(None, claimed=question.reduced(ways))
+        return IMPOSSIBLE if best is None else Answer(best)
+
+    legend = Legend([], f"score every candidate by the rules, for {question}", "there is no model")
+    return Reformulation({"choices": len(keys)}, solve, lambda answer: legend)

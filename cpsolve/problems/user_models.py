@@ -1,0 +1,166 @@
+"""A user's model, from a file, a function or a ready pair, as data that a worker can run."""
+
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cpsolve.core.errors import InputError, ModelError, RuleError
+from cpsolve.core.method import Make, Source
+from cpsolve.core.problem import Rules
+from cpsolve.core.text import listing, shorten
+from cpsolve.core.types import Instance
+from cpsolve.problems.user_code import Guard, Script, digest, imported, is_library
+
+ModelLike = str | os.PathLike[str] | Callable[[Any], Any] | tuple[Any, Any]
+_SUMMARY = "your model"
+
+
+def source(given: ModelLike, rules: Rules) -> Source:
+    if isinstance(given, str | os.PathLike):
+        return _of_file(os.fspath(given), rules)
+    if callable(given):
+        return _of_function(given, rules)
+    return _of_pair(given, rules)
+
+
+def _of_file(text: str, rules: Rules) -> Source:
+    path, _, function = text.rpartition(":")
+    if not (path and function.isidentifier()) or Path(text).exists():
+        path, function = text, "model"
+    if not path.lower().endswith(".py"):
+        raise InputError(f"a model is FILE.py or FILE.py:FUNCTION, not {shorten(text, 80)!r}")
+    script = Script.read(path)
+    name = Path(path).stem if function == "model" else function
+    code = digest(f"{function}:{script.text}".encode())
+    return Source(name, _SUMMARY, partial(_load_file, script, function, rules), digest=code)
+
+
+def _load_file(script: Script, name: str, rules: Rules) -> Make:
+    module, guard = imported(script)
+    if not callable(function := getattr(module, name, None)):
+        own = [
+            key
+            for key, it in vars(module).items()
+            if getattr(it, "__module__", "") == module.__name__
+        ]
+        advice = f"it has {listing(own)}, and FILE.py:FUNCTION names one" if own else ""
+        advice = advice or f"write `def {name}(board)`, and return a CpModel and its choices"
+        raise ModelError(f"{script.shown} has no function `{name}`; {advice}")
+    return maker(function, guard, rules)
+
+
+def _of_function(function: Callable[[Any], Any], rules: Rules) -> Source:
+    import cloudpickle  # late: a file needs none
+
+    inner = getattr(function, "func", function)
+    name = getattr(inner, "__name__", type(inner).__name__).strip("<>")
+    module = sys.modules.get(getattr(inner, "__module__", ""))
+    path = getattr(module, "__file__", None)
+    # A worker would import the module afresh, or hold on to one that has since been reloaded.
+    by_value = bool(path) and not is_library(str(path))
+    try:
+        if by_value:
+            cloudpickle.register_pickle_by_value(module)
+        pickled = cloudpickle.dumps(function)
+    except Exception as error:
+        advice = "build the model inside the function, or pass the pair (model, choices) itself"
+        raise InputError(f"{name} cannot be sent to a worker ({error}); {advice}") from None
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+    name = Path(path).stem if name == "model" and path else name
+    return Source(name, _SUMMARY, partial(_load_function, pickled, rules), digest=digest(pickled))
+
+
+def _load_function(pickled: bytes, rules: Rules) -> Make:
+    with Guard(shown="the model").running():
+        function = pickle.loads(pickled)
+    code = getattr(getattr(function, "func", function), "__code__", None)
+    return maker(function, Guard(code.co_filename) if code else Guard(shown="the model"), rules)
+
+
+def _of_pair(pair: Any, rules: Rules) -> Source:
+    try:
+        cp, choices = _parts(pair)
+    except RuleError as error:
+        raise InputError(f"a model is a function, a file or a pair; in this one {error}") from None
+    text = str(cp.proto)
+    load = partial(_load_pair, text, choices, rules)
+    return Source("model", _SUMMARY, load, digest=digest(f"{text}{choices}".encode()))
+
+
+def _load_pair(text: str, choices: Mapping[Any, Any], rules: Rules) -> Make:
+    from cpsolve.derive.model import Model
+    from cpsolve.engines.proto import of_text
+
+    def make(instance: Instance) -> Model:
+        try:
+            return Model(of_text(text), {rules.key(instance, k): it for k, it in choices.items()})
+        except RuleError as error:
+            raise ModelError(f"in the model's choices, {error}") from None
+
+    return make
+
+
+def maker(function: Callable[[Any], Any], guard: Guard, rules: Rules) -> Make:
+    """The user's function, with what it returns checked."""
+    from cpsolve.derive.model import Model
+
+    def make(instance: Instance) -> Model:
+        given = rules.for_model(instance)
+        with guard.running():
+            returned = function(given)
+        try:
+            cp, choices = _parts(returned)
+            choices = {rules.key(instance, key): it for key, it in choices.items()}
+        except RuleError as error:
+            raise ModelError(f"{guard.end_of(function)}: {error}") from None
+        return Model(cp, choices, notes=guard.notes)
+
+    return make
+
+
+def _parts(returned: Any) -> tuple[Any, dict[Any, Any]]:
+    """The `CpModel`, and each choice as a plain sum."""
+    from ortools.sat.python.cp_model import CpModel
+
+    from cpsolve.engines.proto import as_sum
+
+    is_pair = isinstance(returned, tuple | list) and len(returned) == 2
+    if not (is_pair and isinstance(returned[0], CpModel)):
+        parts = returned[:4] if isinstance(returned, tuple) else [returned]
+        found = ", ".join("None" if it is None else type(it).__name__ for it in parts)
+        raise RuleError(f"expected a CpModel and its choices, as in `return m, x`; found {found}")
+    cp, choices = returned[0], {}
+    if invalid := cp.validate():
+        raise RuleError(
+            f"CP-SAT calls the model invalid: {shorten(' '.join(invalid.split()), 300)}"
+        )
+    for key, value in _entries(returned[1]):
+        try:
+            choices[key] = as_sum(value, cp)
+        except ValueError as error:
+            raise RuleError(f"the choice {shorten(repr(key))} {error}") from None
+    return cp, choices
+
+
+def _entries(choices: Any, place: tuple[int, ...] = ()) -> Iterator[tuple[Any, Any]]:
+    """A mapping's entries, or those of nested lists or an array, keyed by their places."""
+    if hasattr(choices, "columns"):  # a data frame's items are its columns
+        choices = np.asarray(choices)
+    if hasattr(choices, "items") and not place:
+        yield from ((key, it) for key, it in choices.items() if it is not None)
+    elif isinstance(choices, list | tuple | np.ndarray):
+        for index, inner in enumerate(choices):
+            yield from _entries(inner, (*place, index))
+    elif not place:
+        found = type(choices).__name__
+        raise RuleError(f"the choices are a dict, nested lists or an array, not {found}")
+    elif choices is not None:
+        yield place[0] if len(place) == 1 else place, choices

@@ -1,0 +1,59 @@
+"""An audit's report, in the terminal."""
+
+from rich.console import Console
+
+from cpsolve.core.text import plural
+from cpsolve.jobs.audit.report import AuditReport
+from cpsolve.views.terminal import print_block, print_field, print_picture, sentence, text
+
+_TITLES = {
+    "passed": "Passed: {} has the valid solutions, each at its score",
+    "narrowed": "Narrowed: {} lacks some valid solutions, but always kept an optimum",
+    "unsound": "Unsound: {} allows what the rules forbid",
+    "misvalued": "Misvalued: the objective of {} is not the score",
+    "incomplete": "Incomplete: {} forbids what it must allow",
+    "model-error": "Model error: {} gives no usable model",
+}
+_MOST_CONSTRAINTS = 12
+
+
+def print_audit(out: Console, report: AuditReport) -> None:
+    title = _TITLES[report.verdict].format(report.model)
+    if report.verdict == "passed" and not report.problem.question.uses_scores:
+        title = title.removesuffix(", each at its score")
+    out.print(text(f"{title}.", "bold green" if report else "bold red"))
+    print_block(out, "Input", report.input or "")
+    if picture := report.picture():
+        print_field(out, "Solution", picture.caption)
+        print_picture(out, picture, indent="  ")
+    if report.reason:
+        out.print(text(sentence(report.reason) if picture else report.reason))
+    if constraints := report.finding.constraints if report.finding else ():
+        out.print("Forbidden by:", style="bold")
+        for name, formula in constraints[:_MOST_CONSTRAINTS]:
+            out.print(
+                text(f"  {name if isinstance(name, str) else f'constraint {name}'}: {formula}")
+            )
+        if len(constraints) > _MOST_CONSTRAINTS:
+            out.print(f"  … and {len(constraints) - _MOST_CONSTRAINTS:,} more")
+    for note in report.notes:
+        print_field(out, "Note", note)
+    if report:
+        _print_coverage(out, report)
+
+
+def _print_coverage(out: Console, report: AuditReport) -> None:
+    covered, inputs = report.coverage, report.problem.inputs
+    whole = f"all solutions on {plural(covered.exhaustive, 'small input')}"
+    if covered.every_board_to:
+        every = f"every board of up to {plural(covered.every_board_to, 'cell')}"
+        whole += f", among them {every}{inputs.alphabet}"
+    print_field(out, "Exhaustive", f"{whole}.")
+    larger = f"{plural(covered.sampled, 'larger input')}, up to {inputs.describe(covered.largest)}"
+    if covered.sampled:
+        print_field(out, "Sampled", f"optima, other objectives and valid solutions on {larger}.")
+    if covered.undecided:
+        print_field(out, "Undecided", f"{plural(covered.undecided, 'input')}, for lack of time.")
+    if covered.cut_short:
+        out.print("Time ran out before the last of its inputs; --time-limit gives it more.")
+    out.print("This is evidence, not proof. Another --seed tries other inputs.")

@@ -1,0 +1,69 @@
+"""A model of booleans as weighted clauses."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from cpsolve.core.errors import ReachError
+from cpsolve.core.linear import Row
+from cpsolve.core.method import Reformulation
+from cpsolve.core.system import BOOLEAN
+from cpsolve.views.exports.names import linear_of
+from cpsolve.views.exports.written import Header, Written, commented
+
+_MOST_CLAUSES = 5_000_000
+_MOST_LITERALS = 3 * _MOST_CLAUSES
+
+
+def wcnf(header: Header, built: Reformulation) -> Written:
+    model = linear_of(built)
+    assert built.model is not None
+    hard: list[tuple[int, ...]] = []
+    for index, (low, high) in enumerate(model.bounds, 1):
+        if low < 0 or high > 1:
+            name = model.variables[index - 1]
+            raise ReachError(f"clauses hold only booleans, and {name} runs from {low} to {high}")
+        hard += [(index if low else -index,)] * (low == high)
+    literals = 0
+    for row in model.rows:
+        for clause in _clauses(row):
+            hard.append(clause)
+            literals += len(clause)
+            if len(hard) > _MOST_CLAUSES or literals > _MOST_LITERALS:
+                where = built.model.system.constraint_name(row.source)
+                raise ReachError(f"at {where} it passes the limit of {_MOST_CLAUSES:,} clauses")
+    variables = len(model.variables)
+    if () in hard:  # readers differ on an empty clause
+        variables = max(variables, 1)
+        hard = [(1,), (-1,)]
+    soft = [
+        (abs(a), (it + 1) * (1 if a * model.sense > 0 else -1)) for a, it in model.objective.terms
+    ]
+    best = model.objective.span([BOOLEAN] * len(model.bounds))[model.sense > 0]
+    top = sum(weight for weight, _ in soft) + abs(model.objective.constant) + 1
+    clauses = [f"{top} {' '.join(map(str, it))} 0" for it in hard]
+    clauses += [f"{weight} {literal} 0" for weight, literal in soft]
+    comments = [header.title, f"answer = {best} {'-' if model.sense > 0 else '+'} the least cost"]
+    comments += [header.meaning] * header.meaning.startswith("The answer")
+    comments += [f"variable {index} is {name}" for index, name in enumerate(model.variables, 1)]
+    return commented("c", comments, [f"p wcnf {variables} {len(clauses)} {top}", *clauses])
+
+
+def _clauses(row: Row) -> Iterator[tuple[int, ...]]:
+    """Of each least set of literals that together pass the row's bound, one must be false."""
+    for _, terms, bound in row.upper_bounds():
+        room = bound - sum(a for a, _ in terms if a < 0)
+        heavy = sorted(
+            ((abs(a), -it - 1 if a > 0 else it + 1) for a, it in terms), key=lambda it: -it[0]
+        )
+        rest = list(accumulate((weight for weight, _ in reversed(heavy)), initial=0))[::-1]
+        pending: list[tuple[int, int, tuple[int, ...]]] = [(0, room, ())]
+        while pending:
+            start, left, clause = pending.pop()
+            if left < 0:
+                yield clause
+            elif rest[start] > left:
+                weight, literal = heavy[start]
+                pending += [
+                    (start + 1, left, clause),
+                    (start + 1, left - weight, (*clause, literal)),
+                ]
