@@ -134,12 +134,13 @@ def check(
     claim: int | str | Sequence[Any] | Mapping[str, Any] | Result | None = None,
     *,
     valid: bool = False,
+    model: ModelLike | None = None,
     reference_limit: float | None = REFERENCE_SECONDS,
 ) -> Check:
     """Judge a number, a drawn solution, or a result or its JSON. The check is true if accepted."""
     if _is_bare(problem) and claim is None:
         board, claim = None, board
-    found, instance = _posed(problem, board)
+    found, instance = _posed(problem, board, model)
     if isinstance(claim, str):
         text = claim.encode()
         return checking.check_output(found, [instance], text, reference_limit, valid=valid)[0]

@@ -41,8 +41,8 @@ class _Maker:
         terms = [self.literal(), *self.affines(1)]
         return sum(self.rng.choice([-3, -1, 1, 1, 2]) * it for it in terms)
 
-    def interval(self):
-        start, size = self.rng.choice(self.numbers + self.flags), self.rng.randint(0, 2)
+    def interval(self, least=0):
+        start, size = self.rng.choice(self.numbers + self.flags), self.rng.randint(least, 2)
         if self.rng.random() < 0.5:
             return self.m.new_fixed_size_interval_var(start, size, "")
         return self.m.new_optional_fixed_size_interval_var(start, size, self.literal(), "")
@@ -109,7 +109,8 @@ class _Maker:
             case "no_overlap":
                 return m.add_no_overlap([self.interval() for _ in range(3)])
             case "no_overlap_2d":
-                return m.add_no_overlap_2d(*([self.interval() for _ in range(3)] for _ in "xy"))
+                # With boxes of no area, CP-SAT lists fewer solutions than it accepts one by one.
+                return m.add_no_overlap_2d(*([self.interval(1) for _ in range(3)] for _ in "xy"))
             case "cumulative":
                 demands = [1, 2, 1 + self.flags[0]]
                 return m.add_cumulative([self.interval() for _ in range(3)], demands, 2)
@@ -153,7 +154,7 @@ def solutions(m):
     goal = m.proto.objective
     terms = list(zip(goal.coeffs, goal.vars, strict=True))
     return {
-        it: int(goal.scaling_factor * (goal.offset + sum(a * it[v] for a, v in terms)))
+        it: int(goal.scaling_factor) * (int(goal.offset) + sum(a * it[v] for a, v in terms))
         for it in collector.found
     }
 

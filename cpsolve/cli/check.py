@@ -26,6 +26,9 @@ _MOST_REFUSALS, _MOST_DRAWN_CELLS = 10, 2500
     "output validator (INPUT ANSWER FEEDBACK_DIR < OUTPUT), with their exit codes.",
 )
 @click.option("--valid", is_flag=True, help="Accept any legal solution, whether or not it is best.")
+@click.option(
+    "--model", metavar="FILE.py[:FUNCTION]", help="The model that a saved certificate is about."
+)
 @options.no_size_option
 @options.reference_option
 def check(
@@ -33,6 +36,7 @@ def check(
     files: tuple[str, ...],
     protocol: str | None,
     valid: bool,
+    model: str | None,
     no_size: bool,
     reference_limit: float,
 ) -> int:
@@ -40,7 +44,7 @@ def check(
 
     One of the files may be - for standard input.
     """
-    judge = partial(_checks, problem, no_size, reference_limit, protocol is not None, valid)
+    judge = partial(_checks, problem, no_size, reference_limit, protocol is not None, valid, model)
     if protocol:
         return (protocols.testlib if protocol == "testlib" else protocols.kattis)(judge, files)
     if len(files) != 2:
@@ -66,6 +70,7 @@ def _checks(
     seconds: float,
     strict: bool,
     valid: bool,
+    model: str | None,
     given: str,
     output: str,
     answer: str,
@@ -74,7 +79,7 @@ def _checks(
     if given == output == "-":
         raise InputError("only one of the files can be standard input")
     Limits(seconds)
-    problem = find(name)
+    problem = options.through(find(name), model)
     boards = options.load(problem, given, False, no_size)
     if answer and (jury := options.read_source(answer)).strip():
         for each in check_output(problem, boards, jury, seconds):

@@ -45,7 +45,9 @@ def export(
         text = _drawing(problem.plain, board, method)
     else:
         kind, write = WRITERS[form]
-        served, chosen = job.chosen(problem, kind, method)
+        served, chosen = job.chosen(
+            problem, kind, method or ("conflicts" if form == "dimacs-graph" else None)
+        )
         options.note_question(problem, served)
         text, warning = job.export(
             served, board, chosen, partial(write, header(served, board, chosen))

@@ -152,7 +152,7 @@ def through(problem: Problem, model: str | None) -> Problem:
 
 
 def beside(problem: Problem, models: Iterable[str]) -> Problem:
-    return methods.beside(problem, [_source(problem, it) for it in models])
+    return methods.beside(problem, [_source(problem, it) for it in dict.fromkeys(models)])
 
 
 def _source(problem: Problem, model: str) -> Source:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.types import Cell
 
-Kind = Literal["bit", "state", "variable", "constraint", "vertex", "edge"]
+Kind = Literal["bit", "state", "variable", "constraint", "vertex", "edge", "price"]
 MOST_TABLE_ENTRIES = 8
 SOURCE, SINK = "source", "sink"
 
@@ -18,7 +18,8 @@ class Part(NamedTuple):
     chosen: bool = False  # in the sense that its group gives
     label: str = ""  # a few characters, to draw on a vertex
     ends: tuple[str, str] | None = None  # of an edge
-    weight: int | None = None  # of an edge; in a network, None is unbounded
+    weight: int | None = None  # in a network a capacity, where None is unbounded, or a supply
+    cost: int | None = None  # of an arc in a minimum-cost flow
 
 
 class Group(NamedTuple):
@@ -47,12 +48,26 @@ class Step(NamedTuple):
 class GraphGoal(NamedTuple):
     """The answer is `offset` plus `sign` times the optimum of the graph."""
 
-    optimum: Literal["maximum matching", "maximum-weight matching", "minimum cut"]
+    optimum: Literal[
+        "maximum matching",
+        "maximum-weight matching",
+        "minimum cut",
+        "minimum cost",
+        "maximum independent set",
+        "maximum-weight independent set",
+    ]
     offset: int = 0
     sign: int = 1
 
     def __str__(self) -> str:
-        return f"answer = {f'{self.offset} - ' if self.sign < 0 else ''}{self.optimum}"
+        start = f"{self.offset} {'-' if self.sign < 0 else '+'} " * bool(
+            self.offset or self.sign < 0
+        )
+        return f"answer = {start}{self.optimum}"
+
+    @property
+    def directed(self) -> bool:
+        return self.optimum in ("minimum cut", "minimum cost")
 
 
 class Legend(NamedTuple):

@@ -9,10 +9,10 @@ from cpsolve.core.legend import Legend
 from cpsolve.core.types import Certificate, Instance
 
 if TYPE_CHECKING:
-    from cpsolve.derive.model import Model
+    from cpsolve.derive.plain import Plain
 
 MethodKind = Literal["bitmask", "constraints", "graph"]
-Make = Callable[[Instance], "Model"]
+Make = Callable[[Instance], "Plain"]
 Beyond = Callable[[Instance], str | None]  # why it is out of reach, if a glance at it tells
 
 
@@ -61,7 +61,7 @@ class Reformulation(NamedTuple):
     size: dict[str, int]  # such as {"variables": 9, "constraints": 14}
     solve: Callable[[float | None], Answer]  # takes the seconds that are left
     legend: Callable[[Answer | None], Legend] = _undescribed  # built only when it is asked for
-    model: "Model | None" = None  # that it was derived from
+    model: "Plain | None" = None  # that it was derived from
     confirm: Callable[[Answer, float | None], Answer] = _as_it_is  # checks it, off the clock
     solutions: Callable[[bool], Iterator[Answer]] = _unlisted  # all, or the optimal ones
 

@@ -77,6 +77,7 @@ class Problem:
     aliases: Sequence[str] = ()
     definition: str = ""  # what tells it from another problem of the same name
     origin: "Problem | None" = None  # what it was before another question was asked of it
+    untouched: "Problem | None" = None  # what it was before a user's model took over
 
     def __repr__(self) -> str:
         return f"<Problem {self.name}>"
@@ -84,6 +85,10 @@ class Problem:
     @property
     def plain(self) -> "Problem":
         return self.origin or self
+
+    @property
+    def trusted(self) -> "Problem":
+        return self.untouched or self
 
     @property
     def defaults(self) -> list[Method]:

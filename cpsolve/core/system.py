@@ -1,6 +1,6 @@
 """A constraint model as plain data in exact integers, with no solver in reach."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 Terms = Sequence[tuple[int, int]]  # (coefficient, index of the variable)
@@ -16,7 +16,7 @@ class Sum(NamedTuple):
     terms: tuple[tuple[int, int], ...] = ()
     constant: int = 0
 
-    def value(self, values: Values) -> int:
+    def value(self, values: Values | Mapping[int, int]) -> int:
         total = self.constant
         for coefficient, variable in self.terms:
             total += coefficient * values[variable]

@@ -1,7 +1,7 @@
 """What each kind of constraint means, in exact integers. Every engine's answer is held to this."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 from math import prod
 from typing import Any
@@ -11,7 +11,7 @@ from cpsolve.core.system import Constraint, System, Values, within
 Arcs = Sequence[tuple[int, int]]
 
 
-def holds(constraint: Constraint, values: Values) -> bool:
+def holds(constraint: Constraint, values: Values | Mapping[int, int]) -> bool:
     """Raises `KeyError` for a kind that is not known."""
     meaning = MEANINGS[constraint.kind]
     if constraint.when and not all(it.value(values) for it in constraint.when):

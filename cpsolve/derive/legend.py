@@ -4,16 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.legend import Legend, Part, group
+from cpsolve.core.legend import Group, Legend, Part, group
 from cpsolve.core.question import Question
 from cpsolve.core.system import BOOLEAN, Constraint, Values
-from cpsolve.core.text import listing
-from cpsolve.derive import wording
-from cpsolve.derive.model import Model
+from cpsolve.core.text import listing, shorten
+from cpsolve.core.types import Certificate
+from cpsolve.derive import proof, wording
+from cpsolve.derive.plain import Plain
 
 _MOST_LINKED = 400
 _MOST_FAMILIES = 40
@@ -22,7 +24,7 @@ _MOST_FAMILIES = 40
 class Links:
     """The choices that each variable and constraint is about."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Plain) -> None:
         self.system = model.system
         self.direct: defaultdict[int, dict[Any, None]] = defaultdict(dict)
         for key, output in model.outputs.items() if model.choices is not None else ():
@@ -79,21 +81,21 @@ def grouped(names: Sequence[str]) -> dict[str, list[int]]:
     return families
 
 
-def goal(model: Model, question: Question) -> str:
+def goal(model: Plain, question: Question) -> str:
     if not question.counts:
         return wording.objective(model.system)
     best = f"; to be optimal is to {wording.objective(model.system)}" * question.optimal_only
     return f"find {question}{best}"
 
 
-def way_back(model: Model, question: Question) -> str:
+def way_back(model: Plain, question: Question) -> str:
     if question.counts:
         return "assignments with the same choices are one solution"
     usual = "the solution is the choices that are true"
     return model.reasons.get("solution", usual if model.choices else "the solution is the values")
 
 
-def of_model(model: Model, question: Question, values: Values | None) -> Legend:
+def of_model(model: Plain, question: Question, values: Values | None) -> Legend:
     system, links = model.system, Links(model)
     worth = {it: a for a, it in (system.objective.terms if system.objective else ())}
     tight = set()
@@ -130,3 +132,40 @@ def of_model(model: Model, question: Question, values: Values | None) -> Legend:
         reason = model.reasons.get(name) or f"of the kind {kinds}"
         groups.append(group("constraint", name, reason, own, constraint, "met exactly"))
     return Legend(groups, goal(model, question), way_back(model, question))
+
+
+def of_prices(model: Plain, certificate: Certificate) -> list[Group]:
+    """A checked certificate, as a price on each constraint and clique."""
+    system, links, denominator = model.system, Links(model), int(certificate["denominator"])
+
+    def cost(entry: Any) -> str:
+        share = Fraction(int(entry["price"]), denominator)
+        return str(share) if share.denominator <= 12 else f"≈{float(share):.6g}"
+
+    def row(entry: Any) -> Part:
+        if entry["constraint"] < 0:
+            return Part("price", f"{cost(entry)} × a variable's domain", ())
+        it = system.constraints[entry["constraint"]]
+        text = f"{cost(entry)} × {f'{it.name}: ' * bool(it.name)}{wording.constraint(system, it)}"
+        return Part("price", text, links.of_constraint(it))
+
+    def clique(entry: Any) -> Part:
+        variables = [max(it, ~it) for it in entry["literals"]]
+        names = ("¬" * (it < 0) + model.linear.variables[max(it, ~it)] for it in entry["literals"])
+        keys = [key for it in variables for key in links.of_variable(it)]
+        return Part(
+            "price", shorten(f"{cost(entry)} × at most one of {', '.join(names)}", 120), keys
+        )
+
+    if certificate["impossible"]:
+        proves = "at these prices they add up to a contradiction, so nothing is valid"
+    else:
+        best = proof.bound(model.linear, certificate)
+        proves = (
+            f"at these prices, with the variables' own bounds, they add up to a bound of {best}"
+        )
+    merged = "no two of their literals can be true together, as was checked pair by pair"
+    return [
+        group("price", "constraints", proves, certificate["rows"], row),
+        group("price", "cliques", f"{merged}; {proves}", certificate["cliques"], clique),
+    ]

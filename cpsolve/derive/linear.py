@@ -12,7 +12,7 @@ from cpsolve.derive.evaluate import MEANINGS, holds
 
 _MOST_TABLED = 8  # booleans in a constraint whose every assignment is tried
 _MOST_INTERVALS = 1000
-_COUNTED: dict[str, Any] = {
+COUNTED: dict[str, Any] = {
     "bool_or": ((1, inf),),
     "at_most_one": ((-inf, 1),),
     "exactly_one": ((1, 1),),
@@ -51,14 +51,14 @@ class _Translator:
         unless = total(literal.times(-1, 1) for literal in constraint.when)
         if kind == "bool_and":
             for literal in arguments:
-                self.keep_within(literal, _COUNTED["bool_or"], unless)
-        elif kind in _COUNTED:
-            self.keep_within(total(arguments), _COUNTED[kind], unless)
+                self.keep_within(literal, COUNTED["bool_or"], unless)
+        elif kind in COUNTED:
+            self.keep_within(total(arguments), COUNTED[kind], unless)
         elif kind == "linear" and len(self._attainable(arguments[0], constraint.data)) <= 1:
             self.keep_within(arguments[0], constraint.data, unless)
         elif self._is_small(constraint):
             for clause in self._clauses(constraint):
-                self.keep_within(clause, _COUNTED["bool_or"], Sum())
+                self.keep_within(clause, COUNTED["bool_or"], Sum())
         elif kind == "linear":
             self.keep_within(arguments[0], constraint.data, unless)
         else:

@@ -1,76 +1,59 @@
 """A CP-SAT model with its choices: the hub from which every general method starts."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from ortools.sat.python import cp_model
 
-from cpsolve.core.errors import CpsolveError, ModelError
-from cpsolve.core.linear import Linear
-from cpsolve.core.question import Question
-from cpsolve.core.system import Sum, System, Values, single, total
-from cpsolve.core.types import Chosen, Key
-from cpsolve.derive import evaluate
-from cpsolve.derive.linear import linear_form
-from cpsolve.engines import proto
+from cpsolve.core.system import Sum, System
+from cpsolve.derive.plain import Plain
+from cpsolve.engines import cpsat, proto
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
+class Model(Plain):
     cp: cp_model.CpModel
-    choices: Mapping[Any, Any] | None  # each worth 0 or 1; a bare model has none
-    # What each family of variables or constraints is for, and under "solution" the way back.
-    reasons: Mapping[str, str] = field(default_factory=dict)
-    over: Mapping[Key, Sum] | None = None  # what tells a bare model's solutions apart, if not all
-    notes: tuple[str, ...] = ()  # for its author
-
-    @property
-    def size(self) -> dict[str, int]:
-        return {
-            "variables": len(self.cp.proto.variables),
-            "constraints": len(self.cp.proto.constraints),
-        }
 
     @cached_property
     def system(self) -> System:
-        return proto.read(self.cp)
+        """Variables with no name, or the same one, are told apart by their choice or index."""
+        system = proto.read(self.cp)
+        uses = Counter(system.names)
+        if len(uses) == len(system.names) and "" not in uses:
+            return system
+        outputs = self.outputs.items() if self.choices is not None else ()
+        keys = {it.terms[0][1]: key for key, it in outputs if len(it.terms) == 1}
 
-    @cached_property
-    def linear(self) -> Linear:
-        return linear_form(self.system)
+        def name(index: int, given: str) -> str:
+            if given and uses[given] == 1:
+                return given
+            if index in keys:
+                return f"{given or 'x'}[{str(keys[index]).strip('()').replace(' ', '')}]"
+            return f"{given}#{index}" if given else ""
 
-    @cached_property
-    def outputs(self) -> Mapping[Key, Sum]:
-        """What tells one solution from another."""
-        if self.choices is not None:
-            pairs = self.choices.items()
-            return {key: it if isinstance(it, Sum) else proto.as_sum(it) for key, it in pairs}
-        if self.over is not None:
-            return self.over
-        return {index: single(index) for index in range(self.size["variables"])}
+        return system._replace(names=[name(*it) for it in enumerate(system.names)])
 
-    def chosen(self, values: Values) -> Chosen:
-        worth = {key: output.value(values) for key, output in self.outputs.items()}
-        for key, value in worth.items():
-            if value not in (0, 1):
-                raise ModelError(f"the choice {key!r} can be {value}, but a choice is worth 0 or 1")
-        return frozenset(key for key, value in worth.items() if value)
+    @property
+    def size(self) -> dict[str, int]:
+        own = self.cp.proto
+        return {"variables": len(own.variables), "constraints": len(own.constraints)}
 
-    def check(self, values: Values, engine: str) -> None:
-        """An engine's assignment that breaks the model is the engine's fault, and so ours."""
-        if broken := evaluate.violation(self.system, values):
-            raise CpsolveError(f"the assignment from {engine} is not one of the model: {broken}")
+    def _as_sum(self, choice: Any) -> Sum:
+        return choice if isinstance(choice, Sum) else proto.as_sum(choice)
 
-    def requiring(self, expression: Sum, value: int, name: str) -> "Model":
+    def refuse_stray_choices(self, seconds: float | None) -> None:
+        """Raises `ModelError` if some solution makes a choice worth other than 0 or 1."""
+        outputs = self.outputs.values() if self.choices is not None else ()
+        spans = ((it, it.span(self.system.domains)) for it in outputs)
+        if suspects := [it for it, (least, most) in spans if least < 0 or most > 1]:
+            cp, stray = self.cp.clone(), cp_model.Domain(0, 1).complement()
+            cp.clear_objective()
+            proto.add_one_of(cp, ((it, stray) for it in suspects))
+            if values := cpsat.solve(cp, seconds).solution:
+                self.chosen(values)
+
+    def requiring(self, expression: Sum, value: int, name: str) -> Self:
         cp = self.cp.clone()
         cp.add(proto.expression(cp, expression) == value).with_name(name)
         return replace(self, cp=cp)
-
-    def asked(self, question: Question) -> "Model":
-        """The model with whatever the question adds to it."""
-        if question.pieces is None:
-            return self
-        pieces = min(question.pieces, len(self.outputs) + 1)
-        return self.requiring(total(self.outputs.values()), pieces, "pieces")

@@ -10,29 +10,9 @@ from cpsolve.core.system import Sum, Terms, Values, single, total
 from cpsolve.core.types import Chosen, Key
 from cpsolve.derive.model import Model
 from cpsolve.engines import cpsat, enumeration
-from cpsolve.engines.proto import expression, of_text
+from cpsolve.engines.proto import add_one_of, expression, of_text
 
 Condition = Callable[[cp_model.CpModel], object]  # adds itself to a copy of the model
-
-
-def refuse_stray_choices(model: Model, seconds: float | None) -> None:
-    """Raises `ModelError` if some solution makes a choice worth other than 0 or 1."""
-    outputs = model.outputs.values() if model.choices is not None else ()
-    spans = ((it, it.span(model.system.domains)) for it in outputs)
-    if suspects := [it for it, (least, most) in spans if least < 0 or most > 1]:
-        cp, stray = model.cp.clone(), cp_model.Domain(0, 1).complement()
-        cp.clear_objective()
-        _one_of(cp, ((it, stray) for it in suspects))
-        if values := cpsat.solve(cp, seconds).solution:
-            model.chosen(values)
-
-
-def _one_of(cp: cp_model.CpModel, cases: Iterable[tuple[Sum, cp_model.Domain]]) -> None:
-    picks = []
-    for plain, domain in cases:
-        picks.append(cp.new_bool_var(""))
-        cp.add_linear_expression_in_domain(expression(cp, plain), domain).only_enforce_if(picks[-1])
-    cp.add_bool_or(picks)
 
 
 class Probe:
@@ -118,7 +98,7 @@ class Probe:
         ]
         limits += [(single(it), 0) for key, it in self.flags.items() if key not in other.outputs]
         cases = [(plain, cp_model.Domain.greater_or_equal(bound + 1)) for plain, bound in limits]
-        return lambda cp: _one_of(cp, cases)
+        return lambda cp: add_one_of(cp, cases)
 
     def optimal_in(self, other: Model, optimum: int) -> Condition:
         """Its choices are those of a solution that the other model values so."""

@@ -1,25 +1,35 @@
 """From an instance to its model, through an engine, and back to a solution."""
 
 from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from cpsolve.core.legend import Legend
-from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.method import Answer, Make, Reformulation
 from cpsolve.core.problem import Rules
 from cpsolve.core.question import Question
-from cpsolve.core.types import Instance
-from cpsolve.derive import evaluate
+from cpsolve.core.types import Certificate, Instance
+from cpsolve.derive import duals, evaluate
 from cpsolve.derive.assignment import Assignment
-from cpsolve.derive.model import Model
-from cpsolve.derive.probe import refuse_stray_choices
+from cpsolve.derive.legend import of_prices
+from cpsolve.derive.plain import Plain
 
-Engine = Callable[[Model, Question], Reformulation]  # whose solutions are the variables' values
+Engine = Callable[[Any, Question], Reformulation]  # whose solutions are the variables' values
+_COUNTED = "this counts the model's solutions, which were not scored; `audit` holds it to the rules"
+
+
+class Proving(NamedTuple):
+    """Whether to look for a certificate, and how to make it one about the rules, if it can be."""
+
+    wanted: bool = True
+    lift: Callable[[Plain, Certificate], Certificate] | None = None
 
 
 def reformulate(
     engine: Engine,
-    make: Callable[[Instance], Model],
+    make: Make,
     rules: Rules,
     question: Question,
+    proving: Proving,
     instance: Instance,
 ) -> Reformulation:
     model = make(instance).asked(question)
@@ -27,7 +37,7 @@ def reformulate(
 
     def solve(seconds: float | None) -> Answer:
         if question.counts:  # no solution will be looked at, so nothing else would notice
-            refuse_stray_choices(model, seconds)
+            model.refuse_stray_choices(seconds)
         return decoded(inner.solve(seconds))
 
     def decoded(raw: Answer) -> Answer:
@@ -37,25 +47,34 @@ def reformulate(
             solution=rules.solution(instance, model.chosen(raw.solution)), witness=raw
         )
 
-    def checked(answer: Answer) -> Answer:
-        system, values = model.system, answer.witness.solution
-        notes = (*model.notes, *filter(None, [evaluate.unchecked(system)]))
-        answer = answer._replace(
-            notes=notes, proved_for="rules" if model.choices is None else "model"
-        )
+    def checked(raw: Answer) -> Answer:
+        system, values = model.system, raw.solution
+        notes = [*model.notes, evaluate.unchecked(system)]
+        notes.append(_COUNTED if question.counts and not model.reasons and model.choices else None)
+        raw = raw._replace(notes=list(filter(None, notes)))
         if values is None:
-            return answer
+            return raw
         model.check(values, "the solver")
         objective = None if system.objective is None else system.objective.value(values)
-        return answer._replace(assignment=Assignment(values, values), objective=objective)
+        return raw._replace(assignment=Assignment(values, values), objective=objective)
 
     def confirm(answer: Answer, seconds: float | None) -> Answer:
-        return checked(decoded(inner.confirm(answer.witness, seconds)))
+        raw = checked(inner.confirm(answer.witness, seconds))
+        raw = duals.proved(model, raw, seconds) if proving.wanted else raw
+        if raw.certificate is None or model.choices is None:  # a bare model is its own rules
+            return decoded(raw)
+        if proving.lift:
+            return decoded(raw._replace(certificate=proving.lift(model, raw.certificate)))
+        whole = {**raw.certificate, "assignment": raw.solution}
+        return decoded(raw._replace(certificate=whole, proved_for="model"))
 
     def solutions(optimal: bool) -> Iterator[Answer]:
-        return (checked(decoded(it))._replace(witness=None) for it in inner.solutions(optimal))
+        return (decoded(checked(it))._replace(witness=None) for it in inner.solutions(optimal))
 
     def legend(answer: Answer | None) -> Legend:
-        return inner.legend(answer.witness if answer else None)
+        made = inner.legend(answer.witness if answer else None)
+        if answer and answer.certificate and not proving.lift:
+            return made._replace(groups=[*made.groups, *of_prices(model, answer.certificate)])
+        return made
 
     return Reformulation(inner.size, solve, legend, model, confirm, solutions)

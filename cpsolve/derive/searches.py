@@ -1,6 +1,7 @@
 """A model on the general solvers. Like every engine, they answer with the variables' values."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 
@@ -12,19 +13,19 @@ from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most, require
 from cpsolve.core.system import BOOLEAN, Values
 from cpsolve.derive import evaluate, legend
+from cpsolve.derive.dp import Dp
 from cpsolve.derive.linear import whole_objective
 from cpsolve.derive.model import Model
 from cpsolve.engines import cpsat, enumeration
 
 _UNEXPANDED = {"bool_or", "bool_and", "at_most_one", "exactly_one", "linear"}
+_BRIEF = 3_000_000  # states
 MOST_LISTED = 500_000
 # SCIP takes a value within 10^−6 of a whole number for that number.
 MOST_MIP_NUMBER = 10**6
 
 
 def by_cpsat(model: Model, question: Question) -> Reformulation:
-    if question.counts and not question.optimal_only and question.pieces is None:
-        require(at_most(150, len(model.outputs), "choices"))
     solve = partial(_count, model, question) if question.counts else partial(cpsat.solve, model.cp)
 
     def solutions(optimal: bool) -> Iterator[Answer]:
@@ -76,6 +77,13 @@ def _narrowed(model: Model, optimal: bool, seconds: float | None) -> Model | Non
 
 
 def _count(model: Model, question: Question, seconds: float | None) -> Answer:
+    expected = 0
+    with suppress(ReachError):  # only to decline at once; the count itself owes the DP nothing
+        outputs = list(model.outputs.values())
+        expected = Dp(model.system, outputs, question.uses_scores, _BRIEF).count(
+            question.optimal_only
+        )
+    require(at_most(MOST_LISTED, expected, "solutions to list"))
     try:
         if _has_no_repeats(model):
             narrowed = _narrowed(model, question.optimal_only, seconds)

@@ -1,12 +1,11 @@
 """Maximum flow and bipartite matching by OR-Tools, on NumPy arrays."""
 
-from typing import NamedTuple
-
 import numpy as np
 from ortools.graph.python.max_flow import SimpleMaxFlow
 
-from cpsolve.core.errors import CpsolveError
+from cpsolve.core.errors import CpsolveError, ReachError
 from cpsolve.core.types import Flags, Integers
+from cpsolve.engines.arrays import Bipartite
 
 _GREEDY_CHUNK = 1 << 15
 
@@ -30,12 +29,23 @@ def max_flow(
     return solver.flows(arcs), source_side[:nodes]
 
 
-class Bipartite(NamedTuple):
-    """Vertices are numbered from 0 across both sides; edge i joins left[i] to right[i]."""
+def cheapest_flow(
+    tails: Integers, heads: Integers, capacities: Integers, costs: Integers, supplies: Integers
+) -> Integers | None:
+    """The flow on each arc that meets the supplies at the least cost, if any does."""
+    from ortools.graph.python.min_cost_flow import SimpleMinCostFlow  # late: few models need it
 
-    vertices: int
-    left: Integers
-    right: Integers
+    solver = SimpleMinCostFlow()
+    arcs = solver.add_arcs_with_capacity_and_unit_cost(tails, heads, capacities, costs)
+    solver.set_nodes_supplies(np.arange(len(supplies)), supplies)
+    if (status := solver.solve()) == solver.INFEASIBLE:
+        return None
+    if status == solver.BAD_COST_RANGE:  # it scales costs by the number of nodes
+        raise ReachError("its weights times its rows pass what a 64-bit flow can hold")
+    if status != solver.OPTIMAL:
+        raise CpsolveError(f"the minimum-cost flow ended with {status}")
+    flows: Integers = solver.flows(arcs)
+    return flows
 
 
 def matching_and_cover(graph: Bipartite) -> tuple[Flags, Flags]:

@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import networkx as nx
+import numpy as np
 
 from cpsolve.core import legend
+from cpsolve.core.types import Flags, Integers
+from cpsolve.engines.arrays import Bipartite
 
 Vertex = Any
 Flow = Callable[[Vertex, Vertex], int]
@@ -57,6 +60,70 @@ def flow_and_cut(network: nx.DiGraph[Vertex]) -> tuple[Flow, set[Vertex]]:
         return (head for head, arc in residual[tail].items() if arc["flow"] < arc["capacity"])
 
     return flow, _reachable([SOURCE], unsaturated)
+
+
+def heaviest_matching(graph: Bipartite, weights: list[int]) -> Flags:
+    """In any graph, bipartite or not, by Edmonds' blossoms."""
+    made = _simple(graph, weights)
+    return _edges_among(made, nx.max_weight_matching(made), len(weights))
+
+
+class OnArrays:
+    """What `engines.flow` does, by networkx."""
+
+    def matching_and_cover(self, graph: Bipartite) -> tuple[Flags, Flags]:
+        made = _simple(graph, [1] * len(graph.left))
+        pairs, cover = matching_and_cover(made, sorted(set(graph.left.tolist())))
+        return _edges_among(made, pairs, len(graph.left)), np.isin(
+            range(graph.vertices), list(cover)
+        )
+
+    def max_flow(
+        self, nodes: int, tails: Integers, heads: Integers, capacities: Integers
+    ) -> tuple[Integers, Flags]:
+        named = [*range(nodes), SOURCE, SINK]
+        ends = [(named[u], named[v]) for u, v in zip(tails.tolist(), heads.tolist(), strict=True)]
+        network: nx.DiGraph[int] = nx.DiGraph()
+        network.add_nodes_from(named)
+        for index, (arc, capacity) in enumerate(zip(ends, capacities.tolist(), strict=True)):
+            network.add_edge(*arc, capacity=capacity, index=index)  # parallel arcs are unbounded
+        flow, source_side = flow_and_cut(network)
+        flows = np.zeros(len(ends), dtype=np.int64)
+        for tail, head, index in network.edges(data="index"):
+            flows[index] = max(flow(tail, head), 0)
+        return flows, np.isin(range(nodes), list(source_side))
+
+    def cheapest_flow(
+        self,
+        tails: Integers,
+        heads: Integers,
+        capacities: Integers,
+        costs: Integers,
+        supplies: Integers,
+    ) -> Integers | None:
+        network: nx.MultiDiGraph[int] = nx.MultiDiGraph()
+        network.add_nodes_from((node, {"demand": -it}) for node, it in enumerate(supplies.tolist()))
+        arcs = list(enumerate(np.stack([tails, heads, capacities, costs], axis=1).tolist()))
+        for index, (tail, head, capacity, cost) in arcs:
+            network.add_edge(tail, head, index, capacity=capacity, weight=cost)
+        try:
+            flows = nx.network_simplex(network)[1]
+        except nx.NetworkXUnfeasible:
+            return None
+        return np.array([flows[arc[0]][arc[1]][index] for index, arc in arcs], dtype=np.int64)
+
+
+def _simple(graph: Bipartite, weights: list[int]) -> nx.Graph[int]:
+    """Of parallel edges, the heaviest stays."""
+    made: nx.Graph[int] = nx.Graph()
+    ends = list(zip(graph.left.tolist(), graph.right.tolist(), strict=True))
+    for index in sorted(range(len(ends)), key=weights.__getitem__):
+        made.add_edge(*ends[index], weight=weights[index], index=index)
+    return made
+
+
+def _edges_among(made: nx.Graph[int], pairs: Iterable[tuple[int, int]], count: int) -> Flags:
+    return np.isin(range(count), [made.edges[pair]["index"] for pair in pairs])
 
 
 def _reachable(starts: list[Vertex], onward: Callable[[Vertex], Iterable[Vertex]]) -> set[Vertex]:

@@ -8,6 +8,7 @@ from ortools.linear_solver import pywraplp
 from cpsolve.core.errors import ReachError
 from cpsolve.core.linear import Linear
 from cpsolve.core.method import IMPOSSIBLE, Answer
+from cpsolve.core.system import Sum
 
 
 def on_scip(linear: Linear) -> Callable[[float | None], Answer]:
@@ -39,12 +40,37 @@ def relaxation(linear: Linear, seconds: float | None = None) -> float | None:
     """The optimum when each variable may be a fraction, if GLOP finds one."""
     scale = max((abs(coefficient) for coefficient, _ in linear.objective.terms), default=1)
     solver = _load(linear, "GLOP", scale)
+    if not _solved(solver, seconds):
+        return None
+    return float(solver.Objective().Value() * scale + linear.objective.constant)
+
+
+def prices(linear: Linear, impossible: bool, seconds: float) -> list[float] | None:
+    """The dual of each row, for the row written with ≤ and the objective maximised.
+
+    If it is `impossible`, they are the duals of breaking the rows as little as can be.
+    """
+    objective = Sum() if impossible else linear.objective.times(linear.sense)
+    solver = _load(linear._replace(objective=objective, sense=1), "GLOP")
+    for constraint in solver.constraints() if impossible else ():
+        for sign in (1, -1):
+            breach = solver.NumVar(0, solver.infinity(), "")
+            constraint.SetCoefficient(breach, sign)
+            solver.Objective().SetCoefficient(breach, -1)
+    if not _solved(solver, seconds):
+        return None
+    duals = zip(linear.rows, (it.dual_value() for it in solver.constraints()), strict=True)
+    return [
+        it if row.relation == "=" else max(-it if row.relation == ">=" else it, 0)
+        for row, it in duals
+    ]
+
+
+def _solved(solver: Any, seconds: float | None) -> bool:
     solver.SetSolverSpecificParametersAsString("use_dual_simplex: true")
     if seconds is not None:
         solver.SetTimeLimit(max(int(seconds * 1000), 1))
-    if solver.Solve() != solver.OPTIMAL:
-        return None
-    return float(solver.Objective().Value() * scale + linear.objective.constant)
+    return bool(solver.Solve() == solver.OPTIMAL)
 
 
 def _load(linear: Linear, engine: str, scale: int = 1) -> Any:

@@ -1,7 +1,7 @@
 """A `CpModel` read into plain data, and plain expressions written back into one."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -46,6 +46,14 @@ def expression(model: cp_model.CpModel, plain: Sum) -> Any:
     variables = [model.get_int_var_from_proto_index(it) for _, it in plain.terms]
     weights = [coefficient for coefficient, _ in plain.terms]
     return cp_model.LinearExpr.weighted_sum(variables, weights) + plain.constant
+
+
+def add_one_of(cp: cp_model.CpModel, cases: Iterable[tuple[Sum, cp_model.Domain]]) -> None:
+    picks = []
+    for plain, domain in cases:
+        picks.append(cp.new_bool_var(""))
+        cp.add_linear_expression_in_domain(expression(cp, plain), domain).only_enforce_if(picks[-1])
+    cp.add_bool_or(picks)
 
 
 def read(model: cp_model.CpModel) -> System:

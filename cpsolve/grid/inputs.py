@@ -28,6 +28,8 @@ class GridInputs:
 
     @property
     def alphabet(self) -> str:
+        if self.format.weights and max(self.values) == 1:
+            return "; none had weights, since the judge sends none"
         weights = [str(it) for it in self.values if it >= 0]
         return f" whose numbers are {listing(weights, 'or')}" if max(self.values) > 1 else ""
 

@@ -2,16 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 from cpsolve.core.answers import OutputError
+from cpsolve.core.certificates import part, price
 from cpsolve.core.claims import Claim, read_claims
-from cpsolve.core.errors import InputError, RuleError
-from cpsolve.core.method import Answer
+from cpsolve.core.errors import CpsolveError, InputError, NoVerdictError, ReachError, RuleError
+from cpsolve.core.method import Answer, Source
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result, checked_value
 from cpsolve.core.text import decimal, decode, normalise, shorten
-from cpsolve.core.types import Instance
+from cpsolve.core.types import Certificate, Instance
+from cpsolve.derive import evaluate, proof
 from cpsolve.jobs.solve import reference
+from cpsolve.problems.methods import named
+from cpsolve.running.limits import Limits, StoppedError
+from cpsolve.running.methods import built_in_worker, in_worker
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +87,12 @@ def check(
             return Check(True, f"the solution is valid, and scores {value}")
         if value is not None and question.answer_from(value) is None:
             return Check(False, f"the question is {question}", well_formed=False)
+        if (
+            claim.certificate is not None
+            and claim.proved_for == "model"
+            and problem.models[0].digest
+        ):
+            return _of_model(problem, board, solution, claim.certificate)
         if certificate is not None:
             if value is None:
                 return Check(True, "nothing is valid: its certificate holds")
@@ -90,12 +103,47 @@ def check(
 def _against(right: Result, value: int | None) -> Check:
     claimed = right.problem.rules.impossible if value is None else shorten(decimal(value), 120)
     best, picture = shorten(right.text, 120), right.picture()
-    proof = picture.proof if picture and picture.proof else right.grounds
+    why = picture.proof if picture and picture.proof else right.grounds
     if claimed == best and (value == right.value or None in (value, right.value)):
-        return Check(True, f"{claimed} is right: {proof}")
+        return Check(True, f"{claimed} is right: {why}")
     if right.value is None:
-        return Check(False, f"{claimed} is wrong, since nothing is valid: {proof}")
+        return Check(False, f"{claimed} is wrong, since nothing is valid: {why}")
     off = "wrong" if value is None else "too high" if value > right.value else "too low"
     if right.problem.question.better(right.value, value):
         return Check(False, f"{claimed} is {off}: there is a solution worth {best}", better=right)
-    return Check(False, f"{claimed} is {off}, and the answer is {best}: {proof}")
+    return Check(False, f"{claimed} is {off}, and the answer is {best}: {why}")
+
+
+def _of_model(problem: Problem, board: Instance, solution: Any, certificate: Certificate) -> Check:
+    method = named(problem, f"{problem.models[0].name}/flow")
+    chosen = None if solution is None else problem.rules.chosen(solution)
+    task = partial(_model_refusal, problem.models[0], board, chosen, certificate)
+    try:
+        refusal = in_worker(method, task, Limits()).value
+    except StoppedError as stop:
+        raise (CpsolveError if stop.cause == "crash" else NoVerdictError)(str(stop)) from None
+    if refusal:
+        return Check(False, f"invalid certificate: {refusal}")
+    what = (
+        "the model allows nothing" if solution is None else "it is valid, and optimal for the model"
+    )
+    return Check(True, f"{what}: its certificate holds")
+
+
+def _model_refusal(
+    source: Source, board: Instance, chosen: Any, certificate: Certificate
+) -> str | None:
+    """Run in a worker, which builds the model and solves nothing."""
+    model, _ = built_in_worker(source.load, board, None)
+    try:
+        bound, value = proof.bound(model.linear, certificate), None
+        if chosen is not None:
+            values = list(map(price, part(certificate, "assignment")))
+            if (broken := evaluate.violation(model.system, values)) or model.chosen(
+                values
+            ) != chosen:
+                return f"its assignment is not this solution in the model: {broken or 'it differs'}"
+            value = model.linear.objective.value(values)
+    except (RuleError, ReachError) as error:
+        return str(error)
+    return None if bound == value else f"it bounds the objective by {bound}, not {value}"

@@ -1,6 +1,7 @@
 """An instance's model, whole, written for another tool."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -19,6 +20,7 @@ Product = TypeVar("Product")
 
 def chosen(problem: Problem, kind: MethodKind, name: str | None) -> tuple[Problem, Method]:
     """The method, by default the first of the kind, and the problem whose question it answers."""
+    problem = problem.plain if kind == "graph" else problem  # no graph counts
     suitable = [
         it.name for each in (problem, problem.plain) for it in each.methods if it.kind == kind
     ]
@@ -38,6 +40,9 @@ def export(
         task = partial(_written, method, board, write)
         written: Product = in_worker(method, task, Limits(), method.kind).value
     except ReachError as error:
+        if method.kind == "graph" and method.engine != "conflicts" and not method.beyond(board):
+            with suppress(ReachError):  # no matching applies, but its conflicts are still a graph
+                return export(problem, board, named(problem, "conflicts"), write)
         others = [it for it in problem.methods if it.kind == method.kind and not it.beyond(board)]
         advice = f"; try --method {others[0].name}" if others and method.beyond(board) else ""
         raise ReachError(f"the {title(method)} model cannot be written: {error}{advice}") from None

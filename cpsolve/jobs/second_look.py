@@ -33,9 +33,11 @@ def second_look(method: Method, result: Result, better: Any, limits: Limits) -> 
 
 
 def _prefers(source: Source, board: Instance, chosen: Chosen, objective: int | None) -> bool:
+    from cpsolve.derive.model import Model
     from cpsolve.derive.probe import Probe, at_least
 
     model, _ = built_in_worker(source.load, board, _SECONDS)
+    assert isinstance(model, Model)
     probe, system = Probe(model, chosen, _SECONDS), model.system
     if system.objective is None:
         return False

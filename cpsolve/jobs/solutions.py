@@ -26,6 +26,10 @@ def solutions(
     method = (
         named(problem, name) if name else derived("cpsat", source, problem.rules, problem.question)
     )
+    if (
+        method.engine == "" and method.name == "bitmask"
+    ):  # a classic finds one; its model lists them
+        method = derived("bitmask", source, problem.rules, problem.question)
     if reason := method.beyond(board):
         raise ReachError(reason)
     return _results(problem, board, method, optimal, limits)
@@ -35,6 +39,7 @@ def _results(
     problem: Problem, board: Instance, method: Method, optimal: bool, limits: Limits
 ) -> Iterator[Result]:
     task = partial(_batches, method, board, optimal, limits.seconds)
+    score = None
     try:
         for batch in workers.stream("user cpsat", task, limits):
             for answer in batch:
@@ -42,6 +47,10 @@ def _results(
                 result = verify(problem.plain, board, method, answer, Cost())
                 if result.at_fault:
                     raise (ModelError if result.by_user else CpsolveError)(result.reason)
+                if optimal and score not in (None, result.value):
+                    scores = f"its optima score both {score} and {result.value}"
+                    raise ModelError(f"the model's objective is not the score: {scores}")
+                score = result.value
                 yield result
     except StoppedError as stop:
         error = CpsolveError if stop.cause == "crash" else NoVerdictError

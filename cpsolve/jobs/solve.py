@@ -19,6 +19,7 @@ def reference(
     problem: Problem, board: Instance, seconds: float | None = REFERENCE_SECONDS
 ) -> Result:
     """The answer that others are judged by. Having none is our failure, never the user's."""
+    problem = problem.trusted
     result = run_first(problem, problem.referees or problem.defaults, board, Limits(seconds))
     if not result.final:
         error = CpsolveError if result.at_fault else NoVerdictError

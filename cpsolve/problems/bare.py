@@ -10,7 +10,7 @@ from typing import Any, cast
 from ortools.sat.python import cp_model
 
 from cpsolve.core.answers import OutputError
-from cpsolve.core.errors import InputError, RuleError
+from cpsolve.core.errors import InputError, ReachError, RuleError
 from cpsolve.core.inputs import Inputs
 from cpsolve.core.method import Source
 from cpsolve.core.picture import Picture
@@ -20,7 +20,8 @@ from cpsolve.core.reach import at_most, require
 from cpsolve.core.system import Sum, System, Values
 from cpsolve.core.text import plural, shorten
 from cpsolve.core.types import Certificate, Key, Shape
-from cpsolve.derive import evaluate
+from cpsolve.derive import evaluate, proof
+from cpsolve.derive.linear import linear_form
 from cpsolve.derive.model import Model
 from cpsolve.engines import proto
 from cpsolve.problems import methods
@@ -65,7 +66,10 @@ class _Rules:
         return system.objective.value(solution)
 
     def bound(self, instance: Bare, certificate: Certificate) -> int | None:
-        raise RuleError("a bare model has no certificates")
+        try:
+            return proof.bound(linear_form(instance.system), certificate)
+        except ReachError as error:
+            raise RuleError(str(error)) from None
 
     def candidates(self, instance: Bare, keys: Sequence[Key], most: int) -> Iterator[Values]:
         domains = instance.system.domains

@@ -11,7 +11,7 @@ from cpsolve.core.question import Question
 from cpsolve.core.types import Instance
 
 if TYPE_CHECKING:
-    from cpsolve.derive.model import Model
+    from cpsolve.derive.plain import Plain
 
 MOST_CANDIDATES = 1 << 20
 
@@ -29,24 +29,29 @@ def valid(
 
 
 def brute(
-    make: Callable[[Instance], "Model"],
+    make: Callable[[Instance], "Plain"],
     rules: Rules,
     question: Question,
     most: int,
     instance: Instance,
 ) -> Reformulation:
-    keys = list(make(instance).outputs)
+    model = make(instance)
+    keys = list(model.outputs)
     candidates = rules.candidates(instance, keys, most)
 
     def solve(seconds: float | None) -> Answer:
-        best, top, ways = None, 0, 0
-        for solution, score in valid(rules, question, instance, candidates):
+        best, top, ways = None, 0, set[Any]()
+        for number, (solution, score) in enumerate(valid(rules, question, instance, candidates)):
             score *= question.sign * question.uses_scores
             if best is None or score > top:
-                best, top, ways = solution, score, 0
-            ways += score == top
+                best, top, ways = solution, score, set()
+            if score == top:
+                over = model.over
+                ways.add(
+                    number if over is None else tuple(it.value(solution) for it in over.values())
+                )
         if question.counts:
-            return Answer(None, claimed=question.reduced(ways))
+            return Answer(None, claimed=question.reduced(len(ways)))
         return IMPOSSIBLE if best is None else Answer(best)
 
     legend = Legend([], f"score every candidate by the rules, for {question}", "there is no model")

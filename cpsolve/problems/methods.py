@@ -6,16 +6,20 @@ from functools import partial
 from typing import Any
 
 from cpsolve.core.errors import InputError
-from cpsolve.core.method import Build, Method, MethodKind, Source
+from cpsolve.core.method import Build, Method, MethodKind, Reformulation, Source
 from cpsolve.core.problem import Problem, Rules
 from cpsolve.core.question import Question
 
 ENGINES: dict[str, tuple[str, MethodKind]] = {
     "cpsat": ("{}", "constraints"),
     "mip": ("{} on SCIP", "constraints"),
+    "bitmask": ("{}, by the derived DP", "bitmask"),
+    "flow": ("{}, by the derived graph", "graph"),
     "brute": ("every set of choices", "bitmask"),
+    "conflicts": ("{}, as a conflict graph", "graph"),
 }
-_COUNTERS = ("cpsat",)
+_ROWS = ("cpsat", "mip", "bitmask", "flow")  # of a comparison
+_COUNTERS = ("bitmask", "cpsat")
 
 
 def ready(build: Build) -> Callable[[], Build]:
@@ -32,32 +36,52 @@ def derived(
     return Method(name or engine, summary, load, source.beyond, kind, source=source, engine=engine)
 
 
-def own_methods(sources: Sequence[Source], rules: Rules, **mip: Any) -> list[Method]:
-    """CP-SAT on each of a built-in problem's models, and SCIP on the first."""
-    beyond = mip.pop("beyond", sources[0].beyond)
-    on_scip = derived(
-        "mip", sources[0]._replace(summary="the cpsat model"), rules, Question(), **mip
+def own_methods(
+    sources: Sequence[Source], rules: Rules, lift: Any = None, **mip: Any
+) -> list[Method]:
+    """CP-SAT on each of a built-in problem's models, and SCIP on the first.
+
+    `lift` turns a model's certificate into one of the rules. Without it, none is looked for.
+    """
+    beyond, first = (
+        mip.pop("beyond", sources[0].beyond),
+        sources[0]._replace(summary="the cpsat model"),
     )
-    on_cpsat = (derived("cpsat", it, rules, Question(), it.name) for it in sources)
+    proving = {"prove": lift is not None, "lift": lift}
+    on_cpsat = (derived("cpsat", it, rules, Question(), it.name, **proving) for it in sources)
+    on_scip = derived("mip", first, rules, Question(), **proving, **mip)
     return [*on_cpsat, replace(on_scip, beyond=beyond)]
 
 
 def _load(
     engine: str, source: Source, rules: Rules, question: Question, options: dict[str, Any]
 ) -> Build:
-    from cpsolve.derive import searches
-    from cpsolve.derive.reformulate import Engine, reformulate
+    from cpsolve.derive.reformulate import Proving, reformulate
 
-    run: Engine = searches.by_cpsat
     if engine == "brute":
         from cpsolve.problems.brute import MOST_CANDIDATES, brute
 
         return partial(brute, source.load(), rules, question, options.get("most", MOST_CANDIDATES))
-    if engine == "mip":
-        import cpsolve.engines.mip  # noqa: F401 (now, while the clock is stopped)
+    options = dict(options)
+    proving = Proving(options.pop("prove", True), options.pop("lift", None))
+    run = partial(_engine(engine), **options)
+    return partial(reformulate, run, source.load(), rules, question, proving)
 
-        run = searches.by_mip
-    return partial(reformulate, partial(run, **options), source.load(), rules, question)
+
+def _engine(name: str) -> Callable[..., Reformulation]:
+    if name == "bitmask":
+        from cpsolve.derive.by_bitmask import by_bitmask
+
+        return by_bitmask
+    if name in ("flow", "conflicts"):
+        from cpsolve.derive.by_flow import by_flow, conflict_graph
+
+        return by_flow if name == "flow" else conflict_graph
+    from cpsolve.derive.searches import by_cpsat, by_mip
+
+    if name == "mip":
+        import cpsolve.engines.mip  # noqa: F401 (now, while the clock is stopped)
+    return by_mip if name == "mip" else by_cpsat
 
 
 def named(problem: Problem, name: str) -> Method:
@@ -65,7 +89,9 @@ def named(problem: Problem, name: str) -> Method:
     model, _, engine = str(name).rpartition("/")
     if engine in ENGINES and all(it.name != name for it in problem.methods):
         for source in problem.models:
-            if source.name == model or (name == "brute" and source is problem.models[0]):
+            if source.name == model or (
+                name in ("brute", "conflicts") and source is problem.models[0]
+            ):
                 return derived(engine, source, problem.rules, problem.question, name)
     return problem.method(name)
 
@@ -83,23 +109,27 @@ def serving(problem: Problem, name: str | None) -> Problem:
 def through(problem: Problem, source: Source) -> Problem:
     """The problem with this model's methods in place of its own."""
     rules, question = problem.rules, problem.question
-    methods = [derived(engine, source, rules, question) for engine in ENGINES]
+    methods = [derived(engine, source, rules, question) for engine in (*_ROWS, "brute")]
     preferred = _COUNTERS if question.counts else ("cpsat",)
     origin = problem.origin and through(problem.origin, source)
-    changes: Any = {"methods": methods, "preferred": preferred, "origin": origin, "finding": None}
+    changes: Any = {
+        "methods": methods,
+        "preferred": preferred,
+        "origin": origin,
+        "untouched": problem if problem.methods else None,
+        "finding": None,
+    }
     return replace(problem, models=[source, *problem.models], **changes)
 
 
 def beside(problem: Problem, sources: Sequence[Source]) -> Problem:
     """The problem with rows for each of these models after its own methods."""
     rules, question = problem.rules, problem.question
-    for source in {(it.name, it.digest): it for it in sources}.values():
+    for source in sources:
         taken = {it.name for it in problem.methods} | {it.name for it in problem.models}
         names = (source.name, *(f"{source.name}-{number}" for number in range(2, len(taken) + 3)))
         source = source._replace(name=next(it for it in names if it not in taken))
-        engines = [
-            it for it in ENGINES if it != "brute" and (it in _COUNTERS or not question.counts)
-        ]
+        engines = _COUNTERS[::-1] if question.counts else _ROWS
         rows = [
             derived(it, source, rules, question, source.name + f"/{it}" * (it != "cpsat"))
             for it in engines
@@ -117,7 +147,7 @@ def counting(
     base, question = problem.plain, problem.question.counting(pieces, optimal_only, modulus)
     methods = [derived(it, base.models[0], base.rules, question) for it in _COUNTERS]
     if base.counter:
-        methods = [base.counter(question), *methods]
+        methods[0] = base.counter(question)
     return replace(
         base,
         statement=f"Find {question}, under the rules of: {base.statement}",

@@ -1,11 +1,13 @@
 """A user's Python, run so that whatever goes wrong is told once, with their own line."""
 
 import hashlib
+import importlib
 import io
 import linecache
 import sys
 import sysconfig
 import traceback
+import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
@@ -14,6 +16,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
+import bitmask
 from cpsolve.core import alarm
 from cpsolve.core.errors import ModelError
 from cpsolve.core.text import decode, quoted, read_file, shorten
@@ -21,7 +24,11 @@ from cpsolve.core.text import decode, quoted, read_file, shorten
 PATIENCE = 30.0  # seconds for one call, where no time limit applies
 _MOST_BYTES = 16 << 20
 _PACKAGE = str(Path(__file__).parent.parent)
-_LIBRARIES = (*(sysconfig.get_path(it) for it in ("stdlib", "purelib", "platlib")), "<frozen")
+_LIBRARIES = (
+    str(Path(bitmask.__file__).parent),
+    *(sysconfig.get_path(it) for it in ("stdlib", "purelib", "platlib")),
+    "<frozen",
+)
 
 
 class Script(NamedTuple):
@@ -30,6 +37,7 @@ class Script(NamedTuple):
     shown: str  # its path as the user gave it
     path: str
     text: str
+    token: str  # new at each reading, since the files that it imports may have changed
 
     @classmethod
     def read(cls, path: Path | str) -> "Script":
@@ -38,7 +46,7 @@ class Script(NamedTuple):
             text = decode_source(data)  # by its coding line, if it has one
         except (SyntaxError, UnicodeDecodeError):
             text = decode(data).replace("\r\n", "\n")
-        return cls(str(path), str(Path(path).absolute()), text)
+        return cls(str(path), str(Path(path).absolute()), text, uuid.uuid4().hex)
 
 
 def digest(data: bytes) -> str:
@@ -71,7 +79,7 @@ class Guard:
             late.where = self.where(traceback.walk_tb(late.__traceback__))
             raise
         except BaseException as error:
-            if isinstance(error, (MemoryError, KeyboardInterrupt, *expected)):
+            if isinstance(error, (KeyboardInterrupt, *expected)):
                 raise
             where, cause = self.where(traceback.walk_tb(error.__traceback__)), str(error)
             if isinstance(error, SyntaxError) and error.filename:
@@ -115,16 +123,40 @@ class _Printed(io.TextIOBase):
         return len(text)
 
 
-@cache
+class _Tenant:
+    """Whose code this process has loaded. One folder's `helper.py` is not another's."""
+
+    token: object = None
+    modules: set[str]
+    path: list[str]
+
+
+def move_in(token: object, folders: Iterable[str]) -> None:
+    """Unless this token's code is here already, forget all that the last one's imported."""
+    if _Tenant.token == token:
+        return
+    if _Tenant.token is None:
+        _Tenant.modules, _Tenant.path = set(sys.modules), list(sys.path)
+    for name in sys.modules.keys() - _Tenant.modules:
+        if not is_library(getattr(sys.modules[name], "__file__", None) or _PACKAGE):
+            del sys.modules[name]
+    _Tenant.token, sys.path[:] = token, dict.fromkeys([*folders, *_Tenant.path])
+    _run.cache_clear()
+    importlib.invalidate_caches()
+
+
 def imported(script: Script) -> tuple[ModuleType, Guard]:
     """The file run once as a module, which can import its neighbours where they exist."""
-    guard = Guard(script.path, script.shown)
-    module = ModuleType(f"cpsolve_user_{digest(repr(script).encode())}")
+    move_in(script, [str(Path(script.path).parent)])
+    return _run(script)
+
+
+@cache
+def _run(script: Script) -> tuple[ModuleType, Guard]:
+    guard, module = Guard(script.path, script.shown), ModuleType(f"cpsolve_user_{script.token}")
     module.__file__, lines = script.path, script.text.splitlines(keepends=True)
     linecache.cache[script.path] = (len(script.text), None, lines, script.path)
     sys.modules[module.__name__] = module
-    if (folder := str(Path(script.path).parent)) not in sys.path:
-        sys.path.append(folder)
     with guard.running():
         exec(compile(script.text, script.path, "exec", dont_inherit=True), vars(module))
     return module, guard

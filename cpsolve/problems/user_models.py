@@ -3,6 +3,7 @@
 import os
 import pickle
 import sys
+import uuid
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from cpsolve.core.method import Make, Source
 from cpsolve.core.problem import Rules
 from cpsolve.core.text import listing, shorten
 from cpsolve.core.types import Instance
-from cpsolve.problems.user_code import Guard, Script, digest, imported, is_library
+from cpsolve.problems.user_code import Guard, Script, digest, imported, is_library, move_in
 
 ModelLike = str | os.PathLike[str] | Callable[[Any], Any] | tuple[Any, Any]
 _SUMMARY = "your model"
@@ -75,10 +76,16 @@ def _of_function(function: Callable[[Any], Any], rules: Rules) -> Source:
         if by_value:
             cloudpickle.unregister_pickle_by_value(module)
     name = Path(path).stem if name == "model" and path else name
-    return Source(name, _SUMMARY, partial(_load_function, pickled, rules), digest=digest(pickled))
+    return Source(
+        name,
+        _SUMMARY,
+        partial(_load_function, pickled, rules, uuid.uuid4().hex, list(sys.path)),
+        digest=digest(pickled),
+    )
 
 
-def _load_function(pickled: bytes, rules: Rules) -> Make:
+def _load_function(pickled: bytes, rules: Rules, token: str, path: list[str]) -> Make:
+    move_in(token, path)
     with Guard(shown="the model").running():
         function = pickle.loads(pickled)
     code = getattr(getattr(function, "func", function), "__code__", None)

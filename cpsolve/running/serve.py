@@ -1,5 +1,6 @@
 """The worker process: it takes tasks from its parent, one after another."""
 
+import gc
 import pickle
 import re
 import resource
@@ -67,4 +68,5 @@ def _peak_memory() -> int:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a model is millions of small objects, and hardly any garbage
     serve(int(sys.argv[1]))

@@ -30,6 +30,7 @@ HEADINGS = {
     "constraint": "Constraints",
     "vertex": "Vertices",
     "edge": "Edges",
+    "price": "Prices",
 }
 UNPROVED = "Time ran out, so a better solution may exist. A longer --time-limit may settle it."
 _FEW, _MOST_DRAWN_SIDE, _MOST_MASK_BITS = 3, 30, 64

@@ -30,7 +30,7 @@ def graph_element(legend: Legend) -> Element | None:
     own_cells = {it.cells[0] for it in vertices.values() if len(it.cells) == 1}
     on_board = len(layers) == 2 and len(own_cells) == len(vertices)
     at = _as_on_board(vertices) if on_board else _in_layers(layers)
-    directed = legend.goal is not None and legend.goal.optimum == "minimum cut"
+    directed = legend.goal is not None and legend.goal.directed
 
     right = max(x + _half_width(vertices[name]) for name, (x, _) in at.items())
     root = canvas(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cpsolve
-from tests import boards, oracles
+from tests import boards, grids, oracles
 from tests.support import every_method, every_problem, solved
 
 
@@ -47,6 +47,17 @@ def test_methods_agree_past_enumeration(problem, data):
         it.name for it in problem.methods if "bitmask" not in it.name or problem.name != "paper"
     ]
     assert cpsolve.compare(problem.name, rows, fast, time_limit=60).agree
+
+
+@pytest.mark.parametrize("engine", ["bitmask", "flow"])
+@every_problem
+@given(data=st.data())
+def test_derived_methods_equal_the_hand_written_ones(problem, engine, data):
+    rows = data.draw(boards.drawn(problem.name, side=4 if problem.name == "paper" else 8))
+    pair = grids.shuffled(cpsolve.model(problem.name, rows), data.draw(st.integers()))
+    derived = cpsolve.solve(problem.name, rows, engine, model=pair)
+    assert derived.value == cpsolve.solve(problem.name, rows, "bitmask-fast").value
+    assert cpsolve.solve(problem.name, rows, f"cpsat/{engine}").value == derived.value
 
 
 SYMMETRIES = {

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from math import prod
+from typing import Any
 
 from cpsolve.core.errors import CpsolveError, ModelError, NoVerdictError
 from cpsolve.core.method import Source
@@ -112,7 +113,9 @@ class _Auditor:
                 yield inputs.make(families[family], rng, shape, density)
 
     def shrunk(self, board: Instance, finding: Finding) -> tuple[Instance, Finding]:
-        if board is None or "still at" in finding.reason:  # each step would wait as long again
+        if board is None or finding.reason.startswith(
+            "it builds no model"
+        ):  # each step would wait as long again
             return board, finding
         deadline = time.monotonic() + _SHRINK_SECONDS
 
@@ -150,13 +153,15 @@ class _Auditor:
         except StoppedError as stop:
             if stop.cause == "crash":
                 raise CpsolveError(f"the audit {stop}") from None
-            if prod(board.shape) <= _SURELY_QUICK_CELLS and "still at" in stop.reason:
+            if prod(board.shape) <= _SURELY_QUICK_CELLS and (
+                stop.cause == "memory" or "still at" in stop.reason
+            ):
                 return Examined(Finding("model-error", f"it builds no model: {stop}"))
             return Examined(None, undecided=True)
 
     def _call(self, task: Callable[[], Examined]) -> Examined:
         examined: Examined = workers.call(
-            "user cpsat", task, Limits(60), bool(self.source.digest)
+            "user cpsat", task, Limits(60, 4096), bool(self.source.digest)
         ).value
         return examined
 
@@ -166,6 +171,8 @@ def _examine(
 ) -> Examined:
     from cpsolve.jobs.audit.examine import examine
 
+    model: Any
+    ours: Any
     model, _ = built_in_worker(source.load, board, _BUILD_SECONDS)
     serve.enter("solve")
     own = problem.models[0]

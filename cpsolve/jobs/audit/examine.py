@@ -7,6 +7,7 @@ by the rules. Where its "there is none" would accuse the model, it is asked agai
 import random
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from math import isclose
 
 from cpsolve.core.alarm import Overtime
 from cpsolve.core.errors import ReachError, RuleError
@@ -15,7 +16,7 @@ from cpsolve.core.system import Sum, Values
 from cpsolve.core.types import Chosen, Instance
 from cpsolve.derive import evaluate, wording
 from cpsolve.derive.model import Model
-from cpsolve.derive.probe import Condition, Probe, at_least, refuse_stray_choices
+from cpsolve.derive.probe import Condition, Probe, at_least
 from cpsolve.jobs.audit.report import Examined, Finding
 from cpsolve.problems import brute
 
@@ -46,7 +47,7 @@ def examine(
         )
     valid = _all_valid(problem, model, board)
     try:
-        refuse_stray_choices(model, SEARCH_SECONDS)
+        model.refuse_stray_choices(SEARCH_SECONDS)
         keys = [
             key for it in (*(valid or ()), best or (), ours.outputs if ours else ()) for key in it
         ]
@@ -93,7 +94,8 @@ class _Examination:
         objective, sense = self.model.system.objective, self.model.system.sense
         if objective is None or not self.question.uses_scores:
             return
-        if sense == self.sign or not objective.terms:
+        # CP-SAT does not record which way a constant is to go.
+        if (sense == self.sign and objective.terms) or not self.model.cp.has_objective():
             self.worth = objective.times(self.sign)
         elif (values := probe.find(most=objective.times(sense))) is not None:
             # It counts the other way, as with the seats left empty, so a constant is no fault.
@@ -185,13 +187,26 @@ class _Examination:
         return None if values is None else self.model.chosen(values)
 
     def _own_optimum(self, best: Chosen) -> None:
-        """An objective with fractions cannot be compared, but what it prefers can be."""
-        if self.model.system.objective is None and self.question.uses_scores:
-            values = self.probe.own_optimum()
-            if values and (score := self._judge(values)) < self._score(best) and self._holds(best):
-                scores = f"{self.sign * score}, to one of {self.sign * self._score(best)}"
-                reason = f"the objective prefers this solution, which scores {scores}"
-                raise _FaultError(Finding("misvalued", reason, self.model.chosen(values)))
+        """An objective with fractions cannot be searched exactly, but its optimum can be judged."""
+        system = self.model.system
+        if system.objective or not self.question.uses_scores:
+            return
+        if (values := self.probe.own_optimum()) is None:
+            return
+        goal, score = self.model.cp.proto.floating_point_objective, self._judge(values)
+        value = goal.offset + sum(
+            a * values[it] for a, it in zip(goal.coeffs, goal.vars, strict=True)
+        )
+        if system.sense == self.sign and not isclose(value, self.sign * score):
+            worth = f"{value:g}, but the rules score it {self.sign * score}"
+            reason = f"the model values this solution at {worth}"
+        elif score < self._score(best) and self._holds(best):
+            reason = (
+                f"the objective prefers this solution to one of {self.sign * self._score(best)}"
+            )
+        else:
+            return
+        raise _FaultError(Finding("misvalued", reason, self.model.chosen(values)))
 
     def _try(self, *conditions: Condition, most: Sum | None = None, careful: bool = False) -> bool:
         """Whether the model has such an assignment. If so, the rules judge it."""

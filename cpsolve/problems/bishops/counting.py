@@ -1,34 +1,55 @@
 """Counting bishops, by the DP over diagonals in another algebra."""
 
 from functools import partial
+from math import comb
 
-from bitmask import bishops_fast
+from bitmask import algebra, bishops_fast
+from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Method, Reformulation
 from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most
 from cpsolve.grid.cells import Board, cells
 from cpsolve.problems.bishops import masks
 from cpsolve.problems.methods import ready
-from cpsolve.problems.placement import counting
 
 
-def counter(count: Question) -> Method:
-    build = ready(partial(diagonal_dp, count))
-    return Method("bitmask", "DP over diagonals", build, partial(_beyond, count))
+def counter(question: Question) -> Method:
+    build = ready(partial(diagonal_dp, question))
+    return Method("bitmask", "DP over diagonals", build, partial(_beyond, question))
 
 
-def diagonal_dp(count: Question, board: Board) -> Reformulation:
-    squares = cells(board)
+def diagonal_dp(question: Question, board: Board) -> Reformulation:
+    squares, pieces = cells(board), question.pieces
+    total = partial(bishops_fast.total, squares)
 
     def solve(seconds: float | None) -> Answer:
-        ways = counting.by_algebra(partial(bishops_fast.total, squares), count, len(squares))
-        return Answer(None, claimed=count.reduced(ways))
+        if question.optimal_only:
+            ways = total(algebra.counting_optima()).ways
+        elif pieces is None:
+            ways = total(algebra.counting(question.modulus))
+        elif pieces > len(squares):
+            ways = 0
+        else:
+            width = _width(len(squares), pieces)
+            ways = total(algebra.counting_by_pieces(pieces, width)) >> width * pieces
+        return Answer(None, claimed=question.reduced(int(ways)))
 
-    return Reformulation({"states": sum(masks.entries(squares))}, solve)
+    way = f"diagonal by diagonal, add up the ways to each mask of anti-diagonals, for {question}"
+    legend = Legend([], way, "the two colours never interact, so their counts are multiplied")
+    return Reformulation({"states": sum(masks.entries(squares))}, solve, lambda answer: legend)
 
 
-def _beyond(count: Question, board: Board) -> str | None:
+def _width(squares: int, pieces: int) -> int:
+    """Enough bits for the count of any number of pieces up to this."""
+    return comb(squares, min(pieces, squares // 2)).bit_length()
+
+
+def _beyond(question: Question, board: Board) -> str | None:
     if reason := masks.beyond_diagonal_dp(board):
         return reason
-    most = 12_000_000 // counting.entry_cost(count, int(board.sum()))
-    return at_most(most, sum(masks.entries(cells(board))), "table entries")
+    squares, pieces = int(board.sum()), question.pieces
+    # How many machine-sized table entries one entry of this count is worth, roughly.
+    cost = 5 if question.optimal_only else 1 if question.modulus else 1 + squares // 2000
+    if pieces is not None and pieces <= squares:
+        cost = 1 + pieces * _width(squares, pieces) // 2000
+    return at_most(12_000_000 // cost, sum(masks.entries(cells(board))), "table entries")

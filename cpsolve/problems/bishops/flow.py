@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 
 from cpsolve.core.method import Answer, Reformulation
-from cpsolve.engines.flow import Bipartite, matching_and_cover
+from cpsolve.engines.arrays import Bipartite
+from cpsolve.engines.flow import matching_and_cover
 from cpsolve.grid.cells import Board
 from cpsolve.problems.bishops import legends
 

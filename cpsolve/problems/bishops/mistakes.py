@@ -7,7 +7,8 @@ import numpy as np
 
 from cpsolve.core.testing import Mistake, each_board
 from cpsolve.core.types import Cell
-from cpsolve.engines.flow import Bipartite, matching_and_cover
+from cpsolve.engines.arrays import Bipartite
+from cpsolve.engines.flow import matching_and_cover
 from cpsolve.grid.cells import Board, cells
 
 Key = Callable[[int, int], Hashable]

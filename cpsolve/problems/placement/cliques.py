@@ -1,16 +1,22 @@
 """Groups of cells that all attack each other: for CP-SAT's constraints, and for certificates."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
-import numpy as np
-
-from cpsolve.core.method import Answer
-from cpsolve.core.types import Cell, Flags, Integers
-from cpsolve.grid.cells import Board, cells
+from cpsolve.core.system import Sum
+from cpsolve.core.types import Cell, Certificate
+from cpsolve.derive.plain import Plain, packing
+from cpsolve.grid.cells import Board, cells, name
 from cpsolve.problems.placement.rules import Offset, Piece, forward, lines
-from cpsolve.problems.placement.structure import Lines, TwoSides
+
+REASONS = {
+    "piece": "true where a piece stands on that free cell",
+    "line": "the cells of one ray between walls hold at most one piece",
+    "cluster": "cells that are all a step apart hold at most one piece",
+    "solution": "pieces stand on the cells whose variables are true",
+}
 
 
 def covering(piece: Piece, board: Board) -> Iterator[tuple[str, list[Cell]]]:
@@ -50,54 +56,30 @@ def step_patterns(steps: tuple[Offset, ...]) -> Iterator[list[Offset]]:
             yield pattern
 
 
-def answer_from_lines(board: Board, found: Lines, matched: Flags, prices: Integers) -> Answer:
-    """The matched cells, certified by the lines that have a price."""
-    members = defaultdict(list)
-    for side in (found.left, found.right):
-        priced = prices[side] > 0
-        for line, cell in zip(side[priced].tolist(), found.cells[priced].tolist(), strict=True):
-            members[line].append(cell)
-    groups = ((group, int(prices[line])) for line, group in members.items())
-    return _answer(board, found.cells[matched], groups)._replace(witness=(matched, prices))
-
-
-def line_prices(found: Lines, weights: Integers, matched: Flags, size: int) -> Integers:
-    """The duals of a maximum-weight matching: each cell's two lines pay for its weight.
-
-    A matched cell's weight starts on its left line, and shifts right only as far as it must. This
-    settles because no alternating path or cycle gains weight.
-    """
-    prices = np.zeros(2 * size, dtype=np.int64)
-    for _ in range(int(matched.sum()) + 2):
-        prices[found.left[matched]] = weights[matched] - prices[found.right[matched]]
-        owed = weights - prices[found.left]
-        if (owed <= prices[found.right]).all():
-            break
-        np.maximum.at(prices, found.right, owed)
-    return prices
-
-
-def answer_from_sides(board: Board, found: TwoSides, shared: Integers, kept: Flags) -> Answer:
-    """The kept cells. Conflict i is priced shared[i], and each cell pays for the rest of itself."""
-    rest = board.ravel().clip(min=0)
-    for side in (found.left, found.right):
-        np.subtract.at(rest, side, shared)
-    used, alone = np.flatnonzero(shared), np.flatnonzero(rest)
-    ends = np.stack([found.left[used], found.right[used]], axis=1).tolist()
-    groups = [
-        *zip(ends, shared[used].tolist(), strict=True),
-        *zip(alone[:, None].tolist(), rest[alone].tolist(), strict=True),
-    ]
-    return _answer(board, np.flatnonzero(kept & (board.ravel() >= 0)), groups)._replace(
-        witness=(shared, kept)
+def of_model(model: Plain, certificate: Certificate) -> Certificate:
+    """Prices on the model's constraints as the rules take them: on groups of cells."""
+    system, denominator, cell = (
+        model.system,
+        int(certificate["denominator"]),
+        list[Any](model.outputs),
     )
-
-
-def _answer(board: Board, placed: Integers, groups: Iterable[tuple[list[int], int]]) -> Answer:
-    solution, columns = np.zeros(board.shape, dtype=bool), board.shape[1]
-    solution.ravel()[placed] = True
-    cliques = [
-        {"cells": [[it // columns, it % columns] for it in group], "price": cost}
-        for group, cost in groups
+    groups = [
+        (system.constraints[it["constraint"]].variables, int(it["price"]))
+        for it in certificate["rows"]
     ]
-    return Answer(solution, {"cliques": cliques})
+    groups += [(it["literals"], int(it["price"])) for it in certificate["cliques"]]
+    unpaid = Counter({it: weight * denominator for weight, it in (system.objective or Sum()).terms})
+    for variables, cost in groups:
+        unpaid.subtract(dict.fromkeys(variables, cost))
+    groups += [([it], rest) for it, rest in unpaid.items() if rest > 0]
+    priced = [{"cells": [list(cell[it]) for it in group], "price": cost} for group, cost in groups]
+    return {"cliques": priced} | ({"denominator": denominator} if denominator > 1 else {})
+
+
+def plain_model(piece: Piece, board: Board) -> Plain:
+    """The model of `cpsat`, with no CP-SAT. Cells are declared along the board's longer side."""
+    free = cells(board >= 0)
+    if not piece.rays and board.shape[1] > board.shape[0]:
+        free.sort(key=lambda it: it[::-1])
+    choices: Any = {it: (name("piece", it), int(board[it])) for it in free}
+    return packing(choices, covering(piece, board), REASONS)

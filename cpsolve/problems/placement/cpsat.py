@@ -4,15 +4,8 @@ from ortools.sat.python import cp_model
 
 from cpsolve.derive.model import Model
 from cpsolve.grid.cells import Board, cells, name
-from cpsolve.problems.placement.cliques import covering
+from cpsolve.problems.placement.cliques import REASONS, covering
 from cpsolve.problems.placement.rules import Piece
-
-REASONS = {
-    "piece": "true where a piece stands on that free cell",
-    "line": "the cells of one ray between walls hold at most one piece",
-    "cluster": "cells that are all a step apart hold at most one piece",
-    "solution": "pieces stand on the cells whose variables are true",
-}
 
 
 def one_per_clique(piece: Piece, board: Board) -> Model:

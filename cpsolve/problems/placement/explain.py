@@ -1,10 +1,11 @@
 """A placement, and the structure of its board, as a picture and in words."""
 
+from fractions import Fraction
+
 from cpsolve.core.picture import Link, Picture, drawn_links
 from cpsolve.core.text import listing, plural, shorten
 from cpsolve.core.types import Certificate
 from cpsolve.grid.cells import Board, Solution, cells
-from cpsolve.problems.placement import structure
 from cpsolve.problems.placement.formats import draw, is_weighted
 from cpsolve.problems.placement.rules import Piece, count_free
 
@@ -26,40 +27,26 @@ def picture(board: Board, placed: Solution, certificate: Certificate | None) -> 
     labels = {cell: str(board[cell]) for cell in cells(board >= 0)} if weighted else {}
     if certificate is None:
         return Picture(draw(board, placed), caption, labels=labels)
-    cliques = certificate["cliques"]
+    cliques, denominator = certificate["cliques"], certificate.get("denominator", 1)
+    priced = weighted or denominator > 1
     groups = f"{plural(len(cliques), 'group')} of cells that all attack each other"
     proof = (
         f"{groups} hold every free cell, and each takes at most one piece, so at most {value:,} fit"
     )
-    if weighted:
+    if priced:
+        rounded = " rounded down" * (denominator > 1)
         proof = (
             f"{groups} are priced so that those on a cell pay for its weight; each takes at most "
-            f"one piece, so nothing beats the sum of the prices, {value}"
+            f"one piece, so nothing beats the sum of the prices{rounded}, {value}"
         )
 
     def link(members: list[list[int]], price: int) -> Link:
         group = [(row, column) for row, column in members]
-        return Link(group, shorten(" ".join(map(str, group)), 60) + f": price {price}" * weighted)
+        return Link(
+            group,
+            shorten(" ".join(map(str, group)), 60)
+            + f": price {Fraction(price, denominator)}" * priced,
+        )
 
     links = drawn_links(board.size, (link(it["cells"], it["price"]) for it in cliques))
     return Picture(draw(board, placed), caption, proof, labels, links=links)
-
-
-def finding(piece: Piece, board: Board) -> Link:
-    """Which reformulation the board allows, with the cells that rule one out."""
-    found, weighted = structure.find(piece, board), is_weighted(board)
-    if isinstance(found, structure.Lines):
-        along = listing((str(list(ray)) for ray in found.rays), "or")
-        model = "a maximum-weight matching" if weighted else "a matching"
-        return Link(
-            [], f"cells conflict exactly when they share a line along {along}, so this is {model}"
-        )
-    if isinstance(found, structure.TwoSides):
-        model = "this is a minimum cut" if weighted else "Kőnig's theorem applies"
-        return Link(
-            [],
-            f"the conflicts are bipartite: each joins two cells on opposite sides, so {model}",
-        )
-    cycle = shorten(" – ".join(map(str, found.cells)), 400)
-    odd = f"{cycle} is an odd cycle of {len(found.cells)} attacks"
-    return Link(found.cells, f"the conflicts are not bipartite: {odd}, so CP-SAT has to search")

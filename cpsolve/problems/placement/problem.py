@@ -1,19 +1,19 @@
 """The `Problem` that a description stands for, with its table of methods."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from cpsolve.core.method import Build, Make, Method, Source
 from cpsolve.core.problem import Problem
+from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most
 from cpsolve.grid.cells import Board
 from cpsolve.grid.inputs import GridInputs
 from cpsolve.grid.rules import GridRules
 from cpsolve.problems import methods
-from cpsolve.problems.methods import own_methods, ready
-from cpsolve.problems.placement import boards, counting, explain, formats, masks, rules
+from cpsolve.problems.methods import own_methods
+from cpsolve.problems.placement import boards, cliques, explain, formats, network, rules
 from cpsolve.problems.placement.description import Description
 from cpsolve.problems.placement.rules import Piece, count_free
 
@@ -36,13 +36,11 @@ def problem(described: Description, definition: str) -> Problem:
     )
     families, example = partial(boards.families, alphabet), form.rows(_example(described))
     model = Source("cpsat", "one per clique", partial(_cpsat, piece), partial(_beyond_model, piece))
-    cpsat, mip = own_methods([model], own_rules, beyond=partial(_beyond_mip, piece))
-    by_masks = Method(
-        "bitmask",
-        "profile DP or backtracking",
-        ready(partial(masks.dp_or_search, piece, masks.MOST_WORK)),
-        partial(masks.beyond, piece),
+    cpsat, mip = own_methods(
+        [model], own_rules, cliques.of_model, beyond=partial(_beyond_mip, piece)
     )
+    plain = Source("cpsat", "one per clique", partial(_plain, piece), partial(_beyond_masks, piece))
+    by_masks = partial(methods.derived, "bitmask", plain, own_rules, prove=False, ordered=True)
     networkx = Method(
         "networkx", "matching or cut", partial(_networkx, piece), model.beyond, "graph"
     )
@@ -55,19 +53,19 @@ def problem(described: Description, definition: str) -> Problem:
         quick_cells=2500 if len(piece.steps) + len(piece.rays) <= 8 else 0,
     )
     # Where it is quick, the DP is a surer referee than a search whose time nobody can foretell.
-    brief_masks = replace(by_masks, load=ready(partial(masks.dp_or_search, piece, 5_000_000)))
+    brief_masks = by_masks(Question(), most_work=5_000_000)
     best = Problem(
         name=name,
         statement=f"Place the most pieces, or the heaviest, {explain.statement(piece)}",
         inputs=GridInputs(form, judge, example, families, alphabet.simpler, alphabet.values),
         rules=own_rules,
         models=[model],
-        methods=(by_masks, cpsat, mip, networkx, flow),
+        methods=(by_masks(Question()), cpsat, mip, networkx, flow),
         preferred=("flow", "cpsat"),
         referees=(flow, brief_masks, cpsat),
-        counter=partial(counting.counter, piece),
+        counter=by_masks,
         mistakes=partial(boards.mistakes, piece),
-        finding=partial(explain.finding, piece),
+        finding=partial(network.finding, piece),
         definition=definition,
     )
     return methods.counting(best, task.pieces, task.optimal_only, task.modulus) if task else best
@@ -79,16 +77,20 @@ def _cpsat(piece: Piece) -> Make:
     return partial(one_per_clique, piece)
 
 
-def _networkx(piece: Piece) -> Build:
-    from cpsolve.problems.placement.graph import found_model
+def _plain(piece: Piece) -> Make:
+    return partial(cliques.plain_model, piece)
 
-    return partial(found_model, piece)
+
+def _networkx(piece: Piece) -> Build:
+    from cpsolve.engines.graphs import OnArrays
+
+    return partial(network.found_model, piece, OnArrays())
 
 
 def _flow(piece: Piece) -> Build:
-    from cpsolve.problems.placement.flow import found_model
+    from cpsolve.engines import flow
 
-    return partial(found_model, piece)
+    return partial(network.found_model, piece, flow)
 
 
 def _example(described: Description) -> Board:
@@ -102,6 +104,10 @@ def _example(described: Description) -> Board:
 def _beyond_model(piece: Piece, board: Board, most: int = 1_000_000) -> str | None:
     offsets = len(piece.steps) + len(piece.rays)
     return at_most(most, count_free(board) * offsets, "free cells times offsets")
+
+
+def _beyond_masks(piece: Piece, board: Board) -> str | None:
+    return at_most(1_000 if piece.rays else 40_000, count_free(board), "free cells")
 
 
 def _beyond_mip(piece: Piece, board: Board) -> str | None:

@@ -76,7 +76,7 @@ def score(piece: Piece, board: Board, placed: Solution) -> int:
 def bound(piece: Piece, board: Board, certificate: Certificate) -> int:
     """A clique holds one piece at most, and the cliques on a cell pay for its weight.
 
-    So no placement weighs more than all the prices together.
+    So no placement weighs more than all the prices together. They may have a denominator.
     """
     steps = {*piece.steps, *((-down, -right) for down, right in piece.steps)}
     families: list[Any] = [lines(board, ray).reshape(board.shape).tolist() for ray in piece.rays]
@@ -85,7 +85,10 @@ def bound(piece: Piece, board: Board, certificate: Certificate) -> int:
     def in_line(group: Iterable[Cell]) -> bool:
         return any(len({line[r][c] for r, c in group}) == 1 for line in families)
 
-    for clique in part(certificate, "cliques"):
+    cliques = part(certificate, "cliques")
+    if (denominator := price(certificate.get("denominator", 1))) < 1:
+        raise RuleError("its denominator is not positive")
+    for clique in cliques:
         group, cost = _read_clique(clique, weights)
         for one, other in () if in_line(group) else combinations(group, 2):
             if (other[0] - one[0], other[1] - one[1]) not in steps and not in_line((one, other)):
@@ -94,9 +97,9 @@ def bound(piece: Piece, board: Board, certificate: Certificate) -> int:
         for cell in group:
             paid[cell] += cost
     for cell in ((r, c) for r, row in enumerate(weights) for c, it in enumerate(row) if it > 0):
-        if paid[cell] < weights[cell[0]][cell[1]]:
+        if paid[cell] < weights[cell[0]][cell[1]] * denominator:
             raise RuleError(f"the cliques on the cell {cell} do not pay for its weight")
-    return total
+    return total // denominator
 
 
 def _read_clique(clique: Any, weights: list[list[int]]) -> tuple[list[Cell], int]:

@@ -11,7 +11,7 @@ from cpsolve.grid.cells import Board
 from cpsolve.grid.inputs import GridInputs
 from cpsolve.grid.rules import GridRules
 from cpsolve.problems import pieces
-from cpsolve.problems.methods import own_methods, ready
+from cpsolve.problems.methods import derived, own_methods, ready
 from cpsolve.problems.seating import boards, explain, formats, masks, rules
 
 # A solver's library loads only when a method needs it.
@@ -41,10 +41,15 @@ def _mistakes() -> Sequence[Mistake]:
     return mistakes()
 
 
-def _counter(question: Question) -> Method:
-    from cpsolve.problems.placement import counting, rules
+def _plain() -> Make:
+    from cpsolve.problems.seating.counting import plain_model
 
-    return counting.counter(rules.Piece(steps=((0, 1), (1, -1), (1, 1))), question)
+    return plain_model
+
+
+def _counter(question: Question) -> Method:
+    source = Source("cpsat", "independent set", _plain, _beyond_model)
+    return derived("bitmask", source, _RULES, question, prove=False)
 
 
 def _beyond_model(board: Board) -> str | None:

@@ -4,7 +4,8 @@ import numpy as np
 
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.core.types import Flags, Integers
-from cpsolve.engines.flow import Bipartite, matching_and_cover
+from cpsolve.engines.arrays import Bipartite
+from cpsolve.engines.flow import matching_and_cover
 from cpsolve.grid.cells import Board
 from cpsolve.problems.seating import legends
 

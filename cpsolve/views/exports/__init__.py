@@ -19,6 +19,7 @@ WRITERS: dict[str, tuple[MethodKind, Callable[[Header, Reformulation], Written]]
     "cpsat": ("constraints", constraints.cpsat),
     "graphml": ("graph", graphs.graphml),
     "dimacs": ("graph", graphs.dimacs),
+    "dimacs-graph": ("graph", graphs.dimacs_graph),
 }
 
 

@@ -2,8 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
+from cpsolve.core.errors import InputError, ReachError
 from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Legend, Part
 from cpsolve.core.method import Reformulation
+from cpsolve.core.text import printable
 from cpsolve.views.exports.written import Header, Written, commented
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ def graphml(header: Header, built: Reformulation) -> Written:
 
     graph, warning = as_networkx(header, built), None
     weights = [(it, key) for *_, it in graph.edges(data=True) for key in it.keys() & _WEIGHTS]
-    if any(edge[key] >= 2**63 for edge, key in weights):
+    if any(abs(edge[key]) >= 2**63 for edge, key in weights):
         warning = "capacities pass 64 bits, GraphML's widest integer, so they are decimal strings"
         graph.graph["warning"] = warning
         for edge, key in weights:
@@ -40,30 +42,92 @@ def as_networkx(header: Header, built: Reformulation) -> "nx.Graph[int]":
     legend = built.legend(None)
     goal, vertices, edges = _read(legend)
     number = {part.name: index for index, (_, part) in enumerate(vertices)}
-    is_cut = goal.optimum == "minimum cut"
-    graph: nx.Graph[int] = nx.DiGraph() if is_cut else nx.Graph()
-    graph.graph.update(name=header.title, answer=str(goal))
+    is_cut, is_flow = goal.optimum == "minimum cut", goal.optimum == "minimum cost"
+    graph: nx.Graph[int] = nx.MultiDiGraph() if is_flow else nx.DiGraph() if is_cut else nx.Graph()
+    graph.graph.update(name=_title(header, goal), answer=str(goal))
     if is_cut:
         graph.graph.update(source=number[SOURCE], sink=number[SINK])
         graph.graph["note"] = "An arc with no capacity is unbounded."
     for family, part in vertices:
-        side = {} if is_cut else {"bipartite": int(family != _left_family(legend))}
-        graph.add_node(number[part.name], name=part.name, family=family, **side, **_place(part))
-
+        own = {"bipartite": int(family != _left_family(legend))} if _is_bipartite(legend) else {}
+        if part.weight is not None:
+            own |= {"demand": -part.weight} if is_flow else {"weight": part.weight}
+        graph.add_node(
+            number[part.name], name=printable(part.name), family=family, **own, **_place(part)
+        )
     # Of parallel edges only the heaviest can matter, and it is added last.
     for family, part in sorted(edges, key=lambda it: it[1].weight or 0):
         assert part.ends is not None
         attributes = {"family": family, **_place(part)}
         if part.weight is not None:
-            attributes["capacity" if is_cut else "weight"] = part.weight
+            attributes["capacity" if goal.directed else "weight"] = part.weight
+        if is_flow:
+            attributes["weight"] = part.cost
         graph.add_edge(number[part.ends[0]], number[part.ends[1]], **attributes)
     return graph
+
+
+def dimacs_graph(header: Header, built: Reformulation) -> Written:
+    """A plain graph, with an `n` line for each vertex that has a weight."""
+    goal, vertices, edges = _read(built.legend(None))
+    if "independent set" not in goal.optimum:
+        raise InputError("this format holds a conflict graph; leave --method out")
+    number = {part.name: index for index, (_, part) in enumerate(vertices, 1)}
+    body = [f"p edge {len(vertices)} {len(edges)}"]
+    body += [f"n {number[it.name]} {it.weight}" for _, it in vertices if it.weight is not None]
+    body += [f"e {number[it.ends[0]]} {number[it.ends[1]]}" for _, it in edges if it.ends]
+    return commented("c", [_title(header, goal), str(goal), *_node_names(number)], body)
+
+
+def _dimacs_costs(header: Header, legend: Legend) -> Written:
+    goal, vertices, edges = _read(legend)
+    number = {part.name: index for index, (_, part) in enumerate(vertices, 1)}
+    body = [f"p min {len(vertices)} {len(edges)}"]
+    body += [f"n {number[it.name]} {it.weight}" for _, it in vertices if it.weight]
+    body += [
+        f"a {number[it.ends[0]]} {number[it.ends[1]]} 0 {it.weight} {it.cost}"
+        for _, it in edges
+        if it.ends
+    ]
+    warning = _width_warning(sum(abs(it.cost or 0) for _, it in edges))
+    return commented("c", [header.title, str(goal), *_node_names(number)], body, warning)
+
+
+def _title(header: Header, goal: GraphGoal) -> str:
+    plain = "independent set" in goal.optimum
+    return f"{header.title.rpartition(', the ')[0]}, the conflict graph" if plain else header.title
+
+
+def _node_names(number: dict[str, int]) -> list[str]:
+    return [
+        f"node {index} is {' '.join(printable(name).split())}" for name, index in number.items()
+    ]
+
+
+def _width_warning(largest: int) -> str | None:
+    bits = 64 if largest >= 2**63 else 32
+    return (
+        f"the numbers pass {bits} bits, and many DIMACS readers wrap or round them"
+        if largest >= 2**31
+        else None
+    )
+
+
+def _is_bipartite(legend: Legend) -> bool:
+    sides = sum(it.kind == "vertex" for it in legend.groups)
+    return sides == 2 and legend.goal is not None and "matching" in legend.goal.optimum
 
 
 def dimacs(header: Header, built: Reformulation) -> Written:
     """A maximum-flow problem; for a weighted matching, a minimum-cost flow problem."""
     legend = built.legend(None)
     goal, vertices, edges = _read(legend)
+    if "independent set" in goal.optimum:
+        return dimacs_graph(header, built)
+    if goal.optimum == "minimum cost":
+        return _dimacs_costs(header, legend)
+    if not (goal.directed or _is_bipartite(legend)):
+        raise ReachError("DIMACS has no form for a matching that is not bipartite; use graphml")
     names = [SOURCE, SINK, *(it.name for _, it in vertices if it.name not in (SOURCE, SINK))]
     number = {name: index for index, name in enumerate(names, 1)}
     arcs: list[Arc] = [(*it.ends, it.weight, 0) for _, it in edges if it.ends]
@@ -76,7 +140,13 @@ def dimacs(header: Header, built: Reformulation) -> Written:
     unbounded = sum(capacity or 0 for _, _, capacity, _ in arcs) + 1
     if goal.optimum == "maximum-weight matching":
         arcs.append((SOURCE, SINK, len(vertices), 0))  # for the units that are better unmatched
-        conversion, largest = "answer = -(minimum cost)", -sum(cost for *_, cost in arcs)
+        plain = (goal.offset, goal.sign) == (0, 1)
+        conversion = (
+            "answer = -(minimum cost)"
+            if plain
+            else str(GraphGoal("minimum cost", goal.offset, -goal.sign))
+        )
+        largest = -sum(cost for *_, cost in arcs)
         body = [f"p min {len(names)} {len(arcs)}", f"n 1 {len(vertices)}", f"n 2 {-len(vertices)}"]
         body += [f"a {number[u]} {number[v]} 0 {capacity} {cost}" for u, v, capacity, cost in arcs]
     else:
@@ -86,16 +156,8 @@ def dimacs(header: Header, built: Reformulation) -> Written:
         body += [
             f"a {number[u]} {number[v]} {unbounded if it is None else it}" for u, v, it, _ in arcs
         ]
-    warning = None
-    if largest >= 2**31:
-        bits = 64 if largest >= 2**63 else 32
-        warning = f"the numbers pass {bits} bits, and many DIMACS readers wrap or round them"
-    comments = [
-        header.title,
-        conversion,
-        *(f"node {index} is {name}" for name, index in number.items()),
-    ]
-    return commented("c", comments, body, warning)
+    comments = [header.title, conversion, *_node_names(number)]
+    return commented("c", comments, body, _width_warning(largest))
 
 
 def _read(legend: Legend) -> tuple[GraphGoal, list[tuple[str, Part]], list[tuple[str, Part]]]:

@@ -48,7 +48,7 @@ def test_every_method_agrees_with_enumeration(batch):
             if result.method in ("flow", "networkx"):
                 assert result.status in ("certified", "skipped")
             else:
-                assert (result.status, result.value) == ("optimal", max(placements.values()))
+                assert (result.final, result.value) == (True, max(placements.values()))
 
 
 @pytest.mark.parametrize("method", ["bitmask", "cpsat"])
@@ -99,15 +99,14 @@ def test_the_rules_accept_exactly_the_valid_placements():
                     problem.rules.score(board, mark(board.shape, pair))
 
 
-def test_an_odd_cycle_is_shown_exactly_when_no_certificate_is():
+def test_an_odd_cycle_is_shown_exactly_when_no_graph_applies():
     cycles = 0
     for seed in range(200):
         rules, rows, placements = random_case(seed)
         result = cpsolve.solve(rules, rows)
         cycle = result.problem.finding(result.board).cells
-        assert (result.method, result.status) == (
-            ("cpsat", "optimal") if cycle else ("flow", "certified")
-        )
+        assert result.method == ("cpsat" if cycle else "flow")
+        assert result.status == "certified" or cycle
         if cycle:
             cycles += 1
             assert len(set(cycle)) == len(cycle)
@@ -212,7 +211,7 @@ def test_oeis_table_of_seatings():
 )
 @pytest.mark.parametrize("method", ["bitmask", "cpsat"])
 def test_a_count_beyond_reach_is_refused(name, symbol, method):
-    with pytest.raises(NoVerdictError, match="its reach is"):
+    with pytest.raises(NoVerdictError, match="its reach"):
         cpsolve.count(name, [symbol * 30] * 30, method, time_limit=20)
 
 
@@ -236,5 +235,5 @@ def test_a_few_pieces_are_counted_on_a_board_too_wide_for_the_dp():
     ],
 )
 def test_a_search_too_deep_or_a_list_too_long_is_refused(ray, rows, question):
-    with pytest.raises(NoVerdictError, match=r"too many|its reach is"):
+    with pytest.raises(NoVerdictError, match=r"too many|its reach"):
         cpsolve.count({"rays": [ray]}, rows, time_limit=20, **question)

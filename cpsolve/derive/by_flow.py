@@ -1,0 +1,100 @@
+"""The derived cut, flow or matching as an engine, and a model's conflict graph."""
+
+from cpsolve.core.errors import ReachError
+from cpsolve.core.legend import SINK, SOURCE, Legend
+from cpsolve.core.method import IMPOSSIBLE, Answer, Reformulation
+from cpsolve.core.question import Question
+from cpsolve.core.reach import at_most, require
+from cpsolve.derive.graphs import legend, structure
+from cpsolve.derive.graphs.reduce import Reduction
+from cpsolve.derive.graphs.solve import solve
+from cpsolve.derive.legend import Links, family
+from cpsolve.derive.plain import Plain
+from cpsolve.engines import flow
+
+_MOST_BLOSSOM_EDGES = 20_000
+_MOST_CONFLICTS = 5_000_000
+
+
+def by_flow(model: Plain, question: Question) -> Reformulation:
+    if question.counts:
+        raise ReachError("it finds one best solution, and does not count")
+    reduction = Reduction(model.system, model.linear)
+    found = structure.find(reduction.rows())
+    merged = not _is_proved(found) and reduction.merge_cliques()
+    if merged:
+        found = structure.find(reduction.rows())
+    naming = _naming(model, reduction)
+    if isinstance(found, structure.Obstacle):
+        sources = reduction.sources
+
+        def row(place: int) -> str:
+            return (
+                model.system.constraint_name(sources[place]) if sources[place] >= 0 else "a clique"
+            )
+
+        raise ReachError(legend.reason(found, lambda it: naming.variable(it)[0], row))
+    if not _is_proved(found):
+        require(at_most(_MOST_BLOSSOM_EDGES, len(found.tails), "edges in a general matching"))
+
+    def run(seconds: float | None) -> Answer:
+        solved = None if reduction.impossible else solve(found, flow)
+        if solved is None:
+            return IMPOSSIBLE
+        return Answer(reduction.values(solved), reduction.certificate(solved), witness=solved)
+
+    def describe(answer: Answer | None) -> Legend:
+        made = legend.of_graph(found, naming, answer.witness if answer else None)
+        steps = [
+            f"{len(reduction.fixings):,} variables are fixed" * bool(reduction.fixings),
+            f"{len(reduction.definitions):,} give way to their definitions"
+            * bool(reduction.definitions),
+            "conflicts are merged into cliques" * merged,
+            legend.summary(found),
+        ]
+        return made._replace(objective="; ".join(filter(None, [*steps, made.objective])))
+
+    return Reformulation(legend.size(found), run, describe)
+
+
+def conflict_graph(model: Plain, question: Question) -> Reformulation:
+    """To be exported, and not solved."""
+    reduction = Reduction(model.system, model.linear)
+    rows = reduction.rows()
+    for (terms, limit, equal), source in zip(reduction.unit, reduction.sources, strict=True):
+        if equal or limit != 1 or any(a < 0 for a, _ in terms):
+            raise ReachError(
+                f"{model.system.constraint_name(source)} is no conflict between variables"
+            )
+    if reduction.impossible:
+        raise ReachError("its fixed variables already break a constraint")
+    require(at_most(_MOST_CONFLICTS, int((rows.sizes * (rows.sizes - 1) // 2).sum()), "conflicts"))
+    naming = _naming(model, reduction)
+
+    def run(seconds: float | None) -> Answer:
+        raise ReachError("a conflict graph is only for export")
+
+    return Reformulation(model.size, run, lambda answer: legend.of_conflicts(rows, naming))
+
+
+def _is_proved(found: structure.Cut | structure.Network | structure.Obstacle) -> bool:
+    """Whether solving it gives prices."""
+    return isinstance(found, structure.Cut) or (
+        isinstance(found, structure.Network) and found.turned is not None
+    )
+
+
+def _naming(model: Plain, reduction: Reduction) -> legend.Naming:
+    links, linear = Links(model), model.linear
+
+    def variable(place: int) -> tuple[str, list[object]]:
+        index = reduction.free[place]
+        name = linear.variables[index]
+        return f"{name}#{index}" if name in (SOURCE, SINK) else name, links.of_variable(index)
+
+    def row(place: int) -> str:
+        source = reduction.sources[place]
+        named = model.system.constraints[source].name if source >= 0 else "clique"
+        return f"{family(named) or 'constraint'}_{place}"
+
+    return legend.Naming(variable, row, reduction.offset(), linear.sense)

@@ -1,0 +1,173 @@
+"""What a derived DP found, in the model's own names."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from cpsolve.core.legend import MOST_TABLE_ENTRIES, Group, Legend, Part, Step, group, leading
+from cpsolve.core.question import Question
+from cpsolve.core.system import Values
+from cpsolve.core.text import plural, shorten
+from cpsolve.derive import legend, wording
+from cpsolve.derive.dp import Dp, sweep
+from cpsolve.derive.dp.classics import Circuit
+from cpsolve.derive.dp.memory import Tracked
+from cpsolve.derive.dp.plan import Route
+from cpsolve.derive.dp.steps import Slot
+from cpsolve.derive.plain import Plain
+
+
+def of_dp(dp: Dp, model: Plain, question: Question, values: Values | None) -> Legend:
+    words, plan, normal = _Words(dp, model), dp.plan, dp.normal
+    widest = {} if dp.search else words.widest()
+    substituted = "each gave way to its definition, which would otherwise be in every state"
+    toured = "by Held and Karp: a state is the mask of the nodes visited, and the last of them"
+    apart = "no constraint joins two of them, so they are solved in turn and combined"
+    if any(len(it.variables) >= 0.9 * len(plan.order) for it in plan.memory.tracked):
+        apart = "they are solved in turn; only a constraint on nearly all variables may join them"
+    groups: list[Group] = [
+        group("state", "substituted", substituted, normal.definitions, words.definition),
+        group("state", "circuits", toured, dp.circuits, words.circuit),
+    ]
+    goal, way_back = legend.goal(model, question), legend.way_back(model, question)
+    if dp.search:
+        how = (
+            "the conflicts reach too far for a DP, so it backtracks over the mask of safe variables"
+        )
+        groups.append(
+            group("bit", "variables", how, range(len(dp.search.variables)), words.searched)
+        )
+        return Legend(groups, goal, way_back)
+    ordered = "the variables as they are taken, each with the states that are left after it"
+    groups += [
+        group("state", "components", apart, plan.routes, words.route),
+        group("state", "order", ordered, range(len(plan.order)), words.taken),
+        group(
+            "bit",
+            "a state",
+            "what it remembers where it is widest",
+            sorted(widest.values(), key=lambda it: it.shift),
+            words.slot,
+        ),
+    ]
+    steps = words.steps(values) if values is not None else ()
+    return Legend(
+        groups,
+        goal,
+        way_back,
+        steps,
+        "the best objective over the variables so far that leaves this state",
+    )
+
+
+class _Words:
+    def __init__(self, dp: Dp, model: Plain) -> None:
+        self.dp, self.plan, self.normal, self.links = dp, dp.plan, dp.normal, legend.Links(model)
+        self.model = model
+
+    def widest(self) -> dict[int, Slot]:
+        bits = [sum(it.bits for it in slots.values()) for slots in self.plan.open_slots()]
+        found = (
+            slots
+            for slots, count in zip(self.plan.open_slots(), bits, strict=True)
+            if count == max(bits)
+        )
+        return dict(next(found, {}))
+
+    def definition(self, entry: tuple[int, Any]) -> Part:
+        text = f"{self.normal.name(entry[0])} = {wording.expression(self.normal.system, entry[1])}"
+        return Part("definition", text, self.links.of_variable(entry[0]))
+
+    def circuit(self, it: Circuit) -> Part:
+        text = f"{self.normal.source_name(it.source)}: {len(it.cities)} nodes, {it.states:,} states"
+        return Part("circuit", text, self._keys(it.variables))
+
+    def route(self, it: Route) -> Part:
+        first = self.normal.name(it.variables[0])
+        count, bits = plural(len(it.variables), "variable"), plural(int(it.widths.max()), "bit")
+        text = f"{count} from {first}, {it.how}: {bits} at most"
+        return Part("component", text, self._keys(it.variables))
+
+    def taken(self, place: int) -> Part:
+        variable, states = self.plan.order[place], self.plan.states[place : place + 1]
+        text = f"{place + 1}. {self.normal.name(variable)}" + "".join(
+            f": {plural(it, 'state')}" for it in states
+        )
+        return Part("step", text, self.links.of_variable(variable))
+
+    def searched(self, place: int) -> Part:
+        assert self.dp.search is not None
+        variable = self.dp.search.variables[place]
+        return Part(
+            "bit",
+            f"bit {place}: {self.normal.name(variable)} is still safe",
+            self.links.of_variable(variable),
+        )
+
+    def slot(self, it: Slot) -> Part:
+        where = f"bit {it.shift}" if it.bits == 1 else f"bits {it.shift}–{it.shift + it.bits - 1}"
+        if not isinstance(it.holds, Tracked):
+            variable, place = it.holds
+            value = self.normal.values[variable][place]
+            text = f"{self.normal.name(variable)} can no longer be {value}"
+            return Part("bit", f"{where}: {text}", self.links.of_variable(variable))
+        source, own, variables, used = it.holds
+        if source < 0:
+            return Part("bit", f"{where}: the sum so far in a choice", self._keys(variables))
+        original = self.normal.system.constraints[source]
+        formula = shorten(wording.constraint(self.normal.system, original), 80)
+        what = {
+            "at_most_one": "one is taken",
+            "exactly_one": "one is taken",
+            "linear": "the sum so far",
+        }
+        text = (
+            f"the value {used} is used"
+            if used is not None
+            else what.get(own.kind, "what is still needed")
+        )
+        named = f"{original.name}: " * bool(original.name)
+        return Part("bit", f"{where}: {text} in {named}{formula}", self._keys(variables))
+
+    def steps(self, values: Values) -> Iterator[Step]:
+        """The sweep again, followed along the solution."""
+        plan, sense = self.plan, self.normal.system.sense
+        best, state, marks = np.zeros(1, dtype=np.int64), 0, dict[Any, str]()
+        outputs = self.model.outputs if self.model.choices is not None else {}
+        run = zip(plan.order, sweep.layers(plan.steps), plan.gains, plan.open_slots(), strict=False)
+        for variable, layer, gains, slots in run:
+            if variable >= len(values):
+                return  # the solution does not record the variables that were added for the DP
+            value = values[variable]
+            tag = self.normal.values[variable].index(value) << layer.source_bits | state
+            state, best = (
+                int(layer.targets[layer.tags == tag][0]),
+                sweep.best_of(layer, best, gains)[1],
+            )
+            true = [
+                key for key in self.links.direct.get(variable, ()) if outputs[key].value(values)
+            ]
+            marks = marks | {key: "●" for key in true if isinstance(key, tuple)}
+            mask, shown = (
+                int(layer.states[state]),
+                {state, *best.argsort()[-MOST_TABLE_ENTRIES:].tolist()},
+            )
+            table = leading(((int(layer.states[it]), int(best[it])) for it in shown), mask)
+            bits: list[Any] = [()] * max(plan.width, 1)
+            for slot in slots.values():
+                bits[slot.shift : slot.shift + slot.bits] = [self.slot(slot).cells] * slot.bits
+            title = f"{self.normal.name(variable)} = {value}"
+            yield Step(
+                title,
+                mask,
+                bits,
+                sense * int(best[state]),
+                marks,
+                [(m, sense * v) for m, v in table],
+            )
+
+    def _keys(self, variables: list[int]) -> list[Any]:
+        return list(
+            dict.fromkeys(key for it in variables[:400] for key in self.links.of_variable(it))
+        )

@@ -1,0 +1,58 @@
+"""Two colours for vertices, where each edge asks for the same colour or for different ones."""
+
+from collections import deque
+from collections.abc import Iterable
+
+import numpy as np
+
+from cpsolve.core.types import Flags, Integers
+
+
+def two_colours(
+    count: int, one: Integers, other: Integers, differ: Flags, guesses: Iterable[Flags] = ()
+) -> Flags | list[int]:
+    """The colours, or a cycle along which an odd number of edges ask for different ones."""
+    for guess in guesses:
+        if (guess[one] ^ guess[other] == differ).all():
+            return guess
+    # Each round hangs every tree's root from its least neighbour, so trees merge by the million.
+    root, colour = np.arange(count), np.zeros(count, dtype=bool)
+    low, high, apart = one, other, differ
+    while len(low):
+        low, high = np.minimum(low, high), np.maximum(low, high)
+        link = 2 * root + colour
+        np.minimum.at(link, high, 2 * low + apart)
+        root, colour = link >> 1, (link & 1).astype(bool)
+        while (root[root] != root).any():
+            root, colour = root[root], colour ^ colour[root]
+        low, high, apart = root[low], root[high], apart ^ colour[low] ^ colour[high]
+        if (clashing := (low == high) & apart).any():
+            return _odd_cycle(int(low[clashing].min()), count, one, other, differ)
+        between = low != high
+        low, high, apart = low[between], high[between], apart[between]
+    return colour
+
+
+def _odd_cycle(start: int, count: int, one: Integers, other: Integers, differ: Flags) -> list[int]:
+    """Breadth first, until an edge disagrees with the colours that its ends already have."""
+    tails = np.concatenate([one, other])
+    order = tails.argsort(kind="stable")
+    heads, flips = np.concatenate([other, one])[order], np.tile(differ, 2)[order]
+    starts = np.searchsorted(tails[order], np.arange(count + 1))
+    parent, colour, queue = {start: start}, {start: False}, deque([start])
+    while True:
+        vertex = queue.popleft()
+        own = slice(starts[vertex], starts[vertex + 1])
+        for near, flip in zip(heads[own].tolist(), flips[own].tolist(), strict=True):
+            if near not in colour:
+                colour[near], parent[near] = colour[vertex] ^ flip, vertex
+                queue.append(near)
+            elif colour[near] != colour[vertex] ^ flip:
+                up, down = [vertex], [near]
+                for path in (up, down):
+                    while path[-1] != start:
+                        path.append(parent[path[-1]])
+                while len(up) > 1 and len(down) > 1 and up[-2] == down[-2]:
+                    up.pop()
+                    down.pop()
+                return up[::-1] + down[:-1]

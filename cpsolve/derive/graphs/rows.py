@@ -1,0 +1,85 @@
+"""Rows with coefficients of ±1 on booleans, in arrays, so that millions of them are no burden."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from cpsolve.core.system import Terms
+from cpsolve.core.types import Flags, Integers
+
+
+class Rows(NamedTuple):
+    """Maximise the weight of the true variables. Entries are sorted by their row."""
+
+    weights: Integers  # of each variable
+    row: Integers  # of each entry
+    variable: Integers
+    sign: Integers
+    limits: Integers  # of each row
+    equal: Flags
+
+    @classmethod
+    def of(cls, weights: Sequence[int], rows: Sequence[tuple[Terms, int, bool]]) -> "Rows":
+        entries = np.array(list(chain.from_iterable(it[0] for it in rows)), dtype=np.int64).reshape(
+            -1, 2
+        )
+        row = np.repeat(np.arange(len(rows)), np.array([len(it[0]) for it in rows], dtype=int))
+        limits, equal = (
+            np.array([it[part] for it in rows], dtype=kind)
+            for part, kind in ((1, np.int64), (2, bool))
+        )
+        return cls(
+            np.array(weights, dtype=np.int64), row, entries[:, 1], entries[:, 0], limits, equal
+        )
+
+    @classmethod
+    def packing(cls, weights: Integers, row: Integers, variable: Integers) -> "Rows":
+        """At most one of the variables of each row."""
+        count = int(row[-1]) + 1 if len(row) else 0
+        ones = np.ones(len(row), dtype=np.int8)
+        return cls(
+            weights, row, variable, ones, np.ones(count, dtype=np.int8), np.zeros(count, dtype=bool)
+        )
+
+    @property
+    def sizes(self) -> Integers:
+        return np.bincount(self.row, minlength=len(self.limits))
+
+    @property
+    def degrees(self) -> Integers:
+        return np.bincount(self.variable, minlength=len(self.weights))
+
+    @property
+    def is_packing(self) -> bool:
+        return bool((self.sign == 1).all() and (self.limits == 1).all() and not self.equal.any())
+
+    def members(self, row: int) -> Integers:
+        return self.variable[slice(*np.searchsorted(self.row, [row, row + 1]))]
+
+    def only(self, kept: Flags) -> "Rows":
+        """The other rows are left empty, so that all keep their numbers."""
+        entries = kept[self.row]
+        return self._replace(
+            row=self.row[entries], variable=self.variable[entries], sign=self.sign[entries]
+        )
+
+    def without_contained(self) -> "Rows":
+        """A packing less the rows that lie within one of their variables' two longest."""
+        rows = self
+        while rows.degrees.max(initial=0) > 2:
+            rank = rows.sizes * len(rows.limits) - np.arange(len(rows.limits))  # no two are equal
+            own, longest = rank[rows.row], np.zeros((2, len(rows.weights)), dtype=np.int64)
+            np.maximum.at(longest[0], rows.variable, own)
+            np.maximum.at(longest[1], rows.variable, own * (own < longest[0, rows.variable]))
+            firsts = np.flatnonzero(np.diff(rows.row, prepend=-1))
+            homes, contained = longest[:, rows.variable], np.zeros(len(rank), dtype=bool)
+            for home in homes:
+                shared = np.repeat(home[firsts], np.diff(firsts, append=len(home)))
+                inside = (homes == shared).any(axis=0) & (shared > own)
+                contained[rows.row[firsts]] |= np.logical_and.reduceat(inside, firsts)
+            if not contained.any():
+                break
+            rows = rows.only(~contained)
+        return rows
