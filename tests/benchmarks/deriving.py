@@ -3,6 +3,7 @@
 `ganak` needs `pip install pyganak`. Times include building the model and reading it.
 """
 
+import gc
 import resource
 from itertools import combinations
 from statistics import geometric_mean
@@ -91,4 +92,5 @@ def scale():
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # as in a worker
     main([scale, seating, others, ganak])

@@ -10,8 +10,11 @@ from hypothesis import strategies as st
 
 import cpsolve
 from cpsolve import CpsolveError
+from cpsolve.engines import relabel
 from cpsolve.engines.flow import max_flow
+from cpsolve.jobs.generate import generate
 from cpsolve.problems import find
+from cpsolve.problems.seating import flow
 from tests import boards
 from tests.support import every_method, solved
 
@@ -107,3 +110,20 @@ def test_a_small_solve_loads_nothing_heavy(name):
     heavy = {"ortools.sat", "networkx", "rich", "jinja2", "matplotlib", "cpsolve.views", "psutil"}
     assert "cpsolve.engines.flow" in loaded
     assert heavy.isdisjoint(loaded)
+
+
+@pytest.mark.parametrize("family", ["random", "sparse", "full", "empty", "parity", "corridors"])
+def test_push_and_relabel_agrees_with_the_maximum_flow(family, monkeypatch):
+    seating = find("seating")
+    for seed in range(40):
+        board = generate(seating, family, (1 + seed, 1 + seed * 7 % 31), seed, None)
+        values = [seating.rules.score(board, flow._by_max_flow(board).solution)]
+        answer = flow._by_relabelling(board)
+        values += [seating.rules.score(board, answer.solution)]
+        assert values == [seating.rules.bound(board, answer.certificate)] * 2
+    monkeypatch.setattr(relabel, "_MOST_LEVELS", 10)  # as on a maze, where it gives way
+    board = generate(seating, family, (120, 120), 1, None)
+    answer = flow.konig(board).solve(None)
+    assert seating.rules.score(board, answer.solution) == seating.rules.bound(
+        board, answer.certificate
+    )

@@ -2,33 +2,65 @@
 
 import numpy as np
 
+from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
-from cpsolve.core.types import Flags, Integers
+from cpsolve.core.types import Integers
+from cpsolve.engines import relabel
 from cpsolve.engines.arrays import Bipartite
 from cpsolve.engines.flow import matching_and_cover
 from cpsolve.grid.cells import Board
 from cpsolve.problems.seating import legends
 
+_LEAST_RELABELLED_SIDE = 120  # on a narrower room, NumPy's rounds are too short to pay
+
 
 def konig(board: Board) -> Reformulation:
-    rows, columns = board.shape
-    graph = _conflict_graph(board)
-
-    def pairs(edges: Flags | slice) -> Integers:
-        left, right = graph.left[edges], graph.right[edges]
-        seats = np.empty((len(left), 2, 2), dtype=np.int64)
-        seats[:, 0, 1], seats[:, 0, 0] = np.divmod(left, rows)
-        seats[:, 1, 1], seats[:, 1, 0] = np.divmod(right, rows)
-        return seats
-
     def solve(seconds: float | None) -> Answer:
-        matched, cover = matching_and_cover(graph)
-        return Answer(board & ~cover.reshape(columns, rows).T, {"pairs": pairs(matched)})
+        wide = min(board.shape) >= _LEAST_RELABELLED_SIDE
+        return (_by_relabelling(board) if wide else None) or _by_max_flow(board)
 
-    size = {"vertices": int(np.count_nonzero(board)), "edges": len(graph.left)}
-    return Reformulation(
-        size, solve, lambda answer: legends.of_graph(np.argwhere(board), pairs(slice(None)), answer)
-    )
+    def legend(answer: Answer | None) -> Legend:
+        graph = _conflict_graph(board)
+        return legends.of_graph(
+            np.argwhere(board), _seats(graph.left, graph.right, len(board)), answer
+        )
+
+    left, right = board[:, :-1], board[:, 1:]
+    conflicts = (left & right, left[1:] & right[:-1], left[:-1] & right[1:])
+    size = {
+        "vertices": int(np.count_nonzero(board)),
+        "edges": int(sum(map(np.count_nonzero, conflicts))),
+    }
+    return Reformulation(size, solve, legend)
+
+
+def _by_max_flow(board: Board) -> Answer:
+    graph = _conflict_graph(board)
+    matched, cover = matching_and_cover(graph)
+    pairs = _seats(graph.left[matched], graph.right[matched], len(board))
+    return Answer(board & ~cover.reshape(board.shape[::-1]).T, {"pairs": pairs})
+
+
+def _by_relabelling(board: Board) -> Answer | None:
+    """In a room with a margin of broken seats, each seat has six neighbours at fixed offsets."""
+    seats = np.pad(board.T, 1)
+    height, even = seats.shape[1], np.arange(len(seats))[:, None] % 2 == 1
+    offsets = np.array([side * height + down for side in (1, -1) for down in (0, -1, 1)])
+    left = (seats & even).ravel()
+    if (found := relabel.matching(left, (seats & ~even).ravel(), offsets)) is None:
+        return None
+    mate, seated = found
+    paired = np.flatnonzero(left & (mate >= 0))
+    pairs = _seats(paired, mate[paired], height) - 1
+    return Answer(seated.reshape(seats.shape)[1:-1, 1:-1].T, {"pairs": pairs})
+
+
+def _seats(left: Integers, right: Integers, rows: int) -> Integers:
+    """Pairs of seats that are numbered down each column in turn, as (row, column)."""
+    seats = np.empty((len(left), 2, 2), dtype=np.int64)
+    seats[:, 0, 1], seats[:, 0, 0] = np.divmod(left, rows)
+    seats[:, 1, 1], seats[:, 1, 0] = np.divmod(right, rows)
+    return seats
 
 
 def _conflict_graph(board: Board) -> Bipartite:

@@ -1,0 +1,74 @@
+"""Bipartite matching by push and relabel in NumPy, where neighbours lie at fixed offsets.
+
+Each right vertex has a label: at most its alternating distance to an unmatched right vertex. All
+unmatched left vertices take their lowest neighbour at once, and those that they evict go on. A
+breadth-first search now and then makes the labels exact, and drops those that can reach nothing.
+"""
+
+import numpy as np
+
+from cpsolve.core.types import Flags, Integers
+
+_FAR = 1 << 27
+_MOST_LEVELS = 60_000  # each costs some microseconds however small, so long thin paths are slow
+
+
+def matching(left: Flags, right: Flags, offsets: Integers) -> tuple[Integers, Flags] | None:
+    """Each vertex's mate or -1, and a largest independent set. None if its paths are too long.
+
+    No vertex may lie within an offset of either end. Earlier offsets are matched first.
+    """
+    mate = np.full(len(left), -1)
+    for offset in offsets:
+        free = np.flatnonzero(left & (mate < 0))
+        free = free[right[free + offset] & (mate[free + offset] < 0)]
+        mate[free], mate[free + offset] = free + offset, free
+    if left.sum() > right.sum():  # from the smaller side, fewer are doomed to stay unmatched
+        left, right = right, left
+    column, rights, levels = offsets[:, None], np.flatnonzero(right), 0
+    active: Integers
+    active, owner = np.flatnonzero(left & (mate < 0)), np.zeros(len(left), dtype=np.int32)
+    while True:
+        label, unseen = np.full(len(left), _FAR, dtype=np.int32), left.copy()
+        frontier, depth, seen = rights[mate[rights] < 0], 0, 0
+        while len(frontier):
+            label[frontier], depth, seen = depth, depth + 1, seen + len(frontier)
+            if levels + depth > _MOST_LEVELS or depth > _MOST_LEVELS // 10:
+                return None
+            near = (frontier + column).ravel()
+            near = near[unseen[near]]
+            unseen[near] = False
+            frontier = mate[near[_one_each(owner, near)]]
+            frontier = frontier[frontier >= 0]
+        active, levels = np.sort(active[~unseen[active]]), levels + depth
+        if not len(active):
+            return mate, unseen | (label < _FAR)
+        budget = seen // 5 + 200 * depth  # measured: about as long as the search took
+        while len(active) and budget > 0:
+            budget -= len(active) + 100
+            active = _push(active, column, label, mate, owner)
+
+
+def _push(
+    active: Integers, column: Integers, label: Integers, mate: Integers, owner: Integers
+) -> Integers:
+    """One round. Gives the left vertices that are still unmatched."""
+    keys = label[active + column] << 3 | np.arange(len(column), dtype=np.int32)[:, None]
+    lowest = keys.min(axis=0)
+    keys[keys == lowest] = _FAR << 3
+    taken, hopeful = active + column[lowest & 7, 0], lowest >> 3 < _FAR
+    won = _one_each(owner, taken) & hopeful
+    winners, taken = active[won], taken[won]
+    evicted = mate[taken]
+    evicted = evicted[evicted >= 0]
+    mate[evicted], mate[taken], mate[winners] = -1, winners, taken
+    label[taken] = np.minimum((keys.min(axis=0)[won] >> 3) + 1, _FAR)
+    return np.concatenate([active[hopeful & ~won], evicted])
+
+
+def _one_each(owner: Integers, vertices: Integers) -> Flags:
+    """True for just one of each vertex's entries."""
+    entries = np.arange(len(vertices), dtype=np.int32)
+    owner[vertices] = entries
+    won: Flags = owner[vertices] == entries
+    return won
