@@ -153,8 +153,8 @@ def check(
             read = claim_from_json(claim, found.name)
         except OutputError as error:
             return Check(False, str(error), well_formed=False)
-    elif isinstance(claim, list | tuple):
-        read = Claim(drawing=claim)
+    elif isinstance(claim, list | tuple | set | frozenset):
+        read = Claim(drawing=list(claim))
     else:
         raise InputError("a claim is an integer, the rows of a drawn solution, or a result")
     return checking.check(found, instance, read, reference_limit, valid)
@@ -209,7 +209,7 @@ def explain(
     (found, instance), limits = _posed(problem, board, model), Limits(time_limit)
     found = tables.serving(found, method)
     methods = [tables.named(found, method)] if method else explaining.with_the_rest(found)
-    members = MOST_MEMBERS if method or model is not None or _is_bare(problem) else 0
+    members = MOST_MEMBERS if method or found.models[0].digest or _is_bare(problem) else 0
     made = explaining.explain(found, instance, methods, limits, members)
     return Explanation(made.reference, made.formulations, made.finding, limits)
 
@@ -223,7 +223,11 @@ def model(problem: ProblemLike, board: Any, method: str | None = None) -> tuple[
     own = sources[method or found.models[0].name]
     require(own.beyond(instance))
     made = own.load()(instance)
-    return made.cp, made.choices
+    if not own.digest:
+        return made.cp, made.choices
+    from cpsolve.engines.proto import as_variable
+
+    return made.cp, {key: as_variable(made.cp, it) for key, it in made.outputs.items()}
 
 
 def graph(

@@ -109,8 +109,11 @@ class _Maker:
             case "no_overlap":
                 return m.add_no_overlap([self.interval() for _ in range(3)])
             case "no_overlap_2d":
-                # With boxes of no area, CP-SAT lists fewer solutions than it accepts one by one.
-                return m.add_no_overlap_2d(*([self.interval(1) for _ in range(3)] for _ in "xy"))
+                # CP-SAT loses solutions if a box has no area, or two presence literals.
+                across = [self.interval(1) for _ in range(3)]
+                starts = rng.choices(self.numbers + self.flags, k=3)
+                down = [m.new_fixed_size_interval_var(it, 2, "") for it in starts]
+                return m.add_no_overlap_2d(across, down)
             case "cumulative":
                 demands = [1, 2, 1 + self.flags[0]]
                 return m.add_cumulative([self.interval() for _ in range(3)], demands, 2)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -62,6 +63,8 @@ def cli(*arguments, stdin="", **options):
 
 def start_cli(*arguments, **options):
     command = [*CPSOLVE, *map(str, arguments)]
+    # A suite that was started in the background would hand on an ignored Ctrl-C.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     return psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
 
 

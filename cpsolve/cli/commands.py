@@ -22,6 +22,7 @@ COMMANDS = (
     "export",
     "bench",
     "count",
+    "new",
 )
 
 
@@ -43,7 +44,7 @@ class _Commands(click.Group):
 def cpsolve() -> None:
     """Classic bitmask problems, reformulated for CP-SAT and graphs, with checked proofs.
 
-    PROBLEM is one of those that `cpsolve methods` lists, or the path of a rules file. To see the
+    PROBLEM is one of those that `cpsolve methods` lists, or a rules or problem file. To see the
     methods at work, run `cpsolve compare`.
     """
 

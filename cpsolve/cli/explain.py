@@ -46,7 +46,7 @@ def explain(
     options.refuse_to_overwrite_input(html, file)
     if html is None:
         with terminal.progress(problem.name):
-            members = view.MOST_MEMBERS if method or model else 0
+            members = view.MOST_MEMBERS if method or problem.models[0].digest else 0
             explanation = job.explain(problem, board, methods, limits, members)
         view.print_explanation(terminal.console(), explanation)
     else:

@@ -59,7 +59,7 @@ def generate(
     made = make_pack(problem, job.resized(problem, size, reference_limit), seed)
     if others := write_pack(problem, made, pack, layout or "oj", force):
         options.note(f"note: left alone, and no part of this pack: {listing(map(str, others))}")
-    view.print_pack(terminal.console(), made)
+    view.print_pack(terminal.console(), problem, made)
     if made.undefeated:
         options.note(f"No board of this size was found to defeat {listing(made.undefeated)}.")
     return Exit.OK

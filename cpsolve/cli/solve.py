@@ -119,7 +119,8 @@ def _print_all(
             if as_json:
                 options.print_json(result.to_json(case))
             else:
-                lines = [result.text, *map(str, result.solution or ())]
+                picture = result.picture()
+                lines = [result.text, *((picture and picture.lines) or result.solution or ())]
                 print(printable("\n".join(lines)), end="\n\n", flush=True)
         else:
             options.note(f"{where}{plural(count, 'optimal solution' if optimal else 'solution')}.")

@@ -34,14 +34,20 @@ def without_labels(text: str, count: int) -> str:
     return CASE_LABEL.sub(" ", text)
 
 
-def read_answers(text: str, count: int) -> list[int]:
-    """Exactly `count` integers.
+def as_printed(word: str) -> int | str:
+    return int(word) if _INTEGER.fullmatch(word) else word
+
+
+def read_answers(text: str, count: int, impossible: str = "-1") -> list[int | str]:
+    """Exactly `count` integers, or the judge's word for none.
 
     >>> read_answers("Case #1: 4\\nCase #2: 46", 2)
     [4, 46]
     """
     words = without_labels(text, count).split()
-    answers = [integer(word) for word in words[: count + 1]]
+    if count == 1 and words == impossible.split():
+        return [as_printed(impossible)]
+    answers: list[int | str] = [integer(word) for word in words[: count + 1]]
     if len(words) != count:
         found = plural(len(words), "word") if words else "nothing"
         raise OutputError(f"expected {plural(count, 'answer')}, but the output holds {found}")

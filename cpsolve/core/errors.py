@@ -41,3 +41,7 @@ class ModelError(CpsolveError):
     """A user's model raises, is invalid, or returns something else. The message has their line."""
 
     exit_code = Exit.WRONG
+
+
+class ProblemFileError(InputError):
+    """A problem file is at fault, and so no program or answer that it was to judge."""

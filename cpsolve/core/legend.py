@@ -19,6 +19,7 @@ class Part(NamedTuple):
     label: str = ""  # a few characters, to draw on a vertex
     ends: tuple[str, str] | None = None  # of an edge
     weight: int | None = None  # in a network a capacity, where None is unbounded, or a supply
+    uses: Sequence[str] = ()  # the variables of a constraint
     cost: int | None = None  # of an arc in a minimum-cost flow
 
 

@@ -93,6 +93,7 @@ class Method:
     quick_cells: int = 0  # boards up to this size take milliseconds, and need no child process
     source: Source | None = None  # of its model, if it is derived from one
     engine: str = ""  # that the model is then given to
+    turn: float | None = None  # as one default of several, the seconds before the next is tried
 
     @property
     def certifies(self) -> bool:

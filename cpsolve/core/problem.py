@@ -37,10 +37,12 @@ class Rules(Protocol):
     def key(self, instance: Instance, key: Any) -> Key:
         """A key of a user's choices, in its plain form."""
 
-    def candidates(self, instance: Instance, keys: Sequence[Key], most: int) -> Iterator[Any]:
+    def candidates(
+        self, instance: Instance, keys: Callable[[], Sequence[Key]], most: int
+    ) -> Iterator[Any]:
         """Solutions that include every valid one, or a `ReachError` if there are too many.
 
-        `keys` are those of a model, for rules that do not know their own.
+        `keys` gives those of a model, for rules that do not know their own.
         """
 
     def for_model(self, instance: Instance) -> Any:
@@ -69,8 +71,11 @@ class Problem:
     models: Sequence[Source]  # the first is the one to start from
     methods: Sequence[Method]
     question: Question = Question()
-    preferred: Sequence[str] = ("flow",)  # the default is the first that reaches the instance
+    preferred: Sequence[str | Method] = (
+        "flow",
+    )  # the default is the first that reaches the instance
     referees: Sequence[Method] = ()  # in place of those, for an answer to judge others by
+    referee: Callable[[Question], Method] | None = None  # of those, if they are not trusted
     counter: Callable[[Question], Method] | None = None  # if it has a better one than is derived
     mistakes: Callable[[], Sequence[Mistake]] = tuple
     finding: Callable[[Instance], Link] | None = None  # which models it allows, if that varies
@@ -92,7 +97,7 @@ class Problem:
 
     @property
     def defaults(self) -> list[Method]:
-        return list(map(self.method, self.preferred))
+        return [self.method(it) if isinstance(it, str) else it for it in self.preferred]
 
     def method(self, name: str) -> Method:
         for method in self.methods:

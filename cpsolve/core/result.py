@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from cpsolve.core.answers import as_printed
 from cpsolve.core.errors import Exit, InputError, RuleError
 from cpsolve.core.method import Answer, Method
 from cpsolve.core.picture import Picture
@@ -87,9 +88,16 @@ class Result:
         return self.problem.rules.impossible if self.value is None else decimal(self.value)
 
     @property
+    def printed(self) -> int | str:
+        """The same as a number, unless it is a word."""
+        return self.value if self.value is not None else as_printed(self.text)
+
+    @property
     def grounds(self) -> str:
         """What it rests on."""
-        about = {"rules": "a checked certificate", "model": "a certificate about its model"}
+        about = {"rules": "a checked certificate", "model": "a certificate about the model alone"}
+        if self.model and self.method != "brute" and not self.proved_for:
+            return f"by {self.method}; only the model vouches for it"
         return f"by {self.method}, with {about.get(self.proved_for or '', 'no certificate')}"
 
     @property

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from cpsolve.core.types import Instance, Shape
@@ -28,14 +30,25 @@ class Judge:
     boards: int = 1  # in one file, at most
     smallest: Shape = (1, 1)
     reference_seconds: float = REFERENCE_SECONDS  # for our own answer to each board
+    sides: Sequence[int] = ()  # of a square, in rising order, if not every one is sent
+    gives_way: bool = False  # whether sizes shrink once our own answers are slow
 
     def allows(self, shape: Shape) -> bool:
         return shape == self.nearest(shape)
 
+    def shapes(self, most_side: int) -> list[Shape]:
+        """Those that it allows, up to this side, or up to its smallest."""
+        ends = zip(self.smallest, self.largest, strict=True)
+        sides = (range(least, min(most, max(most_side, least)) + 1) for least, most in ends)
+        return list(filter(self.allows, product(*sides)))
+
     def nearest(self, shape: Shape) -> Shape:
         """The shape, brought within the limits."""
         if self.square:
-            return (max(min(max(shape), *self.largest), *self.smallest),) * 2
+            side = max(min(max(shape), *self.largest), *self.smallest)
+            if self.sides and side < self.sides[-1]:
+                side = self.sides[bisect_right(self.sides, side) - 1]
+            return side, side
         limits = zip(shape, self.smallest, self.largest, strict=True)
         return tuple(max(min(side, most), least) for side, least, most in limits)
 

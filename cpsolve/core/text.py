@@ -100,6 +100,6 @@ def listing(names: Iterable[str], joint: str = "and") -> str:
     return f"{', '.join(others)} {joint} {last}" if others else last
 
 
-def decimal(number: int) -> str:
+def decimal(number: int | str) -> str:
     """`str(number)`, which Python refuses past 4,300 digits."""
-    return str(Decimal(number))
+    return number if isinstance(number, str) else str(Decimal(number))

@@ -15,3 +15,7 @@ Cell = tuple[int, int]
 Shape = tuple[int, ...]
 Flags = NDArray[np.bool_]
 Integers = NDArray[np.integer[Any]]
+
+
+def is_cell(key: Key) -> bool:
+    return type(key) is tuple and list(map(type, key)) == [int, int]

@@ -14,6 +14,7 @@ from cpsolve.engines import flow
 
 _MOST_BLOSSOM_EDGES = 20_000
 _MOST_CONFLICTS = 5_000_000
+_BROKEN = "its fixed variables already break a constraint"
 
 
 def by_flow(model: Plain, question: Question) -> Reformulation:
@@ -44,6 +45,8 @@ def by_flow(model: Plain, question: Question) -> Reformulation:
         return Answer(reduction.values(solved), reduction.certificate(solved), witness=solved)
 
     def describe(answer: Answer | None) -> Legend:
+        if reduction.impossible:
+            return Legend([], _BROKEN, "there is no solution")
         made = legend.of_graph(found, naming, answer.witness if answer else None)
         steps = [
             f"{len(reduction.fixings):,} variables are fixed" * bool(reduction.fixings),
@@ -67,7 +70,7 @@ def conflict_graph(model: Plain, question: Question) -> Reformulation:
                 f"{model.system.constraint_name(source)} is no conflict between variables"
             )
     if reduction.impossible:
-        raise ReachError("its fixed variables already break a constraint")
+        raise ReachError(_BROKEN)
     require(at_most(_MOST_CONFLICTS, int((rows.sizes * (rows.sizes - 1) // 2).sum()), "conflicts"))
     naming = _naming(model, reduction)
 

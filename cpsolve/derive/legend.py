@@ -11,7 +11,7 @@ from typing import Any
 from cpsolve.core.errors import ReachError
 from cpsolve.core.legend import Group, Legend, Part, group
 from cpsolve.core.question import Question
-from cpsolve.core.system import BOOLEAN, Constraint, Values
+from cpsolve.core.system import BOOLEAN, Constraint, Sum, Values
 from cpsolve.core.text import listing, shorten
 from cpsolve.core.types import Certificate
 from cpsolve.derive import proof, wording
@@ -27,7 +27,7 @@ class Links:
     def __init__(self, model: Plain) -> None:
         self.system = model.system
         self.direct: defaultdict[int, dict[Any, None]] = defaultdict(dict)
-        for key, output in model.outputs.items() if model.choices is not None else ():
+        for key, output in model.outputs.items():
             for _, variable in output.terms:
                 self.direct[variable][key] = None
 
@@ -116,7 +116,13 @@ def of_model(model: Plain, question: Question, values: Values | None) -> Legend:
     def constraint(index: int) -> Part:
         it = system.constraints[index]
         text = wording.constraint(system, it)
-        return Part(it.name or it.kind, text, links.of_constraint(it), index in tight)
+        return Part(
+            it.name or it.kind,
+            text,
+            links.of_constraint(it),
+            index in tight,
+            uses=list(map(system.variable_name, it.variables[:200])),
+        )
 
     def role(index: int) -> str:
         if model.choices is None:
@@ -138,6 +144,9 @@ def of_prices(model: Plain, certificate: Certificate) -> list[Group]:
     """A checked certificate, as a price on each constraint and clique."""
     system, links, denominator = model.system, Links(model), int(certificate["denominator"])
 
+    rows = dict(zip(proof.row_keys(model.linear), model.linear.rows, strict=True))
+    named = system._replace(names=model.linear.variables)
+
     def cost(entry: Any) -> str:
         share = Fraction(int(entry["price"]), denominator)
         return str(share) if share.denominator <= 12 else f"≈{float(share):.6g}"
@@ -145,9 +154,11 @@ def of_prices(model: Plain, certificate: Certificate) -> list[Group]:
     def row(entry: Any) -> Part:
         if entry["constraint"] < 0:
             return Part("price", f"{cost(entry)} × a variable's domain", ())
-        it = system.constraints[entry["constraint"]]
-        text = f"{cost(entry)} × {f'{it.name}: ' * bool(it.name)}{wording.constraint(system, it)}"
-        return Part("price", text, links.of_constraint(it))
+        it, own = system.constraints[entry["constraint"]], rows[entry["constraint"], entry["row"]]
+        _, terms, limit = own.upper_bounds()[0]
+        side = wording.expression(named, Sum(tuple(terms)))
+        written = f"{f'{it.name}: ' * bool(it.name)}{side} {'=' if own.relation == '=' else '≤'}"
+        return Part("price", f"{cost(entry)} × ({written} {limit})", links.of_constraint(it))
 
     def clique(entry: Any) -> Part:
         variables = [max(it, ~it) for it in entry["literals"]]

@@ -1,7 +1,6 @@
 """A model on the general solvers. Like every engine, they answer with the variables' values."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import islice
 
@@ -11,7 +10,7 @@ from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most, require
-from cpsolve.core.system import BOOLEAN, Values
+from cpsolve.core.system import BOOLEAN, System, Values, total
 from cpsolve.derive import evaluate, legend
 from cpsolve.derive.dp import Dp
 from cpsolve.derive.linear import whole_objective
@@ -23,10 +22,14 @@ _BRIEF = 3_000_000  # states
 MOST_LISTED = 500_000
 # SCIP takes a value within 10^−6 of a whole number for that number.
 MOST_MIP_NUMBER = 10**6
+_BOXES = "no_overlap_2d"
 
 
-def by_cpsat(model: Model, question: Question) -> Reformulation:
-    solve = partial(_count, model, question) if question.counts else partial(cpsat.solve, model.cp)
+def by_cpsat(model: Model, question: Question, most_unsized: int | None = None) -> Reformulation:
+    """`most_unsized` bounds the choices of a count whose size the DP cannot foretell."""
+    require(_blind_spot(model.system, question.counts))
+    count = partial(_count, model, question, most_unsized)
+    solve = count if question.counts else partial(cpsat.solve, model.cp)
 
     def solutions(optimal: bool) -> Iterator[Answer]:
         return map(Answer, listed(model, optimal, None))
@@ -63,6 +66,21 @@ def listed(model: Model, optimal: bool, seconds: float | None, first: int = 1) -
         yield from enumeration.distinct(narrowed.cp, outputs, domains, seconds, first)
 
 
+def _blind_spot(system: System, listing: bool) -> str | None:
+    """Boxes on which CP-SAT's search loses solutions that it accepts one by one."""
+    for index, it in enumerate(system.constraints):
+        spans = list(zip(*[iter(it.arguments)] * 3, strict=False)) if it.kind == _BOXES else []
+        for (*_, gone), (*_, also_gone) in zip(spans, spans[len(spans) // 2 :], strict=False):
+            if gone.terms and also_gone.terms and gone != also_gone:
+                cause = "a box's two intervals have different presence literals"
+                return f"in {system.constraint_name(index)} {cause}, and CP-SAT loses solutions"
+        sizes = (total([end, start.times(-1)]).span(system.domains)[0] for start, end, _ in spans)
+        if listing and min(sizes, default=1) == 0:
+            cause = "a box has no area"
+            return f"in {system.constraint_name(index)} {cause}, and CP-SAT loses solutions"
+    return None
+
+
 def _narrowed(model: Model, optimal: bool, seconds: float | None) -> Model | None:
     """The model of the solutions that are wanted, or None if it is seen to have none."""
     if not optimal:
@@ -76,14 +94,16 @@ def _narrowed(model: Model, optimal: bool, seconds: float | None) -> Model | Non
     return model.requiring(plain, plain.value(best.solution), "optimal")
 
 
-def _count(model: Model, question: Question, seconds: float | None) -> Answer:
-    expected = 0
-    with suppress(ReachError):  # only to decline at once; the count itself owes the DP nothing
-        outputs = list(model.outputs.values())
-        expected = Dp(model.system, outputs, question.uses_scores, _BRIEF).count(
-            question.optimal_only
-        )
-    require(at_most(MOST_LISTED, expected, "solutions to list"))
+def _count(
+    model: Model, question: Question, most_unsized: int | None, seconds: float | None
+) -> Answer:
+    outputs = list(model.outputs.values())
+    try:  # only to decline at once; the count itself owes the DP nothing
+        sizing = Dp(model.system, outputs, question.uses_scores, _BRIEF)
+        beyond = at_most(MOST_LISTED, sizing.count(question.optimal_only), "solutions to list")
+    except ReachError:
+        beyond = at_most(most_unsized, len(outputs), "free cells") if most_unsized else None
+    require(beyond)
     try:
         if _has_no_repeats(model):
             narrowed = _narrowed(model, question.optimal_only, seconds)

@@ -48,6 +48,12 @@ def expression(model: cp_model.CpModel, plain: Sum) -> Any:
     return cp_model.LinearExpr.weighted_sum(variables, weights) + plain.constant
 
 
+def as_variable(model: cp_model.CpModel, plain: Sum) -> Any:
+    """The variable itself where the sum is no more, so that it can serve as a literal."""
+    index = plain.variable
+    return expression(model, plain) if index is None else model.get_int_var_from_proto_index(index)
+
+
 def add_one_of(cp: cp_model.CpModel, cases: Iterable[tuple[Sum, cp_model.Domain]]) -> None:
     picks = []
     for plain, domain in cases:

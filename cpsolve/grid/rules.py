@@ -54,7 +54,9 @@ class GridRules:
             raise RuleError(f"the key {(row, column)} is outside the {rows}×{columns} board")
         return row, column
 
-    def candidates(self, instance: Board, keys: Sequence[Key], most: int) -> Iterator[Solution]:
+    def candidates(
+        self, instance: Board, keys: Callable[[], Sequence[Key]], most: int
+    ) -> Iterator[Solution]:
         return (self.solution(instance, it) for it in subsets(cells(self.usable(instance)), most))
 
     def for_model(self, instance: Board) -> Board:

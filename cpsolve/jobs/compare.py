@@ -78,7 +78,7 @@ class Comparison:
         ours = {it.text for it in self.answers if not it.by_user}
         if len(ours) > 1 or not all(it.by_user for it in faulty):
             return Exit.FAULT
-        if faulty or (self.differ and ours):
+        if faulty or (self.differ and (ours or any(it.model for it in self.answers))):
             return Exit.WRONG
         # A user's model need not suit every method, but one of them must answer.
         yours = {it.model or it.method for it in self.results if it.by_user}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import ceil
+from math import ceil, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from cpsolve.jobs.solve import reference
 from cpsolve.running.limits import Limits
 
 _TINIEST = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1), (2, 3), (3, 2), (3, 3))
+_SLOW_SECONDS = 1.0
 _SIZES_START = 30
 _GROWTH_RUNS = 60  # sizes grow this slowly, so that a wrong answer shows before a time-out can
 
@@ -24,15 +25,19 @@ class Case(NamedTuple):
     """One input file with its right answers."""
 
     boards: Sequence[Instance]
-    expected: list[int]
+    expected: list[int | str]
     family: str = ""
+    unvouched: bool = False  # only a model that is not trusted vouches for the answers
+    slow: bool = False  # they took too long for more cases of this size
 
 
 def solved_case(
     problem: Problem, judge: Judge, boards: Sequence[Instance], family: str = ""
 ) -> Case:
-    results = (reference(problem, board, judge.reference_seconds) for board in boards)
-    return Case(boards, [it.value or 0 for it in results], family)
+    results = [reference(problem, board, judge.reference_seconds) for board in boards]
+    unvouched = any(it.model and it.method != "brute" for it in results)
+    slow = any(it.seconds > _SLOW_SECONDS for it in results)
+    return Case(boards, [it.printed for it in results], family, unvouched, slow)
 
 
 def seeded(seed: int, *more: int) -> Random:
@@ -113,17 +118,27 @@ def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
         )
         shapes += [judge.nearest(_shape(rng, room, rng.randint(8))) for _ in range(extra)]
     kinds = [index, *(rng.choice([index, rng.randint(len(families))]) for _ in shapes[1:])]
+    wanted = shapes
     while True:
         boards = [
             problem.inputs.make(families[k], rng, it) for k, it in zip(kinds, shapes, strict=True)
         ]
         try:
-            return solved_case(problem, judge, boards, families[index].name)
+            case = solved_case(problem, judge, boards, families[index].name)
+            return case._replace(slow=case.slow or shapes != wanted)
         except NoVerdictError:  # beyond our own reach: settle for smaller boards
             smaller = [judge.nearest((rows * 3 // 4, columns * 3 // 4)) for rows, columns in shapes]
             if smaller == shapes:
                 raise
             shapes = smaller
+
+
+def within_reach(judge: Judge, case: Case) -> Judge:
+    """The judge for the cases to come: a smaller one, if this case's answers were slow."""
+    if not (case.slow and judge.gives_way):
+        return judge
+    shape = max((board.shape for board in case.boards), key=prod)
+    return replace(judge, largest=judge.nearest(tuple(side - max(side // 4, 1) for side in shape)))
 
 
 def _grown(side: int, share: float) -> int:

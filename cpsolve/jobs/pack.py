@@ -47,6 +47,14 @@ def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
             for name, boards in _long_files(problem, judge, rng)
         ]
 
+    if len(families := problem.inputs.families()) == 1:  # variety must come from seeds and sizes
+        for step in range(1, 19):
+            shape = judge.nearest(tuple(ceil(side ** min(step / 15, 1)) for side in judge.largest))
+            cases.append(
+                solved_case(
+                    problem, judge, [problem.inputs.make(families[0], rng, shape)], "random"
+                )
+            )
     mistakes = problem.mistakes()
     ways = [way for mistake in mistakes for way in mistake.ways]
     standing = [way for way in ways if not any(_fails(way, case) for case in cases[1:])]

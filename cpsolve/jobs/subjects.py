@@ -4,10 +4,10 @@ import operator
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.alarm import Overtime, alarm
-from cpsolve.core.answers import OutputError, read_answers
+from cpsolve.core.answers import OutputError, as_printed, read_answers
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Cost, Result, Status
 from cpsolve.core.text import shorten
@@ -21,7 +21,7 @@ _VERDICTS: dict[str, Verdict] = {"time": "time-limit", "flood": "bad-output"}
 
 
 class Outcome(NamedTuple):
-    answers: list[int] | None
+    answers: Sequence[int | str] | None
     failure: Verdict | None = None  # why there are no answers
     reason: str = ""
     output: str = ""
@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
     hit_a_limit: bool = False  # of time or memory
     note: str = ""  # what is amiss, though it fails nothing
 
-    def verdict(self, expected: Sequence[int]) -> Verdict:
+    def verdict(self, expected: Sequence[int | str]) -> Verdict:
         return self.failure or ("passed" if self.answers == list(expected) else "wrong-answer")
 
 
@@ -49,7 +49,7 @@ def run_program(
         limited = ran.stop.cause in ("time", "memory")
         return outcome._replace(failure=failure, reason=str(ran.stop), hit_a_limit=limited)
     try:
-        return outcome._replace(answers=read_answers(output, len(boards)))
+        return outcome._replace(answers=read_answers(output, len(boards), problem.rules.impossible))
     except OutputError as error:
         return outcome._replace(failure="bad-output", reason=str(error))
 
@@ -78,8 +78,14 @@ def program_result(problem: Problem, program: Program, board: Instance, limits: 
     outcome = run_program(problem, program, limits, [board])
     cost = Cost(solve_seconds=outcome.seconds, peak_bytes=outcome.peak_bytes)
     name = program_name(problem, program.name)
-    if outcome.answers:
-        return Result(problem, board, name, "claimed", outcome.answers[0], cost=cost, by_user=True)
+    for answer in outcome.answers or ():
+        if isinstance(answer, str) or (
+            problem.referee
+            and str(answer) == problem.rules.impossible
+            and not problem.question.counts
+        ):
+            return Result(problem, board, name, "impossible", cost=cost, by_user=True)
+        return Result(problem, board, name, "claimed", answer, cost=cost, by_user=True)
     status: Status = "timeout" if outcome.failure == "time-limit" else "error"
     last_error = shorten(outcome.errors.strip().rpartition("\n")[2], 200)
     reason = outcome.reason + (f": {last_error}" if last_error else "")
@@ -90,7 +96,7 @@ def program_result(problem: Problem, program: Program, board: Instance, limits: 
 
 def run_function(
     problem: Problem,
-    function: Callable[[list[str]], int],
+    function: Callable[[Any], Any],
     limits: Limits,
     boards: Sequence[Instance],
 ) -> Outcome:
@@ -106,6 +112,8 @@ def run_function(
     seconds = time.perf_counter() - start
     if limits.seconds and seconds > limits.seconds:
         return Outcome(None, "time-limit", str(limits.out_of_time()))
+    if problem.referee and returned[0] in (None, problem.rules.impossible):
+        return Outcome([as_printed(problem.rules.impossible)], seconds=seconds)
     try:
         return Outcome([int(operator.index(it)) for it in returned], seconds=seconds)
     except TypeError:

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from cpsolve.core.errors import InputError
@@ -15,7 +16,9 @@ BUILT_IN = (seating.PROBLEM, bishops.PROBLEM, paper.PROBLEM)
 
 _MOST_RULES_BYTES = 1 << 20  # the largest rules take a few kilobytes, and TOML is slow to parse
 
-ProblemLike = str | int | os.PathLike[str] | Mapping[str, Any] | Problem
+GALLERY = Path(__file__).parent / "gallery"
+
+ProblemLike = ModuleType | str | int | os.PathLike[str] | Mapping[str, Any] | Problem
 
 
 def shipped() -> dict[str, Path]:
@@ -24,10 +27,20 @@ def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(files, key=lambda it: ("-" in it.stem, it.stem))}
 
 
+def gallery() -> dict[str, Path]:
+    """The problem files that come with the package, by name."""
+    names = "tsp assignment matchings dominoes lights-out independent-set dominating-set"
+    return {it: GALLERY / f"{it.replace('-', '_')}.py" for it in names.split()}
+
+
 def find(given: ProblemLike) -> Problem:
     """The problem with this name or judge's number, or of these rules or this rules file."""
     if isinstance(given, Problem):
         return given
+    if isinstance(given, ModuleType):
+        from cpsolve.problems.files import of_module
+
+        return of_module(given)
     if isinstance(given, Mapping):
         return _of_rules(given, "placement")
     name = os.fspath(given) if isinstance(given, os.PathLike) else str(given)
@@ -35,13 +48,16 @@ def find(given: ProblemLike) -> Problem:
         for problem in BUILT_IN:
             if name.lower() in (problem.name, *problem.aliases):
                 return problem
+        if name.lower() in gallery():
+            return _of_script(gallery()[name.lower()], name.lower())
         name = str(shipped().get(name.lower(), name))
+    if name.lower().endswith(".py"):
+        return _of_script(Path(name), Path(name).stem)
     if name.lower().endswith(".toml") or (os.path.exists(name) and not os.path.isdir(name)):  # noqa: PTH110, PTH112
         return _of_file(Path(name))
     known = [*(problem.name for problem in BUILT_IN), *(it for it in shipped() if "-" not in it)]
-    raise InputError(
-        f"unknown problem {quoted(name)}; choose {listing([*known, 'a rules file'], 'or')}"
-    )
+    known += [*gallery(), "a rules file", "a problem file"]
+    raise InputError(f"unknown problem {quoted(name)}; choose {listing(known, 'or')}")
 
 
 def _of_file(path: Path) -> Problem:
@@ -59,3 +75,9 @@ def _of_rules(rules: Mapping[str, Any], default_name: str) -> Problem:
 
     described = description.describe(rules, default_name)
     return problem.problem(described, json.dumps(rules, sort_keys=True, default=dict))
+
+
+def _of_script(path: Path, name: str) -> Problem:
+    from cpsolve.problems.files import of_file  # late: the classics start without
+
+    return of_file(path, name)

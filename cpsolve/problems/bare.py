@@ -71,7 +71,9 @@ class _Rules:
         except ReachError as error:
             raise RuleError(str(error)) from None
 
-    def candidates(self, instance: Bare, keys: Sequence[Key], most: int) -> Iterator[Values]:
+    def candidates(
+        self, instance: Bare, keys: Callable[[], Sequence[Key]], most: int
+    ) -> Iterator[Values]:
         domains = instance.system.domains
         count = prod(sum(high - low + 1 for low, high in it) for it in domains)
         require(at_most(most, count, "assignments"))

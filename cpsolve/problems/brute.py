@@ -1,6 +1,7 @@
 """Every candidate, scored by the rules. It never sees a constraint, so it can referee a model."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from cpsolve.core.errors import RuleError
@@ -35,9 +36,9 @@ def brute(
     most: int,
     instance: Instance,
 ) -> Reformulation:
-    model = make(instance)
-    keys = list(model.outputs)
-    candidates = rules.candidates(instance, keys, most)
+    model = cache(partial(make, instance))  # only for its keys, and only if those are needed
+    candidates = rules.candidates(instance, lambda: list(model().outputs), most)
+    over = getattr(instance, "over", None)  # what tells a bare model's solutions apart
 
     def solve(seconds: float | None) -> Answer:
         best, top, ways = None, 0, set[Any]()
@@ -46,7 +47,6 @@ def brute(
             if best is None or score > top:
                 best, top, ways = solution, score, set()
             if score == top:
-                over = model.over
                 ways.add(
                     number if over is None else tuple(it.value(solution) for it in over.values())
                 )
@@ -55,4 +55,4 @@ def brute(
         return IMPOSSIBLE if best is None else Answer(best)
 
     legend = Legend([], f"score every candidate by the rules, for {question}", "there is no model")
-    return Reformulation({"choices": len(keys)}, solve, lambda answer: legend)
+    return Reformulation({}, solve, lambda answer: legend)

@@ -145,15 +145,19 @@ def counting(
 ) -> Problem:
     """The same instances with a count as the question, so that every command can serve it."""
     base, question = problem.plain, problem.question.counting(pieces, optimal_only, modulus)
-    methods = [derived(it, base.models[0], base.rules, question) for it in _COUNTERS]
+    counter = partial(derived, source=base.models[0], rules=base.rules, question=question)
+    # A large board has too many placements to list. Of another problem's inputs nothing is known.
+    methods = [counter("bitmask"), counter("cpsat", most_unsized=None if base.referee else 150)]
     if base.counter:
         methods[0] = base.counter(question)
+    if base.referee:
+        methods.append(counter("brute"))
     return replace(
         base,
         statement=f"Find {question}, under the rules of: {base.statement}",
         question=question,
         methods=methods,
-        preferred=(methods[0].name,),
+        preferred=_COUNTERS if base.referee else (methods[0].name,),
         referees=(),
         mistakes=tuple,
         origin=base,

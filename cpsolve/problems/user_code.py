@@ -2,15 +2,16 @@
 
 import hashlib
 import importlib
-import io
 import linecache
+import pickle
 import sys
 import sysconfig
+import threading
 import traceback
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from functools import cache
+from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -18,10 +19,11 @@ from typing import Any, NamedTuple
 
 import bitmask
 from cpsolve.core import alarm
-from cpsolve.core.errors import ModelError
+from cpsolve.core.errors import InputError, ModelError
 from cpsolve.core.text import decode, quoted, read_file, shorten
 
 PATIENCE = 30.0  # seconds for one call, where no time limit applies
+_MODULE = "cpsolve_user_"
 _MOST_BYTES = 16 << 20
 _PACKAGE = str(Path(__file__).parent.parent)
 _LIBRARIES = (
@@ -48,6 +50,44 @@ class Script(NamedTuple):
             text = decode(data).replace("\r\n", "\n")
         return cls(str(path), str(Path(path).absolute()), text, uuid.uuid4().hex)
 
+    def load(self) -> tuple[Any, "Guard"]:
+        return _imported(self)
+
+
+class Pickled(NamedTuple):
+    """A function or a module's names, from a notebook or anywhere else, by value."""
+
+    shown: str
+    path: str
+    data: bytes
+    folders: tuple[str, ...]
+    token: str
+
+    @classmethod
+    def of(cls, value: Any, module: ModuleType | None, path: str, name: str) -> "Pickled":
+        import cloudpickle  # late: a file needs none
+
+        # A worker would import the module afresh, or hold on to one that has since been reloaded.
+        by_value = (
+            module
+            and module.__name__ in sys.modules
+            and not is_library(getattr(module, "__file__", None) or _PACKAGE)
+        )
+        try:
+            if by_value:
+                cloudpickle.register_pickle_by_value(module)
+            data = cloudpickle.dumps(value)
+        except Exception as error:
+            advice = "build any model inside the function, or pass the pair (model, choices) itself"
+            raise InputError(f"{name} cannot be sent to a worker ({error}); {advice}") from None
+        finally:
+            if by_value:
+                cloudpickle.unregister_pickle_by_value(module)
+        return cls(path or name, path, data, tuple(sys.path), uuid.uuid4().hex)
+
+    def load(self) -> tuple[Any, "Guard"]:
+        return _unpickled(self)
+
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
@@ -60,26 +100,32 @@ def is_library(path: str) -> bool:
 class Guard:
     """Runs the code of one file, and keeps what it printed out of our output."""
 
-    def __init__(self, path: str = "", shown: str = "") -> None:
-        self.path, self.shown = path, shown or path
+    _lock = threading.RLock()  # the streams are the whole process's
+
+    def __init__(self, path: str, shown: str) -> None:
+        self.path, self.shown = path, shown
         self.notes: tuple[str, ...] = ()
 
     @contextmanager
-    def running(self, *expected: type[Exception]) -> Iterator[None]:
-        """Exceptions that are not `expected` become a `ModelError`."""
-        printed = _Printed(self)
+    def running(
+        self, *expected: type[Exception], fault: type[Exception] = ModelError
+    ) -> Iterator[None]:
+        """Exceptions that are not `expected` become a `fault`."""
         try:
             with (
+                self._lock,
                 alarm.alarm(None if alarm.is_set() else PATIENCE),
-                redirect_stdout(printed),
-                redirect_stderr(printed),
+                redirect_stdout(_Printed(self, sys.stdout)),
+                redirect_stderr(_Printed(self, sys.stderr)),
             ):
                 yield
         except alarm.Overtime as late:
             late.where = self.where(traceback.walk_tb(late.__traceback__))
+            if fault is not ModelError and late.args == (PATIENCE,):
+                raise fault(f"{late.where}: it is still running after {PATIENCE:g} s") from None
             raise
         except BaseException as error:
-            if isinstance(error, (KeyboardInterrupt, *expected)):
+            if isinstance(error, (KeyboardInterrupt, *expected)) or _is_our_exit(error):
                 raise
             where, cause = self.where(traceback.walk_tb(error.__traceback__)), str(error)
             if isinstance(error, SyntaxError) and error.filename:
@@ -87,9 +133,7 @@ class Guard:
             if isinstance(error, EOFError):
                 cause = "it reads standard input, but is given its input as an argument"
             cause = shorten(" ".join(cause.split()), 300)
-            raise ModelError(
-                f"{where}: {type(error).__name__}{': ' * bool(cause)}{cause}"
-            ) from None
+            raise fault(f"{where}: {type(error).__name__}{': ' * bool(cause)}{cause}") from None
 
     def where(self, frames: Iterable[tuple[FrameType, int]]) -> str:
         """The innermost line that is the user's."""
@@ -111,52 +155,70 @@ class Guard:
         return self.line(code.co_filename, max(number or 0 for *_, number in code.co_lines()))
 
 
-class _Printed(io.TextIOBase):
-    def __init__(self, guard: Guard) -> None:
-        self.guard = guard
+def _is_our_exit(error: BaseException) -> bool:
+    """The command line unwinds from a signal by `sys.exit`, in whatever code is running."""
+    frames = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return isinstance(error, SystemExit) and frames[-1].startswith(str(Path(_PACKAGE, "cli")))
+
+
+class _Printed:
+    """A stream that swallows what this thread writes. A progress bar's thread is let through."""
+
+    def __init__(self, guard: Guard, stream: Any) -> None:
+        self.guard, self.stream, self.thread = guard, stream, threading.get_ident()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
 
     def write(self, text: str) -> int:
-        if text.strip() and not self.guard.notes:
+        if threading.get_ident() != self.thread:
+            self.stream.write(text)
+        elif text.strip() and not self.guard.notes:
             frames = list(traceback.walk_stack(sys._getframe()))[::-1]
             said = f"printed {quoted(text.strip())}; what it prints is not shown"
             self.guard.notes = (f"{self.guard.where(frames)}: {said}",)
         return len(text)
 
-
-class _Tenant:
-    """Whose code this process has loaded. One folder's `helper.py` is not another's."""
-
-    token: object = None
-    modules: set[str]
-    path: list[str]
+    def flush(self) -> None:
+        self.stream.flush()
 
 
-def move_in(token: object, folders: Iterable[str]) -> None:
-    """Unless this token's code is here already, forget all that the last one's imported."""
-    if _Tenant.token == token:
-        return
-    if _Tenant.token is None:
-        _Tenant.modules, _Tenant.path = set(sys.modules), list(sys.path)
-    for name in sys.modules.keys() - _Tenant.modules:
-        if not is_library(getattr(sys.modules[name], "__file__", None) or _PACKAGE):
-            del sys.modules[name]
-    _Tenant.token, sys.path[:] = token, dict.fromkeys([*folders, *_Tenant.path])
-    _run.cache_clear()
+_before: list[tuple[set[str], list[str]]] = []  # a worker's modules and path, before any user's
+
+
+def isolate() -> None:
+    """From now on this process forgets one user's imports before it loads another's code."""
+    _before.append((set(sys.modules), list(sys.path)))
+
+
+def _make_way(folders: Iterable[str]) -> None:
+    """One folder's `helper.py` must not stand in for another's, nor for its own later version."""
+    for modules, path in _before:
+        for name in sys.modules.keys() - modules:
+            stale = not is_library(getattr(sys.modules[name], "__file__", None) or _PACKAGE)
+            if stale and not name.startswith(_MODULE):
+                del sys.modules[name]
+        sys.path[:] = dict.fromkeys([*folders, *path])
+    sys.path += [it for it in folders if it not in sys.path]
     importlib.invalidate_caches()
 
 
-def imported(script: Script) -> tuple[ModuleType, Guard]:
+@lru_cache(maxsize=32)
+def _imported(script: Script) -> tuple[ModuleType, Guard]:
     """The file run once as a module, which can import its neighbours where they exist."""
-    move_in(script, [str(Path(script.path).parent)])
-    return _run(script)
-
-
-@cache
-def _run(script: Script) -> tuple[ModuleType, Guard]:
-    guard, module = Guard(script.path, script.shown), ModuleType(f"cpsolve_user_{script.token}")
+    _make_way([] if is_library(script.path) else [str(Path(script.path).parent)])
+    guard, module = Guard(script.path, script.shown), ModuleType(_MODULE + script.token)
     module.__file__, lines = script.path, script.text.splitlines(keepends=True)
     linecache.cache[script.path] = (len(script.text), None, lines, script.path)
     sys.modules[module.__name__] = module
     with guard.running():
         exec(compile(script.text, script.path, "exec", dont_inherit=True), vars(module))
     return module, guard
+
+
+@lru_cache(maxsize=32)
+def _unpickled(code: Pickled) -> tuple[Any, Guard]:
+    _make_way(code.folders)
+    guard = Guard(code.path, code.shown)
+    with guard.running():
+        return pickle.loads(code.data), guard

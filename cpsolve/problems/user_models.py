@@ -1,9 +1,7 @@
 """A user's model, from a file, a function or a ready pair, as data that a worker can run."""
 
 import os
-import pickle
 import sys
-import uuid
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -16,7 +14,7 @@ from cpsolve.core.method import Make, Source
 from cpsolve.core.problem import Rules
 from cpsolve.core.text import listing, shorten
 from cpsolve.core.types import Instance
-from cpsolve.problems.user_code import Guard, Script, digest, imported, is_library, move_in
+from cpsolve.problems.user_code import Guard, Pickled, Script, digest
 
 ModelLike = str | os.PathLike[str] | Callable[[Any], Any] | tuple[Any, Any]
 _SUMMARY = "your model"
@@ -43,7 +41,7 @@ def _of_file(text: str, rules: Rules) -> Source:
 
 
 def _load_file(script: Script, name: str, rules: Rules) -> Make:
-    module, guard = imported(script)
+    module, guard = script.load()
     if not callable(function := getattr(module, name, None)):
         own = [
             key
@@ -57,39 +55,19 @@ def _load_file(script: Script, name: str, rules: Rules) -> Make:
 
 
 def _of_function(function: Callable[[Any], Any], rules: Rules) -> Source:
-    import cloudpickle  # late: a file needs none
-
     inner = getattr(function, "func", function)
     name = getattr(inner, "__name__", type(inner).__name__).strip("<>")
     module = sys.modules.get(getattr(inner, "__module__", ""))
-    path = getattr(module, "__file__", None)
-    # A worker would import the module afresh, or hold on to one that has since been reloaded.
-    by_value = bool(path) and not is_library(str(path))
-    try:
-        if by_value:
-            cloudpickle.register_pickle_by_value(module)
-        pickled = cloudpickle.dumps(function)
-    except Exception as error:
-        advice = "build the model inside the function, or pass the pair (model, choices) itself"
-        raise InputError(f"{name} cannot be sent to a worker ({error}); {advice}") from None
-    finally:
-        if by_value:
-            cloudpickle.unregister_pickle_by_value(module)
-    name = Path(path).stem if name == "model" and path else name
-    return Source(
-        name,
-        _SUMMARY,
-        partial(_load_function, pickled, rules, uuid.uuid4().hex, list(sys.path)),
-        digest=digest(pickled),
+    code = Pickled.of(
+        function, module, getattr(getattr(inner, "__code__", None), "co_filename", ""), name
     )
+    if name == "model" and getattr(module, "__file__", None):
+        name = Path(code.path).stem
+    return Source(name, _SUMMARY, partial(_load_function, code, rules), digest=digest(code.data))
 
 
-def _load_function(pickled: bytes, rules: Rules, token: str, path: list[str]) -> Make:
-    move_in(token, path)
-    with Guard(shown="the model").running():
-        function = pickle.loads(pickled)
-    code = getattr(getattr(function, "func", function), "__code__", None)
-    return maker(function, Guard(code.co_filename) if code else Guard(shown="the model"), rules)
+def _load_function(code: Pickled, rules: Rules) -> Make:
+    return maker(*code.load(), rules)
 
 
 def _of_pair(pair: Any, rules: Rules) -> Source:
@@ -115,7 +93,7 @@ def _load_pair(text: str, choices: Mapping[Any, Any], rules: Rules) -> Make:
     return make
 
 
-def maker(function: Callable[[Any], Any], guard: Guard, rules: Rules) -> Make:
+def maker(function: Callable[[Any], Any], guard: Guard, rules: Rules, **reasons: str) -> Make:
     """The user's function, with what it returns checked."""
     from cpsolve.derive.model import Model
 
@@ -128,7 +106,7 @@ def maker(function: Callable[[Any], Any], guard: Guard, rules: Rules) -> Make:
             choices = {rules.key(instance, key): it for key, it in choices.items()}
         except RuleError as error:
             raise ModelError(f"{guard.end_of(function)}: {error}") from None
-        return Model(cp, choices, notes=guard.notes)
+        return Model(cp, choices, reasons, notes=guard.notes)
 
     return make
 

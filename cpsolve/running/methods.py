@@ -1,5 +1,6 @@
 """One method on one instance, under limits, judged by the rules."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -29,7 +30,7 @@ def run(
         if board.size <= method.quick_cells and not isolated and limits.megabytes is None:
             answer, cost = _attempt_here(method.load(), board)
         else:
-            answer, cost = _attempt_in_worker(method, board, limits)
+            answer, cost = _attempt_in_worker(method, board, limits, isolated)
         if answer.finished and cost.seconds > (limits.seconds or 1e9):
             raise limits.out_of_time()
     except ReachError as error:
@@ -50,8 +51,9 @@ def run_first(
     """The result of the first method that does not decline the board. They share the time."""
     start, left = time.perf_counter(), limits
     for method in methods:
-        result = run(problem, method, board, left)
-        if result.status != "skipped":
+        brief = method.turn is not None and method.turn < (left.seconds or math.inf)
+        result = run(problem, method, board, replace(left, seconds=method.turn) if brief else left)
+        if result.status != "skipped" and (result.final or result.at_fault or not brief):
             break
         left = limits.left(start)
     if result.status == "timeout" and left is not limits:
@@ -59,12 +61,14 @@ def run_first(
     return result
 
 
-def in_worker(method: Method, task: Callable[[], Any], limits: Limits, kind: str = "") -> Any:
+def in_worker(
+    method: Method, task: Callable[[], Any], limits: Limits, kind: str = "", measured: bool = False
+) -> Any:
     from cpsolve.running import workers  # late: a quick solve starts no process
 
     # Users' code may change anything in its process, so it has workers of its own.
     kind = f"user {kind or method.engine}" if method.by_user else kind or method.name
-    return workers.call(kind, task, limits, method.by_user)
+    return workers.call(kind, task, limits, method.by_user, measured)
 
 
 def built_in_worker(
@@ -120,9 +124,12 @@ def _attempt_here(build: Build, board: Instance) -> tuple[Answer, Cost]:
     return reformulation.confirm(answer, None)._replace(witness=None), cost
 
 
-def _attempt_in_worker(method: Method, board: Instance, limits: Limits) -> tuple[Answer, Cost]:
+def _attempt_in_worker(
+    method: Method, board: Instance, limits: Limits, isolated: bool
+) -> tuple[Answer, Cost]:
+    shared = "cpsat" if method.by_user and not isolated else ""  # each would import CP-SAT anew
     task = partial(attempt, method.load, board, limits.seconds)
-    (answer, cost), import_seconds, peak_bytes = in_worker(method, task, limits)
+    (answer, cost), import_seconds, peak_bytes = in_worker(method, task, limits, shared, isolated)
     return answer, cost._replace(import_seconds=import_seconds, peak_bytes=peak_bytes)
 
 

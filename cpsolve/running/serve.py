@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from cpsolve.core.errors import CpsolveError, InputError, ModelError, ReachError
+from cpsolve.problems.user_code import isolate
 from cpsolve.running.limits import StoppedError
 
 # The time limit runs from "build" to "check".
@@ -20,11 +21,13 @@ Phase = Literal["load", "build", "solve", "check"]
 
 _parent: list[Connection] = []
 _stream: list[Iterator[Any]] = []
+_held: list[int] = []  # the memory in use when this task had its imports
 
 
 def enter(phase: Phase) -> None:
     """A task tells its parent how far it has come."""
     if phase == "build":
+        _held[:] = _held or [_status("RssAnon") or 0]
         with suppress(OSError):
             Path("/proc/self/clear_refs").write_text("5")  # the peak of memory starts afresh
     _parent[0].send((phase, (time.perf_counter(), _peak_memory() if phase == "check" else 0)))
@@ -49,24 +52,34 @@ def serve(descriptor: int) -> None:
         try:
             enter("load")
             value = pickle.loads(task)()
-            connection.send(("done", (value, _peak_memory())))
+            connection.send(("done", (value, _peak_memory(), _left_over())))
         except MemoryError:
             connection.send(("memory", None))
         except (InputError, ReachError, ModelError, StoppedError) as error:
-            connection.send(("raise", error))
+            connection.send(("raise", (error, _left_over())))
         except Exception as error:
             named = "" if isinstance(error, CpsolveError) else f"{type(error).__name__}: "
-            connection.send(("raise", StoppedError("crash", f"crashed: {named}{error}")))
+            connection.send(("raise", (StoppedError("crash", f"crashed: {named}{error}"), 0)))
 
 
 def _peak_memory() -> int:
     """Linux's figure can be reset between tasks; elsewhere it covers the worker's whole life."""
+    return _status("VmHWM") or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def _left_over() -> int:
+    """The memory that this task took and has not given back."""
+    return (_status("RssAnon") or 0) - _held.pop() if _held else 0
+
+
+def _status(field: str) -> int | None:
     with suppress(OSError):
-        if peak := re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text()):
-            return int(peak[1]) * 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        if found := re.search(rf"{field}:\s*(\d+) kB", Path("/proc/self/status").read_text()):
+            return int(found[1]) * 1024
+    return None
 
 
 def main() -> None:
     gc.set_threshold(100_000)  # a model is millions of small objects, and hardly any garbage
+    isolate()
     serve(int(sys.argv[1]))

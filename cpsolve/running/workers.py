@@ -23,6 +23,8 @@ from cpsolve.running.threads import raise_if_cancelled
 
 _MAIN = "from cpsolve.running.serve import main; main()"
 _UNTIMED_SECONDS = 120  # for imports and checks, in a run that has a time limit
+# A worker that holds more than this from earlier tasks is replaced, or the next would pay for it.
+_LEFT_OVER, _LEFT_OVER_IF_MEASURED = 40 << 20, 10 << 20
 _GRACE_SECONDS = 0.25  # for a solver that stops itself on time to hand back what it has
 
 
@@ -37,6 +39,7 @@ class Reply(NamedTuple):
 
 class Worker:
     def __init__(self) -> None:
+        self.left_over = 0  # bytes that earlier tasks did not give back
         self._connection, theirs = Pipe()
         with theirs:
             self.child = Child(
@@ -89,8 +92,10 @@ class Worker:
         kind, value = self._connection.recv()
         if kind == "memory":
             raise limits.out_of_memory()
+        if kind in ("done", "raise"):
+            self.left_over += value[-1]
         if kind == "raise":
-            raise value
+            raise value[0]
         return kind, value
 
     def close(self) -> None:
@@ -103,15 +108,17 @@ _idle: defaultdict[str, list[Worker]] = defaultdict(list)
 _lock = threading.Lock()
 
 
-def call(kind: str, task: Task, limits: Limits, by_user: bool = False) -> Reply:
+def call(
+    kind: str, task: Task, limits: Limits, by_user: bool = False, measured: bool = False
+) -> Reply:
     """Run the task on an idle worker or a new one. Raises `StoppedError` if it gives no answer."""
-    with _borrowed(kind) as worker:
+    with _borrowed(kind, measured or limits.megabytes is not None) as worker:
         return worker.call(task, limits, by_user)
 
 
 def stream(kind: str, items: Callable[[], Iterator[Any]], limits: Limits) -> Iterator[Any]:
     """Each item is made in the worker when it is asked for. Only that work counts as time."""
-    with _borrowed(kind) as worker:
+    with _borrowed(kind, limits.megabytes is not None) as worker:
         worker.call(partial(serve.open_stream, items), limits)
         while True:
             start = time.perf_counter()
@@ -122,10 +129,11 @@ def stream(kind: str, items: Callable[[], Iterator[Any]], limits: Limits) -> Ite
 
 
 @contextmanager
-def _borrowed(kind: str) -> Iterator[Worker]:
+def _borrowed(kind: str, measured: bool) -> Iterator[Worker]:
     with _lock:
         worker = _idle[kind].pop() if _idle[kind] else None
-    if worker and worker.child.process.poll() is not None:
+    allowed = _LEFT_OVER_IF_MEASURED if measured else _LEFT_OVER
+    if worker and (worker.left_over > allowed or worker.child.process.poll() is not None):
         worker.close()
         worker = None
     worker, sound = worker or Worker(), False

@@ -26,9 +26,11 @@ def print_methods(out: Console, problem: Problem) -> None:
     out.print(text(problem.name, "bold") + text(f": {problem.statement}"))
     made = table("method", "model", "proof")
     for method in problem.methods:
-        ranks = dict(zip(problem.preferred, (" (default)", " (fallback)"), strict=False))
+        first, *later = (it.name for it in problem.defaults)
+        ranks = dict.fromkeys(later, " (fallback)") | {first: " (default)"}
         default = ranks.get(method.name, "")
         proof = "checked certificate" if method.certifies else "its own word"
+        proof = "checked, about the model" if method.engine == "flow" else proof
         made.add_row(method.name + default, method.summary, proof)
     print_table(out, made)
 

@@ -45,6 +45,17 @@ def bound(value: float | None) -> str:
     return f"≈{Context(6, ROUND_CEILING).create_decimal(value):e}"  # upwards: it is an upper bound
 
 
+def grounds(result: Result) -> str:
+    """Why nothing does better, where the board shows no proof."""
+    said = f"There is no certificate: this rests on the search by {result.method}."
+    if result.certificate:
+        priced = len(result.certificate["rows"]) + len(result.certificate["cliques"])
+        said = f"Checked prices on {priced:,} of the model's rows and cliques add up to this bound."
+    return said + " That speaks for the model alone; `audit` holds it to the rules." * bool(
+        result.model
+    )
+
+
 def binary(mask: int, width: int) -> str:
     return f"{mask:0{width}b}"
 
@@ -66,7 +77,7 @@ def print_explanation(out: Console, explanation: Explanation) -> None:
     print_models(out, explanation)
     own = formulations[0].result if len(formulations) == 1 else None
     shown = own if own and own.final else reference
-    proof = shown if shown.status == "certified" or not reference.final else reference
+    proof = shown if shown.proved or not reference.proved else reference
     _print_solution(out, shown, formulations[0].legend if len(formulations) == 1 else None)
     if shown.shown:
         _print_proof(out, proof)
@@ -191,11 +202,8 @@ def _print_proof(out: Console, result: Result) -> None:
         _line(out, UNPROVED)
         return
     _heading(out, "Why nothing does better")
-    if not picture.proof and result.model:
-        _line(out, f"By {result.method}, nothing in the model does. `audit` holds it to the rules.")
-        return
     if not picture.proof:
-        _line(out, f"There is no certificate: this rests on the search by {result.method}.")
+        _line(out, grounds(result))
         return
     _line(out, sentence(picture.proof))
     links = [link.text for link in picture.links]

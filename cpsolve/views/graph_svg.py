@@ -3,13 +3,45 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from cpsolve.core.legend import SINK, SOURCE, Group, Legend, Part
+from cpsolve.core.legend import SINK, SOURCE, Group, Legend, Part, edge
+from cpsolve.core.text import shorten
+from cpsolve.core.types import is_cell
 from cpsolve.views.svg import add, canvas, cell_list
 
 _MOST_VERTICES, _MOST_EDGES = 170, 600
 _PITCH, _HEIGHT, _STUB = 32, 20, 30
 
 Point = tuple[float, float]
+
+
+def any_graph_element(legend: Legend) -> Element | None:
+    """With no board to look at, a model is drawn too: each variable to its constraints."""
+    own = {
+        kind: [it for it in legend.groups if it.kind == kind] for kind in ("variable", "constraint")
+    }
+    if (
+        not own["variable"]
+        or sum(it.size for groups in own.values() for it in groups) > _MOST_VERTICES
+    ):
+        return graph_element(legend)
+    variables = {
+        it.name: it._replace(label=shorten(it.name, 16))
+        for each in own["variable"]
+        for it in each.members
+    }
+    members = (it for each in own["constraint"] for it in each.members)
+    limits = [
+        it._replace(name=f"\0{i}", label=shorten(it.name, 16)) for i, it in enumerate(members)
+    ]
+    edges = [
+        edge(name, it.name, variables[name].cells, False)._replace(text=f"{name} is in {it.text}")
+        for it in limits
+        for name in it.uses
+    ]
+    groups = [Group("vertex", "", "", len(it), it) for it in (list(variables.values()), limits)]
+    return graph_element(
+        legend._replace(groups=[*groups, Group("edge", "", "", len(edges), edges)])
+    )
 
 
 def graph_element(legend: Legend) -> Element | None:
@@ -27,8 +59,10 @@ def graph_element(legend: Legend) -> Element | None:
         return None
     vertices = {part.name: part for layer in layers for part in layer.members}
     edges = [part for family in families for part in family.members]
-    own_cells = {it.cells[0] for it in vertices.values() if len(it.cells) == 1}
-    on_board = len(layers) == 2 and len(own_cells) == len(vertices)
+    own_cells = {
+        it.cells[0] for it in vertices.values() if len(it.cells) == 1 and is_cell(it.cells[0])
+    }
+    on_board = len(layers) == 2 and bool(legend.goal) and len(own_cells) == len(vertices)
     at = _as_on_board(vertices) if on_board else _in_layers(layers)
     directed = legend.goal is not None and legend.goal.directed
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from cpsolve.core.text import printable
 from cpsolve.jobs.explain import Explanation
 from cpsolve.views import explanation as words
-from cpsolve.views.graph_svg import graph_element
+from cpsolve.views.graph_svg import any_graph_element, graph_element
 from cpsolve.views.svg import CELL, MARGIN, board_element, cell_list
 from cpsolve.views.terminal import answer, model_size, number, sentence, shape
 
@@ -70,8 +70,9 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         picture=picture,
         board=board_element(picture, others) if picture.drawable else None,
         views=views,
-        graph=graph_element,
         headings=words.HEADINGS,
+        grounds=words.grounds,
+        drawn=graph_element if picture.rows else any_graph_element,
         unproved=words.UNPROVED,
         most=MOST_MEMBERS,
         cell=CELL,

@@ -13,7 +13,6 @@ from cpsolve.views.terminal import (
     print_field,
     print_picture,
     print_table,
-    shape,
     table,
     text,
 )
@@ -31,7 +30,11 @@ def print_report(out: Console, report: StressReport) -> None:
     if report.failure is None or report.first is None:
         _print_passed(out, report)
         return
-    outcome, found, shown = report.failure.outcome, _sizes(report.first), _sizes(report.failure)
+    outcome, found, shown = (
+        report.failure.outcome,
+        _sizes(report, report.first),
+        _sizes(report, report.failure),
+    )
     shrunk = f", shrunk from {found} to {shown}" if found != shown else f", on {shown}"
     out.print(text(f"{_TITLES[report.verdict]} in run {report.runs}{shrunk}.", "bold red"))
     print_block(out, "Input", report.input or "")
@@ -45,7 +48,7 @@ def print_report(out: Console, report: StressReport) -> None:
     got = report.got or report.expected or []
     for case, (reference, answer) in enumerate(zip(report.references, got, strict=True), 1):
         small = reference.board.size <= _MOST_DRAWN_CELLS
-        at_issue = answer != reference.value or len(got) == 1
+        at_issue = answer != reference.printed or len(got) == 1
         if small and at_issue and (picture := reference.picture()):
             which = f" of board {case}" if len(got) > 1 else ""
             print_field(out, f"An optimal solution{which}", picture.caption)
@@ -56,11 +59,11 @@ def print_report(out: Console, report: StressReport) -> None:
         out.print(text(note))
 
 
-def print_pack(out: Console, pack: Pack) -> None:
+def print_pack(out: Console, problem: Problem, pack: Pack) -> None:
     made = table("case", "size", "defeats")
     for name, case in pack.cases.items():
         size = (
-            shape(case.boards[0].shape) if len(case.boards) == 1 else f"{len(case.boards)} boards"
+            problem.size(case.boards[0]) if len(case.boards) == 1 else f"{len(case.boards)} boards"
         )
         made.add_row(name, size, ", ".join(pack.defeats[name]))
     print_table(out, made)
@@ -81,17 +84,18 @@ def _print_passed(out: Console, report: StressReport) -> None:
     assert report.coverage is not None
     families, boards, largest, slowest = report.coverage
     out.print(text(f"Passed {plural(report.runs, 'run')}.", "bold green"))
-    sizes = f"{plural(boards, 'board')} up to {shape(largest)}"
+    noun = "input" if report.problem.referee else "board"
+    sizes = f"{plural(boards, noun)} up to {report.problem.inputs.describe(largest)}"
     print_field(out, "Covered", f"{sizes}; the slowest run took {duration(slowest)}.")
-    if families:
+    if len(families) > 2:
         print_field(out, "Families", f"{listing(families)}.")
     for note in report.notes:
         print_field(out, "Note", note)
     out.print("This is evidence, not proof. Another --seed or more --runs tries other boards.")
 
 
-def _sizes(trial: Trial) -> str:
+def _sizes(report: StressReport, trial: Trial) -> str:
     boards = trial.case.boards
     if len(boards) > 3:
         return f"{len(boards)} boards"
-    return " + ".join(shape(board.shape) for board in boards)
+    return " + ".join(report.problem.size(board) for board in boards)

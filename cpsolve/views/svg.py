@@ -2,11 +2,12 @@
 
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from cpsolve.core.picture import Link, Picture
 from cpsolve.core.text import printable
-from cpsolve.core.types import Cell
+from cpsolve.core.types import Cell, is_cell
 
 CELL, MARGIN = 48, 22
 INK, FAINT, RULE, PAPER = "#1c2430", "#5b6675", "#c9d0da", "#fff"
@@ -35,14 +36,17 @@ def canvas(width: float, height: float, **attributes: str) -> Element:
     return Element("svg", size | font | attributes)
 
 
-def cell_list(cells: Iterable[Cell]) -> str:
-    """How a page names the cells that an element stands for."""
-    return " ".join(f"{row},{column}" for row, column in cells)
+def cell_list(keys: Iterable[Any]) -> str:
+    """How a page names the cells, or other choices, that an element stands for."""
+    return " ".join("{},{}".format(*it) if is_cell(it) else repr(it).encode().hex() for it in keys)
 
 
 def standalone(picture: Picture, notes: Sequence[str] = ()) -> str:
     """The board with its caption and its proof, as a file. Notes go below, in a fixed font."""
-    board = board_element(picture)
+    board, notes = (
+        board_element(picture) if picture.rows else canvas(0, 8),
+        [*picture.lines, *notes],
+    )
     width = max(float(board.attrib["width"]), 420, *(7.3 * len(it) + 24 for it in notes))
     top = float(board.attrib["height"])
     paragraphs = [picture.caption, *([f"Proof: {picture.proof}."] if picture.proof else [])]

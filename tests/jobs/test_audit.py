@@ -49,7 +49,7 @@ def test_our_own_models_pass(name, twin):
         (styles.inequalities, "no left", "unsound", (2, 2), "one can copy"),
         (styles.inequalities, "bound down", "incomplete", (1, 2), "every optimal"),
         (styles.inequalities, "plus one", "misvalued", (1, 1), "at 1, but the rules score it 0"),
-        (styles.inequalities, "minus one", "misvalued", (1, 1), "at -1"),
+        (styles.inequalities, "minus one", "misvalued", (1, 1), "at 0, but the rules score it 1"),
         (styles.inequalities, "minimise", "misvalued", (1, 1), "at -1"),
         (styles.inequalities, "no objective", "misvalued", (1, 1), "no objective"),
         (styles.inequalities, "last row", "incomplete", (1, 1), "no choice for (0, 0)"),

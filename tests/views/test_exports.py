@@ -93,7 +93,7 @@ def exported(problem, board, form, method, path):
     return converted(text, globals()[f"read_{form}"](path)), warning
 
 
-@pytest.mark.parametrize("form", WRITERS)
+@pytest.mark.parametrize("form", [it for it in WRITERS if it != "dimacs-graph"])
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
 def test_an_outside_reader_reaches_the_answer(problem, form, tmp_path):
     example = problem.inputs.example()

@@ -71,9 +71,15 @@ def forbidden_pairs(it: Constraint, values: Lists) -> list[Pair] | None:
     return pairs if left == len(allowed) else None
 
 
-@lru_cache(maxsize=4096)
 def diagram(it: Constraint, values: Lists) -> Diagram:
     """Its first node is 0. If nothing meets the constraint, that node leads nowhere."""
+    if (made := _diagram(it, values)) is None:
+        raise TooLargeError
+    return made
+
+
+@lru_cache(maxsize=4096)  # which would not remember an exception
+def _diagram(it: Constraint, values: Lists) -> Diagram | None:
     linear = it.kind == "linear" or it.kind in COUNTED
     arguments, fold = _linear(it, values) if linear else (it.arguments, _fold(it))
     met_at, conditions = defaultdict(list), defaultdict(list)
@@ -95,7 +101,7 @@ def diagram(it: Constraint, values: Lists) -> Diagram:
     room = _MOST_LINEAR_EDGES if linear else _MOST_EDGES
     for variable, own in enumerate(values):
         if (room := room - len(layer) * len(own)) < 0:
-            raise TooLargeError
+            return None
         onward: dict[Hashable, int] = {}
         reached = ((after(state, variable, value) for value in own) for state in layer)
         hopeless = BROKEN if variable >= last_condition else None

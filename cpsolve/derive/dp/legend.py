@@ -9,6 +9,7 @@ from cpsolve.core.legend import MOST_TABLE_ENTRIES, Group, Legend, Part, Step, g
 from cpsolve.core.question import Question
 from cpsolve.core.system import Values
 from cpsolve.core.text import plural, shorten
+from cpsolve.core.types import is_cell
 from cpsolve.derive import legend, wording
 from cpsolve.derive.dp import Dp, sweep
 from cpsolve.derive.dp.classics import Circuit
@@ -24,8 +25,13 @@ def of_dp(dp: Dp, model: Plain, question: Question, values: Values | None) -> Le
     substituted = "each gave way to its definition, which would otherwise be in every state"
     toured = "by Held and Karp: a state is the mask of the nodes visited, and the last of them"
     apart = "no constraint joins two of them, so they are solved in turn and combined"
-    if any(len(it.variables) >= 0.9 * len(plan.order) for it in plan.memory.tracked):
-        apart = "they are solved in turn; only a constraint on nearly all variables may join them"
+    routes = plan.routes
+    if len(routes) > 1 and any(
+        len(it.variables) >= 0.9 * len(plan.order) for it in plan.memory.tracked
+    ):  # one constraint joins them, so they only set the order
+        routes = [Route("part by part", plan.order, np.array([plan.width]))]
+    elif len(routes) == 1:
+        routes = [routes[0]._replace(widths=np.array([plan.width]))]
     groups: list[Group] = [
         group("state", "substituted", substituted, normal.definitions, words.definition),
         group("state", "circuits", toured, dp.circuits, words.circuit),
@@ -41,7 +47,7 @@ def of_dp(dp: Dp, model: Plain, question: Question, values: Values | None) -> Le
         return Legend(groups, goal, way_back)
     ordered = "the variables as they are taken, each with the states that are left after it"
     groups += [
-        group("state", "components", apart, plan.routes, words.route),
+        group("state", "components", apart, routes, words.route),
         group("state", "order", ordered, range(len(plan.order)), words.taken),
         group(
             "bit",
@@ -134,6 +140,9 @@ class _Words:
         """The sweep again, followed along the solution."""
         plan, sense = self.plan, self.normal.system.sense
         best, state, marks = np.zeros(1, dtype=np.int64), 0, dict[Any, str]()
+        worth = {it: a for a, it in self.normal.objective.terms}
+        rest = self.normal.objective.constant  # and whatever the sweep does not decide
+        rest += sum(worth[it] * values[it] for it in worth.keys() - set(plan.order))
         outputs = self.model.outputs if self.model.choices is not None else {}
         run = zip(plan.order, sweep.layers(plan.steps), plan.gains, plan.open_slots(), strict=False)
         for variable, layer, gains, slots in run:
@@ -148,7 +157,7 @@ class _Words:
             true = [
                 key for key in self.links.direct.get(variable, ()) if outputs[key].value(values)
             ]
-            marks = marks | {key: "●" for key in true if isinstance(key, tuple)}
+            marks = marks | {key: "●" for key in true if is_cell(key)}
             mask, shown = (
                 int(layer.states[state]),
                 {state, *best.argsort()[-MOST_TABLE_ENTRIES:].tolist()},
@@ -162,9 +171,9 @@ class _Words:
                 title,
                 mask,
                 bits,
-                sense * int(best[state]),
+                sense * (int(best[state]) + rest),
                 marks,
-                [(m, sense * v) for m, v in table],
+                [(m, sense * (v + rest)) for m, v in table],
             )
 
     def _keys(self, variables: list[int]) -> list[Any]:

@@ -6,6 +6,7 @@ variable at most, and each variable has a short list of values.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.system import Constraint, Domain, Sum, System, single, total
@@ -163,27 +164,38 @@ class Normal:
             [0, 1] if it == ((0, 1),) else self._values(i) for i, it in enumerate(self.domains)
         ]
         fixed = {index: it[0] for index, it in enumerate(values) if len(it) == 1}
-        for _ in range(10):
-            known = len(fixed)
-            for source, it in self._take():
-                if fixed and not fixed.keys().isdisjoint(it.variables):
-                    it = _without(it, fixed)
-                if not all(each.terms or each.constant for each in it.when):
-                    continue
-                if len(variables := it.variables) > 1:
-                    self.constraints.append((source, it))
-                elif not variables:
-                    self.impossible |= not evaluate.holds(it, [])
-                else:
-                    [free] = variables
-                    left = [v for v in values[free] if evaluate.holds(it, {free: v})]
-                    self.impossible |= not left
-                    values[free] = left or values[free]
-                    if len(left) == 1:
-                        fixed[free] = left[0]
-            if len(fixed) == known:
-                break
-        self.free = [i for i in range(len(values)) if i not in fixed or len(fixed) != known]
+        live, waiting = dict(enumerate(self._take())), defaultdict(list)
+        # The shortest come first, so that a long one is not rewritten for each link of a chain.
+        pending = sorted((len(it.variables), place) for place, (_, it) in live.items())
+        queued, seen = set(live), set[int]()
+        while pending:
+            length, place = heappop(pending)
+            queued.remove(place)
+            source, it = live.pop(place)
+            if fixed and not fixed.keys().isdisjoint(it.variables):
+                it = _without(it, fixed)
+            if not all(each.terms or each.constant for each in it.when):
+                continue
+            if len(variables := it.variables) > 1:
+                live[place] = source, it
+                for variable in variables if place not in seen else ():
+                    waiting[variable].append((length, place))
+                seen.add(place)
+            elif not variables:
+                self.impossible |= not evaluate.holds(it, [])
+            else:
+                [free] = variables
+                left = [v for v in values[free] if evaluate.holds(it, {free: v})]
+                self.impossible |= not left
+                values[free] = left or values[free]
+                if len(left) == 1:
+                    fixed[free] = left[0]
+                    for entry in waiting.pop(free, ()):
+                        if entry[1] in live and entry[1] not in queued:
+                            queued.add(entry[1])
+                            heappush(pending, entry)
+        self.constraints = [live[place] for place in sorted(live)]
+        self.free = [index for index in range(len(values)) if index not in fixed]
         return values
 
     def _decided_by(self, kept: set[int]) -> bool:

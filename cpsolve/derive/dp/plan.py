@@ -134,7 +134,7 @@ class Plan:
 
         routes = [routed("as declared", list(range(component.count)))]
         # Looking for a better order is not worth more time than the sweep would take.
-        if self.ordered or routes[0].widths.max() <= 3:
+        if self.ordered or routes[0].widths.max() <= 3 or len(component.nets) == 1:
             return routes[0]
         brief = log2(_ORDERING_COST * component.count)
         if (

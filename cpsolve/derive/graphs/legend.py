@@ -8,6 +8,7 @@ import numpy as np
 
 from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Group, Legend, Part, edge, group, terminal
 from cpsolve.core.text import shorten
+from cpsolve.core.types import is_cell
 from cpsolve.derive.graphs.rows import Rows
 from cpsolve.derive.graphs.solve import Solved, arcs, own_ends
 from cpsolve.derive.graphs.structure import NOWHERE, Cut, Network, Obstacle
@@ -26,7 +27,7 @@ class Naming(NamedTuple):
 
     def vertex(self, variable: int, chosen: bool = False) -> Part:
         name, keys = self.variable(int(variable))
-        on_board = len(keys) == 1 and isinstance(keys[0], tuple)
+        on_board = len(keys) == 1 and is_cell(keys[0])
         return Part(
             name, name, keys, chosen, ",".join(map(str, keys[0])) if on_board else shorten(name, 14)
         )
@@ -103,7 +104,7 @@ def _of_cut(cut: Cut, naming: Naming, solved: Solved | None) -> Legend:
         return edge(one.name, other.name, [*one.cells, *other.cells], matched, arc=not konig)
 
     def payment(variable: int) -> Part:
-        own, paid = vertex(variable), gains[variable] > 0
+        own, paid = vertex(variable), bool(gains[variable] > 0)
         ends = (SOURCE, own.name) if paid else (own.name, SINK)
         return edge(
             *ends,
@@ -223,8 +224,10 @@ def _of_matching(network: Network, naming: Naming, solved: Solved | None) -> Leg
         )
     )
     goal = naming.goal("maximum-weight matching" if weighted else "maximum matching", 0, 1)
-    objective = f"find a {goal.optimum}" + " that meets every equality" * bool(rows.equal.any())
-    return Legend(groups, objective, "the matched variables are true", goal=goal)
+    way_back = "the matched variables are true"
+    if rows.equal.any():
+        return Legend(groups, f"it is a {goal.optimum} that must meet every equality", way_back)
+    return Legend(groups, f"find a {goal.optimum}", way_back, goal=goal)
 
 
 def _of_flow(network: Network, turned: Any, naming: Naming, solved: Solved | None) -> Legend:

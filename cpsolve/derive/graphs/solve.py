@@ -109,11 +109,15 @@ def _flow(network: Network, turned: Flags, library: Library) -> Solved | None:
         np.concatenate([heads[ahead], tails[back]]),
     )
     gains = np.concatenate([gains[ahead], -gains[back]])
-    potential = np.zeros(len(supplies), dtype=np.int64)
+    # They only fall, so a matching's prices lean to its first side as far as they can.
+    potential = np.full(
+        len(supplies), abs(gains).max(initial=0) * network.is_matching, dtype=np.int64
+    )
+    potential[-1] = 0
     for _ in supplies:
-        owed = potential[ends] + gains
-        if not (short := owed > potential[starts]).any():
+        allowed = potential[starts] - gains
+        if not (over := allowed < potential[ends]).any():
             break
-        np.maximum.at(potential, starts[short], owed[short])
+        np.minimum.at(potential, ends[over], allowed[over])
     prices = np.where(turned, -1, 1) * (potential[:-1] - potential[-1]) * (network.rows.sizes > 0)
     return Solved(flows[: len(network.tails)] > 0, prices)

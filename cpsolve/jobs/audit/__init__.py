@@ -7,7 +7,7 @@ from functools import partial
 from math import prod
 from typing import Any
 
-from cpsolve.core.errors import CpsolveError, ModelError, NoVerdictError
+from cpsolve.core.errors import CpsolveError, ModelError, NoVerdictError, ProblemFileError
 from cpsolve.core.method import Source
 from cpsolve.core.problem import Problem
 from cpsolve.core.testing import Judge
@@ -16,7 +16,7 @@ from cpsolve.jobs.audit import plan
 from cpsolve.jobs.audit.report import AuditReport, Coverage, Examined, Finding
 from cpsolve.jobs.descent import descend
 from cpsolve.jobs.generate import seeded
-from cpsolve.jobs.solve import reference
+from cpsolve.jobs.solve import own_answer
 from cpsolve.running import serve, workers
 from cpsolve.running.limits import Limits, StoppedError
 from cpsolve.running.methods import built_in_worker, require_loadable
@@ -139,11 +139,14 @@ class _Auditor:
     def _examine(self, board: Instance, blame: bool) -> Examined:
         problem, best = self.problem, None
         try:
-            right = reference(problem.plain, board, _BUILD_SECONDS)
+            right = own_answer(problem.plain.trusted, board, _BUILD_SECONDS)
             if right.shown and right.answer:
                 best = problem.rules.chosen(right.answer.solution)
         except NoVerdictError:
             return Examined(None, undecided=True)
+        except ProblemFileError:  # if the file's model is the one audited, it is about to show
+            if self.source.digest != problem.models[0].digest:
+                raise
         try:
             return self._call(
                 partial(_examine, problem, self.source, board, best, self.seed, blame)
@@ -176,5 +179,9 @@ def _examine(
     model, _ = built_in_worker(source.load, board, _BUILD_SECONDS)
     serve.enter("solve")
     own = problem.models[0]
-    ours = None if own.beyond(board) else own.load()(board)
+    ours = (
+        None
+        if own.beyond(board) or (own.digest and own.digest == source.digest)
+        else own.load()(board)
+    )
     return examine(problem, model.asked(problem.question), ours, board, best, seed, blame)

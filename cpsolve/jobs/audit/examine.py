@@ -10,7 +10,7 @@ from contextlib import suppress
 from math import isclose
 
 from cpsolve.core.alarm import Overtime
-from cpsolve.core.errors import ReachError, RuleError
+from cpsolve.core.errors import ProblemFileError, ReachError, RuleError
 from cpsolve.core.problem import Problem
 from cpsolve.core.system import Sum, Values
 from cpsolve.core.types import Chosen, Instance
@@ -65,7 +65,7 @@ def examine(
 
 def _all_valid(problem: Problem, model: Model, board: Instance) -> dict[Chosen, int] | None:
     try:
-        candidates = problem.rules.candidates(board, list(model.outputs), MOST_COMPARED)
+        candidates = problem.rules.candidates(board, lambda: list(model.outputs), MOST_COMPARED)
     except ReachError:
         return None
     found = brute.valid(problem.rules, problem.question, board, candidates)
@@ -105,7 +105,10 @@ class _Examination:
     def in_full(self, valid: Mapping[Chosen, int]) -> Finding | None:
         probe, scores = self.probe, {it: self.sign * score for it, score in valid.items()}
         fewest = probe.weighted(dict.fromkeys(probe.flags, -1))
-        self._try(probe.among(valid, negated=True), most=fewest)
+        if self._try(probe.among(valid, negated=True), most=fewest):
+            raise ProblemFileError(
+                "`candidates` leaves out a solution that `score` accepts; it must hold all"
+            )
         if not valid:
             return None
         if self.worth is None:

@@ -1,7 +1,7 @@
 """The instances that an audit tries, the smallest first."""
 
 from collections.abc import Iterator
-from itertools import groupby, islice, product
+from itertools import groupby, islice
 from math import prod
 
 from cpsolve.core.inputs import Inputs
@@ -15,11 +15,7 @@ _MOST_SHAPES = 100
 
 def shapes(judge: Judge, most_side: int) -> list[Shape]:
     """Those that the judge may send, by their cells."""
-    sides = (
-        range(least, min(most, max(most_side, least)) + 1)
-        for least, most in zip(judge.smallest, judge.largest, strict=True)
-    )
-    return sorted(filter(judge.allows, product(*sides)), key=prod)
+    return sorted(judge.shapes(most_side), key=prod)
 
 
 def tiny(inputs: Inputs, judge: Judge) -> Iterator[tuple[int, list[Instance]]]:
@@ -38,7 +34,7 @@ def small(inputs: Inputs, judge: Judge, rng: Random) -> list[Instance]:
     sizes, families = shapes(judge, _SMALL_SIDE), inputs.families()
     roomy = [it for it in sizes if min(it) >= 2] or sizes
     boards = [dense(inputs, rng, shape) for shape in sizes]
-    for turn in range(_SMALL_BOARDS):
+    for turn in range(_SMALL_BOARDS * (1 if len(families) > 1 else 5)):
         family = families[turn % len(families) if turn % 2 else 0]
         boards.append(inputs.make(family, rng, roomy[rng.randint(len(roomy))]))
     return sorted(boards, key=lambda it: it.size)
@@ -60,7 +56,10 @@ def larger(inputs: Inputs, judge: Judge, rng: Random) -> list[tuple[int, Shape, 
     largest = judge.nearest(judge.largest)
     plan: list[tuple[int, Shape, float | None]] = [(it, largest, None) for it in families]
     plan += [(0, shape, 1.0) for shape in sizes]
-    return plan + [(it, sizes[rng.randint(len(sizes))], None) for it in [*families] * 3]
+    return plan + [
+        (it, sizes[rng.randint(len(sizes))], None)
+        for it in [*families] * max(3, 30 // len(families))
+    ]
 
 
 def dense(inputs: Inputs, rng: Random, shape: Shape) -> Instance:

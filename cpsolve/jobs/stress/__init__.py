@@ -15,7 +15,7 @@ from cpsolve.core.errors import CpsolveError, InputError, NoVerdictError
 from cpsolve.core.problem import Problem
 from cpsolve.core.testing import Judge
 from cpsolve.core.types import Instance
-from cpsolve.jobs.generate import Case, seeded, stress_case
+from cpsolve.jobs.generate import Case, seeded, stress_case, within_reach
 from cpsolve.jobs.stress.diagnose import diagnose
 from cpsolve.jobs.stress.report import Coverage, StressReport
 from cpsolve.jobs.stress.shrink import shrink
@@ -25,6 +25,7 @@ from cpsolve.running import workers
 from cpsolve.running.limits import Limits, StoppedError
 from cpsolve.running.threads import map_ahead
 
+_PATIENCE = 8.0  # seconds for a reference answer, where a smaller input would do as well
 # By default: up to this many runs, but past the least only while this many seconds last.
 MOST_RUNS, LEAST_RUNS, SECONDS = 2000, 100, 6.0
 
@@ -54,7 +55,7 @@ def stress(
         return replace(report, notes=[f"{unsteady} Look for randomness or uninitialised memory."])
     failure = shrink(trials, judge, first, seed)
     mistake = diagnose(trials, judge, seed) if failure.verdict == "wrong-answer" else None
-    notes = []
+    notes = _doubts(failure)
     if len(failure.case.boards) > 1 and all(
         trials.of_boards([board]).verdict == "passed" for board in failure.case.boards
     ):
@@ -118,7 +119,17 @@ def _first_failure(
 def _cases(problem: Problem, judge: Judge, seed: int, total: int) -> Generator[Case, None, None]:
     """The planned cases. A worker makes and solves the next batch while this one is being run."""
     size = 25 if prod(judge.largest) <= 400 else 1
-    here = partial(stress_case, problem, judge, seed)
+    if judge.gives_way:  # a problem file: its answers come from a worker anyway
+        size, judge = (
+            total,
+            replace(judge, reference_seconds=min(judge.reference_seconds, _PATIENCE)),
+        )
+
+    def here(run: int) -> Case:
+        nonlocal judge
+        case = stress_case(problem, judge, seed, run)
+        judge = within_reach(judge, case)
+        return case
 
     def batch(start: int) -> tuple[list[Case], range]:
         runs = range(start, min(start + size, total))
@@ -147,8 +158,29 @@ def _report(trials: Trials, seed: int, failure: Trial | None) -> StressReport:
     )
     if failure is None:
         notes = list(dict.fromkeys(it.outcome.note for it in history if it.outcome.note))[:3]
+        if unvouched := sum(it.case.unvouched for it in history):
+            notes.append(f"only the model vouches for {unvouched:,} answers, too large for `brute`")
+        if any(it.case.slow for it in history) and trials.judge.gives_way:
+            largest = problem.inputs.describe(trials.judge.largest)
+            notes.append(
+                f"the reference grew slow, so inputs were kept smaller; the judge goes to {largest}"
+            )
         return StressReport(problem, seed, "passed", len(history), None, coverage, notes=notes)
     references = trials.references(failure)
     return StressReport(
-        problem, seed, failure.verdict, len(history), None, coverage, failure, failure, references
+        problem,
+        seed,
+        failure.verdict,
+        len(history),
+        None,
+        coverage,
+        failure,
+        failure,
+        references,
+        _doubts(failure),
     )
+
+
+def _doubts(failure: Trial) -> list[str]:
+    doubt = "Only the model vouches for the expected answer: this input is too large for `brute`."
+    return [doubt] * (failure.case.unvouched and failure.verdict == "wrong-answer")

@@ -49,11 +49,11 @@ class StressReport:
         return self.problem.inputs.write(self.failure.case.boards) if self.failure else None
 
     @property
-    def expected(self) -> list[int] | None:
+    def expected(self) -> list[int | str] | None:
         return self.failure.case.expected if self.failure else None
 
     @property
-    def got(self) -> list[int] | None:
+    def got(self) -> Sequence[int | str] | None:
         return self.failure.outcome.answers if self.failure else None
 
     def to_json(self) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from itertools import product
+from math import prod
 
 from cpsolve.core.problem import Problem
 from cpsolve.core.testing import Judge
@@ -40,11 +40,14 @@ def _smaller_inputs(
 ) -> Iterator[list[Instance]]:
     if len(failure.case.boards) > 1:
         return
-    sides = (range(1, min(side, 10) + 1) for side in judge.largest)
-    shapes = [it for it in product(*sides) if judge.allows(it) and it[0] * it[1] < failure.cells]
+    [board] = failure.case.boards
+    # An input that is no board has no cells to go by; there, its text must be shorter.
+    shapes = [it for it in judge.shapes(10) if prod(it) < (prod(board.shape) or 101)]
     # Thin boards are many and seldom fail, so a shape's share grows with its shorter side.
     shapes = [shape for shape in shapes for _ in range(min(shape) ** 2)]
     rng, families = seeded(seed, failure.cells), problem.inputs.families()
     for attempt in range(_SMALLER_TRIES if shapes else 0):
         shape = shapes[rng.randint(len(shapes))]
-        yield [problem.inputs.make(families[attempt % len(families)], rng, shape)]
+        made = problem.inputs.make(families[attempt % len(families)], rng, shape)
+        if made.size < board.size:
+            yield [made]

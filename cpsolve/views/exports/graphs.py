@@ -6,6 +6,7 @@ from cpsolve.core.errors import InputError, ReachError
 from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Legend, Part
 from cpsolve.core.method import Reformulation
 from cpsolve.core.text import printable
+from cpsolve.core.types import is_cell
 from cpsolve.views.exports.written import Header, Written, commented
 
 if TYPE_CHECKING:
@@ -162,7 +163,8 @@ def dimacs(header: Header, built: Reformulation) -> Written:
 
 def _read(legend: Legend) -> tuple[GraphGoal, list[tuple[str, Part]], list[tuple[str, Part]]]:
     """The goal, then the vertices and the edges, each with its family."""
-    assert legend.goal is not None
+    if legend.goal is None:
+        raise ReachError(f"no plain graph has its answer: {legend.objective}")
     vertices, edges = (
         [(it.name, part) for it in legend.groups if it.kind == kind for part in it.members]
         for kind in ("vertex", "edge")
@@ -176,7 +178,6 @@ def _left_family(legend: Legend) -> str:
 
 
 def _place(part: Part) -> dict[str, Any]:
-    first = part.cells[0] if part.cells else None
-    on_board = isinstance(first, tuple) and list(map(type, first)) == [int, int]
+    on_board = part.cells and is_cell(part.cells[0])
     place = dict(zip(("row", "column"), part.cells[0], strict=True)) if on_board else {}
     return {**place, "cells": list(part.cells)}

@@ -16,7 +16,7 @@ function light(element) {
   const fromBoard = element.classList.contains("cell");
   const linked = fromBoard
     ? all(`#views [data-cells~="${element.dataset.cells}"]`)
-    : cellsOf(element).map((cell) => squares.get(cell));
+    : cellsOf(element).flatMap((cell) => squares.size ? [squares.get(cell)] : all(`[data-cells~="${cell}"]`));
   [element, ...linked].forEach((it) => it?.classList.add("lit"));
   if (!fromBoard) return;
   for (const list of all(".parts")) {

@@ -227,13 +227,7 @@ def test_a_few_pieces_are_counted_on_a_board_too_wide_for_the_dp():
     assert cpsolve.count("knights", ["." * side] * side, pieces=2) == pairs
 
 
-@pytest.mark.parametrize(
-    ("ray", "rows", "question"),
-    [
-        ([1, 0], ["." * 1000], {"pieces": 1000}),
-        ([0, 1], [".."] * 32, {"maximum": True, "method": "cpsat"}),
-    ],
-)
-def test_a_search_too_deep_or_a_list_too_long_is_refused(ray, rows, question):
-    with pytest.raises(NoVerdictError, match=r"too many|its reach"):
-        cpsolve.count({"rays": [ray]}, rows, time_limit=20, **question)
+def test_a_long_search_is_answered_and_a_list_too_long_is_refused():
+    assert cpsolve.count({"rays": [[1, 0]]}, ["." * 1000], pieces=1000) == 1
+    with pytest.raises(NoVerdictError, match="its reach"):
+        cpsolve.count({"rays": [[0, 1]]}, [".."] * 32, "cpsat", maximum=True, time_limit=20)

@@ -1,0 +1,125 @@
+"""The names of a problem file, checked, and its functions, called with care."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from inspect import signature
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from cpsolve.core.alarm import Overtime
+from cpsolve.core.errors import ModelError, ProblemFileError
+from cpsolve.core.text import shorten
+from cpsolve.problems.user_code import Guard, Pickled, Script
+
+FUNCTIONS = {
+    "parse": ("text", "gives any instance, and raises ValueError for bad input"),
+    "score": ("instance, chosen", "gives the value, and raises ValueError for a broken rule"),
+    "model": ("instance", "gives a CpModel and its choices"),
+    "generate": ("rng, size", "gives an input's text"),
+    "candidates": ("instance", "gives sets of keys that include every valid one"),
+    "simpler": ("text", "gives smaller inputs"),
+    "show": ("instance, chosen", "gives a solution as text"),
+}
+NEEDED = ("parse", "score", "model")
+CONSTANTS: dict[str, tuple[Any, str]] = {
+    "GOAL": (None, '"max", "min" or "count"'),
+    "SIZES": (
+        range(1, 11),
+        "a range or list of up to a million whole numbers, such as range(1, 11)",
+    ),
+    "IMPOSSIBLE": ("-1", 'the word that the judge expects, such as "-1"'),
+    "MOD": (None, "a whole number, at least 1, such as 10**9 + 7"),
+    "TIME_LIMIT": (2, "a positive number of seconds"),
+}
+
+
+class Code(NamedTuple):
+    held: Script | Pickled
+
+    @property
+    def guard(self) -> Guard:
+        return self._loaded()[1]
+
+    def get(self, name: str) -> Any:
+        return getattr(self._loaded()[0], name, None)
+
+    def need(self, name: str) -> Any:
+        arguments, gives = FUNCTIONS[name]
+        function = self.get(name)
+        if function is None:
+            raise ProblemFileError(
+                f"{self.held.shown} has no `{name}`{self._near(name)}; "
+                f"add `def {name}({arguments})`, which {gives}"
+            )
+        try:
+            signature(function).bind(*arguments.split())
+        except TypeError:
+            raise self.fault(
+                name, f"write it as `def {name}({arguments})`, which {gives}"
+            ) from None
+        except ValueError:
+            pass  # a built-in, which does not tell its signature
+        return function
+
+    def constant(self, name: str) -> Any:
+        default, form = CONSTANTS[name]
+        value = default if self.get(name) is None else self.get(name)
+        if name == "GOAL" and value is None:
+            raise ProblemFileError(
+                f"{self.held.shown} has no GOAL{self._near(name)}; set it to {form}"
+            )
+        if not _fits(name, value):
+            raise self.fault(name, f"it is {shorten(repr(value))}; set it to {form}")
+        return value
+
+    @contextmanager
+    def calling(self, name: str, *expected: type[Exception]) -> Iterator[Any]:
+        with self.guard.running(*expected, fault=ProblemFileError):
+            yield self.get(name)
+
+    def returned(self, name: str, value: Any, wanted: str) -> ProblemFileError:
+        where = self.guard.end_of(self.get(name))
+        return ProblemFileError(
+            f"{where}: `{name}` gave {shorten(repr(value))}; make it give {wanted}"
+        )
+
+    def fault(self, name: str, cause: str) -> ProblemFileError:
+        text, where = getattr(self.held, "text", ""), self.held.shown
+        if found := re.search(rf"^(def )?{name}\b", text, re.MULTILINE):
+            where = self.guard.line(self.held.path, text.count("\n", 0, found.start()) + 1)
+        return ProblemFileError(f"{where}: `{name}` cannot be used: {cause}")
+
+    def _near(self, name: str) -> str:
+        names = {
+            it.lower(): it for it in vars(self._loaded()[0]) if it not in (*FUNCTIONS, *CONSTANTS)
+        }
+        near = get_close_matches(name.lower(), names, n=1, cutoff=0.75)
+        return f" (but it has `{names[near[0]]}`)" if near else ""
+
+    def _loaded(self) -> tuple[Any, Guard]:
+        try:
+            return self.held.load()
+        except ModelError as error:
+            raise ProblemFileError(str(error)) from None
+        except Overtime as late:
+            raise ProblemFileError(f"{late.where}: importing it does not end") from None
+
+
+def _fits(name: str, value: Any) -> bool:
+    match name:
+        case "GOAL":
+            return isinstance(value, str) and value in ("max", "min", "count")
+        case "SIZES":
+            listed = isinstance(value, range | list | tuple | set) and 0 < len(value) <= 10**6
+            return listed and all(isinstance(it, Integral) and int(it) >= 0 for it in value)
+        case "IMPOSSIBLE":
+            return (
+                isinstance(value, str | int)
+                and bool(str(value).strip())
+                and str(value).isprintable()
+            )
+        case "MOD":
+            return value is None or (isinstance(value, Integral) and int(value) >= 1)
+    return isinstance(value, Real) and 0 < float(value) <= 3600

@@ -1,0 +1,130 @@
+"""The rules of a problem file: its `score`. A solution is a set of keys."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from cpsolve.core.answers import OutputError
+from cpsolve.core.errors import ProblemFileError, ReachError, RuleError
+from cpsolve.core.method import Make
+from cpsolve.core.picture import Picture
+from cpsolve.core.subsets import subsets
+from cpsolve.core.text import plural, shorten
+from cpsolve.core.types import Certificate, Chosen, Key
+from cpsolve.problems.files.code import Code
+from cpsolve.problems.files.inputs import Text, parse, parsed
+from cpsolve.problems.user_models import maker
+
+
+@dataclass(frozen=True)
+class FileRules:
+    code: Code
+    counts: bool
+    impossible: str
+    glyphs: str = "\0"  # a solution is never drawn in an output
+
+    def score(self, instance: Text, solution: Chosen) -> int:
+        given = parsed(self.code, instance)
+        try:
+            with self.code.calling("score", ValueError) as score:
+                value = score(given, set(solution))
+        except ValueError as error:
+            if isinstance(error, ProblemFileError):
+                raise
+            raise RuleError(shorten(str(error), 500) or "`score` refuses it") from None
+        whole = isinstance(value, Real) and not isinstance(value, bool) and value == value // 1
+        if not whole and (value is False or not self.counts):
+            raise self.code.returned("score", value, "a whole number, or raise ValueError")
+        return int(value) if whole else 0
+
+    def bound(self, instance: Text, certificate: Certificate) -> int:
+        raise RuleError("a problem file's rules take none; only its model does")
+
+    def solution(self, instance: Text, chosen: Chosen) -> Chosen:
+        return chosen
+
+    def chosen(self, solution: Chosen) -> Chosen:
+        return solution
+
+    def key(self, instance: Text, key: Any) -> Key:
+        if type(key) is tuple:
+            return tuple(self.key(instance, it) for it in key)
+        plain: Key = key.item() if isinstance(key, np.generic) else key
+        return plain
+
+    def candidates(
+        self, instance: Text, keys: Callable[[], Sequence[Key]], most: int
+    ) -> Iterator[Chosen]:
+        if self.code.get("candidates") is None:
+            return subsets(keys(), most)
+        given = parsed(self.code, instance)
+        with self.code.calling("candidates") as candidates:
+            if next(islice(candidates(given), most, None), None) is None:
+                return iter(dict.fromkeys(map(frozenset, candidates(given))))
+        raise ReachError(f"there are more candidates; its reach is {most:,}")
+
+    def for_model(self, instance: Text) -> Any:
+        return parse(self.code, instance)  # its own copy, to change if it likes
+
+    def load_model(self) -> Make:
+        way_back = "the solution is the choices that are true"
+        return maker(self.code.get("model"), self.code.guard, self, solution=way_back)
+
+    def draw(self, instance: Text, solution: Chosen) -> list[Any]:
+        keys = list(map(_storable, solution))
+        try:
+            return sorted(keys)
+        except TypeError:
+            return sorted(keys, key=repr)
+
+    def read(self, instance: Text, drawing: Sequence[Any]) -> Chosen:
+        """JSON keeps no tuples, so each key is looked up among the model's."""
+        known = {json.dumps(_storable(it)): it for it in self.load_model()(instance).outputs}
+        chosen = set()
+        for key in drawing:
+            if (stored := json.dumps(_storable(self.key(instance, key)))) not in known:
+                raise OutputError(f"{shorten(stored)} is not a choice for this input")
+            chosen.add(known[stored])
+        return frozenset(chosen)
+
+    def picture(self, instance: Text, solution: Chosen | None, certificate: Any) -> Picture:
+        if solution is None:
+            return Picture([], "", lines=instance.text.splitlines()[:200])
+        caption, shown = plural(len(solution), "choice"), None
+        try:
+            score = self.score(instance, solution)
+        except RuleError:
+            with suppress(ProblemFileError):  # `show` need not cope with what is invalid
+                shown = self._shown(instance, solution)
+        else:
+            caption += f", worth {score}" * (not self.counts)
+            shown = self._shown(instance, solution)
+        listed = ", ".join(map(str, self.draw(instance, solution)))
+        return Picture([], caption, lines=(listed if shown is None else shown).splitlines())
+
+    def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
+        return certificate
+
+    def _shown(self, instance: Text, solution: Chosen) -> str | None:
+        if self.code.get("show") is None:
+            return None
+        given = parsed(self.code, instance)
+        with self.code.calling("show") as show:
+            text = show(given, set(solution))
+        if not isinstance(text, str):
+            raise self.code.returned("show", text, "text")
+        return text
+
+
+def _storable(key: Any) -> Any:
+    if isinstance(key, tuple | list):
+        return tuple(map(_storable, key))
+    if isinstance(key, frozenset):
+        return tuple(sorted(map(_storable, key), key=repr))
+    return key if key is None or isinstance(key, int | float | str) else repr(key)

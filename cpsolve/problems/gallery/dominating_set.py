@@ -1,0 +1,51 @@
+"""Find the fewest vertices such that every other vertex has a neighbour among them.
+
+The input is a graph as in PACE 2025: `p ds VERTICES EDGES`, then `a b` for each edge.
+DIMACS will do as well.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from random import Random
+
+from networkx import Graph
+from ortools.sat.python.cp_model import CpModel, IntVar
+
+from cpsolve.kit import random_graph, read_graph, simpler_graphs, write_graph
+
+GOAL = "min"
+SIZES = range(1, 41)
+
+
+def parse(text: str) -> Graph[int]:
+    return read_graph(text)
+
+
+def score(graph: Graph[int], guards: set[int]) -> int:
+    for vertex in graph:
+        if guards.isdisjoint([vertex, *graph[vertex]]):
+            raise ValueError(f"neither vertex {vertex} nor any neighbour of it is taken")
+    return len(guards)
+
+
+def model(graph: Graph[int]) -> tuple[CpModel, dict[int, IntVar]]:
+    m = CpModel()
+    guard = {vertex: m.new_bool_var(f"guard[{vertex}]") for vertex in graph}
+    for vertex in graph:
+        m.add_bool_or(guard[it] for it in (vertex, *graph[vertex])).with_name(f"seen[{vertex}]")
+    m.minimize(sum(guard.values()))
+    return m, guard
+
+
+def generate(rng: Random, size: int) -> str:
+    """Sparse graphs have vertices that stand alone, and middling ones catch a greedy choice."""
+    return write_graph(random_graph(rng, size), "ds")
+
+
+def simpler(text: str) -> Iterator[str]:
+    return (write_graph(it, "ds") for it in simpler_graphs(parse(text)))
+
+
+def show(graph: Graph[int], guards: set[int]) -> str:
+    return "guards on " + " ".join(map(str, sorted(guards)))

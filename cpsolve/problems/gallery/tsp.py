@@ -1,0 +1,86 @@
+"""Find the cheapest tour that visits every city once and comes home. (Baekjoon 2098)
+
+The input is n, then n×n costs of the roads, where 0 is no road.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise, permutations
+from random import Random
+
+from ortools.sat.python.cp_model import CpModel, IntVar
+
+from cpsolve.kit import Matrix, read_matrix, simpler_matrices, write_matrix
+
+GOAL = "min"
+SIZES = range(2, 17)
+TIME_LIMIT = 1
+
+Road = tuple[int, int]
+
+
+def parse(text: str) -> Matrix:
+    return read_matrix(text, "a cost", 10**12, range(2, 201))
+
+
+def score(costs: Matrix, roads: set[Road]) -> int:
+    for start, end in roads:
+        if start == end or not costs[start][end]:
+            raise ValueError(f"there is no road from {start} to {end}")
+    cities = route(roads)
+    if not len(roads) == len(set(cities[1:])) == len(costs) or cities[-1] != 0:
+        raise ValueError("the roads are not one tour of all the cities")
+    return sum(costs[start][end] for start, end in roads)
+
+
+def route(roads: set[Road]) -> list[int]:
+    """The cities that the roads lead through, from city 0."""
+    onward, cities = dict(roads), [0]
+    while cities[-1] in onward:
+        cities.append(onward.pop(cities[-1]))
+    return cities
+
+
+def model(costs: Matrix) -> tuple[CpModel, dict[Road, IntVar]]:
+    m, pairs = CpModel(), list(permutations(range(len(costs)), 2))
+    take = {(a, b): m.new_bool_var(f"take[{a},{b}]") for a, b in pairs if costs[a][b]}
+    # A missing road is listed as false, or a city with no roads would be left out of the circuit.
+    m.add_circuit([(a, b, take.get((a, b), False)) for a, b in pairs]).with_name("tour")
+    m.minimize(sum(costs[a][b] * it for (a, b), it in take.items()))
+    return m, take
+
+
+def candidates(costs: Matrix) -> Iterator[set[Road]]:
+    return (set(pairwise((0, *order, 0))) for order in permutations(range(1, len(costs))))
+
+
+def generate(rng: Random, size: int) -> str:
+    """Few roads catch a missing road home and a bad memo; dear ones, a bad infinity."""
+    order, chance = rng.sample(range(size), size), rng.choice([0.2, 0.5, 0.8, 1])
+    tour = set(pairwise([*order, order[0]]))
+    least, most = rng.choice([(1, 9), (1, 10**6), (10**6 - 9, 10**6)])
+    roads = tour | {it for it in permutations(range(size), 2) if rng.random() < chance}
+    return write_matrix(
+        [[rng.randint(least, most) * ((a, b) in roads) for b in range(size)] for a in range(size)]
+    )
+
+
+def simpler(text: str) -> Iterator[str]:
+    smaller = simpler_matrices(parse(text), 0, together=True)
+    return (write_matrix(it) for it in smaller if len(it) > 1 and has_tour(it))
+
+
+def has_tour(costs: Matrix) -> bool:
+    """The judge promises one."""
+
+    @cache
+    def leads_home(here: int, left: frozenset[int]) -> bool:
+        if not left:
+            return costs[here][0] > 0
+        return any(costs[here][it] and leads_home(it, left - {it}) for it in left)
+
+    return leads_home(0, frozenset(range(1, len(costs))))
+
+
+def show(costs: Matrix, roads: set[Road]) -> str:
+    return " → ".join(map(str, route(roads)))
