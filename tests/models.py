@@ -110,9 +110,15 @@ class _Maker:
                 return m.add_no_overlap([self.interval() for _ in range(3)])
             case "no_overlap_2d":
                 # CP-SAT loses solutions if a box has no area, or two presence literals.
-                across = [self.interval(1) for _ in range(3)]
-                starts = rng.choices(self.numbers + self.flags, k=3)
-                down = [m.new_fixed_size_interval_var(it, 2, "") for it in starts]
+                present = [rng.choice([True, m.new_bool_var("")]) for _ in range(3)]
+                interval = m.new_optional_fixed_size_interval_var
+                across, down = (
+                    [
+                        interval(rng.choice(self.numbers), rng.randint(1, 2), it, "")
+                        for it in present
+                    ]
+                    for _ in "xy"
+                )
                 return m.add_no_overlap_2d(across, down)
             case "cumulative":
                 demands = [1, 2, 1 + self.flags[0]]

@@ -6,7 +6,7 @@ from cpsolve.cli import options
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
 from cpsolve.core.text import listing
-from cpsolve.problems import BUILT_IN, gallery, shipped
+from cpsolve.problems import BUILT_IN, gallery_files, shipped
 from cpsolve.views import terminal
 from cpsolve.views.comparison import print_methods
 
@@ -22,5 +22,5 @@ def methods(problem: Problem | None) -> Exit:
         print_methods(out, each)
     if not problem:
         out.print(f"\nShipped placement problems: {listing(shipped())}.")
-        out.print(f"Shipped problem files: {listing(gallery())}.")
+        out.print(f"Shipped problem files: {listing(gallery_files())}.")
     return Exit.OK

@@ -6,19 +6,19 @@ import click
 
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.problems import GALLERY, gallery
+from cpsolve.problems import GALLERY, gallery_files
 
 
 @click.command()
 @click.argument("file", metavar="FILE.py", type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
-    "--from", "origin", type=click.Choice(list(gallery())), help="Copy this shipped problem."
+    "--from", "origin", type=click.Choice(list(gallery_files())), help="Copy this shipped problem."
 )
 def new(file: Path, origin: str | None) -> Exit:
     """Write a working problem file to start from."""
     if file.suffix != ".py":
         raise InputError(f"a problem file's name ends in .py, as in {file.stem or 'mine'}.py")
-    text = (gallery()[origin] if origin else GALLERY / "starter.py").read_bytes()
+    text = (gallery_files()[origin] if origin else GALLERY / "starter.py").read_bytes()
     try:
         with file.open("xb") as made:
             made.write(text)

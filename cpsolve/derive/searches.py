@@ -71,13 +71,15 @@ def _blind_spot(system: System, listing: bool) -> str | None:
     for index, it in enumerate(system.constraints):
         spans = list(zip(*[iter(it.arguments)] * 3, strict=False)) if it.kind == _BOXES else []
         for (*_, gone), (*_, also_gone) in zip(spans, spans[len(spans) // 2 :], strict=False):
-            if gone.terms and also_gone.terms and gone != also_gone:
-                cause = "a box's two intervals have different presence literals"
-                return f"in {system.constraint_name(index)} {cause}, and CP-SAT loses solutions"
+            if gone != also_gone:
+                cause = "a box's two intervals have different presence literals; give both the same"
+                return (
+                    f"CP-SAT loses solutions where, as in {system.constraint_name(index)}, {cause}"
+                )
         sizes = (total([end, start.times(-1)]).span(system.domains)[0] for start, end, _ in spans)
         if listing and min(sizes, default=1) == 0:
             cause = "a box has no area"
-            return f"in {system.constraint_name(index)} {cause}, and CP-SAT loses solutions"
+            return f"CP-SAT loses solutions where, as in {system.constraint_name(index)}, {cause}"
     return None
 
 

@@ -27,7 +27,7 @@ def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(files, key=lambda it: ("-" in it.stem, it.stem))}
 
 
-def gallery() -> dict[str, Path]:
+def gallery_files() -> dict[str, Path]:
     """The problem files that come with the package, by name."""
     names = "tsp assignment matchings dominoes lights-out independent-set dominating-set"
     return {it: GALLERY / f"{it.replace('-', '_')}.py" for it in names.split()}
@@ -48,15 +48,15 @@ def find(given: ProblemLike) -> Problem:
         for problem in BUILT_IN:
             if name.lower() in (problem.name, *problem.aliases):
                 return problem
-        if name.lower() in gallery():
-            return _of_script(gallery()[name.lower()], name.lower())
+        if name.lower() in gallery_files():
+            return _of_script(gallery_files()[name.lower()], name.lower())
         name = str(shipped().get(name.lower(), name))
     if name.lower().endswith(".py"):
         return _of_script(Path(name), Path(name).stem)
     if name.lower().endswith(".toml") or (os.path.exists(name) and not os.path.isdir(name)):  # noqa: PTH110, PTH112
         return _of_file(Path(name))
     known = [*(problem.name for problem in BUILT_IN), *(it for it in shipped() if "-" not in it)]
-    known += [*gallery(), "a rules file", "a problem file"]
+    known += [*gallery_files(), "a rules file", "a problem file"]
     raise InputError(f"unknown problem {quoted(name)}; choose {listing(known, 'or')}")
 
 

@@ -35,6 +35,9 @@ def print_report(out: Console, report: StressReport) -> None:
         _sizes(report, report.first),
         _sizes(report, report.failure),
     )
+    if report.problem.referee and found != shown:  # what `simpler` makes has no size, only lines
+        found = plural(report.problem.inputs.write(report.first.case.boards).count("\n"), "line")
+        shown = plural((report.input or "").count("\n"), "line")
     shrunk = f", shrunk from {found} to {shown}" if found != shown else f", on {shown}"
     out.print(text(f"{_TITLES[report.verdict]} in run {report.runs}{shrunk}.", "bold red"))
     print_block(out, "Input", report.input or "")

@@ -143,7 +143,7 @@ class _Words:
         worth = {it: a for a, it in self.normal.objective.terms}
         rest = self.normal.objective.constant  # and whatever the sweep does not decide
         rest += sum(worth[it] * values[it] for it in worth.keys() - set(plan.order))
-        outputs = self.model.outputs if self.model.choices is not None else {}
+        outputs = self.model.outputs
         run = zip(plan.order, sweep.layers(plan.steps), plan.gains, plan.open_slots(), strict=False)
         for variable, layer, gains, slots in run:
             if variable >= len(values):

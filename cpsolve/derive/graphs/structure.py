@@ -56,10 +56,12 @@ class Obstacle(NamedTuple):
     crowded: int = NOWHERE  # a variable in more than two rows
 
 
-def find(rows: Rows, guesses: Iterable[Flags] = ()) -> Cut | Network | Obstacle:
+def find(
+    rows: Rows, guesses: Iterable[Flags] = (), cut_first: bool = True
+) -> Cut | Network | Obstacle:
     """`guesses` are sets of variables to negate that are worth trying first."""
     sizes = rows.sizes
-    cut = _cut(rows, guesses) if (sizes == 2).all() else None
+    cut = _cut(rows, guesses) if cut_first and (sizes == 2).all() else None
     if isinstance(cut, Cut):
         return cut
     lean = rows.without_contained() if rows.is_packing and cut is None else rows
@@ -67,7 +69,7 @@ def find(rows: Rows, guesses: Iterable[Flags] = ()) -> Cut | Network | Obstacle:
     network = _network(lean) if degrees.max(initial=0) <= 2 else None
     if network and network.turned is not None:
         return network
-    if cut is None and sizes.max() <= 2 and rows.is_packing:
+    if cut is None and sizes.max(initial=0) <= 2 and rows.is_packing:
         cut = _cut(rows.only(sizes == 2), guesses)
     if isinstance(cut, Cut):
         return cut

@@ -40,7 +40,7 @@ def of_module(module: ModuleType) -> Problem:
 def _problem(code: Code, name: str, definition: str) -> Problem:
     if not isinstance(statement := code.get("__doc__"), str) or not statement.strip():
         raise ProblemFileError(f"{code.held.shown} has no statement; begin it with a docstring")
-    goal, sizes, impossible, modulus, seconds = map(code.constant, CONSTANTS)
+    goal, sizes, impossible, modulus, seconds, _ = map(code.constant, CONSTANTS)
     for function in FUNCTIONS:
         if function in NEEDED or code.get(function) is not None:
             code.need(function)

@@ -32,6 +32,7 @@ CONSTANTS: dict[str, tuple[Any, str]] = {
     "IMPOSSIBLE": ("-1", 'the word that the judge expects, such as "-1"'),
     "MOD": (None, "a whole number, at least 1, such as 10**9 + 7"),
     "TIME_LIMIT": (2, "a positive number of seconds"),
+    "EXAMPLE": (None, "an input's text"),
 }
 
 
@@ -120,6 +121,8 @@ def _fits(name: str, value: Any) -> bool:
                 and bool(str(value).strip())
                 and str(value).isprintable()
             )
+        case "EXAMPLE":
+            return value is None or isinstance(value, str)
         case "MOD":
             return value is None or (isinstance(value, Integral) and int(value) >= 1)
     return isinstance(value, Real) and 0 < float(value) <= 3600

@@ -54,6 +54,8 @@ class FileInputs:
     alphabet: str = ""
 
     def example(self) -> Text:
+        if text := self.code.get("EXAMPLE"):
+            return self.of_python(text)
         return self._generated(random.Random(1), self.judge.nearest((4, 4))[0])
 
     def read(self, data: bytes, no_size: bool = False) -> Reading:

@@ -65,23 +65,19 @@ def generate(rng: Random, size: int) -> str:
     chance, dark = rng.choice([0, 0.1, 0.5, 0.5, 1]), [[0] * size] * size
     if rng.random() < 0.4:
         return write_matrix([[rng.randint(0, 1) for _ in row] for row in dark])
-    return write_matrix(
-        after(dark, {(r, c) for r, c in product(range(size), repeat=2) if rng.random() < chance})
-    )
+    presses = {(r, c) for r in range(size) for c in range(size) if rng.random() < chance}
+    return write_matrix(after(dark, presses))
 
 
 def simpler(text: str) -> Iterator[str]:
     lights = parse(text)
-    if len(lights) > 2:
-        yield from (
-            write_matrix([row[part] for row in lights[part]])
-            for part in (slice(-1), slice(1, None))
-        )
+    for part in (slice(-1), slice(1, None)) if len(lights) > 2 else ():
+        yield write_matrix([row[part] for row in lights[part]])
     for r, c in product(range(len(lights)), repeat=2):
         yield write_matrix(after(lights, {(r, c)}))
-        yield write_matrix(
-            [[on * ((r, c) != (i, j)) for j, on in enumerate(row)] for i, row in enumerate(lights)]
-        )
+        dimmer = [row.copy() for row in lights]
+        dimmer[r][c] = 0
+        yield write_matrix(dimmer)
 
 
 def show(lights: Matrix, presses: set[Cell]) -> str:

@@ -14,6 +14,7 @@ from cpsolve.kit import Matrix, read_matrix, simpler_matrices, write_matrix
 GOAL = "count"
 MOD = 10**9 + 7
 SIZES = range(1, 22)
+EXAMPLE = "3\n1 1 0\n1 1 1\n0 1 1"
 
 Couple = tuple[int, int]
 
@@ -36,9 +37,8 @@ def model(suits: Matrix) -> tuple[CpModel, dict[Couple, IntVar]]:
     couples = [(man, woman) for man, woman in product(everyone, repeat=2) if suits[man][woman]]
     paired = {it: m.new_bool_var(f"paired[{it[0]},{it[1]}]") for it in couples}
     for (side, who), one in product(enumerate(("man", "woman")), everyone):
-        m.add_exactly_one(paired[it] for it in couples if it[side] == one).with_name(
-            f"{who}[{one}]"
-        )
+        own = [paired[it] for it in couples if it[side] == one]
+        m.add_exactly_one(own).with_name(f"{who}[{one}]")
     return m, paired
 
 
@@ -49,12 +49,8 @@ def candidates(suits: Matrix) -> Iterator[set[Couple]]:
 def generate(rng: Random, size: int) -> str:
     """A full table passes the modulus. One with a woman whom nobody suits has only dead ends."""
     chance, alone = rng.choice([0.3, 0.6, 0.9, 1]), rng.randrange(4 * size)
-    return write_matrix(
-        [
-            [int(rng.random() < chance and woman != alone) for woman in range(size)]
-            for _ in range(size)
-        ]
-    )
+    row = [chance * (woman != alone) for woman in range(size)]
+    return write_matrix([[int(rng.random() < it) for it in row] for _ in range(size)])
 
 
 def simpler(text: str) -> Iterator[str]:

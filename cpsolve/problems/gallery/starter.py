@@ -20,14 +20,10 @@ Bag = tuple[int, Items]
 def parse(text: str) -> Bag:
     """Any instance that you like. A ValueError means bad input."""
     numbers = Numbers(text)
-    count, capacity = (
-        numbers.take("the number of items", 1, 1000),
-        numbers.take("the capacity", 0, 10**9),
-    )
-    items = [
-        (numbers.take("a weight", 1, 10**9), numbers.take("a value", 1, 10**9))
-        for _ in range(count)
-    ]
+    count = numbers.take("the number of items", 1, 1000)
+    capacity, items = numbers.take("the capacity", 0, 10**9), []
+    for _ in range(count):
+        items.append((numbers.take("a weight", 1, 10**9), numbers.take("a value", 1, 10**9)))
     numbers.end()
     return capacity, items
 
@@ -61,11 +57,9 @@ def generate(rng: Random, size: int) -> str:
 def simpler(text: str) -> Iterator[str]:
     """Optional: smaller inputs, for shrinking a failure."""
     capacity, items = parse(text)
-    return (
-        written(capacity, items[:it] + items[it + 1 :])
-        for it in range(len(items))
-        if len(items) > 1
-    )
+    if len(items) > 1:
+        for gone in range(len(items)):
+            yield written(capacity, items[:gone] + items[gone + 1 :])
 
 
 def show(bag: Bag, packed: set[int]) -> str:

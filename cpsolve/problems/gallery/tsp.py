@@ -15,6 +15,7 @@ from cpsolve.kit import Matrix, read_matrix, simpler_matrices, write_matrix
 GOAL = "min"
 SIZES = range(2, 17)
 TIME_LIMIT = 1
+EXAMPLE = "4\n0 3 8 5\n4 0 2 7\n0 6 0 3\n9 1 4 0"
 
 Road = tuple[int, int]
 

@@ -79,7 +79,8 @@ def _find(piece: Piece, board: Board) -> structure.Cut | structure.Network | str
         board[free], np.cumsum(np.concatenate(rows)) - 1, np.concatenate(members)
     )
     row, column = np.nonzero(free)
-    found = structure.find(packing, [it % 2 == 1 for it in (row + column, column, row)])
+    parities = [it % 2 == 1 for it in (row + column, column, row)]
+    found = structure.find(packing, parities, cut_first=not piece.rays)
     general = isinstance(found, structure.Network) and found.turned is None
     return structure.obstacle(packing) if general else found  # that would have no certificate
 
@@ -93,6 +94,10 @@ def _cliques(
     entries = np.flatnonzero(solved.prices[rows.row])
     if isinstance(found, structure.Cut):  # a pair is written from the first side to the second
         entries = entries[np.lexsort((found.negated[rows.variable[entries]], rows.row[entries]))]
+    else:  # each family's lines are written in the order of their first free cells
+        first = np.full(len(rows.limits), len(rows.weights))
+        np.minimum.at(first, own := rows.row[entries], rows.variable[entries])
+        entries = entries[np.lexsort((own, first[own], np.asarray(found.turned)[own]))]
     row, variable, rest = rows.row[entries], rows.variable[entries], rows.weights.copy()
     np.subtract.at(rest, variable, solved.prices[row])
     firsts, members = np.flatnonzero(np.diff(row, prepend=-1)), places[variable].tolist()
