@@ -13,11 +13,15 @@ __all__ = [
     "ModelError",
     "Result",
     "StressReport",
+    "Sweep",
     "audit",
+    "bench",
     "check",
     "compare",
     "count",
     "explain",
+    "export",
+    "generate",
     "graph",
     "model",
     "solutions",
@@ -26,7 +30,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from cpsolve.api import (
+    from cpsolve.api.asking import (
         audit,
         check,
         compare,
@@ -38,12 +42,14 @@ if TYPE_CHECKING:
         solve,
         stress,
     )
+    from cpsolve.api.making import bench, export, generate
     from cpsolve.core.errors import CpsolveError, InputError, ModelError
     from cpsolve.core.result import Result
     from cpsolve.jobs.audit.report import AuditReport
     from cpsolve.jobs.check import Check
     from cpsolve.jobs.compare import Comparison
     from cpsolve.jobs.stress.report import StressReport
+    from cpsolve.views.bench.notebook import Sweep
     from cpsolve.views.notebook import Explanation
 else:
     # The API loads on first use, so that the command line and the workers start without it.

@@ -1,26 +1,22 @@
 """`cpsolve bench`"""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.method import Source
 from cpsolve.core.problem import Problem
 from cpsolve.core.text import listing, plural
 from cpsolve.jobs import bench as job
 from cpsolve.jobs.bench import plan
-from cpsolve.jobs.bench.folder import RESULTS, Folder, opened
-from cpsolve.jobs.bench.summary import summarise
-from cpsolve.jobs.bench.tasks import build
+from cpsolve.jobs.bench.folder import PLOTS, RESULTS, Folder, opened
 from cpsolve.jobs.compare import DEFAULT_SECONDS, choose_methods
 from cpsolve.running import executors
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Submission
 from cpsolve.views import terminal
-from cpsolve.views.bench.spreadsheet import spreadsheet
+from cpsolve.views.bench.report import can_plot, write_report
 from cpsolve.views.bench.table import print_summary
 
 
@@ -87,7 +83,7 @@ def bench(
     scheduler: str | None,
     out: Path,
 ) -> Exit:
-    """Time the methods and your programs as boards grow. The same command resumes a sweep."""
+    """Time the methods and your programs as boards grow. A sweep can be resumed or extended."""
     if inputs and (sizes or families or densities):
         raise InputError("--inputs takes the place of --sizes, --family and --density")
     if inputs:
@@ -106,32 +102,27 @@ def bench(
     with (
         executors.cluster(scheduler, options.note) if scheduler else executors.local(jobs) as venue
     ):
-        # A compile error must show before the folder is bound to this source.
-        theirs: list[Submission | Source] = [
-            *submissions,
-            *(it for it in problem.models if it.digest),
-        ]
-        for built in venue.completed([venue.executor.submit(build, it) for it in theirs]):
-            built.result()
+        job.prepare(sweep, venue)
         with opened(out, sweep.settings()) as folder:
             if folder.records:
                 options.note(f"Resuming: {out} already holds {plural(len(folder.records), 'run')}.")
-            with terminal.progress(problem.name) as update:
-                job.bench(sweep, folder, venue, update)
-            return _report(sweep, folder)
+            try:
+                with terminal.progress(problem.name) as update:
+                    job.bench(sweep, folder, venue, update)
+                return _report(sweep, folder)
+            except KeyboardInterrupt:
+                saved = f"{plural(len(folder.records), 'run')} saved in {out}"
+                options.note(f"Stopped, with {saved}. The same command resumes the sweep.")
+                raise
 
 
 def _report(sweep: plan.Sweep, folder: Folder) -> Exit:
-    summary = summarise(sweep.problem.name, list(sweep.contenders), folder.records)
-    files = {"results.csv": spreadsheet(summary)}
-    if find_spec("matplotlib"):
-        from cpsolve.views.bench.report import report_files
-
-        files |= report_files(summary, sweep.settings())
-    else:
+    summary = job.summarised(sweep, folder)
+    if not can_plot():
         options.note("For plots and report.html: pip install '.[plot]' in a clone, and rerun this.")
-    for name, data in files.items():
-        folder.write(name, data)
+    written = [it for it in write_report(summary, folder) if it not in PLOTS]
     print_summary(terminal.console(), summary, str(folder.path))
-    options.note(f"Wrote {listing([RESULTS, *files])} in {folder.path}.")
+    options.note(
+        f"Wrote {listing([RESULTS, *written, *['the plots'] * can_plot()])} in {folder.path}."
+    )
     return summary.exit_code

@@ -69,7 +69,10 @@ def _examples(names: tuple[str, ...]) -> dict[Problem, tuple[str, ...]]:
     """Each problem with those of the named methods that it has."""
     has = {problem: [method.name for method in problem.methods] for problem in BUILT_IN}
     for name in names:
-        if not any(name in known for known in has.values()):
+        if not any(name.partition(":")[0] in known for known in has.values()):
             raise InputError(f"no problem has a method {name!r}; `cpsolve methods` lists them")
-    chosen = {problem: tuple(it for it in names if it in known) for problem, known in has.items()}
+    chosen = {
+        problem: tuple(it for it in names if it.partition(":")[0] in known)
+        for problem, known in has.items()
+    }
     return {problem: found for problem, found in chosen.items() if found or not names}

@@ -67,7 +67,7 @@ def print_answers(
 ) -> Exit:
     codes, notes = [], set[str]()
     for case, board in enumerate(boards, 1):
-        result = job.solve(problem, board, method, limits)
+        result = job.solve(problem, board, method, limits, relaxed=as_json)
         codes.append(result.exit_code)
         for note in (it for it in result.notes if it not in notes):
             options.note(f"note: {note}")

@@ -1,7 +1,7 @@
 """A method turns an instance into a model, solves it, and maps the solution back."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from cpsolve.core.errors import InputError
@@ -29,6 +29,7 @@ class Answer(NamedTuple):
     assignment: Any = None  # of a model's variables
     objective: int | None = None  # of that model, which need not be the score
     bound: int | None = None  # on that objective
+    relaxation: float | None = None  # the optimum of the model's LP
     statistics: Mapping[str, int] = {}
     notes: Sequence[str] = ()
 
@@ -94,6 +95,7 @@ class Method:
     source: Source | None = None  # of its model, if it is derived from one
     engine: str = ""  # that the model is then given to
     turn: float | None = None  # as one default of several, the seconds before the next is tried
+    parameters: Mapping[str, Any] | None = field(default=None, compare=False)  # of its solver
 
     @property
     def certifies(self) -> bool:

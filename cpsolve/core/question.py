@@ -5,6 +5,7 @@ from typing import Literal
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import plural
+from cpsolve.core.values import as_whole
 
 Direction = Literal["max", "min"]
 
@@ -66,8 +67,10 @@ class Question:
         """A count of the same solutions. What is left unsaid stays as it is."""
         if pieces is None and not optimal_only:
             pieces, optimal_only = self.pieces, self.optimal_only
-        modulus = self.modulus if modulus is None else modulus
-        return Question("count", pieces, optimal_only, modulus, "max" if self.sign > 0 else "min")
+        modulus = self.modulus if modulus is None else as_whole(modulus)
+        return Question(
+            "count", as_whole(pieces), optimal_only, modulus, "max" if self.sign > 0 else "min"
+        )
 
     def reduced(self, ways: int) -> int:
         return ways % self.modulus if self.modulus else ways

@@ -52,6 +52,7 @@ class Result:
     at_fault: bool = field(default=False, repr=False)  # it crashed, or the rules refused it
     by_user: bool = field(default=False, repr=False)  # a user's program or model answers for it
     model: str | None = field(default=None, repr=False)  # the name of a user's model
+    parameters: Mapping[str, Any] | None = field(default=None, repr=False)  # of its solver
 
     __iter__ = None  # or `__getitem__` would make it look like a sequence
 
@@ -116,6 +117,16 @@ class Result:
         return self.answer.notes if self.answer else ()
 
     @property
+    def statistics(self) -> dict[str, int]:
+        """The engine's own counts, such as branches, conflicts or states."""
+        return dict(self.answer.statistics if self.answer else {})
+
+    @property
+    def relaxation(self) -> float | None:
+        """The optimum of the model's LP, in floating point. It proves nothing."""
+        return self.answer.relaxation if self.answer else None
+
+    @property
     def bound(self) -> int | None:
         """The score that nothing is shown to beat, by a certificate or by the method's word."""
         if not self.shown or self.answer is None:
@@ -123,6 +134,15 @@ class Result:
         if self.final:
             return self.value
         return self.answer.bound if self.answer.objective == self.value else None
+
+    def search(self) -> dict[str, Any]:
+        """What is known of how it was searched for, as JSON holds it."""
+        return {
+            "bound": None if self.bound is None else decimal(self.bound),
+            "relaxation": self.relaxation,
+            "parameters": None if self.parameters is None else dict(self.parameters),
+            "statistics": self.statistics,
+        }
 
     @cached_property
     def solution(self) -> list[Any] | None:
@@ -162,8 +182,7 @@ class Result:
             **self.cost.to_json(),
             "model": self.model,
             "proved_for": self.proved_for,
-            "bound": None if self.bound is None else decimal(self.bound),
-            "statistics": dict(self.answer.statistics if self.answer else {}),
+            **self.search(),
         }
 
     def _repr_svg_(self) -> str | None:
@@ -177,7 +196,15 @@ def unanswered(
 ) -> Result:
     model = method.source.name if method.source and method.by_user else None
     return Result(
-        problem, board, method.name, status, None, why, by_user=method.by_user, model=model
+        problem,
+        board,
+        method.name,
+        status,
+        None,
+        why,
+        by_user=method.by_user,
+        model=model,
+        parameters=method.parameters,
     )
 
 

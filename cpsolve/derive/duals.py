@@ -7,6 +7,7 @@ from typing import Any
 from cpsolve.core.errors import ReachError, RuleError
 from cpsolve.core.linear import Linear, Row
 from cpsolve.core.method import Answer
+from cpsolve.core.reach import at_most, require
 from cpsolve.derive import cliques, proof
 from cpsolve.derive.plain import Plain
 
@@ -52,6 +53,14 @@ def proved(model: Plain, answer: Answer, seconds: float | None) -> Answer:
                     bounds = (it for it in (bound, answer.bound) if it is not None)
                     answer = answer._replace(bound=min(bounds, key=model.system.sense.__mul__))
     return answer
+
+
+def relaxation(model: Plain) -> float | None:
+    """The optimum of its LP. Raises `ReachError` if it has none that is worth the wait."""
+    from cpsolve.engines import mip  # late: it is not part of any method's memory or time
+
+    require(at_most(MOST_VARIABLES, model.size["variables"], "variables"))
+    return mip.relaxation(model.linear, _SECONDS)
 
 
 def _offers(model: Plain, given: Any, impossible: bool, seconds: float | None) -> Iterable[Any]:

@@ -56,6 +56,8 @@ def reformulate(
             return raw
         model.check(values, "the solver")
         objective = None if system.objective is None else system.objective.value(values)
+        if raw.bound is None and system.objective and not raw.finished:
+            raw = raw._replace(bound=system.objective.span(system.domains)[system.sense > 0])
         return raw._replace(assignment=Assignment(values, values), objective=objective)
 
     def confirm(answer: Answer, seconds: float | None) -> Answer:

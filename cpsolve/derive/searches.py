@@ -16,6 +16,7 @@ from cpsolve.derive.dp import Dp
 from cpsolve.derive.linear import whole_objective
 from cpsolve.derive.model import Model
 from cpsolve.engines import cpsat, enumeration
+from cpsolve.engines.parameters import TUNED, Parameters
 
 _UNEXPANDED = {"bool_or", "bool_and", "at_most_one", "exactly_one", "linear"}
 _BRIEF = 3_000_000  # states
@@ -25,14 +26,26 @@ MOST_MIP_NUMBER = 10**6
 _BOXES = "no_overlap_2d"
 
 
-def by_cpsat(model: Model, question: Question, most_unsized: int | None = None) -> Reformulation:
+def by_cpsat(
+    model: Model,
+    question: Question,
+    most_unsized: int | None = None,
+    parameters: Parameters = TUNED,
+) -> Reformulation:
     """`most_unsized` bounds the choices of a count whose size the DP cannot foretell."""
     require(_blind_spot(model.system, question.counts))
-    count = partial(_count, model, question, most_unsized)
-    solve = count if question.counts else partial(cpsat.solve, model.cp)
+    objective, sense = model.system.objective, model.system.sense
+
+    def solve(seconds: float | None) -> Answer:
+        if question.counts:
+            return _count(model, question, most_unsized, seconds, parameters)
+        answer = cpsat.solve(model.cp, seconds, parameters=parameters)
+        if answer.solution is None or objective is None or not model.cp.proto.has_objective():
+            return answer
+        return answer._replace(bound=objective.value(answer.solution) + sense * answer.witness)
 
     def solutions(optimal: bool) -> Iterator[Answer]:
-        return map(Answer, listed(model, optimal, None))
+        return map(Answer, listed(model, optimal, None, parameters=parameters))
 
     return Reformulation(model.size, solve, partial(_legend, model, question), solutions=solutions)
 
@@ -59,11 +72,17 @@ def by_mip(model: Model, question: Question, most: int = MOST_MIP_NUMBER) -> Ref
     return Reformulation(model.size, solve, partial(_legend, model, question), confirm=confirm)
 
 
-def listed(model: Model, optimal: bool, seconds: float | None, first: int = 1) -> Iterator[Values]:
+def listed(
+    model: Model,
+    optimal: bool,
+    seconds: float | None,
+    first: int = 1,
+    parameters: Parameters = TUNED,
+) -> Iterator[Values]:
     """An assignment for each solution. Raises `Overtime`."""
-    if narrowed := _narrowed(model, optimal, seconds):
+    if narrowed := _narrowed(model, optimal, seconds, parameters):
         outputs, domains = list(model.outputs.values()), model.system.domains
-        yield from enumeration.distinct(narrowed.cp, outputs, domains, seconds, first)
+        yield from enumeration.distinct(narrowed.cp, outputs, domains, seconds, first, parameters)
 
 
 def _blind_spot(system: System, listing: bool) -> str | None:
@@ -83,11 +102,16 @@ def _blind_spot(system: System, listing: bool) -> str | None:
     return None
 
 
-def _narrowed(model: Model, optimal: bool, seconds: float | None) -> Model | None:
+def _narrowed(
+    model: Model, optimal: bool, seconds: float | None, parameters: Parameters
+) -> Model | None:
     """The model of the solutions that are wanted, or None if it is seen to have none."""
     if not optimal:
         return model
-    objective, best = whole_objective(model.system), cpsat.solve(model.cp, seconds)
+    objective, best = (
+        whole_objective(model.system),
+        cpsat.solve(model.cp, seconds, True, parameters),
+    )
     if best.impossible:
         return None
     if best.solution is None or not best.finished:
@@ -97,7 +121,11 @@ def _narrowed(model: Model, optimal: bool, seconds: float | None) -> Model | Non
 
 
 def _count(
-    model: Model, question: Question, most_unsized: int | None, seconds: float | None
+    model: Model,
+    question: Question,
+    most_unsized: int | None,
+    seconds: float | None,
+    parameters: Parameters,
 ) -> Answer:
     outputs = list(model.outputs.values())
     try:  # only to decline at once; the count itself owes the DP nothing
@@ -108,10 +136,12 @@ def _count(
     require(beyond)
     try:
         if _has_no_repeats(model):
-            narrowed = _narrowed(model, question.optimal_only, seconds)
-            ways = enumeration.tally(narrowed.cp, seconds, MOST_LISTED) if narrowed else 0
+            narrowed = _narrowed(model, question.optimal_only, seconds, parameters)
+            ways = (
+                enumeration.tally(narrowed.cp, seconds, MOST_LISTED, parameters) if narrowed else 0
+            )
         else:
-            found = listed(model, question.optimal_only, seconds, MOST_LISTED + 1)
+            found = listed(model, question.optimal_only, seconds, MOST_LISTED + 1, parameters)
             ways = sum(1 for _ in islice(found, MOST_LISTED + 1))
     except Overtime:
         return Answer(None)

@@ -9,6 +9,7 @@ from ortools.sat.python import cp_model
 from cpsolve.core.alarm import Overtime
 from cpsolve.core.system import Domain, Sum
 from cpsolve.engines.cpsat import out_of_time, tuned_solver
+from cpsolve.engines.parameters import TUNED, Parameters
 from cpsolve.engines.proto import expression
 
 _MOST_REPEATS = 20  # for each new solution; past that it is quicker to rule out those seen
@@ -46,13 +47,14 @@ def distinct(
     domains: Sequence[Domain],
     seconds: float | None,
     first: int = 1,
+    parameters: Parameters = TUNED,
 ) -> Iterator[list[int]]:
     """An assignment for each value of the outputs, in growing batches. Raises `Overtime`."""
     deadline = time.monotonic() + (inf if seconds is None else seconds)
     model, wanted, columns = _without_objective(model), first, list[cp_model.IntVar]()
     while True:
         collector = _Collector(outputs, wanted)
-        complete = _run(model, collector, deadline - time.monotonic())
+        complete = _run(model, collector, deadline - time.monotonic(), parameters)
         yield from (values[: len(domains)] for values in collector.found.values())
         if not (complete or collector.stopped):
             raise Overtime(seconds)
@@ -65,10 +67,14 @@ def distinct(
         wanted *= 8
 
 
-def tally(model: cp_model.CpModel, seconds: float | None, most: int) -> int:
+def tally(
+    model: cp_model.CpModel, seconds: float | None, most: int, parameters: Parameters = TUNED
+) -> int:
     """How many assignments there are, up to one more than `most`. Raises `Overtime`."""
     counter = _Tally(most)
-    complete = _run(_without_objective(model), counter, inf if seconds is None else seconds)
+    complete = _run(
+        _without_objective(model), counter, inf if seconds is None else seconds, parameters
+    )
     if not complete and counter.ways <= most:
         raise Overtime(seconds)
     return counter.ways
@@ -80,12 +86,20 @@ def _without_objective(model: cp_model.CpModel) -> cp_model.CpModel:
     return model
 
 
-def _run(model: cp_model.CpModel, callback: cp_model.CpSolverSolutionCallback, left: float) -> bool:
+def _run(
+    model: cp_model.CpModel,
+    callback: cp_model.CpSolverSolutionCallback,
+    left: float,
+    parameters: Parameters,
+) -> bool:
     """Whether the search came to its end."""
     seconds = None if left == inf else left
-    solver = tuned_solver(seconds)
+    solver = tuned_solver(seconds, parameters)
+    solver.parameters.num_workers = 1  # more would list a solution twice
+    solver.parameters.num_search_workers = 0
     solver.parameters.enumerate_all_solutions = True
-    if len(model.proto.variables) <= 200:  # there an LP only slows each of the many solutions
+    if len(model.proto.variables) <= 200 and parameters == TUNED:
+        # There an LP only slows each of the many solutions.
         solver.parameters.linearization_level = 0
     status = solver.solve(model, callback)
     return not out_of_time(model, status, seconds) and status != cp_model.FEASIBLE

@@ -1,6 +1,7 @@
 """A linear program on the floating-point solvers in OR-Tools: SCIP, and GLOP for its relaxation."""
 
 from collections.abc import Callable
+from math import floor
 from typing import Any
 
 from ortools.linear_solver import pywraplp
@@ -9,6 +10,7 @@ from cpsolve.core.errors import ReachError
 from cpsolve.core.linear import Linear
 from cpsolve.core.method import IMPOSSIBLE, Answer
 from cpsolve.core.system import Sum
+from cpsolve.engines.parameters import OF_SCIP, written
 
 
 def on_scip(linear: Linear) -> Callable[[float | None], Answer]:
@@ -18,10 +20,9 @@ def on_scip(linear: Linear) -> Callable[[float | None], Answer]:
     def solve(seconds: float | None) -> Answer:
         if seconds is not None:
             solver.SetTimeLimit(max(int(seconds * 1000), 1))
-        # Presolve only delays these models, whose relaxations are mostly tight.
-        solver.SetSolverSpecificParametersAsString("presolving/maxrounds = 0")
+        solver.SetSolverSpecificParametersAsString("\n".join(written(OF_SCIP, " = ")))
         parameters = pywraplp.MPSolverParameters()
-        parameters.SetDoubleParam(parameters.RELATIVE_MIP_GAP, 0)  # the default stops at 0.01%
+        parameters.SetDoubleParam(parameters.RELATIVE_MIP_GAP, 0)  # or the wrapper sets its own
         status = solver.Solve(parameters)
         if status == solver.NOT_SOLVED:
             return Answer(None)
@@ -30,8 +31,14 @@ def on_scip(linear: Linear) -> Callable[[float | None], Answer]:
         if status not in (solver.OPTIMAL, solver.FEASIBLE):
             raise ReachError(f"SCIP gave up on it, with status {status}")
         values = [round(variable.solution_value()) for variable in solver.variables()]
-        statistics = {"branches": solver.nodes()}
-        return Answer(values, finished=status == solver.OPTIMAL, statistics=statistics)
+        reach = linear.sense * solver.Objective().BestBound()
+        bound = None
+        if abs(reach) < 2**53:  # rounded outwards, by more than SCIP's tolerance
+            bound = (
+                linear.sense * floor(reach + 1e-6 * (1 + abs(reach))) + linear.objective.constant
+            )
+        statistics, finished = {"branches": solver.nodes()}, status == solver.OPTIMAL
+        return Answer(values, finished=finished, bound=bound, statistics=statistics)
 
     return solve
 

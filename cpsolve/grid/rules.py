@@ -13,6 +13,7 @@ from cpsolve.core.picture import Picture
 from cpsolve.core.subsets import subsets
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Cell, Certificate, Chosen, Flags, Key
+from cpsolve.core.values import plain
 from cpsolve.grid.cells import Board, Solution, cells, mark
 
 
@@ -67,7 +68,15 @@ class GridRules:
 
     def read(self, instance: Board, drawing: Sequence[Any]) -> Solution:
         if not all(isinstance(row, str) for row in drawing):
-            raise OutputError("the solution is not a list of rows")
+            nested = plain(list(drawing))
+            if not all(isinstance(row, list) for row in nested):
+                raise OutputError("the solution is not a list of rows")
+            if all(type(it) in (int, bool) and it in (0, 1) for row in nested for it in row):
+                if list(map(len, nested)) == [instance.shape[1]] * len(instance):
+                    return np.array(nested, dtype=bool)
+            elif not all(isinstance(it, str) for row in nested for it in row):
+                raise OutputError("a drawing's cells are all characters, or all 0 and 1")
+            drawing = ["".join(map(str, row)) for row in nested]
         rows = ["".join(row.split()).replace("o", "O") for row in drawing]
         if list(map(len, rows)) != [instance.shape[1]] * len(instance):
             size = f"{len(instance)} rows of {instance.shape[1]} cells"

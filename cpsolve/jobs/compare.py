@@ -12,7 +12,7 @@ from cpsolve.core.result import JSON_FORMAT, Result
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Instance
 from cpsolve.jobs.second_look import second_look
-from cpsolve.jobs.subjects import program_result
+from cpsolve.jobs.subjects import program_results
 from cpsolve.problems.methods import named
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
@@ -21,9 +21,19 @@ from cpsolve.running.programs import Program
 DEFAULT_SECONDS = 10.0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
     results: Sequence[Result]
+
+    def __repr__(self) -> str:
+        from cpsolve.views import notebook  # a prompt calls this; nothing of ours does
+
+        return notebook.comparison_text(self)
+
+    def _repr_html_(self) -> str:
+        from cpsolve.views import notebook
+
+        return notebook.comparison_html(self)
 
     @property
     def answers(self) -> list[Result]:
@@ -117,11 +127,15 @@ def compare(
     programs: Sequence[Program] = (),
 ) -> Comparison:
     """The methods run one at a time, so that none slows another."""
-    results = [run(problem, method, board, limits, isolated=True) for method in methods]
+    results = [
+        run(problem, method, board, limits, isolated=True, relaxed=True) for method in methods
+    ]
     if results and (best := Comparison(results).best) and best.shown and best.answer:
         pairs = zip(methods, results, strict=True)
         results = [second_look(*it, best.answer.solution, limits) for it in pairs]
-    return Comparison(results + [program_result(problem, it, board, limits) for it in programs])
+    return Comparison(
+        results + [program_results(problem, it, [board], limits)[0] for it in programs]
+    )
 
 
 def _said(result: Result) -> str:

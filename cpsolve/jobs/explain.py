@@ -10,7 +10,7 @@ from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Method
 from cpsolve.core.picture import Link
 from cpsolve.core.problem import Problem
-from cpsolve.core.reach import at_most, require
+from cpsolve.core.reach import require
 from cpsolve.core.result import Cost, Result, verify
 from cpsolve.core.types import Instance
 from cpsolve.jobs.solve import solve
@@ -19,7 +19,6 @@ from cpsolve.running.limits import Limits, StoppedError
 from cpsolve.running.methods import built_in_worker, in_worker
 
 DEFAULT_SECONDS = 20.0
-_MOST_RELAXED_VARIABLES = 20_000  # past this an LP takes longer than anyone waits for a table
 
 
 class Formulation(NamedTuple):
@@ -70,11 +69,10 @@ def _describe(
     serve.enter("solve")
     made, answer = Formulation(method, built.size), None
     if relaxed and built.model:
-        from cpsolve.engines.mip import relaxation
+        from cpsolve.derive.duals import relaxation
 
         try:
-            require(at_most(_MOST_RELAXED_VARIABLES, built.model.size["variables"], "variables"))
-            made = made._replace(lp_bound=relaxation(built.model.linear))
+            made = made._replace(lp_bound=relaxation(built.model))
         except ReachError as error:
             made = made._replace(reason=f"no LP bound: {error}")
     if members:

@@ -13,9 +13,11 @@ from cpsolve.running.methods import run, run_first
 _REFEREE_SECONDS = 3.0
 
 
-def solve(problem: Problem, board: Instance, method: str | None, limits: Limits) -> Result:
+def solve(
+    problem: Problem, board: Instance, method: str | None, limits: Limits, relaxed: bool = False
+) -> Result:
     methods = problem.defaults if method is None else [named(problem, method)]
-    return run_first(problem, methods, board, limits)
+    return run_first(problem, methods, board, limits, relaxed)
 
 
 def reference(

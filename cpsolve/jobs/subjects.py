@@ -4,14 +4,17 @@ import operator
 import time
 import traceback
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.alarm import Overtime, alarm
 from cpsolve.core.answers import OutputError, as_printed, read_answers
+from cpsolve.core.errors import RuleError
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Cost, Result, Status
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Instance
+from cpsolve.core.values import as_whole, is_drawing
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Program
 
@@ -73,25 +76,27 @@ def program_name(problem: Problem, name: str) -> str:
     return f"{name} (program)" if any(it.name == name for it in problem.methods) else name
 
 
-def program_result(problem: Problem, program: Program, board: Instance, limits: Limits) -> Result:
-    """The program's run on one board, in the form of a method's. It shows no solution."""
-    outcome = run_program(problem, program, limits, [board])
+def program_results(
+    problem: Problem, program: Program, boards: Sequence[Instance], limits: Limits
+) -> list[Result]:
+    """The program's one run in the form of a method's: a result for each board, or the failure."""
+    outcome, board = run_program(problem, program, limits, boards), boards[0]
     cost = Cost(solve_seconds=outcome.seconds, peak_bytes=outcome.peak_bytes)
     name = program_name(problem, program.name)
-    for answer in outcome.answers or ():
-        if isinstance(answer, str) or (
-            problem.referee
-            and str(answer) == problem.rules.impossible
-            and not problem.question.counts
-        ):
+
+    def claimed(board: Instance, answer: int | str) -> Result:
+        may_be_none = problem.referee and not problem.question.counts
+        if isinstance(answer, str) or (may_be_none and str(answer) == problem.rules.impossible):
             return Result(problem, board, name, "impossible", cost=cost, by_user=True)
         return Result(problem, board, name, "claimed", answer, cost=cost, by_user=True)
+
+    if outcome.answers is not None:
+        return list(map(claimed, boards, outcome.answers))
     status: Status = "timeout" if outcome.failure == "time-limit" else "error"
     last_error = shorten(outcome.errors.strip().rpartition("\n")[2], 200)
     reason = outcome.reason + (f": {last_error}" if last_error else "")
-    return Result(
-        problem, board, name, status, reason=reason, at_fault=not outcome.hit_a_limit, by_user=True
-    )
+    at_fault = not outcome.hit_a_limit
+    return [Result(problem, board, name, status, None, reason, None, cost, at_fault, by_user=True)]
 
 
 def run_function(
@@ -112,10 +117,30 @@ def run_function(
     seconds = time.perf_counter() - start
     if limits.seconds and seconds > limits.seconds:
         return Outcome(None, "time-limit", str(limits.out_of_time()))
-    if problem.referee and returned[0] in (None, problem.rules.impossible):
-        return Outcome([as_printed(problem.rules.impossible)], seconds=seconds)
     try:
-        return Outcome([int(operator.index(it)) for it in returned], seconds=seconds)
-    except TypeError:
+        return Outcome(list(map(partial(_answer, problem), boards, returned)), seconds=seconds)
+    except RuleError as error:
         shown = shorten(repr(returned[0]), 200)
-        return Outcome(None, "bad-output", f"returned {shown}, not an integer", shown)
+        if isinstance(error, OutputError):
+            return Outcome(None, "bad-output", f"returned {shown}, {error}", shown)
+        return Outcome(None, "wrong-answer", f"an invalid solution: {error}", shown)
+
+
+def _answer(problem: Problem, board: Instance, returned: Any) -> int | str:
+    """What a function gave: a number, a drawn solution, or that nothing is valid."""
+    rules, returned = problem.rules, as_whole(returned)
+    if is_drawing(returned) and not problem.question.counts:
+        try:
+            return rules.score(board, rules.read(board, list(returned)))
+        except OutputError as error:
+            raise OutputError(f"not an integer or a solution: {error}") from None
+    if (
+        problem.referee
+        and isinstance(returned, str | None)
+        and returned in (None, rules.impossible)
+    ):
+        return as_printed(rules.impossible)
+    try:
+        return int(operator.index(returned))
+    except TypeError:
+        raise OutputError("not an integer") from None

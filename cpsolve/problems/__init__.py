@@ -10,6 +10,7 @@ from typing import Any
 from cpsolve.core.errors import InputError
 from cpsolve.core.problem import Problem
 from cpsolve.core.text import listing, quoted, read_file
+from cpsolve.core.values import plain
 from cpsolve.problems import bishops, paper, seating
 
 BUILT_IN = (seating.PROBLEM, bishops.PROBLEM, paper.PROBLEM)
@@ -42,7 +43,10 @@ def find(given: ProblemLike) -> Problem:
 
         return of_module(given)
     if isinstance(given, Mapping):
-        return _of_rules(given, "placement")
+        try:
+            return _of_rules(plain(given), "placement")
+        except RecursionError:
+            raise InputError("the rules are nested too deeply") from None
     name = os.fspath(given) if isinstance(given, os.PathLike) else str(given)
     if not isinstance(given, os.PathLike):
         for problem in BUILT_IN:

@@ -9,6 +9,7 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.method import Build, Method, MethodKind, Reformulation, Source
 from cpsolve.core.problem import Problem, Rules
 from cpsolve.core.question import Question
+from cpsolve.engines import parameters
 
 ENGINES: dict[str, tuple[str, MethodKind]] = {
     "cpsat": ("{}", "constraints"),
@@ -20,6 +21,7 @@ ENGINES: dict[str, tuple[str, MethodKind]] = {
 }
 _ROWS = ("cpsat", "mip", "bitmask", "flow")  # of a comparison
 _COUNTERS = ("bitmask", "cpsat")
+_PARAMETERS = {"cpsat": parameters.TUNED, "mip": parameters.OF_SCIP}
 
 
 def ready(build: Build) -> Callable[[], Build]:
@@ -31,9 +33,18 @@ def derived(
     engine: str, source: Source, rules: Rules, question: Question, name: str = "", **options: Any
 ) -> Method:
     summary, kind = ENGINES[engine]
-    load = partial(_load, engine, source, rules, question, options)
+    load = partial(_load, engine, source, rules, question, **options)
     summary = summary.format(source.summary)
-    return Method(name or engine, summary, load, source.beyond, kind, source=source, engine=engine)
+    return Method(
+        name or engine,
+        summary,
+        load,
+        source.beyond,
+        kind,
+        source=source,
+        engine=engine,
+        parameters=_PARAMETERS.get(engine),
+    )
 
 
 def own_methods(
@@ -53,16 +64,13 @@ def own_methods(
     return [*on_cpsat, replace(on_scip, beyond=beyond)]
 
 
-def _load(
-    engine: str, source: Source, rules: Rules, question: Question, options: dict[str, Any]
-) -> Build:
+def _load(engine: str, source: Source, rules: Rules, question: Question, **options: Any) -> Build:
     from cpsolve.derive.reformulate import Proving, reformulate
 
     if engine == "brute":
         from cpsolve.problems.brute import MOST_CANDIDATES, brute
 
         return partial(brute, source.load(), rules, question, options.get("most", MOST_CANDIDATES))
-    options = dict(options)
     proving = Proving(options.pop("prove", True), options.pop("lift", None))
     run = partial(_engine(engine), **options)
     return partial(reformulate, run, source.load(), rules, question, proving)
@@ -85,7 +93,15 @@ def _engine(name: str) -> Callable[..., Reformulation]:
 
 
 def named(problem: Problem, name: str) -> Method:
-    """One of the problem's methods, or MODEL/ENGINE for any of its models."""
+    """One of the problem's methods, or MODEL/ENGINE for any of its models; then any :PARAMETERS."""
+    plain, colon, given = str(name).partition(":")
+    if colon and all(it.name != name for it in problem.methods):
+        method = named(problem, plain)
+        if method.engine != "cpsat":
+            raise InputError(f"only CP-SAT takes parameters, and {plain} does not run on it")
+        own = parameters.parsed(given)
+        load: Callable[..., Build] = method.load
+        return replace(method, name=name, load=partial(load, parameters=own), parameters=own)
     model, _, engine = str(name).rpartition("/")
     if engine in ENGINES and all(it.name != name for it in problem.methods):
         for source in problem.models:

@@ -107,7 +107,9 @@ def _watch(child: Child, limits: Limits, start: float, kept: int) -> tuple[Execu
             elif now > next_sample:
                 peak, next_sample = max(peak, child.memory_bytes()), time.perf_counter() + TICK
                 stop = limits.out_of_memory() if peak > limits.memory_bytes else None
+    seconds = (ended or now) - start
+    if stop is None and seconds > (limits.seconds or math.inf):  # as after a pause of the machine
+        stop = limits.out_of_time()
     if stop is None and process.returncode:
         stop = StoppedError("crash", f"ended with {describe_exit(process.returncode)}")
-    seconds = (ended or now) - start
     return Execution(bytes(output), bytes(errors), seconds, peak or None, stop), not open_streams

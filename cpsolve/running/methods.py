@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -21,16 +21,26 @@ _LEAST_LOAD_SECONDS = 10
 
 
 def run(
-    problem: Problem, method: Method, board: Instance, limits: Limits, *, isolated: bool = False
+    problem: Problem,
+    method: Method,
+    board: Instance,
+    limits: Limits,
+    *,
+    isolated: bool = False,
+    relaxed: bool = False,
 ) -> Result:
-    """`isolated` asks for a worker even on a small board, so that its memory is measured."""
+    """`isolated` asks for a worker even on a small board, so that its memory is measured.
+
+    `relaxed` asks for the LP's value as well, if the method has one.
+    """
     if reason := method.beyond(board):
         return unanswered(problem, board, method, "skipped", reason)
     try:
         if board.size <= method.quick_cells and not isolated and limits.megabytes is None:
             answer, cost = _attempt_here(method.load(), board)
         else:
-            answer, cost = _attempt_in_worker(method, board, limits, isolated)
+            relaxed &= method.kind == "constraints" and not problem.question.counts
+            answer, cost = _attempt_in_worker(method, board, limits, isolated, relaxed)
         if answer.finished and cost.seconds > (limits.seconds or 1e9):
             raise limits.out_of_time()
     except ReachError as error:
@@ -46,13 +56,18 @@ def run(
 
 
 def run_first(
-    problem: Problem, methods: Sequence[Method], board: Instance, limits: Limits
+    problem: Problem,
+    methods: Sequence[Method],
+    board: Instance,
+    limits: Limits,
+    relaxed: bool = False,
 ) -> Result:
     """The result of the first method that does not decline the board. They share the time."""
     start, left = time.perf_counter(), limits
     for method in methods:
         brief = method.turn is not None and method.turn < (left.seconds or math.inf)
-        result = run(problem, method, board, replace(left, seconds=method.turn) if brief else left)
+        turn = replace(left, seconds=method.turn) if brief else left
+        result = run(problem, method, board, turn, relaxed=relaxed)
         if result.status != "skipped" and (result.final or result.at_fault or not brief):
             break
         left = limits.left(start)
@@ -97,7 +112,7 @@ def _interrupted(seconds: float | None) -> Iterator[None]:
 
 
 def attempt(
-    load: Callable[[], Build], board: Instance, seconds: float | None
+    load: Callable[[], Build], board: Instance, seconds: float | None, relaxed: bool = False
 ) -> tuple[Answer, Cost]:
     """Run in a worker. The limit covers building and solving, and each is timed."""
     from cpsolve.running.serve import enter
@@ -112,7 +127,13 @@ def attempt(
     answer = reformulation.solve(left())
     cost = Cost(build_seconds, time.perf_counter() - solving, size=reformulation.size)
     enter("check")
-    return reformulation.confirm(answer, left())._replace(witness=None), cost
+    answer = reformulation.confirm(answer, left())._replace(witness=None)
+    if relaxed and reformulation.model:
+        from cpsolve.derive.duals import relaxation
+
+        with suppress(ReachError):
+            answer = answer._replace(relaxation=relaxation(reformulation.model))
+    return answer, cost
 
 
 def _attempt_here(build: Build, board: Instance) -> tuple[Answer, Cost]:
@@ -125,10 +146,10 @@ def _attempt_here(build: Build, board: Instance) -> tuple[Answer, Cost]:
 
 
 def _attempt_in_worker(
-    method: Method, board: Instance, limits: Limits, isolated: bool
+    method: Method, board: Instance, limits: Limits, isolated: bool, relaxed: bool
 ) -> tuple[Answer, Cost]:
     shared = "cpsat" if method.by_user and not isolated else ""  # each would import CP-SAT anew
-    task = partial(attempt, method.load, board, limits.seconds)
+    task = partial(attempt, method.load, board, limits.seconds, relaxed)
     (answer, cost), import_seconds, peak_bytes = in_worker(method, task, limits, shared, isolated)
     return answer, cost._replace(import_seconds=import_seconds, peak_bytes=peak_bytes)
 

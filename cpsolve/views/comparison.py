@@ -1,13 +1,17 @@
 """Comparisons and the table of methods, in the terminal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from textwrap import wrap
 
 from rich.console import Console
 
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
+from cpsolve.core.result import Result
 from cpsolve.core.text import listing, plural, shorten
+from cpsolve.engines.parameters import Parameters, described
 from cpsolve.jobs.compare import Comparison
+from cpsolve.views.explanation import bound as relaxation
 from cpsolve.views.terminal import (
     duration,
     megabytes,
@@ -19,7 +23,18 @@ from cpsolve.views.terminal import (
 )
 
 _STYLES = {"certified": "green", "error": "red", "feasible": "yellow", "timeout": "yellow"}
-_MOST_DETAILS = 10
+_MOST_DETAILS, _WIDTH = 10, 80
+HEADERS = (
+    "method",
+    ">answer",
+    "status",
+    ">relaxation",
+    ">build",
+    ">solve",
+    ">memory",
+    "size",
+    "search",
+)
 
 
 def print_methods(out: Console, problem: Problem) -> None:
@@ -46,28 +61,61 @@ def _print_board(out: Console, comparison: Comparison, case: int | None = None) 
     first = comparison.results[0]
     board = "" if case is None else f"board {case}, "
     out.print(text(f"{first.problem.name}, {board}{first.problem.size(first.board)}", "bold"))
-    made = table("method", ">answer", "status", ">build", ">solve", ">memory", "size")
+    # What each method found and took, and then what it searched: together they pass 80 columns.
+    found, searched = table(*HEADERS[:7]), table(HEADERS[0], *HEADERS[7:])
     for result in comparison.results:
-        cost = result.cost
-        made.add_row(
-            text(result.method),
-            text(number(result.value), "red" if result.method in comparison.wrong else ""),
-            text(result.status, _STYLES.get(result.status, "")),
-            duration(cost.build_seconds),
-            duration(cost.solve_seconds),
-            megabytes(cost.peak_bytes),
-            model_size(cost.size),
-        )
-    print_table(out, made)
+        name, value, status, *rest, size, search = map(text, row(result))
+        value.stylize("red" if result.method in comparison.wrong else "")
+        status.stylize(_STYLES.get(result.status, ""))
+        found.add_row(name, value, status, *rest)
+        if size or search:
+            searched.add_row(name, size, search)
+    for made in (it for it in (found, searched) if it.rows):
+        print_table(out, made, _WIDTH)
+        out.print()
+    for line in _settings(comparison):
+        for part in wrap(line, min(out.width, _WIDTH), subsequent_indent="  "):
+            out.print(text(part, "dim"))
+    for line, style in _findings(comparison):
+        out.print(text(line, style))
+
+
+def row(result: Result) -> list[str]:
+    cost, search = result.cost, [model_size(result.statistics)]
+    if result.status == "feasible" and result.bound is not None:
+        search.append(f"bound {number(result.bound)}")
+    return [
+        *(result.method, number(result.value), result.status, relaxation(result.relaxation)),
+        *(duration(cost.build_seconds), duration(cost.solve_seconds), megabytes(cost.peak_bytes)),
+        *(model_size(cost.size), ", ".join(filter(None, search))),
+    ]
+
+
+def remarks(comparison: Comparison) -> list[str]:
+    return [*_settings(comparison), *(line for line, _ in _findings(comparison))]
+
+
+def _findings(comparison: Comparison) -> Iterator[tuple[str, str]]:
+    """Each with its style."""
     reasons = {it.method: it.reason for it in comparison.results if it.reason}
     for methods, why in _alike({k: it for k, it in reasons.items() if k not in comparison.wrong}):
-        out.print(text(f"{listing(methods)}: {why}", "dim"))
+        yield f"{listing(methods)}: {why}", "dim"
     for note in dict.fromkeys(note for it in comparison.results for note in it.notes):
-        out.print(text(f"note: {note}", "dim"))
+        yield f"note: {note}", "dim"
     for methods, how in _alike(comparison.wrong):
         verb = "is" if len(methods) == 1 else "are"
-        out.print(text(f"{listing(methods)} {verb} wrong: {how}", "bold red"))
-    out.print(text(_verdict(comparison), "green" if comparison.exit_code == Exit.OK else "yellow"))
+        yield f"{listing(methods)} {verb} wrong: {how}", "bold red"
+    yield _verdict(comparison), "green" if comparison.exit_code == Exit.OK else "yellow"
+
+
+def _settings(comparison: Comparison) -> list[str]:
+    ran = (it for it in comparison.results if it.status != "skipped")
+    return parameters({it.method: it.parameters for it in ran})
+
+
+def parameters(by_method: Mapping[str, Parameters | None]) -> list[str]:
+    said = {name: described(it) for name, it in by_method.items() if it is not None}
+    return [f"{listing(methods)} ran with {given}." for methods, given in _alike(said)]
 
 
 def _alike(said: Mapping[str, str]) -> list[tuple[list[str], str]]:
@@ -106,7 +154,7 @@ def _print_summary(out: Console, comparisons: Sequence[Comparison]) -> None:
             count = plural(len(skipped), "board")
             notes.append(f"{method} skipped {count}, such as board {case}: {first.reason}")
     print_table(out, made)
-    for note in notes:
+    for note in (*_settings(comparisons[0]), *notes):
         out.print(text(note, "dim"))
     agreed = sum(comparison.agree is True for comparison in comparisons)
     if agreed == len(comparisons):

@@ -1,13 +1,20 @@
 """Results and explanations that draw themselves in a notebook."""
 
 import io
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from cpsolve.core.result import Result
 from cpsolve.jobs import explain
 from cpsolve.jobs.audit.report import AuditReport
+from cpsolve.jobs.compare import Comparison
+from cpsolve.jobs.stress.report import StressReport
 from cpsolve.running.limits import Limits
 from cpsolve.views import svg
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 
 def result_svg(result: Result) -> str | None:
@@ -15,12 +22,37 @@ def result_svg(result: Result) -> str | None:
     return svg.standalone(picture) if picture and picture.drawable else None
 
 
-def audit_text(report: AuditReport) -> str:
-    from cpsolve.views import audit, terminal  # late: `solve` needs no tables
+def printed(show: Callable[["Console"], None], width: int = 10_000) -> str:
+    from cpsolve.views import terminal  # late, as below: `solve` needs no tables
 
     file = io.StringIO()
-    audit.print_audit(terminal.console(file=file), report)
+    show(terminal.console(file=file, width=width))
     return file.getvalue().rstrip()
+
+
+def audit_text(report: AuditReport) -> str:
+    from cpsolve.views.audit import print_audit
+
+    return printed(lambda out: print_audit(out, report))
+
+
+def stress_text(report: StressReport) -> str:
+    from cpsolve.views.stress import print_report
+
+    return printed(lambda out: print_report(out, report))
+
+
+def comparison_text(comparison: Comparison) -> str:
+    from cpsolve.views.comparison import print_comparisons
+
+    return printed(lambda out: print_comparisons(out, [comparison]))
+
+
+def comparison_html(comparison: Comparison) -> str:
+    from cpsolve.views import comparison as words
+    from cpsolve.views.pages import render
+
+    return render("comparison.html", comparison=comparison, words=words)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,19 +61,15 @@ class Explanation(explain.Explanation):
 
     def __repr__(self) -> str:
         """The text that `cpsolve explain` prints."""
-        from cpsolve.views import explanation, terminal  # late: `solve` needs no tables
+        from cpsolve.views.explanation import print_explanation
 
-        file = io.StringIO()
-        explanation.print_explanation(terminal.console(file=file), self)
-        return file.getvalue().rstrip()
+        return printed(lambda out: print_explanation(out, self))
 
     def _repr_svg_(self) -> str | None:
-        from cpsolve.views import explanation, terminal
+        from cpsolve.views.explanation import print_models
 
-        picture, file = self.reference.picture(), io.StringIO()
-        explanation.print_models(terminal.console(file=file, width=96), self)
-        notes = file.getvalue().splitlines()
-        return svg.standalone(picture, notes) if picture and picture.drawable else None
+        picture, notes = self.reference.picture(), printed(lambda out: print_models(out, self), 96)
+        return svg.standalone(picture, notes.splitlines()) if picture and picture.drawable else None
 
     def to_html(self) -> str:
         """The page that `cpsolve explain --html` writes."""

@@ -20,7 +20,7 @@ from cpsolve.core.types import Shape
 from cpsolve.views.drawing import draw
 
 _MOST_LINES = 24
-_SINGULAR = {"vertices": "vertex", "placements at most": "placement at most"}
+_SINGULAR = {"branches": "branch", "vertices": "vertex", "placements at most": "placement at most"}
 
 
 class _Console(Console):
@@ -60,9 +60,10 @@ def table(*headers: str) -> Table:
     return made
 
 
-def print_table(out: Console, made: Table) -> None:
-    """Print without the blanks that pad the last column."""
-    for segments in out.render_lines(made, pad=False):
+def print_table(out: Console, made: Table, width: int = 10_000) -> None:
+    """Print without the blanks that pad the last column. Past `width`, long cells are folded."""
+    options = out.options.update_width(out.width if out.is_terminal else min(out.width, width))
+    for segments in out.render_lines(made, options, pad=False):
         line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
         line.rstrip()
         out.print(line, soft_wrap=True)

@@ -52,6 +52,8 @@ class AuditReport:
     coverage: Coverage = field(default_factory=Coverage, repr=False)
     notes: Sequence[str] = field(default=(), repr=False)
 
+    format = JSON_FORMAT
+
     def __bool__(self) -> bool:
         return not (self.finding and self.finding.is_fault)
 
@@ -59,6 +61,9 @@ class AuditReport:
         from cpsolve.views import notebook  # `print` calls this; nothing of ours does
 
         return notebook.audit_text(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
     @property
     def exit_code(self) -> Exit:

@@ -1,66 +1,91 @@
 """Contenders run over growing boards, with each run checked and recorded as it ends."""
 
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from itertools import product
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from cpsolve.core.method import Method
+from cpsolve.core.method import Method, Source
+from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
 from cpsolve.core.types import Instance
 from cpsolve.jobs.bench import tasks
 from cpsolve.jobs.bench.folder import FORMAT, Folder, Record
-from cpsolve.jobs.bench.plan import Entry, Sweep
-from cpsolve.jobs.bench.summary import hit_a_limit
+from cpsolve.jobs.bench.plan import Contender, Entry, Sweep
+from cpsolve.jobs.bench.summary import Summary, hit_a_limit, summarise
 from cpsolve.running.executors import Venue
+from cpsolve.running.programs import Submission
 
 Key = TypeVar("Key")
 
 
+def prepare(sweep: Sweep, venue: Venue) -> None:
+    """A compile error must show before a folder is bound to that source."""
+    theirs: list[Submission | Source] = [it for it in sweep.problem.models if it.digest]
+    theirs += (it for it in sweep.contenders.values() if isinstance(it, Submission))
+    for built in venue.completed([venue.executor.submit(tasks.build, it) for it in theirs]):
+        built.result()
+
+
 def bench(sweep: Sweep, folder: Folder, venue: Venue, progress: Callable[[int, int], None]) -> None:
     """Run whatever the folder does not hold yet, one size after another."""
-    total = len(sweep.instances) * len(sweep.contenders)
     done = {(record["method"], record["board"]) for record in folder.records}
+    by_size = [
+        [
+            (entry, name)
+            for entry, name in product(entries, sweep.contenders)
+            if entry.is_for(sweep.contenders[name]) and (name, entry.name) not in done
+        ]
+        for entries in sweep.by_size()
+    ]
+    total = len(done) + sum(map(len, by_size))
     progress(len(done), total)
-    for instances in sweep.by_size():
-        runs = product(instances, sweep.contenders)
-        left = [(instance, name) for instance, name in runs if (name, instance.name) not in done]
-        if not left:
-            continue
-        boards = {instance.name: instance.board(sweep.problem) for instance in instances}
-        given_up = _given_up(folder.records, instances[0])
+    for left in filter(None, by_size):
+        entries = {entry.name: entry for entry, _ in left}
+        boards = {name: entry.boards(sweep.problem) for name, entry in entries.items()}
+        given_up = _given_up(sweep, folder.records, left[0][0])
         for record in _records(sweep, venue, left, boards, given_up):
             if record["wrong"]:
                 record["saved"] = f"wrong/{quote(record['board'], safe='')[-200:]}.in"
-                text = sweep.problem.inputs.write([boards[record["board"]]])
+                text = sweep.problem.inputs.write(boards[record["board"]])
                 folder.write(record["saved"], text.encode())
             folder.append(record)
             progress(len(folder.records), total)
+
+
+def summarised(sweep: Sweep, folder: Folder) -> Summary:
+    """All that the folder holds, which earlier commands may have put there."""
+    ran = {record["method"]: None for record in folder.records}
+    listed = dict.fromkeys([*folder.settings["methods"], *folder.settings["programs"]]) | ran
+    names = [it for it in listed if it in ran]
+    return summarise(sweep.problem.name, names, folder.records, sweep.problem.inputs.describe)
 
 
 def _records(
     sweep: Sweep,
     venue: Venue,
     runs: list[tuple[Entry, str]],
-    boards: dict[str, Instance],
+    boards: dict[str, Sequence[Instance]],
     given_up: dict[tuple[str, str], str],
 ) -> Iterator[Record]:
     """The record of each of these runs, as it ends or is skipped."""
     problem, limits, submit = sweep.problem, sweep.limits, venue.executor.submit
     to_run = []
     for instance, name in runs:
-        contender, board = sweep.contenders[name], boards[instance.name]
-        reason = contender.beyond(board) if isinstance(contender, Method) else None
+        own = boards[instance.name]
+        reason = _unfit(problem, sweep.contenders[name], own)
         if reason := reason or given_up.get((name, instance.series)):
-            skipped = Result(problem, board, name, "skipped", reason=reason)
+            skipped = Result(problem, own[0], name, "skipped", reason=reason)
             yield _record(sweep, name, instance, at_once=0) | tasks.outcome(skipped, None)
         else:
             to_run.append((instance, name))
 
     # The answers come first, so that finding them never slows a timed run.
     needed = dict.fromkeys(instance.name for instance, _ in to_run)
-    answers = {submit(tasks.expected_answer, problem, boards[it], limits): it for it in needed}
+    answers = {submit(tasks.expected_answers, problem, boards[it], limits): it for it in needed}
     expected, at_once, timed = dict(_finished(answers, venue)), venue.at_once(), {}
     for instance, name in to_run:
         task = (sweep.contenders[name], boards[instance.name], limits, expected[instance.name])
@@ -69,12 +94,24 @@ def _records(
         yield record | outcome
 
 
+def _unfit(problem: Problem, contender: Contender, boards: Sequence[Instance]) -> str | None:
+    """A program may be timed past its judge's sizes, but it cannot read another shape."""
+    if isinstance(contender, Method):
+        return contender.beyond(boards[0])
+    if problem.referee:  # a file of such a problem has no shape
+        return None
+    judge = replace(problem.inputs.judge, largest=(sys.maxsize,) * 2)
+    strange = (it for it in boards if not judge.allows(it.shape))
+    return next((f"its judge never sends a board of {problem.size(it)}" for it in strange), None)
+
+
 def _finished(futures: Mapping[Future[Any], Key], venue: Venue) -> Iterator[tuple[Key, Any]]:
     return ((futures[future], future.result()) for future in venue.completed(futures))
 
 
-def _given_up(records: list[Record], instance: Entry) -> dict[tuple[str, str], str]:
+def _given_up(sweep: Sweep, records: list[Record], instance: Entry) -> dict[tuple[str, str], str]:
     """For each contender and series that hit a limit on every run of a smaller size, the reason."""
+    describe = sweep.problem.inputs.describe
     by_size: dict[tuple[str, str, int, int], list[Record]] = {}
     for record in () if instance.file else records:  # one file says little about another
         shape = (record["rows"], record["columns"])
@@ -85,7 +122,7 @@ def _given_up(records: list[Record], instance: Entry) -> dict[tuple[str, str], s
         ):
             by_size.setdefault((record["method"], record["series"], *shape), []).append(record)
     return {
-        (method, series): f"not tried: every run hit a limit at {rows}×{columns}"
+        (method, series): f"not tried: every run hit a limit at {describe((rows, columns))}"
         for (method, series, rows, columns), runs in by_size.items()
         if all(map(hit_a_limit, runs))
     }

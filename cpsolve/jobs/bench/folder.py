@@ -13,7 +13,10 @@ from cpsolve.core.text import listing, shorten
 
 FORMAT = 1
 SETTINGS, RESULTS = "settings.json", "results.jsonl"
-OUTPUTS = ("results.csv", "report.html", "scaling.png", "cactus.png", "wrong")
+PLOTS = [f"{plot}.{form}" for plot in ("scaling", "cactus") for form in ("png", "svg", "pdf")]
+OUTPUTS = ("results.csv", "report.html", "summary.md", "summary.tex", *PLOTS, "wrong")
+# What a later command may add to, since the runs that are there stay comparable with the new.
+_LISTS, _DIGESTS = ("sizes", "families", "densities", "methods"), ("inputs", "programs", "models")
 
 Record = dict[str, Any]
 _REQUIRED = {"format", "method", "board", "series", "rows", "columns", "status", "wrong", "seconds"}
@@ -23,6 +26,7 @@ class Folder:
     def __init__(self, path: Path, descriptor: int) -> None:
         self.path, self._descriptor = path, descriptor
         self.records: list[Record] = []
+        self.settings: dict[str, Any] = {}  # of all the commands that have run here
 
     def append(self, record: Record) -> None:
         self._append(json.dumps(record).encode() + b"\n")
@@ -42,6 +46,13 @@ class Folder:
             finally:
                 with suppress(OSError):
                     partial.unlink()
+
+    def excerpt(self, name: str) -> str:
+        """The start of a saved board, or nothing if it has been removed."""
+        path = self.path / "wrong" / Path(name).name
+        with suppress(OSError), path.open(errors="replace") as file:
+            return file.read(1 << 16)
+        return ""
 
     def load(self) -> None:
         """Read the finished runs. A last line that was cut short is dropped, to be run again."""
@@ -104,30 +115,48 @@ def opened(path: Path, settings: dict[str, Any]) -> Iterator[Folder]:
                 f"another sweep is running in {path}; wait, or choose another --out"
             ) from None
         folder, settings = Folder(path, descriptor), {"format": FORMAT, **settings}
-        if (path / SETTINGS).exists():
-            _require_same(path / SETTINGS, settings)
-        else:
-            folder.write(SETTINGS, json.dumps(settings, indent=2).encode() + b"\n")
+        saved = _saved(path / SETTINGS) if (path / SETTINGS).exists() else None
+        folder.settings = settings if saved is None else _extended(path, saved, settings)
         folder.load()
+        if folder.settings != saved:
+            folder.write(SETTINGS, json.dumps(folder.settings, indent=2).encode() + b"\n")
         yield folder
     finally:
         os.close(descriptor)
 
 
-def _require_same(path: Path, settings: dict[str, Any]) -> None:
-    try:
-        saved = json.loads(path.read_bytes())
-        keys = {**saved, **settings}
-    except (ValueError, TypeError):
-        raise InputError(f"{path} is not a sweep's settings; choose another --out") from None
-    changes = []
-    for key in keys:
-        if saved.get(key) != settings.get(key):
-            then, now = (shorten(json.dumps(it.get(key)), 60) for it in (saved, settings))
+def _saved(path: Path) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        if isinstance(saved := json.loads(path.read_bytes()), dict):
+            return saved
+    raise InputError(f"{path} is not a sweep's settings; choose another --out")
+
+
+def _extended(path: Path, saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
+    merged, changes = {}, []
+    for key in {**saved, **asked}:
+        empty: Any = {} if key == "models" else None
+        then, now = saved.get(key, empty), asked.get(key, empty)
+        alike = type(then) is type(now)
+        if key in _DIGESTS and alike:
+            merged[key] = then | now
+            if edited := [name for name in then if merged[key][name] != then[name]]:
+                changes.append(f"{key} ({shorten(listing(edited), 300)} changed)")
+        elif key in _LISTS and alike:
+            merged[key] = [*then, *(it for it in now if it not in then)]
+        elif key == "repeats" and alike:
+            merged[key] = max(then, now)
+        elif then == now:
+            merged[key] = then
+        elif key == "rules":
+            changes.append(f"{key} (the file of {asked['problem']} changed)")
+        else:
+            then, now = (shorten(json.dumps(it), 60) for it in (then, now))
             changes.append(f"{key} (then {then}, now {now})")
     if changes:
-        cause = f"{path.parent} holds a sweep with different settings: {listing(changes)}"
+        cause = f"{path} holds a sweep with different settings: {listing(changes)}"
         raise InputError(f"{cause}; choose another --out")
+    return merged
 
 
 def _parsed(line: bytes) -> Record | None:

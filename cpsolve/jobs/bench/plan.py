@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,7 +23,7 @@ _ANSWER_SUFFIXES = (".out", ".ans", ".md")
 
 
 class Entry(NamedTuple):
-    """One board of a sweep. Each contender runs on it once."""
+    """One board of a sweep, or a whole file of several. A contender runs on it once."""
 
     shape: Shape
     seed: int | None = None
@@ -31,7 +32,8 @@ class Entry(NamedTuple):
     file: str | None = None
     case: int | None = None
     repeat: int = 1
-    given: Instance | None = None  # a file's board; a family's is made from the seed
+    given: Sequence[Instance] = ()  # a file's boards; a family's is made from the seed
+    among_others: bool = False  # in its file
 
     @property
     def series(self) -> str:
@@ -41,13 +43,17 @@ class Entry(NamedTuple):
     @property
     def name(self) -> str:
         if self.file:
-            return f"{self.file}-board{self.case}-run{self.repeat}"
+            return f"{self.file}-{f'board{self.case}' if self.case else 'whole'}-run{self.repeat}"
         return f"{self.family}-{self.density!r}-{self.shape[0]}x{self.shape[1]}-seed{self.seed}"
 
-    def board(self, problem: Problem) -> Instance:
-        if self.given is not None:
+    def boards(self, problem: Problem) -> Sequence[Instance]:
+        if self.given:
             return self.given
-        return generate(problem, str(self.family), self.shape, self.seed or 0, self.density)
+        return [generate(problem, str(self.family), self.shape, self.seed or 0, self.density)]
+
+    def is_for(self, contender: Contender) -> bool:
+        """A method takes one board at a time, and a program the file as the judge would send it."""
+        return len(self.given) < 2 if isinstance(contender, Method) else not self.among_others
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,10 +141,14 @@ def from_folder(
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         digests[name] = digest(data)
-        instances += [
-            Entry(board.shape, file=name, case=case, repeat=repeat + 1, given=board)
-            for (case, board), repeat in product(enumerate(boards, 1), range(repeats))
-        ]
+        several, largest = len(boards) > 1, max(boards, key=lambda it: it.size).shape
+        for repeat in range(1, repeats + 1):
+            entry = partial(Entry, file=name, repeat=repeat)
+            instances += [
+                entry(board.shape, case=case, given=[board], among_others=several)
+                for case, board in enumerate(boards, 1)
+            ]
+            instances += [entry(largest, given=boards)] * several
     return instances, {"inputs": digests, "repeats": repeats}
 
 

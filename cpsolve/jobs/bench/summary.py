@@ -2,13 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
 from cpsolve.core.errors import Exit
 from cpsolve.core.types import Shape
 from cpsolve.jobs.bench.folder import Record
+
+Row = Shape | str  # of a table: a size, or an input file
 
 
 def solved(record: Record) -> bool:
@@ -24,7 +26,7 @@ def hit_a_limit(record: Record) -> bool:
 
 
 class Point(NamedTuple):
-    """One contender's runs at one size."""
+    """One contender's runs at one size or on one file. There may be none."""
 
     runs: Sequence[Record]
 
@@ -34,12 +36,12 @@ class Point(NamedTuple):
 
     @property
     def complete(self) -> bool:
-        return len(self.times) == len(self.runs)
+        return 0 < len(self.times) == len(self.runs)
 
     @property
     def median(self) -> float | None:
         """Unsolved runs count as the slowest, so that failing never makes a method look quick."""
-        middle = median(self.times + [math.inf] * (len(self.runs) - len(self.times)))
+        middle = median(self.times + [math.inf] * (len(self.runs) - len(self.times)) or [math.inf])
         return None if middle == math.inf else middle
 
     @property
@@ -59,29 +61,34 @@ class Point(NamedTuple):
 
 class Series(NamedTuple):
     name: str
-    points: dict[str, dict[Shape, Point]]  # by contender, then by size from the smallest
+    points: dict[str, dict[Row, Point]]  # by contender, then by row from the smallest
+    disqualified: frozenset[str]  # the contenders that are wrong anywhere in the sweep
 
     @property
-    def sizes(self) -> list[Shape]:
-        return list(dict.fromkeys(size for own in self.points.values() for size in own))
+    def sizes(self) -> list[Row]:
+        return list(next(iter(self.points.values())))
 
-    def largest_solved(self, contender: str) -> Shape | None:
+    @property
+    def of_files(self) -> bool:
+        return isinstance(self.sizes[0], str)
+
+    def largest_solved(self, contender: str) -> Row | None:
         """The largest size at which every run was solved."""
         return next(
             (size for size, it in reversed(self.points[contender].items()) if it.complete), None
         )
 
-    def leader(self, size: Shape) -> str | None:
+    def leader(self, size: Row) -> str | None:
         medians = {
             name: own[size].median
             for name, own in self.points.items()
-            if own[size].median is not None and own[size].trouble != "wrong"
+            if own[size].median is not None and name not in self.disqualified
         }
         return min(medians, key=lambda name: medians[name] or 0, default=None)
 
-    def lead_changes(self) -> list[tuple[Shape, str]]:
+    def lead_changes(self) -> list[tuple[Row, str]]:
         """Each size at which a new contender has the lowest median."""
-        changes: list[tuple[Shape, str]] = []
+        changes: list[tuple[Row, str]] = []
         for size in self.sizes:
             leader = self.leader(size)
             if leader and (not changes or changes[-1][1] != leader):
@@ -94,6 +101,10 @@ class Summary(NamedTuple):
     contenders: Sequence[str]
     records: Sequence[Record]
     series: Sequence[Series]
+    describe: Callable[[Shape], str]
+
+    def label(self, row: Row) -> str:
+        return row if isinstance(row, str) else self.describe(row).removeprefix("size ")
 
     @property
     def wrong(self) -> list[Record]:
@@ -106,21 +117,36 @@ class Summary(NamedTuple):
         return Exit.OK if any(map(solved, self.records)) else Exit.NO_VERDICT
 
 
-def summarise(problem: str, contenders: Sequence[str], records: Sequence[Record]) -> Summary:
-    runs: defaultdict[str, defaultdict[tuple[str, Shape], list[Record]]] = defaultdict(
-        lambda: defaultdict(list)
+def summarise(
+    problem: str,
+    contenders: Sequence[str],
+    records: Sequence[Record],
+    describe: Callable[[Shape], str] = str,
+) -> Summary:
+    runs: defaultdict[str, defaultdict[Row, defaultdict[str, list[Record]]]] = defaultdict(
+        lambda: defaultdict(lambda: defaultdict(list))
     )
     records = sorted(records, key=lambda it: (it["rows"] * it["columns"], it["rows"], it["board"]))
-    for record in records:
-        runs[record["series"]][record["method"], (record["rows"], record["columns"])].append(record)
+    for record in _whole_runs(records):
+        row = record.get("file") or (record["rows"], record["columns"])
+        runs[record["series"]][row][record["method"]].append(record)
+    wrong = frozenset(record["method"] for record in records if record["wrong"])
     series = [
-        Series(
-            name,
-            {
-                it: {size: Point(found) for (who, size), found in own.items() if who == it}
-                for it in contenders
-            },
-        )
+        Series(name, {it: {row: Point(own[row][it]) for row in own} for it in contenders}, wrong)
         for name, own in runs.items()
     ]
-    return Summary(problem, contenders, records, series)
+    return Summary(problem, contenders, records, series, describe)
+
+
+def _whole_runs(records: Sequence[Record]) -> Iterator[Record]:
+    """The runs on a file's boards count as one, which takes their sum and ends as the worst did."""
+    by_file = defaultdict(list)
+    for record in records:
+        if record.get("file"):
+            by_file[record["file"], record["method"], record["repeat"]].append(record)
+        else:
+            yield record
+    for _, boards in sorted(by_file.items()):
+        boards = [it for it in boards if it["case"] is None] or boards
+        worst = max(boards, key=lambda it: (it["wrong"], hit_a_limit(it), not solved(it)))
+        yield worst | {"seconds": sum(it["seconds"] for it in boards)} if solved(worst) else worst

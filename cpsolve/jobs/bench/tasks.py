@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
@@ -20,7 +21,7 @@ from cpsolve.jobs.bench.folder import Record
 from cpsolve.jobs.bench.plan import Contender
 from cpsolve.jobs.second_look import second_look
 from cpsolve.jobs.solve import reference
-from cpsolve.jobs.subjects import program_result
+from cpsolve.jobs.subjects import program_results
 from cpsolve.running.limits import Limits, machine_memory
 from cpsolve.running.methods import require_loadable, run
 from cpsolve.running.programs import Submission, kept
@@ -41,7 +42,13 @@ class Expected(NamedTuple):
     solution: Any
 
 
-def expected_answer(problem: Problem, board: Instance, limits: Limits) -> Expected | None:
+def expected_answers(
+    problem: Problem, boards: Sequence[Instance], limits: Limits
+) -> list[Expected | None]:
+    return [_expected(problem, it, limits) for it in boards]
+
+
+def _expected(problem: Problem, board: Instance, limits: Limits) -> Expected | None:
     """The reference gets more room than the contenders."""
     try:
         result = reference(problem, board, max(60, 3 * (limits.seconds or 0)))
@@ -55,17 +62,28 @@ def expected_answer(problem: Problem, board: Instance, limits: Limits) -> Expect
 def timed_run(
     problem: Problem,
     contender: Contender,
-    board: Instance,
+    boards: Sequence[Instance],
     limits: Limits,
-    expected: Expected | None,
+    expected: Sequence[Expected | None],
 ) -> Record:
     if isinstance(contender, Method):
-        result = run(problem, contender, board, limits, isolated=True)
-        if expected and expected.solution is not None:
-            result = second_look(contender, result, expected.solution, limits)
-    else:
-        result = program_result(problem, kept(contender), board, limits)
-    return outcome(result, expected)
+        result = run(problem, contender, boards[0], limits, isolated=True, relaxed=True)
+        if expected[0] and expected[0].solution is not None:
+            result = second_look(contender, result, expected[0].solution, limits)
+        return outcome(result, expected[0])
+    records = list(
+        map(outcome, program_results(problem, kept(contender), boards, limits), expected)
+    )
+    # One run, of which the first wrong board is told, or else the least well checked.
+    case, record = max(
+        enumerate(records, 1), key=lambda it: (it[1]["wrong"], not it[1]["checked_by"])
+    )
+    if record["wrong"]:
+        said = [record["reason"], f"on its board {case}" * (len(records) > 1)]
+        if not (problem.referee or all(problem.inputs.judge.allows(it.shape) for it in boards)):
+            said.append("this is larger than its judge sends")
+        record["reason"] = "; ".join(filter(None, said)) or None
+    return record
 
 
 def outcome(result: Result, expected: Expected | None) -> Record:
@@ -86,6 +104,7 @@ def outcome(result: Result, expected: Expected | None) -> Record:
         "reason": result.reason,
         "seconds": round(result.seconds, 6) if result.final else None,
         **result.cost.to_json(),
+        **result.search(),
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
         **_surroundings(),
     }

@@ -33,6 +33,16 @@ class StressReport:
     references: Sequence[Result] = field(default=(), repr=False)  # one per board of `failure`
     notes: Sequence[str] = field(default=(), repr=False)
 
+    format = JSON_FORMAT
+
+    def __str__(self) -> str:
+        from cpsolve.views import notebook  # `print` calls this; nothing of ours does
+
+        return notebook.stress_text(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
     @property
     def passed(self) -> bool:
         return self.verdict == "passed"
@@ -56,8 +66,19 @@ class StressReport:
     def got(self) -> Sequence[int | str] | None:
         return self.failure.outcome.answers if self.failure else None
 
+    @property
+    def reason(self) -> str | None:
+        return (self.failure.outcome.reason or None) if self.failure else None
+
+    @property
+    def stdout(self) -> str | None:
+        return shorten(self.failure.outcome.output, 2000) if self.failure else None
+
+    @property
+    def stderr(self) -> str | None:
+        return self.failure.outcome.errors[-2000:] if self.failure else None
+
     def to_json(self) -> dict[str, Any]:
-        outcome = self.failure.outcome if self.failure else None
         return {
             "format": JSON_FORMAT,
             "problem": self.problem.name,
@@ -67,9 +88,6 @@ class StressReport:
             "input": self.input,
             "expected": self.expected and list(map(decimal, self.expected)),
             "got": self.got and list(map(decimal, self.got)),
-            "diagnosis": self.diagnosis,
-            "reason": (outcome.reason or None) if outcome else None,
-            "stdout": shorten(outcome.output, 2000) if outcome else None,
-            "stderr": outcome.errors[-2000:] if outcome else None,
+            **{key: getattr(self, key) for key in ("diagnosis", "reason", "stdout", "stderr")},
             "notes": list(self.notes),
         }

@@ -55,6 +55,8 @@ class FileRules:
     def key(self, instance: Text, key: Any) -> Key:
         if type(key) is tuple:
             return tuple(self.key(instance, it) for it in key)
+        if isinstance(key, np.ndarray):
+            return self.key(instance, tuple(key))
         plain: Key = key.item() if isinstance(key, np.generic) else key
         return plain
 

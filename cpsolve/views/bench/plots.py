@@ -1,20 +1,26 @@
-"""A sweep's plots, as PNG. Each contender has its own colour and marker, the same in every plot."""
+"""A sweep's plots. Each contender has its own colour and marker, the same in every plot."""
 
 import io
 import math
+import re
 import warnings
-from itertools import cycle
+from collections.abc import Iterator
+from colorsys import hls_to_rgb
+from contextlib import contextmanager
+from itertools import chain, count, cycle
+from textwrap import fill
 from typing import Any
 
+from markupsafe import Markup
 from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, NullLocator
 
-from cpsolve.core.text import printable, shorten
-from cpsolve.core.types import Shape
-from cpsolve.jobs.bench.summary import Series, Summary, hit_a_limit, solved
+from cpsolve.core.text import printable
+from cpsolve.jobs.bench.summary import Row, Series, Summary, hit_a_limit
 
 # Okabe and Ito's palette, which people with colour blindness can tell apart, less its yellow.
 _LOOKS = {
@@ -27,13 +33,11 @@ _LOOKS = {
     "networkx": ("#8A7B66", "P"),
     "flow": ("#009E73", "h"),
 }
-_SPARE_LOOKS = (
-    ("#222222", "p"),
-    ("#7B3FA0", "*"),
-    ("#A01030", "<"),
-    ("#607080", ">"),
-    ("#5A7000", "d"),
-)
+_SPARE_COLOURS = ("#9B5FC0", "#C8324F", "#7A9400", "#708090", "#00A8B5")  # seen on dark as well
+_SPARE_MARKERS = "p*<>dX8H"
+# Stand-ins for the page's own colours, which follow the reader's light or dark mode.
+_INK, _GRID, _PAPER = "#1c2430", "#e6e6e7", "#fffffe"
+_MOST_LABELS = 16
 _STYLE: Any = {
     "text.parse_math": False,  # a program's name is not TeX
     "axes.spines.top": False,
@@ -41,55 +45,123 @@ _STYLE: Any = {
     "axes.grid": True,
     "axes.axisbelow": True,
     "axes.titlelocation": "left",
-    "grid.color": "#e6e6e6",
+    "grid.color": _GRID,
+    **dict.fromkeys(
+        ("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"), _INK
+    ),
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # publishers refuse the default Type 3
     "font.size": 10,
 }
 
 
-def scaling(summary: Summary, limit: float) -> bytes:
+def files(summary: Summary, limit: float) -> dict[str, bytes]:
+    with _drawing():
+        figures = {"scaling": _scaling(summary, limit), "cactus": _cactus(summary, limit)}
+        return {
+            f"{name}.{form}": _saved(figure, form)
+            for name, figure in figures.items()
+            for form in ("png", "svg", "pdf")
+        }
+
+
+def scaling_svg(summary: Summary, limit: float) -> str:
+    with _drawing():
+        return _saved(_scaling(summary, limit), "svg").decode()
+
+
+def inline(summary: Summary, limit: float, series: Series | None) -> Markup:
+    """One series, or else the cactus plot, narrow enough for a phone and in the page's colours."""
+    with _drawing():
+        if series:
+            figure = _scaling(summary._replace(series=[series]), limit, narrow=True)
+        else:
+            figure = _cactus(summary, limit, narrow=True)
+        drawn = _saved(figure, "svg", transparent=True).decode()
+    drawn = re.sub(r"(?s)<metadata>.*?</metadata>", "", drawn[drawn.index("<svg") :])
+    for colour, name in ((_INK, "ink"), (_GRID, "hole"), (_PAPER, "card")):
+        drawn = drawn.replace(f": {colour}", f": var(--{name})")
+    return Markup(drawn)  # matplotlib has escaped its text
+
+
+@contextmanager
+def _drawing() -> Iterator[None]:
+    with rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the page and the CSV have the name
+        yield
+
+
+def _saved(figure: Figure, form: str, transparent: bool = False) -> bytes:
+    figure.savefig(file := io.BytesIO(), format=form, dpi=130, transparent=transparent)
+    return file.getvalue()
+
+
+def _scaling(summary: Summary, limit: float, narrow: bool = False) -> Figure:
     """Median time against size, with a band from the quickest run to the slowest."""
-    count = len(summary.series)
-    columns = min(count, 2)
-    rows = math.ceil(count / columns)
-    with rc_context(_STYLE):
-        figure = Figure(figsize=(3 + 5.8 * columns, 4.8 * rows), layout="constrained")
-        for index, series in enumerate(summary.series, 1):
-            axes = figure.add_subplot(rows, columns, index)
-            axes.set_title(f"{summary.problem}: {series.name}")
-            _draw_series(axes, series, _styles(summary), limit)
-        ranges = [axes.get_ylim() for axes in figure.axes]
-        for axes in figure.axes:
-            axes.set_ylim(min(low for low, _ in ranges), max(high for _, high in ranges))
-        key = {"color": "#555", "linestyle": "none", "marker": "o", "markerfacecolor": "white"}
-        extra = {"out of time or memory": Line2D([], [], **key)}  # type: ignore[arg-type]
-        if any(record["status"] == "skipped" for record in summary.records):
-            extra["(a line ends at its reach)"] = Line2D([], [], linestyle="none")
-        if summary.wrong:
-            extra["wrong"] = Line2D([], [], color="red", marker="x", linestyle="none")
-        return _finish(figure, summary, extra)
+    key: dict[str, Any] = {"linestyle": "none"}
+    extra = {
+        "out of time or memory": {**key, "color": _INK, "marker": "o", "markerfacecolor": _PAPER}
+    }
+    if any(record["status"] == "skipped" for record in summary.records):
+        extra["(a line ends at its reach)"] = key
+    if summary.wrong:
+        extra["wrong, at its own time"] = {**key, "color": "red", "marker": "x"}
+    columns = min(len(summary.series), 2)
+    rows = math.ceil(len(summary.series) / columns)
+    figure = _figure(summary, extra, None if narrow else (3.4 + 5.8 * columns, 4.8 * rows))
+    for index, series in enumerate(summary.series, 1):
+        axes = figure.add_subplot(rows, columns, index)
+        axes.set_title("" if narrow else printable(f"{summary.problem}: {series.name}"))
+        _draw_series(axes, summary, series, limit)
+    ranges = [axes.get_ylim() for axes in figure.axes]
+    for axes in figure.axes:
+        axes.set_ylim(min(low for low, _ in ranges), max(high for _, high in ranges))
+    return figure
 
 
-def cactus(summary: Summary, limit: float) -> bytes:
+def _cactus(summary: Summary, limit: float, narrow: bool = False) -> Figure:
     """How many runs each contender solves within a given time."""
-    with rc_context(_STYLE):
-        figure = Figure(figsize=(8.8, 4.8), layout="constrained")
-        axes = figure.add_subplot()
-        for name, style in _styles(summary).items():
-            times = sorted(
-                it["seconds"] for it in summary.records if it["method"] == name and solved(it)
-            )
-            axes.plot(range(1, len(times) + 1), times, markevery=max(len(times) // 25, 1), **style)
-        total = len(summary.records) // len(summary.contenders)
-        axes.set(xlabel=f"runs solved, of {total:,}", xlim=(0, total + 0.5))
-        axes.set_title(f"{summary.problem}: runs solved within a time each")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        _time_axis(axes, limit, "time")
-        return _finish(figure, summary, {})
+    figure = _figure(summary, {}, None if narrow else (9.2, 4.8))
+    axes, total = figure.add_subplot(), 0
+    for name, style in _styles(summary).items():
+        points = [it for series in summary.series for it in series.points[name].values()]
+        times = sorted(time for it in points for time in it.times)
+        axes.plot(range(1, len(times) + 1), times, markevery=max(len(times) // 25, 1), **style)
+        total = max(total, sum(len(it.runs) for it in points))
+    axes.set(xlabel=f"runs solved, of {total:,}", xlim=(0, total + 0.5))
+    axes.set_title(
+        "" if narrow else printable(f"{summary.problem}: runs solved within a time each")
+    )
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=6))
+    _time_axis(axes, limit, "time")
+    return figure
+
+
+def _figure(
+    summary: Summary, extra: dict[str, dict[str, Any]], size: tuple[float, float] | None
+) -> Figure:
+    """With its legend. Without a size it is narrow, and the legend is below."""
+    wrong = summary.series[0].disqualified
+    named = {
+        it + " (wrong)" * (it in wrong): style for it, style in _styles(summary).items()
+    } | extra
+    # Names are folded, not cut, so that no two read the same. A leading underscore would hide one.
+    labels = [" " + fill(printable(it), 34, subsequent_indent=" ") for it in named]
+    height = 0.2 * sum(1 + it.count("\n") for it in labels)
+    width, least = size or (4.0, 3.4 + height)
+    figure = Figure(figsize=(width, max(least, height + 1)), layout="constrained")
+    place: Any = "outside right upper" if size else "outside lower left"
+    figure.legend([Line2D([], [], **it) for it in named.values()], labels, loc=place, frameon=False)
+    return figure
 
 
 def _styles(summary: Summary) -> dict[str, dict[str, Any]]:
     programs = {record["method"] for record in summary.records if record["program"]}
-    styles, spare = {}, cycle(_SPARE_LOOKS)
+    # Steps of the golden angle never come back to a hue.
+    more = (
+        to_hex(hls_to_rgb((0.87 + it * 0.382) % 1, 0.42 + 0.08 * (it % 3), 0.55)) for it in count()
+    )
+    styles, spare = {}, zip(chain(_SPARE_COLOURS, more), cycle(_SPARE_MARKERS), strict=False)
     for name in summary.contenders:
         colour, marker = _LOOKS.get(name) or next(spare)
         line = {"linewidth": 1.6, "linestyle": "--" if name in programs else "-"}
@@ -97,64 +169,66 @@ def _styles(summary: Summary) -> dict[str, dict[str, Any]]:
     return styles
 
 
-def _positions(sizes: list[Shape]) -> dict[Shape, float]:
-    """The side of a square with as many cells; shapes of one area are nudged apart."""
-    positions: dict[Shape, float] = {}
-    last = 0.0
-    for rows, columns in sizes:
-        side = math.sqrt(rows * columns)
-        positions[rows, columns] = last = side if side > last else last * 1.08
-    return positions
-
-
-def _draw_series(
-    axes: Axes, series: Series, styles: dict[str, dict[str, Any]], limit: float
-) -> None:
-    at = _positions(series.sizes)
+def _draw_series(axes: Axes, summary: Summary, series: Series, limit: float) -> None:
+    at = _size_axis(axes, summary, series)
     stacked = dict.fromkeys(at, 0)  # marks above the limit, so that none hides another
-    for name, style in styles.items():
+    for name, style in _styles(summary).items():
         points, colour = series.points[name], style["color"]
         medians = [it.median or math.nan for it in points.values()]  # a gap breaks the line
         spans = [
             (it.times[0], it.times[-1] if it.complete else limit) if it.median else (math.nan,) * 2
             for it in points.values()
         ]
-        axes.plot(list(at.values()), medians, **style)
         low, high = zip(*spans, strict=True)
-        axes.fill_between(list(at.values()), low, high, color=colour, alpha=0.18, linewidth=0)
+        if series.of_files:  # one file does not lead to the next
+            axes.plot(list(at.values()), medians, **style)[0].set(linestyle="none")
+            axes.vlines(list(at.values()), low, high, color=colour, alpha=0.4)
+        else:
+            axes.plot(list(at.values()), medians, **style)
+            axes.fill_between(list(at.values()), low, high, color=colour, alpha=0.18, linewidth=0)
         for index, (size, point) in enumerate(points.items()):
-            if point.trouble == "wrong" or any(map(hit_a_limit, point.runs)):
+            for run in (it for it in point.runs if it["wrong"]):
+                if took := (run["build_seconds"] or 0) + (run["solve_seconds"] or 0):
+                    axes.plot(at[size], took, **style)
+                    axes.plot(at[size], took, color="red", marker="x", markersize=10)
+            if any(map(hit_a_limit, point.runs)):
                 stacked[size] += 1
                 x, y = at[size], limit * 1.5 ** stacked[size]
-                axes.plot(x, y, **style)[0].set(markerfacecolor="white", markersize=7)
-                if point.trouble == "wrong":
-                    axes.plot(x, y, color="red", marker="x", markersize=10)
-                elif index and point.median is None:
+                axes.plot(x, y, **style)[0].set(markerfacecolor=_PAPER, markersize=7)
+                if index and point.median is None and not series.of_files:
                     before = at[series.sizes[index - 1]], medians[index - 1]
                     axes.plot(
                         [before[0], x], [before[1], y], color=colour, linestyle=":", linewidth=1
                     )
-    _size_axis(axes, at)
-    _time_axis(axes, limit, "median time (band: quickest to slowest run)")
+    _time_axis(axes, limit, "median time, and its range")
 
 
-def _size_axis(axes: Axes, at: dict[Shape, float]) -> None:
-    square, least, most = (
-        all(rows == columns for rows, columns in at),
-        min(at.values()),
-        max(at.values()),
-    )
+def _size_axis(axes: Axes, summary: Summary, series: Series) -> dict[Row, float]:
+    """Where each row goes: squares by their sides, and other shapes or files in turn."""
+    sizes = series.sizes
+    at: dict[Row, float] = {
+        it: it[0] for it in sizes if isinstance(it, tuple) and it[0] == it[1] > 0
+    }
+    if len(at) < len(sizes):
+        at = {size: place for place, size in enumerate(sizes)}
+        shown = sizes[:: math.ceil(len(sizes) / _MOST_LABELS)]
+        names = (printable(summary.label(it)) for it in shown)
+        labels = [it if len(it) <= 16 else f"…{it[-15:]}" for it in names]
+        axes.set_xticks([at[it] for it in shown], labels, rotation=90 if len(sizes) > 3 else 0)
+        axes.set(xlim=(-0.5, len(sizes) - 0.5), xlabel="file" if series.of_files else "size")
+        return at
+    least, most = min(at.values()), max(at.values())
     span = max(math.log(most / least), 0.1)
     ticks: dict[float, str] = {}
-    for (rows, columns), x in at.items():  # leave out the labels that would run into another
-        label = str(rows) if square else f"{rows}×{columns}"
-        if not ticks or math.log(x / max(ticks)) > span * (len(label) + 1) / 70:
-            ticks[x] = label
+    for x in at.values():  # leave out the labels that would run into another
+        if not ticks or math.log(x / max(ticks)) > span * (len(str(x)) + 1) / 36:
+            ticks[x] = str(x)
     axes.set_xscale("log")
     axes.set_xlim(least / math.exp(span / 25), most * math.exp(span / 25))
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_xlabel("cells a side" if square else "board size, by its cells")
+    axes.set_xlabel("cells a side" if "×" in summary.label(sizes[0]) else "size")
+    return at
 
 
 def _time_axis(axes: Axes, limit: float, label: str) -> None:
@@ -167,8 +241,7 @@ def _time_axis(axes: Axes, limit: float, label: str) -> None:
         (0.01, limit / 1.15),
         xycoords=("axes fraction", "data"),
         va="top",
-        color="#555",
-        size=9,
+        size=10,
     )
     axes.set(yscale="log", ylabel=label)
     low, high = axes.dataLim.intervaly
@@ -177,15 +250,3 @@ def _time_axis(axes: Axes, limit: float, label: str) -> None:
         FuncFormatter(lambda it, _: f"{it:g} s" if it >= 1 else f"{it * 1000:g} ms")
     )
     axes.yaxis.set_minor_formatter(NullFormatter())
-
-
-def _finish(figure: Figure, summary: Summary, extra: dict[str, Line2D]) -> bytes:
-    handles = [Line2D([], [], **style) for style in _styles(summary).values()]
-    # The leading blank keeps matplotlib from hiding a name that starts with an underscore.
-    labels = [f" {shorten(printable(it), 32)}" for it in (*summary.contenders, *extra)]
-    figure.legend([*handles, *extra.values()], labels, loc="outside right upper", frameon=False)
-    file = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the page and the CSV have the name
-        figure.savefig(file, format="png", dpi=130)
-    return file.getvalue()

@@ -1,21 +1,32 @@
-"""A sweep's plots and its self-contained page. This needs the `plot` extra."""
+"""The files that are made from a sweep's records."""
 
-from base64 import b64encode
-from typing import Any
+from importlib.util import find_spec
 
+from cpsolve.jobs.bench.folder import Folder
 from cpsolve.jobs.bench.summary import Summary
-from cpsolve.views.bench import plots, words
+from cpsolve.views.bench import table, words
+from cpsolve.views.bench.spreadsheet import spreadsheet
 from cpsolve.views.pages import render
 
 
-def report_files(summary: Summary, settings: dict[str, Any]) -> dict[str, bytes]:
-    limit = settings["time limit"]
-    images = {"scaling": plots.scaling(summary, limit), "cactus": plots.cactus(summary, limit)}
-    page = render(
-        "report.html",
-        summary=summary,
-        settings=settings,
-        words=words,
-        images={name: b64encode(image).decode() for name, image in images.items()},
-    )
-    return {"report.html": page.encode(), **{f"{name}.png": it for name, it in images.items()}}
+def can_plot() -> bool:
+    return find_spec("matplotlib") is not None
+
+
+def write_report(summary: Summary, folder: Folder) -> list[str]:
+    """The plots and the page need the `plot` extra. Gives the names of what was written."""
+    files = {
+        "results.csv": spreadsheet(summary),
+        "summary.md": table.markdown(summary),
+        "summary.tex": table.latex(summary),
+    }
+    if can_plot():
+        from cpsolve.views.bench import plots
+
+        limit = folder.settings["time limit"]
+        values = {"summary": summary, "folder": folder, "words": words}
+        files["report.html"] = render("report.html", plots=plots, limit=limit, **values).encode()
+        files |= plots.files(summary, limit)
+    for name, data in files.items():
+        folder.write(name, data)
+    return list(files)

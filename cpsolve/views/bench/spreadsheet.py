@@ -5,20 +5,35 @@ import io
 from typing import Any
 
 from cpsolve.core.text import printable
+from cpsolve.engines.parameters import described
 from cpsolve.jobs.bench.summary import Summary
 
 COLUMNS = (
     *("problem", "method", "board", "family", "density", "seed", "file", "case", "repeat"),
     *("rows", "columns", "status", "value", "expected", "wrong", "reason", "seconds"),
     *("import_seconds", "build_seconds", "solve_seconds", "peak_bytes", "at_once"),
+    *("bound", "relaxation"),
 )
 
 
+def flat(summary: Summary) -> list[dict[str, Any]]:
+    """A row for each run, all with the same keys, and with nothing nested."""
+    rows = []
+    for record in summary.records:
+        parameters = record.get("parameters")
+        rows.append(
+            {column: record.get(column) for column in COLUMNS}
+            | {"parameters": None if parameters is None else described(parameters)}
+            | {f"size_{key}": it for key, it in (record.get("size") or {}).items()}
+            | record.get("statistics", {})
+        )
+    blank = dict.fromkeys(key for row in rows for key in row)
+    return [blank | row for row in rows]
+
+
 def spreadsheet(summary: Summary) -> bytes:
-    file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(COLUMNS)
-    writer.writerows([_inert(record[column]) for column in COLUMNS] for record in summary.records)
+    file, rows = io.StringIO(), flat(summary)
+    csv.writer(file).writerows([rows[0], *(map(_inert, row.values()) for row in rows)])
     return file.getvalue().encode()
 
 

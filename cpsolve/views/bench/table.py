@@ -1,44 +1,97 @@
-"""A sweep's summary in the terminal."""
+"""A sweep's summary as tables: in the terminal, in Markdown and in LaTeX."""
+
+import re
 
 from rich.console import Console
 
+from cpsolve.core.text import printable
 from cpsolve.jobs.bench.summary import Series, Summary
 from cpsolve.views.bench import words
-from cpsolve.views.terminal import print_table, shape, table, text
+from cpsolve.views.terminal import print_table, table, text
+
+_TEX = {
+    **{it: f"\\{it}" for it in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": "$<$",
+    ">": "$>$",
+    "|": "$|$",
+    "×": r"$\times$",
+    "–": "--",
+    "[": "{[}",
+    "*": "{*}",
+}
 
 
 def print_summary(out: Console, summary: Summary, folder: str) -> None:
     for fault, saved in words.wrong_runs(summary):
-        out.print(text(f"{fault} (saved as {folder}/{saved})", "bold red"))
+        out.print(text(fault + f" (saved as {folder}/{saved})" * bool(folder), "bold red"))
     for series in summary.series:
         if summary.wrong or series is not summary.series[0]:
             out.print()
-        out.print(text(f"{summary.problem}, {series.name}: median time", "bold"))
-        for contenders in _fitting(list(summary.contenders), out.width):
-            _print_columns(out, series, contenders)
-        out.print(text(words.lead(series)))
+        out.print(text(_title(summary, series), "bold"))
+        rows = words.rows(summary, series)
+        for columns in _fitting(rows, out.width):
+            _print_columns(out, series, [[row[0], *(row[it] for it in columns)] for row in rows])
+        for stop in words.stops(summary, series):
+            out.print(text(stop, "dim"))
+        out.print(text(words.lead(summary, series)))
     out.print()
     for caveat in words.caveats(summary):
         out.print(text(caveat, "dim"))
 
 
-def _fitting(contenders: list[str], width: int) -> list[list[str]]:
-    """The columns, in as many tables as the terminal's width needs."""
-    tables: list[list[str]] = [[]]
-    for name in contenders:
-        if tables[-1] and 15 + sum(max(len(it), 8) + 2 for it in (*tables[-1], name)) > width:
+def markdown(summary: Summary) -> bytes:
+    def inert(it: str) -> str:
+        return re.sub(r"[\\`*_|<>\[\]#&$~@!]|^[-+]", r"\\\g<0>", printable(it))
+
+    lines = [f"{inert(fault)}\n" for fault, _ in words.wrong_runs(summary)]
+    for series in summary.series:
+        head, *body = (f"| {' | '.join(map(inert, it))} |" for it in words.rows(summary, series))
+        rule = "|---|" + "---:|" * len(summary.contenders)
+        lines += [f"**{inert(_title(summary, series))}**", "", head, rule, *body, ""]
+        lines += [*(f"- {inert(it)}" for it in words.stops(summary, series)), ""]
+    return "\n".join([*lines, *(f"- {inert(it)}" for it in words.caveats(summary)), ""]).encode()
+
+
+def latex(summary: Summary) -> bytes:
+    """Plain `tabular`s, which need no package. The notes are comments, for a caption to draw on."""
+    notes = [*(fault for fault, _ in words.wrong_runs(summary)), *words.caveats(summary)]
+    lines = [f"% {printable(it)}" for it in notes]
+    for series in summary.series:
+        head, *body, foot = (
+            " & ".join(printable(it).translate(str.maketrans(_TEX)) for it in row) + r" \\"
+            for row in words.rows(summary, series)
+        )
+        lines += [
+            f"% {printable(it)}" for it in (_title(summary, series), *words.stops(summary, series))
+        ]
+        lines.append(rf"\begin{{tabular}}{{l{'r' * len(summary.contenders)}}}")
+        lines += [head, r"\hline", *body, r"\hline", foot, r"\end{tabular}", ""]
+    return "\n".join(lines).encode()
+
+
+def _title(summary: Summary, series: Series) -> str:
+    return f"{summary.problem}, {series.name}: median time"
+
+
+def _fitting(rows: list[list[str]], width: int) -> list[list[int]]:
+    """The contenders' columns, in as many tables as the terminal's width needs."""
+    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+    tables: list[list[int]] = [[]]
+    for column in range(1, len(widths)):
+        if tables[-1] and sum(widths[it] for it in (0, *tables[-1], column)) > width:
             tables.append([])
-        tables[-1].append(name)
+        tables[-1].append(column)
     return tables
 
 
-def _print_columns(out: Console, series: Series, contenders: list[str]) -> None:
-    made = table("size", *(f">{name}" for name in contenders))
-    for size in series.sizes:
-        cells = (
-            text(words.cell(series.points[it][size]), "bold green" * (it == series.leader(size)))
-            for it in contenders
-        )
-        made.add_row(shape(size), *cells)
-    made.add_row("largest solved", *(words.largest(series, it) for it in contenders), style="bold")
+def _print_columns(out: Console, series: Series, rows: list[list[str]]) -> None:
+    (corner, *names), *body, foot = rows
+    made = table(corner, *(f">{name}" for name in names))
+    for size, (label, *cells) in zip(series.sizes, body, strict=True):
+        styles = ("bold green" * (it == series.leader(size)) for it in names)
+        made.add_row(text(label), *map(text, cells, styles))
+    made.add_row(*map(text, foot), style="bold")
     print_table(out, made)

@@ -1,27 +1,67 @@
 """The statements that the terminal and the report both make about a sweep."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
+from os.path import commonpath
 
-from cpsolve.core.text import plural, shorten
+from cpsolve.core.text import listing, plural, printable, shorten
 from cpsolve.jobs.bench.folder import Record
-from cpsolve.jobs.bench.summary import Point, Series, Summary
-from cpsolve.views.terminal import duration, shape
+from cpsolve.jobs.bench.summary import Point, Series, Summary, solved
+from cpsolve.views import comparison
+from cpsolve.views.terminal import duration
+
+_MOST_LINES = 30
 
 
 def cell(point: Point) -> str:
+    if not point.runs:
+        return "not run"
     if point.median is None or point.trouble == "wrong":
         return "–" if point.trouble == "skipped" else str(point.trouble)
     return duration(point.median) + ("" if point.complete else "*")
 
 
-def largest(series: Series, contender: str) -> str:
-    size = series.largest_solved(contender)
-    return shape(size) if size else "none"
+def rows(summary: Summary, series: Series) -> list[list[str]]:
+    """The table: its header, a row for each size or file, and what each contender solved."""
+    names, points = summary.contenders, series.points
+    body = [[summary.label(row), *(cell(points[it][row]) for it in names)] for row in series.sizes]
+    if series.of_files:
+        counts = (sum(point.complete for point in points[it].values()) for it in names)
+        return [["file", *names], *body, ["solved", *(f"{it} of {len(body)}" for it in counts)]]
+    largest = (summary.label(series.largest_solved(it) or "none") for it in names)
+    return [["size", *names], *body, ["largest solved", *largest]]
 
 
-def lead(series: Series) -> str:
-    changes = [f"{name} from {shape(size)}" for size, name in series.lead_changes()]
-    return f"Fastest: {', then '.join(changes)}." if changes else "Nothing was solved."
+def lead(summary: Summary, series: Series) -> str:
+    if series.of_files:
+        wins = Counter(filter(None, map(series.leader, series.sizes))).most_common()
+        leaders = ", ".join(f"{name} on {plural(count, 'file')}" for name, count in wins)
+    else:
+        changes = (f"{name} from {summary.label(size)}" for size, name in series.lead_changes())
+        leaders = ", then ".join(changes)
+    barred = sorted(series.disqualified)
+    unranked = f" Not ranked, being wrong: {listing(barred)}." if barred else ""
+    if leaders:
+        return f"Fastest: {leaders}.{unranked}"
+    some = any(point.times for own in series.points.values() for point in own.values())
+    return ("Nobody is ranked." if some else "Nothing was solved.") + unranked
+
+
+def stops(summary: Summary, series: Series) -> list[str]:
+    """Where each contender failed or was skipped, and why. Every such file is named."""
+    said = []
+    for name, points in series.points.items():
+        by_cause: dict[str, list[str]] = {}
+        for row, point in points.items():
+            unsolved = (it for it in point.runs if not solved(it))
+            for cause in dict.fromkeys("wrong" if it["wrong"] else it["reason"] for it in unsolved):
+                by_cause.setdefault(shorten(str(cause), 300), []).append(summary.label(row))
+        told = set[str]()
+        for cause, where in by_cause.items():  # a larger size is beyond reach in the same way
+            if (kind := re.sub(r"[\d,]+", "", cause)) not in told or series.of_files:
+                said.append(f"{name} on {listing(where)}: {cause}")
+            told.add(kind)
+    return said
 
 
 def wrong_runs(summary: Summary) -> list[tuple[str, str]]:
@@ -41,9 +81,37 @@ def wrong_runs(summary: Summary) -> list[tuple[str, str]]:
 def _wrong_run(record: Record) -> str:
     fault = record["reason"]
     if record["value"] is not None or record["status"] == "impossible":
-        said = shorten(record["value"] or "impossible")
-        fault = f"it answers {said}, not {shorten(record['expected'])}"
+        said, right = _apart(record["value"] or "impossible", record["expected"])
+        fault = f"it answers {said}, not {right}" + f" ({fault})" * bool(
+            fault and record["program"]
+        )
     return f"{record['method']} is wrong on {record['board']}: {fault}"
+
+
+def _apart(*answers: str) -> list[str]:
+    """Long answers, cut to where they first differ.
+
+    >>> _apart("1" * 70, "1" * 69 + "2")[1]
+    '…1111111111111111112 (70 digits)'
+    """
+    start = max(len(commonpath(answers)) - 18, 0)
+
+    def cut(it: str) -> str:
+        kept = "…" * bool(start) + it[start : start + 30] + "…" * (start + 30 < len(it))
+        return f"{kept} ({len(it):,} digits)"
+
+    return [it if len(it) <= 48 else cut(it) for it in answers]
+
+
+def board(text: str) -> str:
+    """A saved board, as far as a page should show it."""
+    lines = [printable(shorten(it, 200)) for it in text.splitlines()]
+    return "\n".join(lines[:_MOST_LINES] + ["…"] * (len(lines) > _MOST_LINES))
+
+
+def parameters(summary: Summary) -> list[str]:
+    given = (it for it in summary.records if it.get("parameters") is not None)
+    return comparison.parameters({it["method"]: it["parameters"] for it in given})
 
 
 def caveats(summary: Summary) -> list[str]:
@@ -63,9 +131,14 @@ def caveats(summary: Summary) -> list[str]:
     if any(cell(point).endswith("*") for point in points):
         notes.append("* Some runs were not solved; they count as the slowest.")
     if any(cell(point) == "–" for point in points):
-        notes.append(
-            "– Beyond the method's reach, or not tried after it hit a limit on a smaller size."
-        )
+        notes.append("– Skipped, for the reason under the table.")
+    for series in summary.series:
+        counts = ({len(own[row].runs) for own in series.points.values()} for row in series.sizes)
+        if any(len(it - {0}) > 1 for it in counts):
+            notes.append("Some contenders have had more runs than others, so medians may mislead.")
+            break
+    if any(it.of_files for it in summary.series):
+        notes.append("A method's time on a file is the sum over its boards.")
     if (at_once := max(it["at_once"] for it in records)) > 1:
         cores = plural(min(it["machine"]["cores"] for it in records), "core")
         notes.append(f"Up to {at_once} runs at a time shared {cores}, so times may be inflated.")
@@ -73,7 +146,7 @@ def caveats(summary: Summary) -> list[str]:
         notes.append("A program's time is its whole process; a method's is building and solving.")
     if len(surroundings(summary)) > 1:
         notes.append("The runs were not all on the same machine and library versions.")
-    return notes
+    return notes + parameters(summary)
 
 
 def surroundings(summary: Summary) -> list[str]:

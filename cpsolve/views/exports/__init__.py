@@ -1,20 +1,27 @@
 """Models in the formats of other tools. Numbers are always written exactly."""
 
 from collections.abc import Callable
+from functools import partial
 
+from cpsolve.core.errors import InputError, ModelError, NoVerdictError
 from cpsolve.core.method import Method, MethodKind, Reformulation
+from cpsolve.core.picture import MOST_DRAWN_CELLS
 from cpsolve.core.problem import Problem
-from cpsolve.core.text import printable
+from cpsolve.core.text import listing, printable, quoted
 from cpsolve.core.types import Instance
-from cpsolve.jobs.export import title
-from cpsolve.views.exports import clauses, constraints, graphs
+from cpsolve.engines.parameters import described
+from cpsolve.jobs.export import chosen, export, title
+from cpsolve.jobs.solve import solve
+from cpsolve.running.limits import Limits
+from cpsolve.views import svg
+from cpsolve.views.exports import clauses, constraints, graphs, minizinc
 from cpsolve.views.exports.written import Header, Written
 
 # For each format, the kind of model that it holds, and its writer.
 WRITERS: dict[str, tuple[MethodKind, Callable[[Header, Reformulation], Written]]] = {
     "lp": ("constraints", constraints.lp),
     "mps": ("constraints", constraints.mps),
-    "minizinc": ("constraints", constraints.minizinc),
+    "minizinc": ("constraints", minizinc.minizinc),
     "wcnf": ("constraints", clauses.wcnf),
     "cpsat": ("constraints", constraints.cpsat),
     "graphml": ("graph", graphs.graphml),
@@ -32,4 +39,38 @@ def header(problem: Problem, board: Instance, method: Method) -> Header:
         meaning = "The optimum is that of the model's objective."
     else:
         meaning = "The optimum is the answer. In a name, r2c3 is row 2, column 3, from 0."
-    return Header(" ".join(said.split()), meaning)
+    solved = ""
+    if method.parameters is not None:
+        solver = "CP-SAT" if method.engine == "cpsat" else "SCIP"
+        solved = f"cpsolve gives it to {solver} with {described(method.parameters)}."
+    return Header(" ".join(said.split()), meaning, solved)
+
+
+def exported(
+    problem: Problem, board: Instance, form: str, method: str | None
+) -> tuple[Written, Problem]:
+    """Also the problem whose question the text answers."""
+    if form == "svg":
+        return Written(_drawing(problem.plain, board, method)), problem.plain
+    if form not in WRITERS:
+        raise InputError(f"the formats are {listing([*WRITERS, 'svg'])}, not {quoted(str(form))}")
+    kind, write = WRITERS[form]
+    method = method or ("conflicts" if form == "dimacs-graph" else None)
+    served, taken = chosen(problem, kind, method)
+    return export(served, board, taken, partial(write, header(served, board, taken))), served
+
+
+def _drawing(problem: Problem, board: Instance, method: str | None) -> str:
+    if board.size > MOST_DRAWN_CELLS:
+        raise InputError(
+            f"this board is past the limit of {MOST_DRAWN_CELLS:,} cells for a drawing"
+        )
+    result = solve(problem, board, method, Limits())
+    picture = result.picture()
+    if result.at_fault and result.by_user:
+        raise ModelError(result.reason)
+    if picture is None:
+        raise NoVerdictError(
+            f"no solution to draw from {result.method}: {result.reason or result.status}"
+        )
+    return svg.standalone(picture)

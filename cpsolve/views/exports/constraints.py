@@ -55,31 +55,6 @@ def mps(header: Header, built: Reformulation) -> Written:
     return commented("*", comments, [*body, "ENDATA"], _float_warning(model))
 
 
-def minizinc(header: Header, built: Reformulation) -> Written:
-    model = linear_of(built)
-    names = model.variables
-    body = [
-        f"var {low}..{high}: {it};" for it, (low, high) in zip(names, model.bounds, strict=True)
-    ]
-    for row in model.rows:
-        terms = " ".join(words(names, row.terms, " * ")) or "0"
-        body.append(f"constraint {terms} {row.relation} {row.bound};  % {row.family}")
-    added = (words(names, [it], " * ")[0] for it in model.objective.terms)
-    parts = [str(model.objective.constant), *(it if it[0] == "-" else f"+ {it}" for it in added)]
-    body += [
-        "var int: answer = " + "\n  ".join(parts) + ";",
-        f"solve {'maximize' if model.sense > 0 else 'minimize'} answer;",
-        'output ["answer = \\(answer)\\n"];',
-    ]
-    warning = None
-    if model.largest >= 2**31 - 1:
-        warning = (
-            "the numbers can pass 32 bits, which Gecode cannot hold; "
-            "use a 64-bit back end such as CP-SAT"
-        )
-    return commented("%", header, body, warning)
-
-
 def cpsat(header: Header, built: Reformulation) -> Written:
     assert built.model is not None
     system, warning = built.model.system, None

@@ -1,0 +1,69 @@
+"""What a caller hands over, as the jobs take it."""
+
+import sys
+from collections.abc import Iterable
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from cpsolve.core.errors import InputError
+from cpsolve.core.problem import Problem
+from cpsolve.core.testing import Judge
+from cpsolve.core.types import Instance, Shape
+from cpsolve.core.values import plain
+from cpsolve.jobs.generate import resized
+from cpsolve.problems import find
+from cpsolve.problems import methods as tables
+from cpsolve.problems.user_models import ModelLike, source
+
+Size = int | tuple[int, int]
+
+
+def is_bare(given: Any) -> bool:
+    library = sys.modules.get("ortools.sat.python.cp_model")
+    return library is not None and isinstance(given, library.CpModel)
+
+
+def posed(
+    problem: Any,
+    board: Any,
+    model: ModelLike | None = None,
+    over: Iterable[Any] | None = None,
+    uses_objective: bool = True,
+) -> tuple[Problem, Instance]:
+    if is_bare(problem):
+        from cpsolve.problems import bare
+
+        if board is not None or model is not None:
+            raise InputError("a bare model takes no board and no `model`; name the method: method=")
+        return bare.problem_of(problem, over, uses_objective)
+    if isinstance(problem, tuple):
+        raise InputError("give the CpModel alone, or a problem, a board and model=(m, x)")
+    if over is not None:
+        raise InputError("`over` is for a bare model; a problem's solutions are its choices")
+    found = find(problem)
+    return through(found, model), found.inputs.of_python(board)
+
+
+def through(problem: Problem, model: ModelLike | None) -> Problem:
+    return problem if model is None else tables.through(problem, source(model, problem.rules))
+
+
+def beside(problem: Problem, models: Any) -> Problem:
+    """With rows for one model, or for each of several."""
+    if isinstance(models, str) or callable(models) or (models and is_bare(models[0])):
+        models = [models]
+    return tables.beside(problem, [source(it, problem.rules) for it in models])
+
+
+def shape_of(size: Any, name: str) -> Shape:
+    try:
+        shape = tuple(map(index, np.broadcast_to(plain(size), 2)))
+    except (TypeError, ValueError):
+        raise InputError(f"{name} is a whole number, or a pair of them") from None
+    return shape
+
+
+def judge_of(problem: Problem, max_size: Size | None) -> Judge:
+    return resized(problem, None if max_size is None else shape_of(max_size, "max_size"))

@@ -1,0 +1,104 @@
+"""The verbs that make something: a board, a model's text, or a sweep."""
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from cpsolve.api.given import Size, beside, posed, shape_of
+from cpsolve.core.errors import InputError
+from cpsolve.core.values import as_whole
+from cpsolve.jobs import bench as sweeping
+from cpsolve.jobs import generate as generating
+from cpsolve.jobs.bench import plan
+from cpsolve.jobs.bench.folder import opened
+from cpsolve.jobs.compare import DEFAULT_SECONDS, choose_methods
+from cpsolve.problems import ProblemLike, find
+from cpsolve.problems.user_models import ModelLike
+from cpsolve.running import executors
+from cpsolve.running.limits import Limits
+from cpsolve.running.programs import Submission
+from cpsolve.views.bench.notebook import Sweep
+from cpsolve.views.bench.report import write_report
+from cpsolve.views.exports import exported
+
+if TYPE_CHECKING:
+    from cpsolve.api.asking import Subject
+
+
+def generate(
+    problem: ProblemLike,
+    size: Size | None = None,
+    *,
+    family: str = "random",
+    density: float | None = None,
+    seed: int = 1,
+) -> Any:
+    """A seeded board, as the other verbs take it. By default it is the judge's largest."""
+    found = find(problem)
+    shape = found.inputs.judge.largest if size is None else shape_of(size, "size")
+    return found.inputs.to_python(
+        generating.generate(found, family, shape, as_whole(seed), density)
+    )
+
+
+def export(
+    problem: "Subject",
+    board: Any = None,
+    to: str = "lp",
+    method: str | None = None,
+    *,
+    model: ModelLike | None = None,
+) -> str:
+    """The text that `cpsolve export` writes. Warns if its usual readers may get another optimum."""
+    text, warning = exported(*posed(problem, board, model), to, method)[0]
+    if warning:
+        warnings.warn(warning, stacklevel=2)
+    return text
+
+
+def bench(
+    problem: ProblemLike,
+    sizes: Iterable[Size],
+    methods: Sequence[str] | None = None,
+    *,
+    models: Sequence[ModelLike] = (),
+    programs: Sequence[str] = (),
+    families: Sequence[str] = (),
+    densities: Sequence[float] = (),
+    repeats: int = 3,
+    seed: int = 1,
+    time_limit: float = DEFAULT_SECONDS,
+    memory_limit: int = 2048,
+    out: str | os.PathLike[str] | None = None,
+) -> Sweep:
+    """Time the methods as boards grow. With `out` it is `cpsolve bench`'s folder, and resumes."""
+    found, repeats = beside(find(problem), models), as_whole(repeats)
+    shapes = [shape_of(it, "a size") for it in _several(sizes)]
+    if not shapes or type(repeats) is not int or not 1 <= repeats <= 10_000 or time_limit is None:
+        raise InputError("give some sizes, from 1 to 10,000 repeats, and a time limit")
+    shares = list(map(float, _several(densities)))
+    entries, boards = plan.generated(
+        found, shapes, _several(families), shares, as_whole(seed), repeats
+    )
+    theirs = [Submission.of_text(str(it)) for it in _several(programs)]
+    contenders = plan.contenders(found, choose_methods(found, _several(methods)), theirs)
+    Limits(time_limit, memory_limit)
+    limits = Limits(float(time_limit), int(memory_limit))
+    sweep, kept = plan.Sweep(found, contenders, entries, limits, boards), Path(out) if out else None
+    with executors.local(1) as venue, TemporaryDirectory(prefix="cpsolve-") as spare:
+        sweeping.prepare(sweep, venue)
+        with opened(kept or Path(spare), sweep.settings()) as folder:
+            sweeping.bench(sweep, folder, venue, lambda done, total: None)
+            summary = sweeping.summarised(sweep, folder)
+            if kept:
+                write_report(summary, folder)
+    return Sweep(summary, float(time_limit), kept)
+
+
+def _several(given: Any) -> list[Any]:
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

@@ -1,0 +1,98 @@
+"""The parameters that the solvers are given: our tuning, and a user's changes to it."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from math import isnan
+from typing import Any
+
+from cpsolve.core.errors import InputError
+from cpsolve.core.text import listing, quoted
+
+Parameters = Mapping[str, bool | int | float | str]
+
+TUNED: Parameters = {
+    "num_workers": 1,  # one is deterministic
+    # These models are proved by their LP relaxation, so it gets every constraint at the root.
+    "linearization_level": 2,
+    "add_lp_constraints_lazily": False,
+    "root_lp_iterations": 100_000,
+    # Paper's rewards span 17 orders of magnitude, and the default tolerance loses the small ones.
+    "lp_dual_tolerance": 1e-18,
+    # On these models both cost more than the search that they save.
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+    # The gap is compared in doubles, so any tolerance ends the search early above 2^53.
+    "absolute_gap_limit": 0.0,
+}
+# Presolve only delays these models, whose relaxations are mostly tight; the default gap is 0.01%.
+OF_SCIP: Parameters = {"presolving/maxrounds": 0, "limits/gap": 0}
+
+
+def parsed(text: str) -> Parameters:
+    """`KEY=VALUE,...` on top of the tuned ones, or after `default` on top of OR-Tools' own."""
+    from ortools.sat.sat_parameters_pb2 import SatParameters
+
+    known = SatParameters.DESCRIPTOR.fields_by_name
+    entries = [it.strip() for it in text.split(",")]
+    found = {} if "default" in entries else dict(TUNED)
+    for entry in (it for it in entries if it != "default"):
+        key, equals, value = map(str.strip, entry.partition("="))
+        if key not in known:
+            near = _nearest(key, [*known, "default"])
+            raise InputError(f"CP-SAT has no parameter {quoted(key)}; did you mean {near}?")
+        if not equals:
+            raise InputError(f"give {key} a value, as in {key}=VALUE")
+        found[key] = _value(known[key], value)
+    _require_valid(found)
+    return found
+
+
+def written(parameters: Parameters, joint: str = "=") -> list[str]:
+    return [
+        f"{key}{joint}{str(it).lower() if isinstance(it, bool) else it}"
+        for key, it in parameters.items()
+    ]
+
+
+def described(parameters: Parameters) -> str:
+    return ", ".join(written(parameters)) or "OR-Tools' own defaults"
+
+
+def _value(field: Any, text: str) -> bool | int | float | str:
+    if field.is_repeated or field.type in (field.TYPE_STRING, field.TYPE_MESSAGE):
+        raise InputError(f"{field.name} is not a number, a flag or a choice, so it cannot be set")
+    refusal = f"{field.name} cannot be {quoted(text)}"
+    if field.type == field.TYPE_BOOL or field.enum_type:
+        choices: dict[str, Any] = {"true": True, "false": False}
+        if field.enum_type:
+            choices = {it.name: it.name for it in field.enum_type.values}
+        for name, value in choices.items():
+            if text.lower() == name.lower():
+                return value  # type: ignore[no-any-return]
+        near = _nearest({"1": "true", "yes": "true", "on": "true"}.get(text, text), choices)
+        raise InputError(f"{refusal}; did you mean {near}? It is {listing(choices, 'or')}")
+    whole = field.type not in (field.TYPE_DOUBLE, field.TYPE_FLOAT)
+    try:
+        number = int(text) if whole else float(text)
+        if not (abs(number) >= 2**31 if whole else isnan(number) or abs(number) > 1e300):
+            return number
+    except ValueError:
+        pass
+    kind = "a whole number below 2^31" if whole else "a finite number"
+    raise InputError(f"{refusal}; it is {kind}, and by default {field.default_value}")
+
+
+def _nearest(word: str, choices: Iterable[str]) -> str:
+    lower = {it.lower(): it for it in choices}
+    return lower[get_close_matches(word.lower()[:100], lower, n=1, cutoff=0)[0]]
+
+
+def _require_valid(parameters: Parameters) -> None:
+    """CP-SAT tells of a value out of range only as it solves, and then blames the model."""
+    from ortools.sat.python import cp_model
+
+    solver = cp_model.CpSolver()
+    solver.parameters.merge_text_format(" ".join(written(parameters, ":")))
+    solver.parameters.log_to_stdout = solver.parameters.catch_sigint_signal = False
+    if solver.solve(cp_model.CpModel()) == cp_model.MODEL_INVALID:
+        raise InputError(f"CP-SAT refuses these parameters: {solver.solution_info()}")

@@ -1,0 +1,51 @@
+"""A finished sweep, as Python's users get it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from markupsafe import escape
+
+from cpsolve.core.text import printable
+from cpsolve.jobs.bench.summary import Summary
+from cpsolve.views.bench import words
+from cpsolve.views.bench.report import can_plot
+from cpsolve.views.bench.spreadsheet import flat
+from cpsolve.views.bench.table import print_summary
+from cpsolve.views.notebook import printed
+from cpsolve.views.pages import render
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep:
+    summary: Summary
+    time_limit: float
+    out: Path | None
+
+    @property
+    def records(self) -> list[dict[str, Any]]:
+        """The rows of `results.csv`, ready for a data frame."""
+        return flat(self.summary)
+
+    def __repr__(self) -> str:
+        return printed(lambda it: print_summary(it, self.summary, str(self.out or "")))
+
+    def _repr_svg_(self) -> str | None:
+        if not can_plot():
+            return None
+        from cpsolve.views.bench.plots import scaling_svg
+
+        drawn = scaling_svg(self.summary, self.time_limit)
+        return drawn[drawn.index("<svg") :]
+
+    def _repr_html_(self) -> str:
+        summary = self.summary
+        parts = [*(_said(fault) for fault, _ in words.wrong_runs(summary)), self._repr_svg_() or ""]
+        for series in summary.series:
+            parts.append(_said(f"{series.name}. {words.lead(summary, series)}"))
+            parts.append(render("sweep.html", summary=summary, series=series, words=words))
+        return "".join([*parts, *map(_said, words.caveats(summary))])
+
+
+def _said(text: str) -> str:
+    return f'<p class="tex2jax_ignore mathjax_ignore">{escape(printable(text))}</p>'

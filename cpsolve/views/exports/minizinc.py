@@ -1,0 +1,112 @@
+"""A model's linear form in MiniZinc, with an array for each family of variables."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from cpsolve.core.linear import Linear, words
+from cpsolve.core.method import Reformulation
+from cpsolve.core.text import printable
+from cpsolve.derive.legend import family
+from cpsolve.views.exports.names import identifier
+from cpsolve.views.exports.written import Header, Written, commented
+
+# Its keywords, and the annotations that its library declares in every model.
+_RESERVED = re.compile(
+    "ann|annotation|answer|any|array|bool|case|constraint|default|diff|div|else|elseif|endif|enum|"
+    "false|float|function|if|in|include|int|intersect|let|list|maximize|minimize|mod|not|of|op|opt|"
+    "output|par|predicate|record|satisfy|set|solve|string|subset|superset|symdiff|test|then|true|"
+    "tuple|type|union|var|where|xor|bounds|complete|domain|impact|largest|occurrence|smallest|"
+    "(indomain|outdomain|mzn|promise|ctx|restart).*|(anti_)?first_fail|input_order|max_regret|"
+    "most_constrained|dom_w_deg|(domain|bounds|value)_propagation|is_defined_var|add_to_output"
+)
+
+
+class _Array(NamedTuple):
+    name: str
+    ranges: Sequence[range]
+    members: dict[tuple[int, ...], int]  # the variable at each index
+
+
+def minizinc(header: Header, built: Reformulation) -> Written:
+    assert built.model is not None
+    model, reasons = built.model.linear, built.model.reasons
+    names, body, shown = list(model.variables), [], ['"answer = \\(answer)\\n"']
+
+    def comment(title: str) -> list[str]:
+        said = f"{title}: {reasons[title]}" if title in reasons else title
+        return ["", f"% {' '.join(printable(said).split())}"]
+
+    for title, array in _arrays(model):
+        for index, variable in array.members.items():
+            names[variable] = _at(array, index)
+        body += [*comment(title), *_declared(model, array)]
+        show = (
+            f'"\\n", show2d({array.name})' if len(array.ranges) == 2 else f'" ", show({array.name})'
+        )
+        shown.append(f'"{array.name} =", {show}, "\\n"')
+    families = defaultdict(list)
+    for row in model.rows:
+        terms = " ".join(words(names, row.terms, " * ")) or "0"
+        families[row.family].append(f"constraint {terms} {row.relation} {row.bound};")
+    for title, constraints in families.items():
+        body += [*comment(title), *constraints]
+    added = (words(names, [it], " * ")[0] for it in model.objective.terms)
+    parts = [str(model.objective.constant), *(it if it[0] == "-" else f"+ {it}" for it in added)]
+    lines = (" ".join(parts[start : start + 5]) for start in range(0, len(parts), 5))
+    body += [
+        "",
+        "var int: answer = " + "\n  ".join(lines) + ";",
+        f"solve {'maximize' if model.sense > 0 else 'minimize'} answer;",
+        "output [\n  " + ",\n  ".join(shown) + "\n];",
+    ]
+    warning = None
+    if model.largest >= 2**31 - 1:
+        warning = (
+            "the numbers can pass 32 bits, which Gecode cannot hold; "
+            "use a 64-bit back end such as CP-SAT"
+        )
+    return commented("%", header, body, warning)
+
+
+def _arrays(model: Linear) -> Iterator[tuple[str, _Array]]:
+    """Indexed by the numbers in the names, if those fill a box well enough, and else in turn."""
+    families, taken = defaultdict(list), set[str]()
+    for variable, name in enumerate(model.variables):
+        families[family(name)].append(variable)
+    for title, variables in families.items():
+        name = identifier(title, "x")
+        name += "_" * bool(_RESERVED.fullmatch(name))
+        while name in taken:
+            name += "_"
+        taken.add(name)
+        numbers = (re.findall(r"\d{1,9}", model.variables[it][len(title) :]) for it in variables)
+        members = {tuple(map(int, it)): own for it, own in zip(numbers, variables, strict=True)}
+        ranges = [range(min(it), max(it) + 1) for it in zip(*members, strict=False)]
+        regular = len(members) == len(variables) and {len(it) for it in members} == {len(ranges)}
+        if not (regular and 0 < len(ranges) <= 6 and prod(map(len, ranges)) <= 20 * len(members)):
+            members = {(place,): it for place, it in enumerate(variables)}
+            ranges = [range(len(variables))]
+        yield title or "variables", _Array(name, ranges, members)
+
+
+def _declared(model: Linear, array: _Array) -> Iterator[str]:
+    """A place that has no variable is 0."""
+    bounds = {
+        index: model.bounds[array.members[index]] if index in array.members else (0, 0)
+        for index in product(*array.ranges)
+    }
+    hull = min(low for low, _ in bounds.values()), max(high for _, high in bounds.values())
+    ranges = ", ".join(f"{it[0]}..{it[-1]}" for it in array.ranges)
+    yield f"array[{ranges}] of var {hull[0]}..{hull[1]}: {array.name};"
+    for index, (low, high) in bounds.items():
+        if (low, high) != hull:
+            within = f"= {low}" if low == high else f"in {low}..{high}"
+            yield f"constraint {_at(array, index)} {within};"
+
+
+def _at(array: _Array, index: tuple[int, ...]) -> str:
+    return f"{array.name}[{','.join(map(str, index))}]"
