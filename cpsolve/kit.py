@@ -1,11 +1,11 @@
 """Readers and writers for problem files. A fault in an input is a `ValueError` with its line."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from random import Random
 from typing import TYPE_CHECKING
 
-from cpsolve.core.text import quoted
+from cpsolve.core.text import plural, quoted
 from cpsolve.grid.reading.lines import GROUPED, numbered, words
 
 if TYPE_CHECKING:
@@ -52,15 +52,16 @@ def whole(line: int, word: str, what: str, least: int, most: int) -> int:
 def read_matrix(text: str, what: str, most: int, sizes: range) -> Matrix:
     """`n`, and then n×n numbers from 0 to `most`."""
     numbers = Numbers(text)
-    size, rows, widths = numbers.take("the size", sizes[0], sizes[-1]), [], {}
-    for row in range(1, size + 1):
-        rows.append([numbers.take(f"{what} in row {row}", 0, most) for _ in range(size)])
-    for line in list(numbered(text))[1:]:
-        widths[line[0]] = sum(1 for _ in words(line))
+    size = numbers.take("the size", sizes[0], sizes[-1])
+    lines = list(islice(numbered(text), 1, size + 2))
     # A short row and a long one would make up for each other, and give another matrix.
-    for number, width in widths.items() if len(widths) == size else ():
-        if width != size:
-            raise ValueError(f"line {number}: this row has {width} numbers, not {size}")
+    for line in lines if len(lines) == size else ():
+        if (width := sum(1 for _ in words(line))) != size:
+            raise ValueError(f"line {line[0]}: this row has {plural(width, 'number')}, not {size}")
+    rows = [
+        [numbers.take(f"{what} in row {row}", 0, most) for _ in range(size)]
+        for row in range(1, size + 1)
+    ]
     numbers.end()
     return rows
 

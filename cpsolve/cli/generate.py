@@ -39,6 +39,8 @@ def generate(
     reference_limit: float,
 ) -> Exit:
     """Print a seeded board, or write a test set that defeats the known mistakes."""
+    if density is not None and problem.referee:
+        raise InputError("a problem file's `generate` takes a size, and no density")
     if pack is None and not list_only:
         if layout or force:
             raise InputError("--layout and --force go with --pack")
@@ -60,6 +62,8 @@ def generate(
     if others := write_pack(problem, made, pack, layout or "oj", force):
         options.note(f"note: left alone, and no part of this pack: {listing(map(str, others))}")
     view.print_pack(terminal.console(), problem, made)
+    if unvouched := [name for name, case in made.cases.items() if case.unvouched]:
+        options.note(f"note: only the model vouches for {len(unvouched)} answers; `audit` tests it")
     if made.undefeated:
         options.note(f"No board of this size was found to defeat {listing(made.undefeated)}.")
     return Exit.OK

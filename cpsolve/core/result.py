@@ -227,7 +227,8 @@ def verify(problem: Problem, board: Instance, method: Method, answer: Answer, co
         return replace(result, status="certified", value=value, reason=None)
     if answer.finished:
         return replace(result, status="optimal", value=value, reason=None)
-    return replace(result, status="feasible", value=value, reason="time ran out before a proof")
+    cause = "its parameters or the time stopped it" if ":" in method.name else "time ran out"
+    return replace(result, status="feasible", value=value, reason=f"{cause} before a proof")
 
 
 def checked_value(problem: Problem, board: Instance, answer: Answer) -> int | None:

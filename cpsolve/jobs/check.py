@@ -92,7 +92,10 @@ def check(
             and claim.proved_for == "model"
             and problem.models[0].digest
         ):
-            return _of_model(problem, board, solution, claim.certificate)
+            verdict = _of_model(problem, board, solution, claim.certificate)
+            # A problem file's own model claims to be the problem, so `brute` has its say as well.
+            if not (verdict and problem.referee and not problem.untouched):
+                return verdict
         if certificate is not None:
             if value is None:
                 return Check(True, "nothing is valid: its certificate holds")
@@ -106,6 +109,7 @@ def _against(right: Result, value: int | None) -> Check:
     why = picture.proof if picture and picture.proof else right.grounds
     if claimed == best and (value == right.value or None in (value, right.value)):
         return Check(True, f"{claimed} is right: {why}")
+    why = "; ".join([why, *right.notes])
     if right.value is None:
         return Check(False, f"{claimed} is wrong, since nothing is valid: {why}")
     off = "wrong" if value is None else "too high" if value > right.value else "too low"

@@ -29,7 +29,8 @@ def reference(
         return result
     refereed = run(problem, problem.referee(problem.question), board, Limits(_REFEREE_SECONDS))
     if refereed.final and refereed.text != result.text:
-        raise _at_fault(result, f"its model gives {result.text}, but `score` gives {refereed.text}")
+        cause = f"its model gives {result.text}, but by `score` the candidates give {refereed.text}"
+        raise _at_fault(result, "; ".join([cause, *result.notes]))
     return refereed if refereed.final else result
 
 

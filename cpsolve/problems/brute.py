@@ -1,7 +1,6 @@
 """Every candidate, scored by the rules. It never sees a constraint, so it can referee a model."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from cpsolve.core.errors import RuleError
@@ -15,6 +14,10 @@ if TYPE_CHECKING:
     from cpsolve.derive.plain import Plain
 
 MOST_CANDIDATES = 1 << 20
+BORROWED_KEYS = (
+    "the file has no `candidates`, so `brute` tries only the model's choices, and cannot see one "
+    "that the model leaves out"
+)
 
 
 def valid(
@@ -36,8 +39,14 @@ def brute(
     most: int,
     instance: Instance,
 ) -> Reformulation:
-    model = cache(partial(make, instance))  # only for its keys, and only if those are needed
-    candidates = rules.candidates(instance, lambda: list(model().outputs), most)
+    notes = []
+
+    def keys() -> list[Any]:
+        model = make(instance)
+        notes.extend([BORROWED_KEYS] * (model.choices is not None))
+        return list(model.outputs)
+
+    candidates = rules.candidates(instance, keys, most)
     over = getattr(instance, "over", None)  # what tells a bare model's solutions apart
 
     def solve(seconds: float | None) -> Answer:
@@ -51,8 +60,8 @@ def brute(
                     number if over is None else tuple(it.value(solution) for it in over.values())
                 )
         if question.counts:
-            return Answer(None, claimed=question.reduced(len(ways)))
-        return IMPOSSIBLE if best is None else Answer(best)
+            return Answer(None, claimed=question.reduced(len(ways)), notes=notes)
+        return (IMPOSSIBLE if best is None else Answer(best))._replace(notes=notes)
 
     legend = Legend([], f"score every candidate by the rules, for {question}", "there is no model")
     return Reformulation({}, solve, lambda answer: legend)

@@ -70,3 +70,21 @@ def test_only_the_model_vouches_for_a_large_input():
     large = "14 5\n" + "1 1\n" * 14
     assert "model" in cpsolve.check(starter, large, 5).reason
     assert "brute" in cpsolve.check(starter, BAG, 7).reason
+
+
+def test_a_stored_proof_about_a_wrong_model_is_not_accepted(tmp_path):
+    path = edited(tmp_path, "<= capacity)", "< 0)")
+    stored = cpsolve.solve(path, BAG).to_json()
+    assert (stored["status"], stored["proved_for"]) == ("impossible", "model")
+    with pytest.raises(InputError, match="is at fault"):
+        cpsolve.check(path, BAG, stored)
+
+
+def test_likely_slips_are_pointed_out(tmp_path):
+    backwards = cpsolve.solve(edited(tmp_path, "m.maximize", "m.minimize"), BAG)
+    assert "goes the other way" in backwards.notes[0]
+    unpacking = edited(tmp_path, "    capacity, items = bag", "    capacity, items, _ = bag")
+    assert "may be a fault at" in cpsolve.solve(unpacking, BAG).reason
+    with pytest.raises(InputError, match="did you mean IMPOSSIBLE"):
+        cpsolve.solve(edited(tmp_path, "GOAL =", 'IMPOSIBLE = "NO"\nGOAL ='), BAG)
+    assert "only the model's choices" in cpsolve.check(starter, BAG, 9).reason

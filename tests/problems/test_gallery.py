@@ -80,7 +80,7 @@ def test_each_file_uses_nothing_private(name):
     ("name", "text", "said"),
     [
         ("tsp", "2\n0 1\n1 x", "line 3: a cost in row 2 is a whole number"),
-        ("tsp", "```\n2\n0 1\n1\n```", "line 4: the input ends here"),
+        ("tsp", "```\n2\n0 1\n1\n```", "line 4: this row has 1 number, not 2"),
         ("assignment", "2\n1 2 3\n4", "line 2: this row has 3 numbers, not 2"),
         ("matchings", "1\n2", "line 2: an entry in row 1 is a whole number from 0 to 1"),
         ("dominoes", "2 3\n4", "line 2: '4' follows the end"),

@@ -13,6 +13,7 @@ import numpy as np
 
 from cpsolve.core.errors import CpsolveError, InputError, NoVerdictError
 from cpsolve.core.problem import Problem
+from cpsolve.core.result import Result
 from cpsolve.core.testing import Judge
 from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, seeded, stress_case, within_reach
@@ -55,7 +56,8 @@ def stress(
         return replace(report, notes=[f"{unsteady} Look for randomness or uninitialised memory."])
     failure = shrink(trials, judge, first, seed)
     mistake = diagnose(trials, judge, seed) if failure.verdict == "wrong-answer" else None
-    notes = _doubts(failure)
+    references = trials.references(failure)
+    notes = _doubts(failure, references)
     if len(failure.case.boards) > 1 and all(
         trials.of_boards([board]).verdict == "passed" for board in failure.case.boards
     ):
@@ -64,7 +66,7 @@ def stress(
         report,
         diagnosis=mistake.description if mistake else None,
         failure=failure,
-        references=trials.references(failure),
+        references=references,
         notes=notes,
     )
 
@@ -177,10 +179,12 @@ def _report(trials: Trials, seed: int, failure: Trial | None) -> StressReport:
         failure,
         failure,
         references,
-        _doubts(failure),
+        _doubts(failure, references),
     )
 
 
-def _doubts(failure: Trial) -> list[str]:
+def _doubts(failure: Trial, references: Sequence[Result]) -> list[str]:
     doubt = "Only the model vouches for the expected answer: this input is too large for `brute`."
-    return [doubt] * (failure.case.unvouched and failure.verdict == "wrong-answer")
+    notes = (note for it in references for note in it.notes)
+    doubts = [*[doubt] * failure.case.unvouched, *(f"{it[0].upper()}{it[1:]}." for it in notes)]
+    return list(dict.fromkeys(doubts)) if failure.verdict == "wrong-answer" else []

@@ -71,6 +71,10 @@ class Code(NamedTuple):
             raise ProblemFileError(
                 f"{self.held.shown} has no GOAL{self._near(name)}; set it to {form}"
             )
+        if name in ("IMPOSSIBLE", "TIME_LIMIT") and self.get(name) is None:
+            names = [it for it in vars(self._loaded()[0]) if it.isupper()]
+            for near in get_close_matches(name, names, n=1, cutoff=0.9):
+                raise self.fault(near, f"did you mean {name}?")
         if not _fits(name, value):
             raise self.fault(name, f"it is {shorten(repr(value))}; set it to {form}")
         return value

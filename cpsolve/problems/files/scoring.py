@@ -3,9 +3,12 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from dis import opmap
+from functools import partial
 from itertools import islice
 from numbers import Real
+from traceback import walk_tb
 from typing import Any
 
 import numpy as np
@@ -37,7 +40,8 @@ class FileRules:
         except ValueError as error:
             if isinstance(error, ProblemFileError):
                 raise
-            raise RuleError(shorten(str(error), 500) or "`score` refuses it") from None
+            cause = shorten(str(error), 500) or "`score` refuses it"
+            raise RuleError(cause + self._accident(error)) from None
         whole = isinstance(value, Real) and not isinstance(value, bool) and value == value // 1
         if not whole and (value is False or not self.counts):
             raise self.code.returned("score", value, "a whole number, or raise ValueError")
@@ -76,7 +80,8 @@ class FileRules:
 
     def load_model(self) -> Make:
         way_back = "the solution is the choices that are true"
-        return maker(self.code.get("model"), self.code.guard, self, solution=way_back)
+        make = maker(self.code.get("model"), self.code.guard, self, solution=way_back)
+        return make if self.counts else partial(self._with_doubts, make)
 
     def draw(self, instance: Text, solution: Chosen) -> list[Any]:
         keys = list(map(_storable, solution))
@@ -112,6 +117,26 @@ class FileRules:
 
     def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
         return certificate
+
+    def _with_doubts(self, make: Make, instance: Text) -> Any:
+        """Either may be meant, as where a cost is negated, but each is more often a slip."""
+        model, goal = make(instance), self.code.get("GOAL")
+        doubt = None
+        if not (model.cp.has_objective() or model.system.objective is None):
+            doubt = f'GOAL is "{goal}", but the model has no objective'
+        elif model.system.sense != (1 if goal == "max" else -1):
+            doubt = f'GOAL is "{goal}", but the model goes the other way; check `m.{goal}imize`'
+        return replace(model, notes=(*model.notes, doubt)) if doubt and model.outputs else model
+
+    def _accident(self, error: ValueError) -> str:
+        """Python raises ValueError too, as for a wrong unpacking, and that is no broken rule."""
+        last = error.__traceback__
+        while last and last.tb_next:
+            last = last.tb_next
+        if not last or last.tb_frame.f_code.co_code[last.tb_lasti] == opmap["RAISE_VARARGS"]:
+            return ""
+        where = self.code.guard.where(walk_tb(error.__traceback__))
+        return f" (no `raise` made this, so it may be a fault at {where})"
 
     def _shown(self, instance: Text, solution: Chosen) -> str | None:
         if self.code.get("show") is None:
