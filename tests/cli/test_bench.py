@@ -96,7 +96,12 @@ def test_a_wrong_program_is_reported_first_and_stays_text(tmp_path):
     with (tmp_path / "out/results.csv").open() as file:
         assert {row["method"] for row in csv.DictReader(file)} == {"flow", f"'{name}"}
     page = (tmp_path / "out/report.html").read_text()
-    assert ("&lt;b&gt;" in page, "<b>$x" in page, page.count("data:image/png")) == (True, False, 2)
+    assert ("&lt;b&gt;" in page, "<b>$x" in page, page.count("<svg")) == (True, False, 2)
+    assert (tmp_path / "out" / wrong["saved"]).read_text().strip() in page
+    assert "Fastest: flow" in page
+    assert r"=\<b\>\$x" in (tmp_path / "out/summary.md").read_text()
+    assert r"\$x\textasciicircum{}\{" in (tmp_path / "out/summary.tex").read_text()
+    assert (tmp_path / "out/cactus.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "out/scaling.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -126,7 +131,7 @@ def test_a_folder_of_inputs(tmp_path):
     assert bench(tmp_path / "out", *arguments).returncode == 0
     assert [(it["case"], it["value"]) for it in records(tmp_path / "out")] == [(1, "1"), (2, "2")]
     (tmp_path / "in/a.in").write_text("1\n1 1\nx\n")
-    assert "different settings: inputs" in bench(tmp_path / "out", *arguments).stderr
+    assert "different settings: inputs (a.in changed)" in bench(tmp_path / "out", *arguments).stderr
 
 
 @pytest.mark.parametrize(("cut", "kept"), [(0, 3), (1, 3), (40, 2)])
@@ -209,3 +214,54 @@ def test_a_cluster_survives_a_worker_lost_in_mid_sweep(tmp_path):
     assert_each_run_once(out, 9)
     assert all(record["value"] == record["expected"] for record in records(out))
     assert b"2 runs at a time shared" in printed
+
+
+def test_a_finished_sweep_is_extended_by_what_is_new(tmp_path):
+    bench(tmp_path, *SMALL)
+    before = (tmp_path / "results.jsonl").read_text()
+    more = ("--sizes", "3,4", "--method", "flow", "--method", "cpsat:default", "--repeats", 3)
+    done = bench(tmp_path, "paper", *more)
+    assert (tmp_path / "results.jsonl").read_text().startswith(before)
+    assert_each_run_once(tmp_path, 8 + 2 * 2 * 3 - 2)
+    for shown in ("bitmask", "not run", "cpsat:default ran with OR-Tools' own defaults"):
+        assert shown in done.stdout
+    with (tmp_path / "results.csv").open() as file:
+        row = next(it for it in csv.DictReader(file) if it["method"] == "cpsat:default")
+    assert row["bound"] == row["value"]
+    assert all(row[it] for it in ("size_variables", "branches", "relaxation"))
+
+
+def test_a_program_gets_each_file_whole_and_each_file_has_its_row(tmp_path):
+    (tmp_path / "one.in").write_text("1\n1 1\n.\n")
+    (tmp_path / "two.in").write_text("2\n1 1\n.\n1 1\nx\n")
+    ones = "sh -c 'read n; yes 1 | head -n $n'"
+    arguments = ("--inputs", tmp_path, "--method", "flow", "--repeats", 1, "--program", ones)
+    done = bench(tmp_path / "out", "seating", *arguments)
+    assert done.returncode == 1
+    for shown in ("it answers 1, not 0 (on its board 2)", "on two.in: wrong", "flow on 2 files"):
+        assert shown in done.stdout
+
+
+def test_a_program_is_spared_a_shape_that_its_judge_never_sends(tmp_path):
+    done = bench(tmp_path, "bishops", "--sizes", "4x6", "--method", "flow", "--program", "false")
+    assert (done.returncode, "never sends a board of 4×6" in done.stdout) == (0, True)
+
+
+def test_a_problem_file_is_swept_by_its_own_sizes(tmp_path):
+    done = bench(tmp_path, "tsp", "--sizes", "3,5", "--method", "bitmask", "--repeats", 1)
+    assert (done.returncode, "Fastest: bitmask from 3." in done.stdout) == (0, True)
+
+
+def test_a_run_that_was_paused_past_its_limit_is_not_solved(tmp_path):
+    pause = "sh -c 'kill -STOP $PPID; (sleep 1.5; kill -CONT $PPID) >/dev/null 2>&1 & echo 0'"
+    arguments = ("--sizes", 1, "--density", 0, "--repeats", 1, "--time-limit", 1)
+    bench(tmp_path, "seating", *arguments, "--method", "flow", "--program", pause)
+    assert [it["status"] for it in records(tmp_path) if it["program"]] == ["timeout"]
+
+
+def test_ctrl_c_says_how_to_resume(tmp_path):
+    sweep = start_cli("bench", *gated_sweep(tmp_path / "gate"), "--out", tmp_path / "out")
+    wait_for(lambda: waiting_programs(tmp_path / "gate"))
+    sweep.send_signal(signal.SIGINT)
+    assert b"The same command resumes" in sweep.communicate(timeout=60)[1]
+    assert sweep.returncode == 130

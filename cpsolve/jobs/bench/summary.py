@@ -79,6 +79,8 @@ class Series(NamedTuple):
         )
 
     def leader(self, size: Row) -> str | None:
+        if not all(own[size].runs for own in self.points.values()):
+            return None  # one that has not run might be quicker
         medians = {
             name: own[size].median
             for name, own in self.points.items()

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from colorsys import hls_to_rgb
 from contextlib import contextmanager
 from itertools import chain, count, cycle
+from os.path import commonpath
 from textwrap import fill
 from typing import Any
 
@@ -148,7 +149,7 @@ def _figure(
     # Names are folded, not cut, so that no two read the same. A leading underscore would hide one.
     labels = [" " + fill(printable(it), 34, subsequent_indent=" ") for it in named]
     height = 0.2 * sum(1 + it.count("\n") for it in labels)
-    width, least = size or (4.0, 3.4 + height)
+    width, least = size or (4.0, 3.4 + height + 0.8 * summary.series[0].of_files)
     figure = Figure(figsize=(width, max(least, height + 1)), layout="constrained")
     place: Any = "outside right upper" if size else "outside lower left"
     figure.legend([Line2D([], [], **it) for it in named.values()], labels, loc=place, frameon=False)
@@ -212,7 +213,9 @@ def _size_axis(axes: Axes, summary: Summary, series: Series) -> dict[Row, float]
     if len(at) < len(sizes):
         at = {size: place for place, size in enumerate(sizes)}
         shown = sizes[:: math.ceil(len(sizes) / _MOST_LABELS)]
-        names = (printable(summary.label(it)) for it in shown)
+        names = [printable(summary.label(it)) for it in shown]
+        shared = commonpath(names).rfind("/") + 1
+        names = [it[shared:].removesuffix(".in") for it in names]
         labels = [it if len(it) <= 16 else f"…{it[-15:]}" for it in names]
         axes.set_xticks([at[it] for it in shown], labels, rotation=90 if len(sizes) > 3 else 0)
         axes.set(xlim=(-0.5, len(sizes) - 0.5), xlabel="file" if series.of_files else "size")

@@ -10,7 +10,7 @@ from cpsolve.jobs.bench.summary import Point, Series, Summary, solved
 from cpsolve.views import comparison
 from cpsolve.views.terminal import duration
 
-_MOST_LINES = 30
+_MOST_LINES = 400
 
 
 def cell(point: Point) -> str:
@@ -41,6 +41,8 @@ def lead(summary: Summary, series: Series) -> str:
         leaders = ", then ".join(changes)
     barred = sorted(series.disqualified)
     unranked = f" Not ranked, being wrong: {listing(barred)}." if barred else ""
+    if not all(point.runs for own in series.points.values() for point in own.values()):
+        unranked += " Rows that not all have run are not ranked."
     if leaders:
         return f"Fastest: {leaders}.{unranked}"
     some = any(point.times for own in series.points.values() for point in own.values())
@@ -51,16 +53,16 @@ def stops(summary: Summary, series: Series) -> list[str]:
     """Where each contender failed or was skipped, and why. Every such file is named."""
     said = []
     for name, points in series.points.items():
-        by_cause: dict[str, list[str]] = {}
+        by_kind: dict[str, tuple[str, dict[str, None]]] = {}
         for row, point in points.items():
-            unsolved = (it for it in point.runs if not solved(it))
-            for cause in dict.fromkeys("wrong" if it["wrong"] else it["reason"] for it in unsolved):
-                by_cause.setdefault(shorten(str(cause), 300), []).append(summary.label(row))
-        told = set[str]()
-        for cause, where in by_cause.items():  # a larger size is beyond reach in the same way
-            if (kind := re.sub(r"[\d,]+", "", cause)) not in told or series.of_files:
-                said.append(f"{name} on {listing(where)}: {cause}")
-            told.add(kind)
+            for run in (it for it in point.runs if not solved(it)):
+                cause = "wrong" if run["wrong"] else shorten(str(run["reason"]), 300)
+                kind = re.sub(r"[\d,]+", "", cause)  # a larger size is out of reach in the same way
+                by_kind.setdefault(kind, (cause, {}))[1][summary.label(row)] = None
+        for cause, (first, *more) in by_kind.values():
+            said.append(
+                f"{name} on {first}: {cause}" + (f"; likewise on {listing(more)}" if more else "")
+            )
     return said
 
 
