@@ -69,7 +69,8 @@ def minizinc(header: Header, built: Reformulation) -> Written:
             "the numbers can pass 32 bits, which Gecode cannot hold; "
             "use a 64-bit back end such as CP-SAT"
         )
-    return commented("%", header, body, warning)
+    meaning = header.meaning.partition(" In a name")[0]  # here a cell is an index
+    return commented("%", header._replace(meaning=meaning), body, warning)
 
 
 def _arrays(model: Linear) -> Iterator[tuple[str, _Array]]:
