@@ -89,7 +89,8 @@ def bench(
     limits = Limits(float(time_limit), int(memory_limit))
     sweep, kept = plan.Sweep(found, contenders, entries, limits, boards), Path(out) if out else None
     with executors.local(1) as venue, TemporaryDirectory(prefix="cpsolve-") as spare:
-        sweeping.prepare(sweep, venue)
+        for warning in sweeping.prepare(sweep, venue):
+            warnings.warn(warning, stacklevel=2)
         with opened(kept or Path(spare), sweep.settings()) as folder:
             sweeping.bench(sweep, folder, venue, lambda done, total: None)
             summary = sweeping.summarised(sweep, folder)

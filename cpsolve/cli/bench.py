@@ -102,7 +102,7 @@ def bench(
     with (
         executors.cluster(scheduler, options.note) if scheduler else executors.local(jobs) as venue
     ):
-        job.prepare(sweep, venue)
+        options.warn(job.prepare(sweep, venue))
         with opened(out, sweep.settings()) as folder:
             if folder.records:
                 options.note(f"Resuming: {out} already holds {plural(len(folder.records), 'run')}.")

@@ -53,7 +53,8 @@ def compare(
             out.print()
         comparisons = []
         with terminal.progress(each.name, quiet=as_json) as update, ExitStack() as stack:
-            ready = [stack.enter_context(built(submission)) for submission in submissions]
+            ready = [stack.enter_context(built(it.for_problem(each))) for it in submissions]
+            options.warn(warning for it in ready for warning in it.warnings)
             for case, board in enumerate(boards, 1):
                 update(case - 1, len(boards))
                 comparisons.append(job.compare(each, board, methods, limits, ready))

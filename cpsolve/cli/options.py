@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import click
 
 from cpsolve.core.errors import Exit, InputError
+from cpsolve.core.inputs import NO_SIZE_ADVICE
 from cpsolve.core.method import Source
 from cpsolve.core.problem import Problem
 from cpsolve.core.testing import REFERENCE_SECONDS
@@ -140,10 +141,17 @@ def load(problem: Problem, file: str | None, example: bool, no_size: bool) -> li
     try:
         boards, notes = problem.inputs.read(data, no_size)
     except InputError as error:
-        raise InputError(f"{name}{error}") from None
+        has_flag = "no_size" in click.get_current_context().params
+        cause = str(error) if has_flag else str(error).replace(NO_SIZE_ADVICE, "add its size")
+        raise InputError(f"{name}{cause}") from None
     for remark in notes:
         note(f"note: {name}{remark}")
     return boards
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        note(f"warning: {warning}")
 
 
 def through(problem: Problem, model: str | None) -> Problem:

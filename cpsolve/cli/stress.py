@@ -1,7 +1,11 @@
 """`cpsolve stress`"""
 
+import os
 import shlex
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -57,13 +61,17 @@ def stress(
 ) -> Exit:
     """Find the smallest board on which your solution fails.
 
-    SOURCE is C, C++, Python, Java, Kotlin or Rust. It runs with your rights: this is no sandbox.
+    SOURCE is C, C++, Python, Java, Kotlin, Rust, Go or JavaScript. It runs with your rights: this
+    is no sandbox.
     """
     judge = resized(problem, max_size, reference_limit)
     Limits(time_limit, memory_limit)  # refuse bad limits before compiling
     boards = None if given is None else options.load(problem, given, False, False)
-    submission = Submission.of_words(words)
+    submission = Submission.of_words(words).for_problem(problem)
     with terminal.progress(submission.name) as update, built(submission) as program:
+        options.warn(program.warnings)
+        if program.site and not max_size:
+            judge = replace(judge, largest=program.site.largest)
         limits = Limits(time_limit or program.recipe.extra_time.of(judge.seconds), memory_limit)
         checked_seconds = 30 if boards else 1  # a search has a hundred runs to make, or more
         subject = partial(run_and_inspect, problem, program.with_checks(), limits, checked_seconds)
@@ -102,7 +110,7 @@ def _replay(
     if saved:
         command += ["--input", str(saved)]
     elif len(text) <= _MOST_INLINE:
-        feed = shlex.join(["printf", r"%s\n", *text.splitlines()]) + " | "
+        feed = _joined(["printf", r"%s\n", *text.splitlines()]) + " | "
         command += ["--input", "-"]
     else:
         command += ["--seed", str(report.seed), "--runs", str(report.runs)]
@@ -110,4 +118,16 @@ def _replay(
             command += ["--max-size", "x".join(map(str, size))]
     if submission.source is None or words[0].startswith("-"):
         command.append("--")
-    return feed + shlex.join([*command, *words])
+    return feed + _joined([*command, *words])
+
+
+def _joined(words: list[str]) -> str:
+    """For any shell. What a terminal would not show as it is, `printf` spells out in bytes."""
+
+    def quoted(word: str) -> Iterator[str]:
+        for plain, letters in groupby(word, lambda it: it.isprintable() or it == "\n"):
+            part = "".join(letters)
+            octal = "".join(f"\\{it:03o}" for it in os.fsencode(part))
+            yield shlex.quote(part) if plain else f"\"$(printf '{octal}')\""
+
+    return " ".join("".join(quoted(it)) or "''" for it in words)

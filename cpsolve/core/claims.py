@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, repeat
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from cpsolve.core.answers import OutputError, integer, without_labels
 from cpsolve.core.errors import InputError
 from cpsolve.core.problem import Problem, Rules
@@ -17,6 +19,8 @@ _NUMBERS = re.compile(r"[-+]?[0-9][-+0-9.eE\s]*")
 # What `solve --show` prints beside a number and its drawing.
 _BOX = re.compile(r"[┌│├└][─-╿ 0-9]*[┐│┤┘]")
 _CAPTION = re.compile(r"[0-9][\w ,+=]* \((?:certified|optimal), by [^()]+\)")
+_WEIGHED = " of total weight "
+_CELL = re.compile(r"([0-9]{1,9})[ \t]+([0-9]{1,9})")
 _FORMS = "a number, a drawn solution, or the output of `solve --json`"
 
 
@@ -45,14 +49,16 @@ def read_claims(
         # A certificate takes a few numbers a cell. Parsing far more would only use up memory.
         if text.count(",") > 100 * sum(board.size + 1000 for board in boards):
             raise OutputError("this JSON is far longer than any result for the input")
-        found = (claim_from_json(saved, problem.name) for saved in _json_objects(text))
-    else:
-        found = (
-            it
-            for it in _plain_claims(
-                _items(without_labels(text, len(boards)), problem.rules, strict), boards
-            )
+        found: Iterator[Claim] = (
+            claim_from_json(saved, problem.name) for saved in _json_objects(text)
         )
+    else:
+        text = without_labels(text, len(boards))
+        if not strict and _WEIGHED in text:
+            text = _unweighed(text, boards)
+        found = _plain_claims(_items(text, problem.rules, strict), boards)
+        if (origin := problem.inputs.judge.origin) is not None and _lists_cells(text, len(boards)):
+            found = _listed_claims(text, boards, origin)
     claims = list(islice(found, len(boards) + 1))  # one too many is enough to refuse
     if len(claims) != len(boards):
         held = "more answers" if len(claims) > len(boards) else plural(len(claims), "answer")
@@ -139,3 +145,42 @@ def _plain_claims(items: Iterator[_Item], boards: Sequence[Instance]) -> Iterato
         if rows or box:
             take("caption", 1)
         yield Claim(integer(values[0]) if values else None, rows or None)
+
+
+def _unweighed(text: str, boards: Sequence[Instance]) -> str:
+    """`solve --show` draws a weighted board in numbers, with those that are taken in brackets."""
+    lines = text.split("\n", sum(2 * board.shape[0] + 4 for board in boards))
+    captions = (place for place, line in enumerate(lines) if _CAPTION.fullmatch(line.strip()))
+    for place, board in zip(list(captions), boards, strict=False):
+        for row in range(max(place - board.shape[0], 0), place) if _WEIGHED in lines[place] else ():
+            lines[row] = re.sub("[0-9]+", ".", re.sub(r"\[ *[0-9]+\]", " O ", lines[row]))
+    return "\n".join(lines)
+
+
+def _lists_cells(text: str, boards: int) -> bool:
+    """Whether it starts as a count above a cell, and is not merely a number for each board."""
+    starts = re.match(r"\s*+(?:0\s*\n\s*+)*+[0-9]+[ \t\r]*\n\s*+[0-9]+[ \t]+[0-9]", text)
+    return bool(starts) and len(text.split(maxsplit=boards)) > boards
+
+
+def _listed_claims(text: str, boards: Sequence[Instance], origin: int) -> Iterator[Claim]:
+    """For each board a number, and then a `row column` line for each piece."""
+    lines = (it[0].rstrip() for it in re.finditer(r"\S.*", text))
+    line = next(lines, None)
+    for board in boards:
+        if line is None:
+            return
+        number, placed = integer(line), np.zeros(board.shape, dtype=bool)
+        while (line := next(lines, None)) and (found := _CELL.fullmatch(line)):
+            row, column = (int(it) - origin for it in found.groups())
+            if not (0 <= row < board.shape[0] and 0 <= column < board.shape[1]):
+                raise OutputError(
+                    f"the cell {line} is outside the board; cells count from {origin}"
+                )
+            if placed[row, column]:
+                raise OutputError(f"the cell {line} is listed twice")
+            placed[row, column] = True
+        # On a weighted board the number may be of the pieces, and not their worth.
+        yield Claim(None if number == placed.sum() else number, list(placed))
+    if line is not None:
+        yield Claim()

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Protocol
 from cpsolve.core.testing import Family, Judge, Random
 from cpsolve.core.types import Instance, Shape
 
+NO_SIZE_ADVICE = "pass --no-size"
+
 
 class Reading(NamedTuple):
     boards: list[Instance]

@@ -1,7 +1,7 @@
 """What is asked of an instance. Nothing else knows what "better" means."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import plural
@@ -19,6 +19,7 @@ class Question:
     optimal_only: bool = False  # count only the best
     modulus: int | None = None
     scored: Direction = "max"  # which solutions a count calls the best
+    pieces_in_input: bool = False  # each instance says how many
 
     def __post_init__(self) -> None:
         if self.pieces is not None and self.optimal_only:
@@ -33,6 +34,7 @@ class Question:
         which = "optimal solutions" if self.optimal_only else "solutions"
         if self.pieces is not None:
             which += f" with exactly {plural(self.pieces, 'piece')}"
+        which += " with as many pieces as the input says" * self.pieces_in_input
         return f"the number of {which}" + (f", modulo {self.modulus}" if self.modulus else "")
 
     @property
@@ -65,11 +67,19 @@ class Question:
 
     def counting(self, pieces: int | None, optimal_only: bool, modulus: int | None) -> "Question":
         """A count of the same solutions. What is left unsaid stays as it is."""
-        if pieces is None and not optimal_only:
+        if unsaid := pieces is None and not optimal_only:
             pieces, optimal_only = self.pieces, self.optimal_only
         modulus = self.modulus if modulus is None else as_whole(modulus)
-        return Question(
-            "count", as_whole(pieces), optimal_only, modulus, "max" if self.sign > 0 else "min"
+        scored: Direction = "max" if self.sign > 0 else "min"
+        in_input = unsaid and self.pieces_in_input
+        return Question("count", as_whole(pieces), optimal_only, modulus, scored, in_input)
+
+    def of(self, instance: Any) -> "Question":
+        """As this instance puts it."""
+        return (
+            replace(self, pieces=instance.pieces, pieces_in_input=False)
+            if self.pieces_in_input
+            else self
         )
 
     def reduced(self, ways: int) -> int:

@@ -210,7 +210,8 @@ def unanswered(
 
 def verify(problem: Problem, board: Instance, method: Method, answer: Answer, cost: Cost) -> Result:
     """Score the solution and check the certificate. No answer becomes a result another way."""
-    result = unanswered(problem, board, method, "timeout", "time ran out before any solution")
+    cause = "its parameters or the time stopped it" if ":" in method.name else "time ran out"
+    result = unanswered(problem, board, method, "timeout", f"{cause} before any solution")
     result = replace(result, answer=answer, cost=cost)
     if answer.solution is None and not answer.impossible:
         if answer.claimed is None:
@@ -227,7 +228,6 @@ def verify(problem: Problem, board: Instance, method: Method, answer: Answer, co
         return replace(result, status="certified", value=value, reason=None)
     if answer.finished:
         return replace(result, status="optimal", value=value, reason=None)
-    cause = "its parameters or the time stopped it" if ":" in method.name else "time ran out"
     return replace(result, status="feasible", value=value, reason=f"{cause} before a proof")
 
 

@@ -20,6 +20,17 @@ REFERENCE_SECONDS = 60.0
 FileSolver = Callable[[Sequence[Instance]], list[int]]
 
 
+class Site(NamedTuple):
+    """Where the problem is posed as a class to write, and not as a program."""
+
+    title: str
+    name: str  # of the class
+    method: str  # which takes the board, with # for an unusable cell
+    largest: Shape
+    by_cell: bool  # whether a row is a list of characters, or one text
+    counted: bool  # whether the judge's own input starts with the number of boards
+
+
 @dataclass(frozen=True)
 class Judge:
     """What the judge may send, and how long it waits."""
@@ -32,6 +43,8 @@ class Judge:
     reference_seconds: float = REFERENCE_SECONDS  # for our own answer to each board
     sides: Sequence[int] = ()  # of a square, in rising order, if not every one is sent
     gives_way: bool = False  # whether sizes shrink once our own answers are slow
+    site: Site | None = None
+    origin: int | None = None  # that rows and columns count from, if an output may list cells
 
     def allows(self, shape: Shape) -> bool:
         return shape == self.nearest(shape)

@@ -71,6 +71,8 @@ def normalise(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.removesuffix("\x1a")  # the end-of-file mark that `copy` appends on Windows
+    if separator := re.match(r'"?sep=[^\n]"?[,;\t]*(?=\n)', text):  # Excel's first line
+        text = text[separator.end() :]
     if text.isascii():
         return text
     blocks = (text[start : start + 4096] for start in range(0, len(text), 4096))

@@ -13,6 +13,8 @@ def as_whole(value: Any) -> Any:
     >>> as_whole(np.int64(4)), as_whole(2.0), as_whole(2.5), as_whole(2.0**53), as_whole(True)
     (4, 2, 2.5, 9007199254740992.0, True)
     """
+    if isinstance(value, np.ndarray) and not value.ndim:
+        value = value.item()
     if isinstance(value, bool) or not isinstance(value, Real):
         return value
     exact = isinstance(value, Integral) or (abs(value) < 2**53 and value == value // 1)  # type: ignore[operator]

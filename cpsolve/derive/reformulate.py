@@ -32,6 +32,7 @@ def reformulate(
     proving: Proving,
     instance: Instance,
 ) -> Reformulation:
+    question = question.of(instance)
     model = make(instance).asked(question)
     inner = engine(model, question)
 

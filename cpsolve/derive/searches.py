@@ -45,7 +45,10 @@ def by_cpsat(
         return answer._replace(bound=objective.value(answer.solution) + sense * answer.witness)
 
     def solutions(optimal: bool) -> Iterator[Answer]:
-        return map(Answer, listed(model, optimal, None, parameters=parameters))
+        try:
+            yield from map(Answer, listed(model, optimal, None, parameters=parameters))
+        except Overtime:
+            raise ReachError("its parameters stopped the search") from None
 
     return Reformulation(model.size, solve, partial(_legend, model, question), solutions=solutions)
 

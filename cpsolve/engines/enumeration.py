@@ -98,6 +98,8 @@ def _run(
     solver.parameters.num_workers = 1  # more would list a solution twice
     solver.parameters.num_search_workers = 0
     solver.parameters.enumerate_all_solutions = True
+    solver.parameters.keep_all_feasible_solutions_in_presolve = True  # whatever a user has set
+    solver.parameters.instantiate_all_variables = True
     if len(model.proto.variables) <= 200 and parameters == TUNED:
         # There an LP only slows each of the many solutions.
         solver.parameters.linearization_level = 0

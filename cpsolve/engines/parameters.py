@@ -35,11 +35,13 @@ def parsed(text: str) -> Parameters:
     known = SatParameters.DESCRIPTOR.fields_by_name
     entries = [it.strip() for it in text.split(",")]
     found = {} if "default" in entries else dict(TUNED)
-    for entry in (it for it in entries if it != "default"):
+    for entry in (it for it in entries if it not in ("default", "")):
         key, equals, value = map(str.strip, entry.partition("="))
         if key not in known:
             near = _nearest(key, [*known, "default"])
             raise InputError(f"CP-SAT has no parameter {quoted(key)}; did you mean {near}?")
+        if key == "fix_variables_to_their_hinted_value" and value.lower() != "false":
+            raise InputError(f"{key} would change the model; add those values as constraints")
         if not equals:
             raise InputError(f"give {key} a value, as in {key}=VALUE")
         found[key] = _value(known[key], value)

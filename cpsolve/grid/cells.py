@@ -55,3 +55,21 @@ def name(family: str, *corners: Cell) -> str:
     'across_r0c1_r0c3'
     """
     return family + "".join(f"_r{row}c{column}" for row, column in corners)
+
+
+class Posed(np.ndarray[Any, Any]):
+    """A board that comes with the number of pieces to put on it."""
+
+    pieces: int
+
+    @staticmethod
+    def of(board: Board, pieces: int) -> "Posed":
+        posed = np.asarray(board).view(Posed)
+        posed.pieces = pieces
+        return posed
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Posed.of, (np.asarray(self), self.pieces)
+
+    def __array_wrap__(self, array: Any, *_: Any) -> Any:
+        return array if array.ndim else array[()]  # what is computed from it is a plain array

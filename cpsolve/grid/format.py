@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from cpsolve.core.types import Integers
-from cpsolve.grid.cells import Board
+from cpsolve.grid.cells import Board, Posed
 
 UNKNOWN = -128  # in `Format.values`, a character that is no symbol
 
@@ -19,6 +19,7 @@ class CellList(NamedTuple):
     value: int
     origin: int
     count_on_own_line: bool
+    most: int | None = None  # that the judge sends
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Format:
     fixed: tuple[int, int] | None = None  # the size, where no line gives it
     weights: range | None = None  # the numbers that a cell may be, beside the symbols
     listed: CellList | None = None
+    pieces: bool = False  # whether the size line ends with the number of pieces to place
+    has_rows: bool = True  # or else every cell is free
     max_cells: int = 4_000_000
     max_side: int = 4_000_000
 
@@ -51,7 +54,7 @@ class Format:
     def size_line(self) -> tuple[int, ...]:
         """How many numbers a size line may hold, the usual first."""
         counts = () if self.fixed else (1, 2) if self.size == "n" else (2,)
-        extra = bool(self.listed and not self.listed.count_on_own_line)
+        extra = bool(self.listed and not self.listed.count_on_own_line) + self.pieces
         return tuple(count + extra for count in counts)
 
     @property
@@ -98,7 +101,9 @@ class Format:
         sides = board.shape[:: -1 if self.size == "columns rows" else 1]
         size = " ".join(map(str, dict.fromkeys(sides) if self.size == "n" else sides))
         if not self.listed:
-            return [size] * (not self.fixed) + self.rows(board, " " if self.spaced else "")
+            size += f" {board.pieces}" if isinstance(board, Posed) else ""
+            rows = self.rows(board, " " if self.spaced else "") if self.has_rows else []
+            return [size] * (not self.fixed) + rows
         places = (np.argwhere(board == self.listed.value) + self.listed.origin).tolist()
         head = (
             [size, str(len(places))] if self.listed.count_on_own_line else [f"{size} {len(places)}"]

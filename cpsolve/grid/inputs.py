@@ -34,7 +34,10 @@ class GridInputs:
         return f" whose numbers are {listing(weights, 'or')}" if max(self.values) > 1 else ""
 
     def example(self) -> Board:
-        return self.of_python(self.example_rows)
+        board = as_board(self.example_rows, self.format)
+        if (excess := self._excess(board)) > 0:
+            board.flat[np.flatnonzero(board < 0)[:excess]] = 1
+        return board
 
     def read(self, data: bytes, no_size: bool = False) -> Reading:
         return read_boards(data, self.format, no_size=no_size)
@@ -67,7 +70,14 @@ class GridInputs:
         if density is None:
             density = family.densities[rng.randint(len(family.densities))]
         board[rng.random_sample(shape) >= density] = self.values[0]
+        if (excess := self._excess(board)) > 0:
+            board.flat[rng.choice(np.flatnonzero(board < 0), excess, replace=False)] = 1
         return board
+
+    def _excess(self, board: Board) -> int:
+        """How many more cells it would list than the judge may."""
+        most = self.format.listed.most if self.format.listed else None
+        return 0 if most is None else int((board < 0).sum()) - most
 
     def every(self, shape: Shape) -> Iterable[Board]:
         for flat in product(self.values, repeat=prod(shape)):
@@ -92,7 +102,8 @@ class GridInputs:
             for simpler in self.simpler(int(value)):
                 plainer = instance.copy()
                 plainer[cell] = simpler
-                yield plainer
+                if self._excess(plainer) <= 0:
+                    yield plainer
 
 
 def _bands(side: int, width: int) -> list[range]:

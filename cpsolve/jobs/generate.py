@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, prod
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +60,7 @@ def check_shape(problem: Problem, shape: Shape) -> None:
 
 
 def check_density(density: float) -> None:
-    if not 0 <= density <= 1:
+    if not (isinstance(density, Real) and 0 <= density <= 1):
         raise InputError("a density is a number from 0 to 1")
 
 

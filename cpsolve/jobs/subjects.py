@@ -9,9 +9,11 @@ from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.alarm import Overtime, alarm
 from cpsolve.core.answers import OutputError, as_printed, read_answers
-from cpsolve.core.errors import RuleError
+from cpsolve.core.claims import Claim, read_claims
+from cpsolve.core.errors import InputError, RuleError
+from cpsolve.core.method import Answer
 from cpsolve.core.problem import Problem
-from cpsolve.core.result import Cost, Result, Status
+from cpsolve.core.result import Cost, Result, Status, checked_value
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Instance
 from cpsolve.core.values import as_whole, is_drawing
@@ -54,7 +56,23 @@ def run_program(
     try:
         return outcome._replace(answers=read_answers(output, len(boards), problem.rules.impossible))
     except OutputError as error:
-        return outcome._replace(failure="bad-output", reason=str(error))
+        unread = outcome._replace(failure="bad-output", reason=str(error))
+    if problem.inputs.judge.origin is None or problem.question.counts:
+        return unread
+    try:  # some judges want the pieces listed under their number
+        claims = read_claims(output, boards, problem, strict=True)
+        if any(it.drawing is None for it in claims):
+            return unread
+        return outcome._replace(answers=list(map(partial(_scored, problem), boards, claims)))
+    except (OutputError, InputError):
+        return unread
+    except RuleError as error:
+        return outcome._replace(failure="wrong-answer", reason=str(error))
+
+
+def _scored(problem: Problem, board: Instance, claim: Claim) -> int:
+    solution = problem.rules.read(board, claim.drawing or ())
+    return checked_value(problem, board, Answer(solution, claimed=claim.value)) or 0
 
 
 def run_and_inspect(

@@ -24,6 +24,7 @@ def valid(
     rules: Rules, question: Question, instance: Instance, candidates: Iterable[Any]
 ) -> Iterator[tuple[Any, int]]:
     """Those that the rules and the question allow, each with its score."""
+    question = question.of(instance)
     for candidate in candidates:
         if question.pieces is None or len(rules.chosen(candidate)) == question.pieces:
             try:

@@ -159,8 +159,11 @@ def beside(problem: Problem, sources: Sequence[Source]) -> Problem:
 def counting(
     problem: Problem, pieces: int | None, optimal_only: bool, modulus: int | None
 ) -> Problem:
+    return asking(problem.plain, problem.question.counting(pieces, optimal_only, modulus))
+
+
+def asking(base: Problem, question: Question) -> Problem:
     """The same instances with a count as the question, so that every command can serve it."""
-    base, question = problem.plain, problem.question.counting(pieces, optimal_only, modulus)
     counter = partial(derived, source=base.models[0], rules=base.rules, question=question)
     # A large board has too many placements to list. Of another problem's inputs nothing is known.
     methods = [counter("bitmask"), counter("cpsat", most_unsized=None if base.referee else 150)]

@@ -19,7 +19,7 @@ from cpsolve.running.reaper import TAG, kill_tagged
 from cpsolve.running.threads import raise_if_cancelled
 
 MOST_OUTPUT = 1 << 20
-_STACK_BYTES = 512 << 20  # judges let the stack use the memory limit; a shell allows 8 MB
+STACK_BYTES = 512 << 20  # judges let the stack use the memory limit; a shell allows 8 MB
 _serial = count()
 
 
@@ -29,6 +29,7 @@ class Execution(NamedTuple):
     seconds: float
     peak_bytes: int | None  # sampled, so unknown for a run of a few milliseconds
     stop: StoppedError | None  # why it did not end well
+    read_input: bool = True  # from the standard input that it was given
 
 
 def execute(
@@ -55,18 +56,23 @@ def execute(
         stack.enter_context(child.process)
         stack.callback(child.kill)
         execution, streams_closed = _watch(child, limits, start, kept_errors)
+        execution = execution._replace(read_input=stdin.tell() > 0)
     if not streams_closed:
         kill_tagged(tag)
     return execution
 
 
-def raise_stack_limit() -> None:
-    """Raised in this process for children to inherit: setting it after the start is a race."""
+def raise_stack_limit() -> bool:
+    """Raised in this process for children to inherit: setting it after the start is a race.
+
+    Says whether they get all that a judge would give. On macOS they do not.
+    """
     soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
-    wanted = _STACK_BYTES if hard == resource.RLIM_INFINITY else min(_STACK_BYTES, hard)
+    wanted = STACK_BYTES if hard == resource.RLIM_INFINITY else min(STACK_BYTES, hard)
     if 0 <= soft < wanted:
         with suppress(OSError, ValueError):
             resource.setrlimit(resource.RLIMIT_STACK, (wanted, hard))
+    return not 0 <= resource.getrlimit(resource.RLIMIT_STACK)[0] < STACK_BYTES
 
 
 def _watch(child: Child, limits: Limits, start: float, kept: int) -> tuple[Execution, bool]:

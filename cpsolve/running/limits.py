@@ -22,6 +22,9 @@ class Limits:
         for name, limit in (("time", self.seconds), ("memory", self.megabytes)):
             if limit is not None and not (isinstance(limit, Real) and 0 < limit <= 1e12):
                 raise InputError(f"a {name} limit is a positive number up to 10^12, not {limit!r}")
+        for name in ("seconds", "megabytes"):  # NumPy's numbers overflow, and timers refuse them
+            if hasattr(limit := getattr(self, name), "item"):
+                object.__setattr__(self, name, limit.item())
 
     @property
     def memory_bytes(self) -> int:

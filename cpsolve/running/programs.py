@@ -7,18 +7,24 @@ import tempfile
 import threading
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from cpsolve.core.errors import InputError
-from cpsolve.core.text import decode, read_file, shorten
-from cpsolve.running import reaper, sanitizers
+from cpsolve.core.problem import Problem
+from cpsolve.core.testing import Site
+from cpsolve.core.text import read_file, shorten
+from cpsolve.running import drivers, reaper, sanitizers
 from cpsolve.running.execute import Execution, execute, raise_stack_limit
-from cpsolve.running.limits import Limits
+from cpsolve.running.leftovers import redirect
+from cpsolve.running.limits import Limits, StoppedError
+from cpsolve.running.sources import hint, live_code, saved, source_text
 from cpsolve.running.toolchains import RECIPES, Recipe, for_command
 
-_COMPILE_LIMITS = Limits(300)
+_COMPILE_LIMITS, _PROBE_SECONDS = Limits(300), 2
+_SAME_AS = {".cc": ".cpp", ".cxx": ".cpp", ".mjs": ".js", ".cjs": ".js"}
 
 
 class Submission(NamedTuple):
@@ -27,12 +33,19 @@ class Submission(NamedTuple):
     name: str
     words: tuple[str, ...]  # the command, or the source's absolute path
     source: str | None = None
+    sample: str = ""  # an input, to find out where it reads and writes
+    site: Site | None = None  # whose form it may have, in place of a program's
+
+    def for_problem(self, problem: Problem) -> "Submission":
+        return self._replace(sample=_sample(problem), site=problem.inputs.judge.site)
 
     @classmethod
     def of_words(cls, words: Sequence[str]) -> "Submission":
         name, path = shlex.join(words), Path(words[0])
         if len(words) == 1 and path.suffix.lower() in RECIPES:
-            return cls(words[0], (str(path.absolute()),), decode(read_file(path)))
+            return cls(
+                words[0], (str(path.absolute()),), source_text(read_file(path), path.suffix.lower())
+            )
         return cls(name, tuple(words))
 
     @classmethod
@@ -47,15 +60,30 @@ class Submission(NamedTuple):
         return cls.of_words(words)._replace(name=text)
 
 
+def _sample(problem: Problem) -> str:
+    with suppress(InputError):  # a problem file need have no example
+        return problem.inputs.write([problem.inputs.example()])
+    return ""
+
+
 class Program(NamedTuple):
     name: str
     recipe: Recipe
     folder: Path | None  # where it runs; a ready command runs where the user is
     tag: str
     checked: list[str] | None = None  # runs its build with bounds and address checks
+    warnings: Sequence[str] = ()  # of what was done to make it run
+    site: Site | None = None  # if it is that site's class, with our driver
+    small_stack: bool = False
 
     def run(self, given: str, limits: Limits) -> Execution:
-        return self._execute(self.recipe.run, given, limits)
+        ran = self._execute(self.recipe.run, given, limits)
+        if not ran.stop or ran.stop.cause != "crash":
+            return ran
+        reason = ran.stop.reason + hint(ran.errors.decode(errors="replace"))
+        if self.small_stack:
+            reason += "; this system keeps the stack small, so deep recursion may be the cause"
+        return ran._replace(stop=StoppedError("crash", reason))
 
     def compile(self) -> None:
         if self.recipe.compile:
@@ -63,7 +91,9 @@ class Program(NamedTuple):
             if compiled.stop:
                 log = (compiled.output + compiled.errors).decode(errors="replace").strip()
                 log = shorten(log.replace(self.recipe.file_name, self.name), 4000)
-                raise InputError(f"{self.name} does not compile:\n{log or compiled.stop}")
+                raise InputError(
+                    f"{self.name} does not compile{hint(log)}:\n{log or compiled.stop}"
+                )
 
     def with_checks(self) -> "Program":
         """The program with a checked build beside it, if its compiler can make one."""
@@ -105,20 +135,40 @@ class Program(NamedTuple):
 def built(submission: Submission) -> Iterator[Program]:
     """The program, built in a temporary folder. Nothing of it is left afterwards."""
     tag = uuid.uuid4().hex
-    raise_stack_limit()
+    small_stack = not raise_stack_limit()
     with (
         tempfile.TemporaryDirectory(prefix="cpsolve-", ignore_cleanup_errors=True) as name,
         reaper.watching(tag, name),
     ):
         if submission.source is None:
-            yield Program(submission.name, for_command(list(submission.words)), None, tag)
-            return
-        path, folder = Path(submission.words[0]), Path(name)
-        recipe = RECIPES[path.suffix.lower()](path, submission.source, folder)
-        (folder / recipe.file_name).write_text(submission.source, encoding="utf-8")
-        program = Program(submission.name, recipe, folder, tag)
-        program.compile()
-        yield program
+            recipe = for_command(list(submission.words))
+            yield Program(submission.name, recipe, None, tag, small_stack=small_stack)
+        else:
+            program = _compiled(submission, submission.source, Path(name), tag)
+            yield program._replace(small_stack=small_stack and not program.recipe.own_stack)
+
+
+def _compiled(submission: Submission, text: str, folder: Path, tag: str) -> Program:
+    name, path, site = submission.name, Path(submission.words[0]), submission.site
+    ending = _SAME_AS.get(path.suffix.lower(), path.suffix.lower())
+    code = live_code(text, ending)
+    site = site if drivers.needs_driver(name, code, ending, site) else None
+    text = drivers.driven(text, ending, site) if site else text
+    recipe = RECIPES[ending](path, text, folder)
+    if site and ending == ".py":
+        *python, script = recipe.run
+        recipe = recipe._replace(run=[*python, "-c", drivers.python_driver(site), script])
+    (folder / recipe.file_name).write_bytes(saved(text, ending))
+    program = Program(name, recipe, folder, tag, site=site)
+    program.compile()
+    if site:
+        return program._replace(
+            warnings=[f"{name} is run as {site.title}'s class, with a `main` of ours"]
+        )
+    probe = partial(program.run, submission.sample, Limits(recipe.extra_time.of(_PROBE_SECONDS)))
+    return program._replace(
+        warnings=redirect(name, code, folder, probe) if submission.sample else ()
+    )
 
 
 _kept: dict[Submission, Program] = {}

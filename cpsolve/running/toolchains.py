@@ -2,12 +2,16 @@
 
 import re
 import shutil
+import sys
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import listing
+from cpsolve.running.execute import STACK_BYTES, raise_stack_limit
+from cpsolve.running.sources import saved
 
 
 class ExtraTime(NamedTuple):
@@ -29,6 +33,7 @@ class Recipe(NamedTuple):
     run: list[str]
     extra_time: ExtraTime = ExtraTime()
     checkable: bool = False  # whether the compiler may have bounds and address checks
+    own_stack: bool = False  # whether its stack is large whatever the system's limit
 
 
 _JVM = ["-Xss256m", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
@@ -52,17 +57,39 @@ def _cpp(source: Path, text: str, folder: Path) -> Recipe:
 
 def _c_family(source: Path, folder: Path, compiler: list[str], name: str) -> Recipe:
     flags = ["-O2", "-DONLINE_JUDGE", "-iquote", str(source.parent), "-o", "program"]
-    return Recipe(name, [*compiler, *flags, name, "-lm"], [str(folder / "program")], checkable=True)
+    command, run = [*compiler, *flags, *_stack_flags(), name, "-lm"], [str(folder / "program")]
+    return Recipe(name, command, run, checkable=True, own_stack=bool(_stack_flags()))
+
+
+def _stack_flags() -> list[str]:
+    """macOS does not let the limit be raised, but its linker can set a program's own stack."""
+    return [f"-Wl,-stack_size,{STACK_BYTES:#x}"] * (sys.platform == "darwin")
 
 
 def _rust(source: Path, text: str, folder: Path) -> Recipe:
     compiler = [_tool("Rust", "rustc"), "--edition=2021", "-O", "-o", "program", "main.rs"]
-    return Recipe("main.rs", compiler, [str(folder / "program")])
+    compiler += [f"-Clink-arg={it}" for it in _stack_flags()]
+    return Recipe("main.rs", compiler, [str(folder / "program")], own_stack=bool(_stack_flags()))
+
+
+def _go(source: Path, text: str, folder: Path) -> Recipe:
+    compiler = [_tool("Go", "go"), "build", "-o", "program", "main.go"]
+    return Recipe("main.go", compiler, [str(folder / "program")], ExtraTime(1, 2), own_stack=True)
+
+
+def _javascript(source: Path, text: str, folder: Path) -> Recipe:
+    node = _tool("JavaScript", "node", "nodejs")
+    name = "main.mjs" if re.search(r"(?m)^\s*import\s+[\w{*]", text) else "main.cjs"
+    # Told of more stack than the system gives, node crashes where it would have raised an error.
+    stack = ["--stack-size=200000"] * raise_stack_limit()
+    return Recipe(name, [node, "--check", name], [node, *stack, str(folder / name)], PYTHON_TIME)
 
 
 def _python(source: Path, text: str, folder: Path) -> Recipe:
     # The original is run where it exists, so that it can import its neighbours.
-    script = source if source.exists() else folder / "main.py"
+    # But if it was saved in a way that Python refuses, the copy is.
+    same = source.exists() and source.read_bytes().removeprefix(BOM_UTF8) == saved(text, ".py")
+    script = source if same else folder / "main.py"
     python = _tool("Python", "python3", "python")
     return Recipe(
         "main.py", [python, "-m", "py_compile", "main.py"], [python, "-B", str(script)], PYTHON_TIME
@@ -78,19 +105,19 @@ def _java(source: Path, text: str, folder: Path) -> Recipe:
         depth += {"{": 1, "}": -1}.get(token[0], 0)
         if token[2] and depth == 0:
             outer, public = token[2], token[2] if token[1] else public
-        elif token[0].startswith("void") and (main is None or outer == public):
+        elif token[0].startswith("void") and (main is None or outer in (public, "CpsolveDriver")):
             main = outer
     package = re.search(r"^\s*package\s+([\w.]+)\s*;", code, re.MULTILINE)
     entry = f"{package[1] + '.' if package else ''}{main or public}"
     compiler = [_tool("Java", "javac"), "-encoding", "UTF-8", "-d", ".", f"{public}.java"]
     run = [_tool("Java", "java"), *_JVM, "-cp", str(folder), entry]
-    return Recipe(f"{public}.java", compiler, run, JVM_TIME)
+    return Recipe(f"{public}.java", compiler, run, JVM_TIME, own_stack=True)
 
 
 def _kotlin(source: Path, text: str, folder: Path) -> Recipe:
     compiler = [_tool("Kotlin", "kotlinc"), "Main.kt", "-include-runtime", "-d", "program.jar"]
     run = [_tool("Java", "java"), *_JVM, "-jar", str(folder / "program.jar")]
-    return Recipe("Main.kt", compiler, run, JVM_TIME)
+    return Recipe("Main.kt", compiler, run, JVM_TIME, own_stack=True)
 
 
 RECIPES: dict[str, Callable[[Path, str, Path], Recipe]] = {
@@ -100,6 +127,8 @@ RECIPES: dict[str, Callable[[Path, str, Path], Recipe]] = {
     ".java": _java,
     ".kt": _kotlin,
     ".rs": _rust,
+    ".go": _go,
+    **dict.fromkeys((".js", ".mjs", ".cjs"), _javascript),
 }
 
 
@@ -108,7 +137,8 @@ def for_command(command: list[str]) -> Recipe:
     if not shutil.which(command[0]):
         sources = listing(RECIPES, "or")
         raise InputError(
-            f"{command[0]} is not an executable, nor a source file ending in {sources}"
+            f"{command[0]} is not an executable, nor a source file ending in {sources}; "
+            "for another language, give the command that runs it: `-- COMMAND` in `stress`"
         )
     name = Path(command[0]).name
     if name.startswith(("python", "pypy")):

@@ -34,6 +34,9 @@ def test_values_are_taken_as_users_have_them():
     assert cpsolve.count("queens", board, pieces=np.int64(4), mod=np.int32(1000)) == 2
     assert cpsolve.solve({"steps": np.array([[0, 1], [1, 0]])}, board).value == 8
     assert cpsolve.check("seating", ["..."], 2.0)
+    assert cpsolve.solve(
+        "seating", board, memory_limit=np.int32(4096), time_limit=np.float32(60)
+    ).final
     for drawing in ([[1, 0, 1]], np.array([[True, False, True]]), [["O", ".", "O"]]):
         assert cpsolve.check("seating", ["..."], drawing)
     assert not cpsolve.check("seating", ["..."], np.array([[1, 1, 0]]))

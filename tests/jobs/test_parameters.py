@@ -3,7 +3,7 @@
 import pytest
 
 import cpsolve
-from cpsolve.core.errors import InputError
+from cpsolve.core.errors import InputError, NoVerdictError
 from tests import boards, styles
 
 ROOM = boards.seeded("." * 9 + "x", 10, 10)
@@ -66,3 +66,12 @@ def test_a_large_run_is_not_charged_to_the_next():
     alone = tiny()
     assert cpsolve.solve("seating", ["." * 200] * 200, "networkx").value == 20_000
     assert tiny() < alone + (11 << 20)
+
+
+def test_no_parameter_makes_a_count_or_a_list_short():
+    room = ["..."] * 3
+    assert (
+        cpsolve.count("seating", room, "cpsat:keep_all_feasible_solutions_in_presolve=false") == 77
+    )
+    with pytest.raises(NoVerdictError, match="its parameters"):
+        list(cpsolve.solutions("seating", room, "cpsat:stop_after_first_solution=true"))

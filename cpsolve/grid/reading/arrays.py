@@ -50,6 +50,8 @@ def read_array(text: str, start: int, form: Format) -> Board:
     if text.count(",") > most * (5 if form.weights else 1):
         number = text.count("\n", 0, start) + 1
         raise LineError(number, f"this array is past the limit of {most:,} cells")
+    for word in ("True", "False"):  # as Python prints them
+        text = text.replace(word, word.lower())
     return _read_rows(_array_rows(text.translate(_AS_JSON), start), form)
 
 

@@ -3,10 +3,14 @@
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 
+import numpy as np
+
+from cpsolve.core.inputs import NO_SIZE_ADVICE
 from cpsolve.core.text import plural, quoted
-from cpsolve.grid.cells import Board
+from cpsolve.grid.cells import Board, Posed
 from cpsolve.grid.format import Format
 from cpsolve.grid.reading.lines import (
     PADDING,
@@ -20,6 +24,8 @@ from cpsolve.grid.reading.lines import (
 )
 from cpsolve.grid.reading.lists import MOST_LISTED_CELLS, read_cell_list
 from cpsolve.grid.reading.rows import read_grid, width
+
+_SAMPLED = 1 << 16
 
 
 class Lines:
@@ -63,16 +69,28 @@ def read_framed(text: str, form: Format, no_size: bool) -> list[Board]:
         raise LineError(1, "the input is empty")
     first, lines = head[0], chain(head, lines)
     flattened = len(head) == 1 and re.search(r"[\s,;]", first[1])
-    if no_size or not (flattened or form.fixed or form.listed or is_header(first, form)):
+    if no_size or not (
+        flattened or form.fixed or form.listed or form.pieces or is_header(first, form)
+    ):
         return [_read_bare(text, lines, form)]
     source = Words((first[0], word) for word in words(first)) if flattened else Lines(lines)
     try:
         return _read_file(source, form, counted=_is_counted(first, form, bool(flattened)))
     except ShapeError as error:
-        if form.fixed or form.listed or not (flattened or form.numeric):
+        if form.fixed or form.listed or form.pieces or not _could_be_bare(text, form):
             raise
-        hint = f"if line {first[0]} is a row with no size before it, pass --no-size"
+        hint = f"if line {first[0]} is a row with no size before it, {NO_SIZE_ADVICE}"
         raise LineError(error.number, f"{error.cause}; {hint}") from None
+
+
+def _could_be_bare(text: str, form: Format) -> bool:
+    """Whether it reads as rows alone, as far as its start shows."""
+    start = text if len(text) < _SAMPLED else text[:_SAMPLED].rpartition("\n")[0]
+    with suppress(LineError):
+        return (
+            bool(next(numbered(start), None)) and _read_bare(start, numbered(start), form).size > 0
+        )
+    return False
 
 
 def _is_counted(first: Line, form: Format, flattened: bool) -> bool:
@@ -122,21 +140,24 @@ def _read_sized(source: Lines, form: Format, name: str) -> Board:
     if form.fixed:
         return _read_rows(source, form, name, *form.fixed)
     counted = form.listed and not form.listed.count_on_own_line
-    what = f"the size ({form.size}){' and number of listed cells' if counted else ''} of {name}"
-    size = _read_numbers(source, what, *form.size_line)
-    count = size.pop() if counted else None
+    more = " and number of listed cells" if counted else " and number of pieces" * form.pieces
+    size = _read_numbers(source, f"the size ({form.size}){more} of {name}", *form.size_line)
+    count = size.pop() if more else None
     rows, columns = (size[-1], size[0]) if form.size == "columns rows" else (size[0], size[-1])
     if 0 in size:
         raise ShapeError(source.number, f"a {rows}×{columns} board has no cells")
     if reason := form.past_limit(rows, columns):
         raise ShapeError(source.number, reason)
-    if not form.listed:
-        return _read_rows(source, form, name, rows, columns)
-    source.cells += rows * columns  # a few bytes of lists can stand for any number of cells
+    if form.listed or not form.has_rows:
+        source.cells += rows * columns  # a few bytes can stand for any number of cells
     if source.cells > MOST_LISTED_CELLS:
         raise ShapeError(
             source.number, f"the boards pass the limit of {MOST_LISTED_CELLS:,} cells in all"
         )
+    if not form.listed:
+        board: Board = np.ones((rows, columns), dtype=form.dtype)
+        board = _read_rows(source, form, name, rows, columns) if form.has_rows else board
+        return board if count is None else Posed.of(board, count)
     if count is None:
         [count] = _read_numbers(source, f"the number of listed cells of {name}", 1)
     if count > form.max_cells:

@@ -19,6 +19,8 @@ _MOST_TITLE_LINES = 20
 
 def unwrap(text: str, form: Format, no_size: bool) -> tuple[str, list[str]]:
     """The text with its wrapping blanked out, so that lines keep their numbers, and notes on it."""
+    if "`" in text[:200] and BRACKET.match(bare := text.replace("`", " ", 6)):
+        return bare, []  # an array that is quoted as code
     text, notes = _skip_title(text, form, no_size)
     first = next(numbered(text), None)
     if first and _FENCE.match(first[1]):

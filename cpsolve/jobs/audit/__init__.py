@@ -184,4 +184,5 @@ def _examine(
         if own.beyond(board) or (own.digest and own.digest == source.digest)
         else own.load()(board)
     )
+    problem = replace(problem, question=problem.question.of(board))
     return examine(problem, model.asked(problem.question), ours, board, best, seed, blame)

@@ -22,12 +22,12 @@ from cpsolve.running.programs import Submission
 Key = TypeVar("Key")
 
 
-def prepare(sweep: Sweep, venue: Venue) -> None:
-    """A compile error must show before a folder is bound to that source."""
+def prepare(sweep: Sweep, venue: Venue) -> list[str]:
+    """Gives warnings. A compile error must show before a folder is bound to that source."""
     theirs: list[Submission | Source] = [it for it in sweep.problem.models if it.digest]
     theirs += (it for it in sweep.contenders.values() if isinstance(it, Submission))
-    for built in venue.completed([venue.executor.submit(tasks.build, it) for it in theirs]):
-        built.result()
+    builds = venue.completed([venue.executor.submit(tasks.build, it) for it in theirs])
+    return [warning for built in builds for warning in built.result()]
 
 
 def bench(sweep: Sweep, folder: Folder, venue: Venue, progress: Callable[[int, int], None]) -> None:

@@ -133,6 +133,9 @@ def _saved(path: Path) -> dict[str, Any]:
 
 
 def _extended(path: Path, saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
+    if ("inputs" in saved) != ("inputs" in asked):
+        kind = "input files" if "inputs" in saved else "generated boards"
+        raise InputError(f"{path} holds a sweep of {kind}; choose another --out")
     merged, changes = {}, []
     for key in {**saved, **asked}:
         empty: Any = {} if key == "models" else None

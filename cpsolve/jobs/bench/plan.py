@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.inputs import NO_SIZE_ADVICE
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
 from cpsolve.core.text import read_file
@@ -90,7 +91,9 @@ def contenders(
     problem: Problem, methods: Sequence[Method], programs: Sequence[Submission]
 ) -> dict[str, Contender]:
     named: dict[str, Contender] = {method.name: method for method in methods}
-    return named | {program_name(problem, program.name): program for program in programs}
+    return named | {
+        program_name(problem, program.name): program.for_problem(problem) for program in programs
+    }
 
 
 def generated(
@@ -139,7 +142,7 @@ def from_folder(
         try:
             boards = problem.inputs.read(data).boards
         except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+            raise InputError(f"{path}: {error}".replace(NO_SIZE_ADVICE, "add its size")) from None
         digests[name] = digest(data)
         several, largest = len(boards) > 1, max(boards, key=lambda it: it.size).shape
         for repeat in range(1, repeats + 1):

@@ -52,7 +52,7 @@ class Point(NamedTuple):
         statuses = {run["status"] for run in self.runs}
         words = {
             "timeout": "timeout",
-            "feasible": "timeout",
+            "feasible": "unproved",
             "error": "memory",
             "skipped": "skipped",
         }

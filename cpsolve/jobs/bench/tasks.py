@@ -5,6 +5,7 @@ import platform
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -27,12 +28,12 @@ from cpsolve.running.methods import require_loadable, run
 from cpsolve.running.programs import Submission, kept
 
 
-def build(theirs: Submission | Source) -> None:
-    """Raises what a user's program or model does as it is compiled or imported."""
+def build(theirs: Submission | Source) -> Sequence[str]:
+    """Any warnings. Raises what a user's program or model does as it is compiled or imported."""
     if isinstance(theirs, Submission):
-        kept(theirs)
-    else:
-        require_loadable(theirs)
+        return kept(theirs).warnings
+    require_loadable(theirs)
+    return ()
 
 
 class Expected(NamedTuple):
@@ -80,7 +81,9 @@ def timed_run(
     )
     if record["wrong"]:
         said = [record["reason"], f"on its board {case}" * (len(records) > 1)]
-        if not (problem.referee or all(problem.inputs.judge.allows(it.shape) for it in boards)):
+        judge, site = problem.inputs.judge, kept(contender).site
+        judge = replace(judge, largest=site.largest) if site else judge
+        if not (problem.referee or all(judge.allows(it.shape) for it in boards)):
             said.append("this is larger than its judge sends")
         record["reason"] = "; ".join(filter(None, said)) or None
     return record

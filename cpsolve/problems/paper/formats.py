@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from cpsolve.core.testing import Judge
+from cpsolve.core.testing import Judge, Site
 from cpsolve.grid.cells import Board, Solution, text_rows
 from cpsolve.grid.format import Format
 
-JUDGE = Judge((4, 4), seconds=2)
+TOPCODER = Site("TopCoder", "CutTheNumbers", "maximumSum", (4, 4), by_cell=False, counted=False)
+JUDGE = Judge((4, 4), seconds=2, site=TOPCODER)
 FORMAT = Format({str(digit): digit for digit in range(10)}, np.uint8, max_side=100)
 
 # All rows, or all columns, give only 112.

@@ -19,8 +19,8 @@ _MOST_OFFSETS, _FURTHEST = 200, 1000
 _SYMBOLS = {"free": 1, "hole": HOLE, "wall": WALL}
 _FORMAT_KEYS = (
     *_SYMBOLS,
-    *("weights", "spaced", "size", "boards", "list", "list_count", "origin"),
-    *("max_size", "min_size", "max_boards", "time_limit"),
+    *("weights", "spaced", "size", "boards", "list", "list_count", "origin", "rows"),
+    *("max_listed", "max_size", "min_size", "max_boards", "time_limit"),
 )
 
 
@@ -59,6 +59,10 @@ def describe(entries: Mapping[str, Any], default_name: str) -> Description:
     form, alphabet = _cells(table, piece)
     form = _framing(table, form)
     count = _task(Table(top.get("task", {}), "task", ("count", "pieces", "mod")))
+    if count and count.pieces_in_input:
+        if form.listed or form.fixed:
+            raise top.error("task.pieces", '"input" needs a size line, and does not go with `list`')
+        form = replace(form, pieces=True)
     return Description(name, piece, form, alphabet, _judge(table, form), count)
 
 
@@ -97,12 +101,17 @@ def _cells(table: Table, piece: Piece) -> tuple[Format, Alphabet]:
     """How a cell is written, and which cells the judge sends."""
     symbols = _symbols(table)
     form, weights = replace(FORMAT, spaced=table.flag("spaced")), range(1, 2)
-    if "list" in table:
+    if "rows" in table and not table.flag("rows"):
+        table.refuse((*_SYMBOLS, "weights", "spaced", "list"), "with no rows, every cell is free")
+        if isinstance(table.get("size"), list | tuple):
+            raise table.error("size", "with no rows and a fixed size, there would be no input")
+        form = replace(form, symbols={".": 1}, weights=None, has_rows=False)
+    elif "list" in table:
         no_rows = "a board that is given as a list of cells has no rows"
         table.refuse((*_SYMBOLS, "weights", "spaced"), no_rows)
         value = {"holes": HOLE, "walls": WALL}[table.choice("list", ("holes", "walls"), "holes")]
         own_line = table.choice("list_count", ("size-line", "own-line"), "size-line") == "own-line"
-        listed = CellList(value, 0 if table.whole("origin", 0, 1) == 0 else 1, own_line)
+        listed = CellList(value, _origin(table), own_line, table.whole("max_listed", 0, MOST_CELLS))
         form = replace(
             form,
             symbols={".": 1, "x" if value == HOLE else "#": value},
@@ -127,7 +136,7 @@ def _cells(table: Table, piece: Piece) -> tuple[Format, Alphabet]:
             form, symbols=symbols if "free" in table else {".": 1} | symbols, weights=None
         )
     if "list" not in table:
-        table.refuse(("list_count", "origin"), "this goes with `list`")
+        table.refuse(("list_count", "max_listed"), "this goes with `list`")
 
     obstacles = [
         it for it in ((WALL, HOLE) if piece.rays else (HOLE, WALL)) if it in form.symbols.values()
@@ -135,6 +144,10 @@ def _cells(table: Table, piece: Piece) -> tuple[Format, Alphabet]:
     if form.symbols is FORMAT.symbols and not piece.rays:
         obstacles = [HOLE]  # with no rays a wall is only a hole, so none is sent unless it is named
     return form, Alphabet(weights, tuple(obstacles))
+
+
+def _origin(table: Table) -> int:
+    return 0 if table.whole("origin", 0, 1) == 0 else 1
 
 
 def _framing(table: Table, form: Format) -> Format:
@@ -175,7 +188,7 @@ def _judge(table: Table, form: Format) -> Judge:
     if "max_boards" in table and form.boards == "one":
         raise table.error("max_boards", "say how several boards are framed, with `boards`")
     boards = table.whole("max_boards", 1, 1000) or (1 if form.boards == "one" else 10)
-    return Judge(largest, seconds, form.size == "n", boards, smallest)
+    return Judge(largest, seconds, form.size == "n", boards, smallest, origin=_origin(table))
 
 
 def _task(table: Table) -> Question | None:
@@ -189,6 +202,7 @@ def _task(table: Table) -> Question | None:
     )
     if maximum and "pieces" in table:
         raise table.error("pieces", 'give this or count = "maximum", not both')
-    return Question(
-        "count", table.whole("pieces", 0, MOST_CELLS), maximum, table.whole("mod", 1, 2**63 - 1)
-    )
+    modulus = table.whole("mod", 1, 2**63 - 1)
+    if table.get("pieces") == "input":
+        return Question("count", modulus=modulus, pieces_in_input=True)
+    return Question("count", table.whole("pieces", 0, MOST_CELLS), maximum, modulus)

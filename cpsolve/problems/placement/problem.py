@@ -10,6 +10,7 @@ from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most
 from cpsolve.grid.cells import Board
 from cpsolve.grid.inputs import GridInputs
+from cpsolve.grid.posed import PosedInputs
 from cpsolve.grid.rules import GridRules
 from cpsolve.problems import methods
 from cpsolve.problems.methods import own_methods
@@ -57,7 +58,9 @@ def problem(described: Description, definition: str) -> Problem:
     best = Problem(
         name=name,
         statement=f"Place the most pieces, or the heaviest, {explain.statement(piece)}",
-        inputs=GridInputs(form, judge, example, families, alphabet.simpler, alphabet.values),
+        inputs=(PosedInputs if form.pieces else GridInputs)(
+            form, judge, example, families, alphabet.simpler, alphabet.values
+        ),
         rules=own_rules,
         models=[model],
         methods=(by_masks(Question()), cpsat, mip, networkx, flow),
@@ -68,7 +71,7 @@ def problem(described: Description, definition: str) -> Problem:
         finding=partial(network.finding, piece),
         definition=definition,
     )
-    return methods.counting(best, task.pieces, task.optimal_only, task.modulus) if task else best
+    return methods.asking(best, task) if task else best
 
 
 def _cpsat(piece: Piece) -> Make:

@@ -26,8 +26,9 @@ def rows(summary: Summary, series: Series) -> list[list[str]]:
     names, points = summary.contenders, series.points
     body = [[summary.label(row), *(cell(points[it][row]) for it in names)] for row in series.sizes]
     if series.of_files:
-        counts = (sum(point.complete for point in points[it].values()) for it in names)
-        return [["file", *names], *body, ["solved", *(f"{it} of {len(body)}" for it in counts)]]
+        ran = ([point for point in points[it].values() if point.runs] for it in names)
+        counts = (f"{sum(point.complete for point in it)} of {len(it)}" for it in ran)
+        return [["file", *names], *body, ["solved", *counts]]
     largest = (summary.label(series.largest_solved(it) or "none") for it in names)
     return [["size", *names], *body, ["largest solved", *largest]]
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
+from textwrap import wrap
 from typing import NamedTuple
 
 from cpsolve.core.linear import Linear, words
@@ -21,7 +22,9 @@ _RESERVED = re.compile(
     "output|par|predicate|record|satisfy|set|solve|string|subset|superset|symdiff|test|then|true|"
     "tuple|type|union|var|where|xor|bounds|complete|domain|impact|largest|occurrence|smallest|"
     "(indomain|outdomain|mzn|promise|ctx|restart).*|(anti_)?first_fail|input_order|max_regret|"
-    "most_constrained|dom_w_deg|(domain|bounds|value)_propagation|is_defined_var|add_to_output"
+    "most_constrained|dom_w_deg|(domain|bounds|value)_propagation|is_defined_var|add_to_output|"
+    "show.*|(no_)?output.*|cache_result|maybe_partial|no_cse|empty_annotation|is_reverse_map|"
+    "var_is_introduced"
 )
 
 
@@ -29,6 +32,7 @@ class _Array(NamedTuple):
     name: str
     ranges: Sequence[range]
     members: dict[tuple[int, ...], int]  # the variable at each index
+    in_turn: bool  # or else the indices are those in the names
 
 
 def minizinc(header: Header, built: Reformulation) -> Written:
@@ -43,7 +47,13 @@ def minizinc(header: Header, built: Reformulation) -> Written:
     for title, array in _arrays(model):
         for index, variable in array.members.items():
             names[variable] = _at(array, index)
-        body += [*comment(title), *_declared(model, array)]
+        body += comment(title)
+        if array.in_turn:
+            given = (
+                printable(" ".join(model.variables[it].split())) for it in array.members.values()
+            )
+            body += (f"% {it}" for it in wrap(f"In turn: {', '.join(given)}", 98))
+        body += _declared(model, array)
         show = (
             f'"\\n", show2d({array.name})' if len(array.ranges) == 2 else f'" ", show({array.name})'
         )
@@ -84,14 +94,19 @@ def _arrays(model: Linear) -> Iterator[tuple[str, _Array]]:
         while name in taken:
             name += "_"
         taken.add(name)
-        numbers = (re.findall(r"\d{1,9}", model.variables[it][len(title) :]) for it in variables)
+        numbers = (
+            re.findall(r"(?:(?<=[\[(, ])-)?\d{1,9}", model.variables[it][len(title) :])
+            for it in variables
+        )
         members = {tuple(map(int, it)): own for it, own in zip(numbers, variables, strict=True)}
         ranges = [range(min(it), max(it) + 1) for it in zip(*members, strict=False)]
         regular = len(members) == len(variables) and {len(it) for it in members} == {len(ranges)}
-        if not (regular and 0 < len(ranges) <= 6 and prod(map(len, ranges)) <= 20 * len(members)):
+        if in_turn := not (
+            regular and 0 < len(ranges) <= 6 and prod(map(len, ranges)) <= 20 * len(members)
+        ):
             members = {(place,): it for place, it in enumerate(variables)}
             ranges = [range(len(variables))]
-        yield title or "variables", _Array(name, ranges, members)
+        yield title or "variables", _Array(name, ranges, members, in_turn)
 
 
 def _declared(model: Linear, array: _Array) -> Iterator[str]:
