@@ -44,6 +44,9 @@ class Step(NamedTuple):
     marks: Mapping[Cell, str]  # the solution so far, as a glyph on each cell
     table: Sequence[tuple[int, int]] = ()  # the leading (mask, value) entries at this point
     choices: Mapping[int, str] = {}  # what those masks mean, where their bits are too many to read
+    meanings: Sequence[str] = ()  # what each bit says when it is set
+    numbers: Sequence[int] = ()  # of the bits, if they are a few of a longer mask's
+    standing: str = "taken"  # what becomes of this mask
 
 
 class GraphGoal(NamedTuple):

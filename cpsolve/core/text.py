@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import BinaryIO
@@ -105,3 +105,9 @@ def listing(names: Iterable[str], joint: str = "and") -> str:
 def decimal(number: int | str) -> str:
     """`str(number)`, which Python refuses past 4,300 digits."""
     return number if isinstance(number, str) else str(Decimal(number))
+
+
+def shared_start(texts: Sequence[str]) -> int:
+    """How many characters they all begin with."""
+    columns = enumerate(zip(*texts, strict=False))
+    return next((place for place, it in columns if len(set(it)) > 1), min(map(len, texts)))

@@ -28,9 +28,9 @@ def solve(
     solver = tuned_solver(seconds, parameters)
     solver.parameters.cp_model_presolve &= presolve
     status = solver.solve(model)
-    statistics = {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
     if out_of_time(model, status, seconds):
-        return Answer(None, statistics=statistics)
+        return Answer(None)
+    statistics = {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
     if status == cp_model.INFEASIBLE:
         return Answer(None, impossible=True, statistics=statistics)
     # `objective_value` is a float and loses digits, so no value is claimed: the rules score it.

@@ -81,9 +81,6 @@ def print_explanation(out: Console, explanation: Explanation) -> None:
     _print_solution(out, shown, formulations[0].legend if len(formulations) == 1 else None)
     if shown.shown:
         _print_proof(out, proof)
-    elif shown.status == "impossible":
-        _heading(out, "Answer")
-        _line(out, f"Nothing is valid: {shown.grounds}.")
 
 
 def print_models(out: Console, explanation: Explanation) -> None:

@@ -85,7 +85,9 @@ def graph_element(legend: Legend) -> Element | None:
         else:  # arcs of the source and the sink are stubs, or they would cross everything
             (x, y), half = tail or head or ((0, 0), 0)
             start = x + half if tail else x - half - _STUB
-            path, label_at = f"M{start:g} {y:g}h{_STUB}", (start + _STUB / 2, y - 9)
+            # One label is above its stub and the other below, or neighbours would run together.
+            label_at = (start + _STUB / 2, y + (9 if tail else -9))
+            path = f"M{start:g} {y:g}h{_STUB}"
         add(element, "path", "reach", d=path)
         add(element, "path", "line", d=path, **({"marker_end": "url(#arrow)"} if directed else {}))
         if part.weight and label_at:
@@ -128,7 +130,7 @@ def _half_width(part: Part) -> float:
 def _as_on_board(vertices: dict[str, Part]) -> dict[str, Point]:
     top, left = (min(part.cells[0][axis] for part in vertices.values()) for axis in (0, 1))
     return {
-        name: (_STUB + 22 + 76 * (part.cells[0][1] - left), 18 + 52 * (part.cells[0][0] - top))
+        name: (_STUB + 22 + 84 * (part.cells[0][1] - left), 18 + 52 * (part.cells[0][0] - top))
         for name, part in vertices.items()
     }
 

@@ -6,11 +6,12 @@ from xml.etree.ElementTree import Element, tostring
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from cpsolve.core.legend import Step
 from cpsolve.core.text import printable
 from cpsolve.jobs.explain import Explanation
 from cpsolve.views import explanation as words
 from cpsolve.views.graph_svg import any_graph_element, graph_element
-from cpsolve.views.svg import CELL, MARGIN, board_element, cell_list
+from cpsolve.views.svg import CELL, MARGIN, board_element, cell_list, has_cut_prices
 from cpsolve.views.terminal import answer, model_size, number, sentence, shape
 
 MOST_MEMBERS = 600
@@ -27,6 +28,7 @@ def render(template: str, **values: Any) -> str:
     )
     environment.filters |= {
         "cells": cell_list,
+        "set_cells": _set_cells,
         "model_size": model_size,
         "number": number,
         "answer": answer,
@@ -55,12 +57,13 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
             if opened.result and opened.result.status == "certified":
                 reference = opened.result  # so that the board's certificate is the open graph's
     picture = reference.picture() or reference.problem.rules.picture(reference.board, None, None)
-    differing = (
-        it.result
-        for it in explanation.formulations
-        if it.result and it.result.solution != reference.solution
-    )
-    others = {it.method: other for it in differing if (other := it.picture()) and other.drawable}
+    solutions, pictures, solution_of = [reference.solution], [picture], {}
+    for result in (it.result for it in explanation.formulations if it.result):
+        if other := result.picture():
+            if result.solution not in solutions:
+                solutions.append(result.solution)
+                pictures.append(other)
+            solution_of[result.method] = solutions.index(result.solution)
     return render(
         "explanation.html",
         reference=reference,
@@ -68,7 +71,10 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         finding=explanation.finding,
         source=source,
         picture=picture,
-        board=board_element(picture, others) if picture.drawable else None,
+        pictures=pictures,
+        solution_of=solution_of,
+        board=board_element(picture, pictures) if picture.drawable else None,
+        cut_prices=has_cut_prices(picture),
         views=views,
         headings=words.HEADINGS,
         grounds=words.grounds,
@@ -77,6 +83,12 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         most=MOST_MEMBERS,
         cell=CELL,
         margin=MARGIN,
+    )
+
+
+def _set_cells(step: Step, mask: int) -> str:
+    return cell_list(
+        dict.fromkeys(it for bit, own in enumerate(step.bits) if mask >> bit & 1 for it in own)
     )
 
 

@@ -1,7 +1,7 @@
 """A picture as SVG. Colours are attributes: any viewer shows them, and a page may restyle them."""
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -18,7 +18,7 @@ _GROUND = {
     "x": ("hole", "#e4e8ee"),
     "#": ("wall", "#4a5462"),
 }
-_DESCRIBED = {".": "free", "O": "placed", "x": "unusable", "#": "a wall"}
+_DESCRIBED = {".": "free", "O": "free", "x": "unusable", "#": "a wall"}
 
 
 def add(
@@ -41,6 +41,10 @@ def cell_list(keys: Iterable[Any]) -> str:
     return " ".join("{},{}".format(*it) if is_cell(it) else repr(it).encode().hex() for it in keys)
 
 
+def has_cut_prices(picture: Picture) -> bool:
+    return any(price >= 10**5 for price in picture.prices.values())
+
+
 def standalone(picture: Picture, notes: Sequence[str] = ()) -> str:
     """The board with its caption and its proof, as a file. Notes go below, in a fixed font."""
     board, notes = (
@@ -50,7 +54,7 @@ def standalone(picture: Picture, notes: Sequence[str] = ()) -> str:
     width = max(float(board.attrib["width"]), 420, *(7.3 * len(it) + 24 for it in notes))
     top = float(board.attrib["height"])
     paragraphs = [picture.caption, *([f"Proof: {picture.proof}."] if picture.proof else [])]
-    if any(price >= 10**5 for price in picture.prices.values()):
+    if has_cut_prices(picture):
         paragraphs.append("Long prices are cut to two digits here.")
     lines = [
         (not i, line)
@@ -77,8 +81,8 @@ def standalone(picture: Picture, notes: Sequence[str] = ()) -> str:
     return tostring(root, encoding="unicode") + "\n"
 
 
-def board_element(picture: Picture, others: Mapping[str, Picture] | None = None) -> Element:
-    """For a page, give `others`: the solutions of the methods that found a different one."""
+def board_element(picture: Picture, solutions: Sequence[Picture] | None = None) -> Element:
+    """For a page, give the `solutions` that the methods found. It shows one of them at a time."""
     rows, columns = len(picture.rows), len(picture.rows[0])
     root = canvas(columns * CELL + MARGIN + 8, rows * CELL + MARGIN + 8)
     for index in range(max(rows, columns)):
@@ -108,11 +112,11 @@ def board_element(picture: Picture, others: Mapping[str, Picture] | None = None)
         _draw_link(proof, link)
     for x, y in map(_centre, picture.labels if picture.links else ()):
         add(proof, "circle", "free", cx=x, cy=y, r=12, fill=PAPER)  # or bands strike weights out
-    _draw_solution(add(root, "g", "solution shown", data_method=""), picture)
-    for method, other in (others or {}).items():
-        _draw_solution(add(root, "g", "solution", data_method=method), other)
+    for index, each in enumerate(solutions or [picture]):
+        placed = cell_list(cell for cell, symbol in _grid(each) if symbol == "O")
+        _draw_solution(add(root, "g", "solution", data_solution=index, data_placed=placed), each)
     _draw_numbers(root, picture)
-    if others is not None:
+    if solutions is not None:
         add(root, "g", "marks")
         _add_targets(root, picture)
     return root
@@ -194,6 +198,7 @@ def _add_targets(root: Element, picture: Picture) -> None:
             data_cells=cell_list([cell]),
             role="img",
             aria_label=label,
+            data_facts=label,
         )
 
 

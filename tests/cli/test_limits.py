@@ -1,12 +1,14 @@
 """A limit is kept, running out of it is no fault, and what was not proved is not called best."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
 from cpsolve.problems import find
+from cpsolve.problems.methods import named
 from cpsolve.views.pages import explanation_page
 from tests.support import cli
 
@@ -52,7 +54,9 @@ def test_no_short_limit_is_a_crash():
 def test_an_unproved_answer_is_not_called_the_best(tmp_path):
     (tmp_path / "hard.toml").write_text(HARD)
     board = cli("generate", "hard.toml", "--size", 30, cwd=tmp_path).stdout.split()[2:]
-    explanation = cpsolve.explain(tmp_path / "hard.toml", board, "flow", time_limit=2)
+    hard = find(tmp_path / "hard.toml")
+    hasty = named(hard, "cpsat:stop_after_first_solution=true,linearization_level=0")
+    explanation = cpsolve.explain(replace(hard, preferred=[hasty]), board, "flow")
     assert explanation.reference.status == "feasible"
     for shown in (str(explanation), explanation_page(explanation, "a board")):
         assert "Not proved the best" in shown

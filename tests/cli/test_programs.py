@@ -33,9 +33,7 @@ def cpp(body):
         ("a.cpp", cpp(f'freopen("input.txt", "r", stdin); {ECHO}'), "reads 'input.txt'"),
         (
             "a.cpp",
-            cpp(
-                'std::ifstream i("t.in"); std::ofstream o("t.out"); int d; i >> d >> d >> d; o << d;'
-            ),
+            cpp('std::ifstream i("t.in"); std::ofstream o("t.out"); int d; i>>d>>d>>d; o<<d;'),
             "writes 't.out'",
         ),
         ("a.cpp", cpp(f'#ifndef ONLINE_JUDGE\nfreopen("/a.txt", "r", stdin);\n#endif\n{ECHO}'), ""),
@@ -61,12 +59,14 @@ def cpp(body):
             "A.java",
             "class A { public static void main(String[] a) throws Exception {"
             'System.setIn(new java.io.FileInputStream("res/in.txt"));'
-            "var s = new java.util.Scanner(System.in); s.nextLine(); System.out.println(s.next()); } }",
+            "var s = new java.util.Scanner(System.in); s.nextLine();"
+            "System.out.println(s.next()); } }",
             "reads 'res/in.txt'",
         ),
         (
             "a.go",
-            'package main\nimport "fmt"\nfunc main() { var d int; fmt.Scan(&d, &d, &d); fmt.Println(d) }',
+            'package main\nimport "fmt"\nfunc main() {'
+            "var d int; fmt.Scan(&d, &d, &d); fmt.Println(d) }",
             "",
         ),
         ("a.py", "# coding: cp949\n# 종이 조각\ninput()\nprint(input())".encode("cp949"), ""),
@@ -87,7 +87,8 @@ CLASSES = {
     "a.cpp": "#define int long long\nstruct Solution { int maxStudents(vector<vector<char>>& s) {"
     'cout << "debug"; int n = 0; for (auto r : s) n += r.size() - count(r.begin(), r.end(), 35);'
     "return n; } };",
-    "b.cpp": "class CutTheNumbers { public: int maximumSum(vector<string> b) { return stoi(b[0]); } };"
+    "b.cpp": "class CutTheNumbers { public: int maximumSum(vector<string> b) {"
+    "return stoi(b[0]); } };"
     'int main() { puts("my tests"); }',
     "a.java": "class Solution { public int maxStudents(char[][] s) { int n = 0; List<Integer> l;"
     "for (char[] r : s) for (char c : r) if (c != 35) n++; return n; } }",

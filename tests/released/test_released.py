@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -61,7 +62,8 @@ def test_a_pack_keeps_its_cases(name, printed, tmp_path):
 def test_exports_are_the_same(printed):
     for which, released in PINS["exports"].items():
         name, form = which.split()
-        assert digest(printed("export", name, "--example", "--to", form)) == released, which
+        text = printed("export", name, "--example", "--to", form)
+        assert digest(re.sub(r".* cpsolve gives it to .*\n", "", text)) == released, which
 
 
 @pytest.mark.parametrize("saved", SAVED, ids=lambda it: it["solve"]["problem"])

@@ -1,9 +1,16 @@
-"""The explanation page, in real Chromium."""
+"""The explanation page, in real browsers."""
+
+import re
+import subprocess
 
 import pytest
 
-from cpsolve.problems import BUILT_IN
-from tests.support import cli
+import cpsolve
+from cpsolve.jobs.explain import explain
+from cpsolve.problems import BUILT_IN, find
+from cpsolve.running.limits import Limits
+from cpsolve.views.pages import explanation_page
+from tests.support import cli, needs
 
 HOSTILE = '<img src=x onerror="alert(1)">&amp;.txt'
 CELLS = {"seating": "1,2", "bishops": "2,1", "paper": "2,1"}
@@ -48,20 +55,120 @@ def test_the_keyboard_does_the_same(written, visit):
     assert lit_cells(page) == {page.evaluate("document.activeElement.dataset.cells")}
 
 
-def test_the_stepper_builds_the_solution_on_the_board(written, visit):
+def test_a_step_stays_on_the_board_until_a_button_changes_it(written, visit):
     page = visit(written[0])
     assert "step 1 of" in page.inner_text(".step:visible")
-    page.hover(".step:visible")
-    assert page.locator(".marks text:visible").count()
-    page.locator("button:visible", has_text="Next").press("Enter")
+    page.click("button:visible >> text=Next")
+    page.hover(f'.cell[data-cells="{written[1]}"]')
+    page.hover("#model-cpsat")
     assert "step 2 of" in page.inner_text(".step:visible")
+    assert "bitmask, step 2 of" in page.inner_text("#whose")
     assert page.locator(".marks text:visible").count() >= 2
     assert page.locator(".solution:visible").count() == 0
     page.click("button:visible >> text=Whole solution")
+    page.hover(".step:visible .mask li")
     assert page.locator(".solution:visible").count() == 1
-    page.hover(".step:visible")
-    page.hover("#model-cpsat")
-    assert page.locator(".solution:visible").count() == 1
+    assert "set, it means: " in page.inner_text("#readout")
+    page.hover(".step:visible tr.set")
+    assert lit_cells(page)
+
+
+def test_a_variable_is_ticked_only_where_the_board_agrees(written, visit):
+    page = visit(written[0])
+    for method in ("cpsat", "flow", "bitmask-fast", "mip"):
+        page.click(f'[data-opens="model-{method}"]')
+        assert page.inner_text("#whose") == f"The solution by {method}"
+        placed = page.get_attribute(".solution.shown", "data-placed").split()
+        ticked = page.locator('.own [data-kind="variable"] .chosen').all()
+        if placed:  # paper has strips
+            assert {it.get_attribute("data-cells") for it in ticked} <= set(placed)
+            assert "placed" in page.get_attribute(f'.cell[data-cells="{placed[0]}"]', "aria-label")
+
+
+def test_a_list_keeps_its_place_and_the_boxes_survive_going_back(written, visit):
+    page = visit(written[0])
+    page.click('.cell[data-cells="0,1"]')
+    page.add_style_tag(content=".parts { max-height: 2rem }")
+    parts = page.locator('[data-kind="constraint"]:visible').first
+    parts.evaluate("it => it.scrollTop = 999")
+    scrolled = parts.evaluate("it => it.scrollTop")
+    page.hover("h1")
+    assert (parts.evaluate("it => it.scrollTop"), lit_cells(page)) == (scrolled, {"0,1"})
+    page.uncheck("text=certificate")
+    page.goto("about:blank")
+    page.go_back()
+    drawn = page.locator("#board .knot:visible, #board .price:visible").count()
+    assert page.is_checked("#with-proof") == bool(drawn)
+
+
+def test_a_drawing_can_be_enlarged_and_its_vertices_come_first(written, visit):
+    page = visit(written[0])
+    assert len({round(it.bounding_box()["y"]) for it in page.locator(".view").all()}) == 1
+    before = page.locator("#board svg").bounding_box()["width"]
+    page.click("#board >> text=Enlarge")
+    assert page.locator("#board svg").bounding_box()["width"] > 1.5 * before
+    first = page.locator('.graph:visible [tabindex="0"]')
+    assert "vertex" in first.get_attribute("class")
+    first.press("End")
+    assert "edge" in page.evaluate("document.activeElement.getAttribute('class')")
+
+
+def test_on_a_phone_a_tap_is_read_out_in_view_and_a_swipe_only_scrolls(written, visit):
+    page = visit(written[0], viewport={"width": 390, "height": 720}, has_touch=True, is_mobile=True)
+    page.tap(f'.cell[data-cells="{written[1]}"]')
+    said, box = page.inner_text("#readout"), page.locator("#readout").bounding_box()
+    assert all(it in said for it in ("Bits: bit", "Variables: ", "Edges: "))
+    assert 400 < box["y"] < box["y"] + box["height"] <= 721
+    touch = page.context.new_cdp_session(page)
+    for _ in range(4):
+        swipe = {"x": 150, "y": 480, "yDistance": -300, "gestureSourceType": "touch", "speed": 3000}
+        touch.send("Input.synthesizeScrollGesture", swipe)
+    assert (page.inner_text("#readout"), page.evaluate("scrollY") > 300) == (said, True)
+
+
+@pytest.mark.parametrize("written", BUILT_IN[:1], indirect=True, ids=repr)
+def test_in_firefox_too(written, tmp_path):
+    """Playwright drives only its own build of Firefox, so here the page reports on itself."""
+    script = """<script>
+      const over = (it) => it.dispatchEvent(new PointerEvent("pointerover", {bubbles: true}));
+      all("[data-move='1']")[0].click();
+      squares.get("0,1").dispatchEvent(new MouseEvent("click", {bubbles: true}));
+      over(squares.get("1,1"));
+      over(document.body);
+      const hidden = getComputedStyle(board.querySelector(".solution.shown")).display;
+      dump(`${whose.textContent}|${all(".cell.lit").map(cellsOf)}|${hidden}\\n`);
+    </script>"""
+    (page := tmp_path / "page.html").write_text(written[0].read_text() + script)
+    (tmp_path / "user.js").write_text('user_pref("browser.dom.window.dump.enabled", true);')
+    options = ["--headless", "--offline", "--profile", tmp_path, "--screenshot", tmp_path / "a.png"]
+    command = [needs("firefox-esr"), *options, page.as_uri()]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert re.search(r"bitmask, step 2 of \d+\|0,1\|none", done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "said", "unsaid"),
+    [
+        ("seating", 40, ["the first 600 are listed, of 7", "Only the first 600"], []),
+        ("seating", 101, ["the first 3 are listed"], ["drawn on the board", "Point at a cell"]),
+        ("paper", 10, ["Long prices are cut"], []),
+    ],
+)
+def test_a_page_says_what_it_leaves_out(name, size, said, unsaid):
+    problem = find(name)
+    board, methods = (
+        problem.inputs.of_python(cpsolve.generate(name, size)),
+        [problem.method("flow")],
+    )
+    page = explanation_page(explain(problem, board, methods, Limits(60), 600), "")
+    assert ([it for it in said if it not in page], [it for it in unsaid if it in page]) == ([], [])
+
+
+def test_papers_walk_ends_on_the_optimum_and_takes_only_that():
+    [walk] = cpsolve.explain("paper", ["001", "001", "110"], "bitmask").formulations
+    *earlier, last = walk.legend.steps
+    assert (last.value, last.standing) == (121, "taken")
+    assert {it.standing for it in earlier} == {"best so far"}
 
 
 def test_the_certificate_and_the_methods_can_be_switched(written, visit):

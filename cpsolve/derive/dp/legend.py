@@ -164,8 +164,13 @@ class _Words:
             )
             table = leading(((int(layer.states[it]), int(best[it])) for it in shown), mask)
             bits: list[Any] = [()] * max(plan.width, 1)
+            meanings = ["nothing, at this step"] * len(bits)
             for slot in slots.values():
-                bits[slot.shift : slot.shift + slot.bits] = [self.slot(slot).cells] * slot.bits
+                own, part = slice(slot.shift, slot.shift + slot.bits), self.slot(slot)
+                bits[own] = [part.cells] * slot.bits
+                meanings[own] = [
+                    part.text if slot.bits > 1 else part.text.partition(": ")[2]
+                ] * slot.bits
             title = f"{self.normal.name(variable)} = {value}"
             yield Step(
                 title,
@@ -174,6 +179,7 @@ class _Words:
                 sense * (int(best[state]) + rest),
                 marks,
                 [(m, sense * (v + rest)) for m, v in table],
+                meanings=meanings,
             )
 
     def _keys(self, variables: list[int]) -> list[Any]:

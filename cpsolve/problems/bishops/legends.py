@@ -34,9 +34,13 @@ def of_search(board: Board, placed: Solution) -> Legend:
         for bit in (mask.bit_length() - 1, (mask & -mask).bit_length() - 1):
             bits[bit].append(square)
 
+    lines = [
+        f"r + c = {bit}" if bit < 2 * side - 1 else f"r − c = {bit - (3 * side - 2)}"
+        for bit in range(len(bits))
+    ]
+
     def part(bit: int) -> Part:
-        line = f"r + c = {bit}" if bit < 2 * side - 1 else f"r − c = {bit - (3 * side - 2)}"
-        return Part("bit", f"bit {bit}: {line}", bits[bit], any(map(placed.item, bits[bit])))
+        return Part("bit", f"bit {bit}: {lines[bit]}", bits[bit], any(map(placed.item, bits[bit])))
 
     def steps() -> Iterator[Step]:
         marks: dict[Cell, str] = {}
@@ -66,6 +70,7 @@ def of_search(board: Board, placed: Solution) -> Legend:
                     marks,
                     leading(table, used),
                     choices,
+                    [f"a bishop is on {it}" for it in lines],
                 )
 
     anti, main = range(2 * side - 1), range(2 * side - 1, 4 * side - 2)
@@ -113,7 +118,10 @@ def of_dp(board: Board, placed: Solution) -> Legend:
                 (row, column), _ = line[0]
                 entries = leading(((it, int(table[it])) for it in shown), mask)
                 title = f"{colour}: r − c = {row - column}"
-                yield Step(title, mask, list(own.values()), int(table[mask]), marks, entries)
+                meanings = [f"a bishop is on r + c = {sum(it[0])}" for it in own.values()]
+                yield Step(
+                    title, mask, list(own.values()), int(table[mask]), marks, entries, {}, meanings
+                )
 
     reason = "a bit for each anti-diagonal of this colour, numbered as they are met"
     return Legend(

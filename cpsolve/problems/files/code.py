@@ -72,7 +72,7 @@ class Code(NamedTuple):
                 f"{self.held.shown} has no GOAL{self._near(name)}; set it to {form}"
             )
         if name in ("IMPOSSIBLE", "TIME_LIMIT") and self.get(name) is None:
-            names = [it for it in vars(self._loaded()[0]) if it.isupper()]
+            names = [it for it in vars(self._loaded()[0]) if it.isupper() and it != name]
             for near in get_close_matches(name, names, n=1, cutoff=0.9):
                 raise self.fault(near, f"did you mean {name}?")
         if not _fits(name, value):

@@ -24,21 +24,24 @@ def of_enumeration(board: Board, cutting: Solution) -> Legend:
                 records.append((mask, total))
         for index in range(len(records))[-_MOST_RECORDS:]:
             mask, total = records[index]
-            marks = _arrows(grid, from_mask(mask, board.shape))
-            table = leading(records[: index + 1], mask)
-            yield Step(f"record {index + 1}", mask, [[it] for it in grid], total, marks, table)
-        last = (1 << board.size) - 1
-        if last != records[-1][0]:
-            total, marks = paper.score(digits, last), _arrows(grid, np.ones_like(cutting))
-            table = leading([*records, (last, total)], last)
-            yield Step("the last mask, no better", last, [[it] for it in grid], total, marks, table)
+            yield Step(
+                f"record {index + 1} of {len(records)}",
+                mask,
+                [[it] for it in grid],
+                total,
+                _arrows(grid, from_mask(mask, board.shape)),
+                leading(records[: index + 1], mask),
+                meanings=_meanings(grid),
+                standing="taken" if index == len(records) - 1 else "best so far",
+            )
 
     return Legend(
         [_bits(cutting)],
         f"score all {1 << board.size:,} masks in order, and keep the best",
         _WAY_BACK,
         steps(),
-        "the sum of the strips, at each mask that beats all before it, and at the last",
+        f"the sum of the strips, at a mask that beats all before it; of those records, the last "
+        f"{_MOST_RECORDS} at most are shown",
     )
 
 
@@ -58,10 +61,20 @@ def of_tables(board: Board, cutting: Solution) -> Legend:
             table = paper_fast.line_table([int(board[cell]) for cell in line])
             table = table if across else table[::-1]
             mask = to_mask(np.array([cutting[cell] for cell in line]))
-            marks = marks | _arrows([cell for cell in line if cutting[cell] == across], cutting)
+            decided = [cell for cell in line if cutting[cell] == across]
+            marks = dict.fromkeys(line, "·") | marks | _arrows(decided, cutting)
             shown = {mask, *np.argsort(table)[-MOST_TABLE_ENTRIES:].tolist()}
             entries = leading(((it, int(table[it])) for it in shown), mask)
-            yield Step(title, mask, [[it] for it in line], int(table[mask]), marks, entries)
+            yield Step(
+                title,
+                mask,
+                [[it] for it in line],
+                int(table[mask]),
+                marks,
+                entries,
+                meanings=_meanings(line),
+                numbers=[row * board.shape[1] + column for row, column in line],
+            )
 
     reason = "a line's strips depend on its own bits alone, so their sums are tabled"
     return Legend(
@@ -81,6 +94,10 @@ def _bits(cutting: Solution) -> Group:
 
     reason = f"bit {cutting.shape[1]}·row + column is set where the cell reads across"
     return group("bit", "cells", reason, range(cutting.size), bit, "set")
+
+
+def _meanings(marked: list[Cell]) -> list[str]:
+    return [f"{cell} reads across" for cell in marked]
 
 
 def _arrows(marked: list[Cell], cutting: Solution) -> dict[Cell, str]:

@@ -27,7 +27,9 @@ def of_masks(
             table, mask = dict(entries), to_mask(seated[row])
             bits = [[(row, column)] for column in range(columns)]
             marks = dict.fromkeys(cells(seated[: row + 1]), "●")
-            yield Step(f"row {row}", mask, bits, table[mask], marks, leading(table.items(), mask))
+            meanings = [f"a student sits at {cell}" for [cell] in bits]
+            best = leading(table.items(), mask)
+            yield Step(f"row {row}", mask, bits, table[mask], marks, best, meanings=meanings)
 
     legal = "the masks that avoid broken seats and have no two bits side by side"
     return Legend(

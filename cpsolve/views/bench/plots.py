@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from colorsys import hls_to_rgb
 from contextlib import contextmanager
 from itertools import chain, count, cycle
-from os.path import commonpath
 from textwrap import fill
 from typing import Any
 
@@ -20,7 +19,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, NullLocator
 
-from cpsolve.core.text import printable
+from cpsolve.core.text import printable, shared_start
 from cpsolve.jobs.bench.summary import Row, Series, Summary, hit_a_limit
 
 # Okabe and Ito's palette, which people with colour blindness can tell apart, less its yellow.
@@ -214,7 +213,7 @@ def _size_axis(axes: Axes, summary: Summary, series: Series) -> dict[Row, float]
         at = {size: place for place, size in enumerate(sizes)}
         shown = sizes[:: math.ceil(len(sizes) / _MOST_LABELS)]
         names = [printable(summary.label(it)) for it in shown]
-        shared = commonpath(names).rfind("/") + 1
+        shared = names[0].rfind("/", 0, shared_start(names)) + 1
         names = [it[shared:].removesuffix(".in") for it in names]
         labels = [it if len(it) <= 16 else f"…{it[-15:]}" for it in names]
         axes.set_xticks([at[it] for it in shown], labels, rotation=90 if len(sizes) > 3 else 0)

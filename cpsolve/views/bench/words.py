@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from os.path import commonpath
 
-from cpsolve.core.text import listing, plural, printable, shorten
+from cpsolve.core.text import listing, plural, printable, shared_start, shorten
 from cpsolve.jobs.bench.folder import Record
 from cpsolve.jobs.bench.summary import Point, Series, Summary, solved
 from cpsolve.views import comparison
@@ -97,7 +96,7 @@ def _apart(*answers: str) -> list[str]:
     >>> _apart("1" * 70, "1" * 69 + "2")[1]
     '…1111111111111111112 (70 digits)'
     """
-    start = max(len(commonpath(answers)) - 18, 0)
+    start = max(shared_start(answers) - 18, 0)
 
     def cut(it: str) -> str:
         kept = "…" * bool(start) + it[start : start + 30] + "…" * (start + 30 < len(it))

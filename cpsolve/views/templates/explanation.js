@@ -1,119 +1,141 @@
 "use strict";
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const board = document.getElementById("board");
-const readout = document.getElementById("readout");
+const [board, readout, whose] = ["board", "readout", "whose"].map((id) => document.getElementById(id));
 const hint = readout.textContent;
-
-// Linking: a cell lights every part that stands for it, and a part lights its cells.
 const cellsOf = (element) => element.dataset.cells.split(" ").filter(Boolean);
-const partOf = (target) => target?.closest?.("[data-cells]");
+const partOf = (target) => target.closest?.("[data-cells]") ?? null;
+const nameOf = (part) => part.getAttribute("aria-label") ?? part.textContent;
 const squares = new Map(all(".cell").map((square) => [square.dataset.cells, square]));
+const KINDS = { bit: "Bits", variable: "Variables", constraint: "Constraints", vertex: "Vertices", edge: "Edges" };
 
-function light(element) {
-  all(".lit").forEach((lit) => lit.classList.remove("lit"));
-  readout.textContent = element ? element.getAttribute("aria-label") ?? element.textContent : hint;
-  if (!element) return;
-  const fromBoard = element.classList.contains("cell");
-  const linked = fromBoard
-    ? all(`#views [data-cells~="${element.dataset.cells}"]`)
-    : cellsOf(element).flatMap((cell) => squares.size ? [squares.get(cell)] : all(`[data-cells~="${cell}"]`));
-  [element, ...linked].forEach((it) => it?.classList.add("lit"));
-  if (!fromBoard) return;
+// Three things are kept apart. A hover passes, a pick stays, and only a button changes the board.
+let hovered = null;
+let picked = null;
+
+function light() {
+  const part = hovered ?? picked;
+  all(".lit").forEach((it) => it.classList.remove("lit"));
+  readout.textContent = part ? nameOf(part) : hint;
+  if (!part) return;
+  const isCell = part.matches(".cell");
+  const tied = (cell) => (squares.size && !isCell ? [squares.get(cell)] : all(`#views [data-cells~="${cell}"]:not(tr)`));
+  [part, ...cellsOf(part).flatMap(tied)].forEach((it) => it?.classList.add("lit"));
+  if (isCell) readout.append(...Object.entries(KINDS).flatMap(standingFor));
+  else if (cellsOf(part).length === 400) readout.append(" (no more than 400 of its cells are lit)");
+}
+
+// What stands for the lit cell, in words, since on a phone the lists are out of sight.
+function standingFor([kind, title]) {
+  const lists = all(`[data-method]:not([hidden]) .parts[data-kind="${kind}"]`);
+  if (!lists.length) return [];
+  const names = lists.flatMap((list) => all(".lit", list)).map(nameOf);
+  const unlisted = lists.some((list) => "cut" in list.dataset);
+  const line = document.createElement("div");
+  line.textContent = `${title}: ${names.slice(0, 1).join("") || (unlisted ? "none among those listed" : "none")}`
+    + (names.length > 1 ? `, and ${names.length - 1} more` : "") + (unlisted ? " (long lists are cut)" : "");
+  return [line];
+}
+
+function point(part) {
+  light();
+  if (!part?.matches(".cell")) return;
   for (const list of all(".parts")) {
     const first = list.querySelector(".lit");
     if (first) list.scrollTop = first.offsetTop - 5;
   }
 }
 
-// Methods may find different optimal solutions; the board shows that of the view in use.
-const solutions = all(".solution");
-function follow(target) {
-  const method = target.closest("#views [data-method]")?.dataset.method ?? "";
-  const own = solutions.find((layer) => layer.dataset.method === method) ?? solutions[0];
-  solutions.forEach((layer) => layer.classList.toggle("shown", layer === own));
-  const stepper = target.closest(".stepper");
-  if (stepper && !target.matches(".whole")) drawMarks(stepper.querySelector(".step:not([hidden])"));
-  else if (target.closest("#views")) showSolution();
+function pick(part) {
+  [picked, hovered] = [part, null];
+  point(part);
 }
 
-for (const type of ["pointerover", "focusin"]) {
-  document.addEventListener(type, (event) => {
-    follow(event.target);
-    light(partOf(event.target) ?? partOf(document.activeElement));
-  });
+document.addEventListener("pointerover", (event) => {
+  if (event.pointerType === "touch") return; // a swipe starts on something, and means nothing by it
+  point((hovered = partOf(event.target)));
+});
+for (const type of ["click", "focusin"]) {
+  document.addEventListener(type, (event) => partOf(event.target) && pick(partOf(event.target)));
 }
+document.addEventListener("keydown", (event) => event.key === "Escape" && pick(null));
 
-// Each list, graph or board is one stop for Tab, and the arrow keys move within it.
+// Each list, graph or board is one stop for Tab, and the keys move within it.
 for (const group of all(".roving")) {
-  const parts = all("[data-cells]", group);
+  const parts = [...all(".vertex", group), ...all("[data-cells]:not(.vertex)", group)];
   const columns = Number(group.dataset.columns ?? 1);
   const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns };
   const stopAt = (chosen) => parts.forEach((part) => part.setAttribute("tabindex", part === chosen ? 0 : -1));
   stopAt(parts[0]);
   group.closest("section").addEventListener("keydown", (event) => {
     const index = parts.indexOf(event.target);
-    if (index < 0 || !(event.key in moves)) return;
+    const to = { Home: 0, End: parts.length - 1 }[event.key] ?? index + moves[event.key];
+    if (index < 0 || Number.isNaN(to)) return;
     event.preventDefault();
-    const next = parts[index + moves[event.key]] ?? event.target;
-    stopAt(next);
-    next.focus();
+    stopAt(parts[to] ?? event.target);
+    parts[to]?.focus();
   });
 }
 
-const showSolution = () => board.classList.remove("stepping");
-for (const box of all("input[data-hides]")) {
-  box.addEventListener("change", () => {
-    board.classList.toggle(box.dataset.hides, !box.checked);
-    showSolution();
-  });
-}
+// The board shows one method's solution, or one step of it. Marks of any other solution are hidden.
+function show(view, step = null) {
+  const solution = view?.dataset.finds || "0";
+  const by = view && (step || view.dataset.finds) ? view.dataset.method : board.dataset.by;
+  all("[data-solution]").forEach((it) => it.classList.toggle("shown", it.dataset.solution === solution));
+  all("[data-method]").forEach((it) => it.classList.toggle("own", ["", solution].includes(it.dataset.finds)));
+  whose.textContent = step ? `${by}, ${step.querySelector("span").textContent}` : by && `The solution by ${by}`;
+  board.classList.toggle("stepping", Boolean(step && squares.size));
 
-for (const view of all(".view")) {
-  const tabs = all("[data-opens]", view);
-  for (const tab of tabs) {
-    tab.addEventListener("click", () => {
-      for (const other of tabs) {
-        other.setAttribute("aria-pressed", other === tab);
-        document.getElementById(other.dataset.opens).hidden = other !== tab;
-      }
-      showSolution();
-    });
+  const marks = step ? JSON.parse(step.dataset.marks) : [];
+  const layer = board.querySelector(".solution.shown");
+  const placed = new Set(step ? marks.filter((it) => it[1] === "●").map((it) => String(it[0])) : layer?.dataset.placed?.split(" "));
+  const atStep = new Set(step ? all(".mask li", step).map((it) => it.dataset.cells) : []);
+  for (const [cell, square] of squares) {
+    const facts = square.dataset.facts;
+    square.setAttribute("aria-label", placed.has(cell) ? facts.replace("free", "placed") : facts);
+    square.classList.toggle("at", atStep.has(cell));
   }
+  board.querySelector(".marks")?.replaceChildren(...marks.map(drawnMark));
+  light();
 }
 
-// While stepping, the board shows the solution as far as that step has built it.
-function drawMarks(step) {
-  const layer = board.querySelector(".marks");
-  if (!layer) return;
+function drawnMark([[row, column], glyph]) {
   const [size, margin] = [Number(board.dataset.cell), Number(board.dataset.margin)];
   const inCorner = board.querySelector(".label") !== null;
-  layer.replaceChildren(...JSON.parse(step.dataset.marks).map(([[row, column], glyph]) => {
-    const mark = document.createElementNS(layer.namespaceURI, "text");
-    mark.setAttribute("x", margin + size * (column + (inCorner ? 0.8 : 0.5)));
-    mark.setAttribute("y", margin + size * (row + (inCorner ? 0.9 : 0.7)));
-    mark.setAttribute("font-size", inCorner ? 18 : 30);
-    mark.textContent = glyph;
-    return mark;
-  }));
-  board.classList.add("stepping");
+  const mark = document.createElementNS(board.querySelector("svg").namespaceURI, "text");
+  mark.setAttribute("x", margin + size * (column + (inCorner ? 0.8 : 0.5)));
+  mark.setAttribute("y", margin + size * (row + (inCorner ? 0.9 : 0.7)));
+  mark.setAttribute("font-size", inCorner ? 18 : 30);
+  mark.textContent = glyph;
+  return mark;
 }
 
-for (const stepper of all(".stepper")) {
-  const steps = all(".step", stepper);
-  const [back, next, done] = all("button", stepper);
-  let at = 0;
-  function show(index) {
-    at = Math.max(0, Math.min(index, steps.length - 1));
-    steps.forEach((step, i) => { step.hidden = i !== at; });
-    back.setAttribute("aria-disabled", at === 0);
-    next.setAttribute("aria-disabled", at === steps.length - 1);
-  }
-  for (const [button, move] of [[back, -1], [next, 1]]) {
-    button.addEventListener("click", () => {
-      show(at + move);
-      drawMarks(steps[at]);
-    });
-  }
-  done.addEventListener("click", showSolution);
-  show(0);
+function onClick(selector, act) {
+  all(selector).forEach((button) => button.addEventListener("click", () => act(button, button.closest("[data-method]"))));
 }
+
+onClick("[data-shows]", (button, view) => show(view));
+
+onClick("[data-opens]", (tab) => {
+  for (const other of all("[data-opens]", tab.parentNode)) {
+    other.setAttribute("aria-pressed", other === tab);
+    document.getElementById(other.dataset.opens).hidden = other !== tab;
+  }
+  show(document.getElementById(tab.dataset.opens));
+});
+
+onClick("[data-move]", (button, view) => {
+  const steps = all(".step", view);
+  const wanted = steps.findIndex((step) => !step.hidden) + Number(button.dataset.move);
+  const at = Math.max(0, Math.min(wanted, steps.length - 1));
+  steps.forEach((step, index) => { step.hidden = index !== at; });
+  view.querySelector('[data-move="1"]').setAttribute("aria-disabled", at === steps.length - 1);
+  show(view, steps[at]);
+});
+
+onClick("[data-zoom]", (button) => {
+  const drawing = button.closest(".zoom").querySelector("svg");
+  const width = drawing.getBoundingClientRect().width * Number(button.dataset.zoom);
+  drawing.style.cssText = width ? `width: ${width}px; max-width: none; max-height: none` : "";
+});
+
+show(null);

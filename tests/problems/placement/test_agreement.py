@@ -11,9 +11,10 @@ import cpsolve
 from cpsolve.core.errors import NoVerdictError, RuleError
 from cpsolve.grid.cells import cells, mark
 from cpsolve.grid.reading import as_board, read_boards
-from cpsolve.jobs.compare import compare
+from cpsolve.jobs.compare import Comparison
 from cpsolve.problems import find
 from cpsolve.running.limits import Limits
+from cpsolve.running.methods import run
 from tests import boards, oracles
 from tests.support import CASES, cli, needs_cases
 
@@ -163,7 +164,7 @@ def test_published_answers():
         problem = find(path.stem if path.parent.name == "judges" else "knights")
         boards = read_boards(path.read_bytes(), problem.inputs.format).boards
         for board, answer in zip(boards, path.with_suffix(".out").read_text().split(), strict=True):
-            comparison = compare(problem, board, problem.methods, Limits(60))
+            comparison = Comparison([run(problem, it, board, Limits(60)) for it in problem.methods])
             assert comparison.agree, (path, comparison.results)
             assert comparison.best.value == int(answer)
 
