@@ -179,5 +179,6 @@ def asking(base: Problem, question: Question) -> Problem:
         preferred=_COUNTERS if base.referee else (methods[0].name,),
         referees=(),
         mistakes=tuple,
+        finding=None,  # no graph counts
         origin=base,
     )

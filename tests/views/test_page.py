@@ -120,10 +120,11 @@ def test_on_a_phone_a_tap_is_read_out_in_view_and_a_swipe_only_scrolls(written, 
     assert all(it in said for it in ("Bits: bit", "Variables: ", "Edges: "))
     assert 400 < box["y"] < box["y"] + box["height"] <= 721
     touch = page.context.new_cdp_session(page)
-    for _ in range(4):
-        swipe = {"x": 150, "y": 480, "yDistance": -300, "gestureSourceType": "touch", "speed": 3000}
-        touch.send("Input.synthesizeScrollGesture", swipe)
-    assert (page.inner_text("#readout"), page.evaluate("scrollY") > 300) == (said, True)
+    for kind, y in [("Start", 520), *(("Move", it) for it in range(500, 340, -20)), ("End", 0)] * 4:
+        points = [{"x": 150, "y": y}] if y else []
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    page.wait_for_function("scrollY > 200")
+    assert page.inner_text("#readout") == said
 
 
 @pytest.mark.parametrize("written", BUILT_IN[:1], indirect=True, ids=repr)

@@ -88,7 +88,8 @@ function show(view, step = null) {
   const marks = step ? JSON.parse(step.dataset.marks) : [];
   const layer = board.querySelector(".solution.shown");
   const placed = new Set(step ? marks.filter((it) => it[1] === "●").map((it) => String(it[0])) : layer?.dataset.placed?.split(" "));
-  const atStep = new Set(step ? all(".mask li", step).map((it) => it.dataset.cells) : []);
+  const bits = step ? all(".mask li", step).map(cellsOf) : [];
+  const atStep = new Set(bits.every((cells) => cells.length === 1) ? bits.flat() : []); // a row or a column
   for (const [cell, square] of squares) {
     const facts = square.dataset.facts;
     square.setAttribute("aria-label", placed.has(cell) ? facts.replace("free", "placed") : facts);
