@@ -10,11 +10,12 @@ from string import Template
 from cpsolve.core.errors import InputError
 from cpsolve.core.testing import Site
 from cpsolve.core.text import listing
+from cpsolve.running.sources import without_texts
 
 _READS_INPUT = re.compile(
-    r"\b(cin|\w*scanf\w*|getc\w*|f?gets|getline|fread|read|[rR]ead[lL]\w*|[sS]tdin|fileinput|"
-    r"ifstream|FileReader|readFileSync|Scan\w*)\b|System\.`?in\b|\binput\b\s*(\(|\n)|\bopen\s*\("
-    r"|#\s*include\s*\"(?!bits)"
+    r"\b(cin\s*>>|\w*scanf|f?gets\b|getc(har)?\w*\s*\(|getline|f?read\s*\(|[rR]ead[lL]|[sS]tdin|"
+    r"fileinput|ifstream|FileReader|readFileSync|Scan(ln|f|ner)?\s*\(|(raw_)?input\b|open\s*\()"
+    r'|System\.(in\b|"")|#\s*include\s*""'
 )
 _CLASS_ALONE = re.compile(r"\b(class|struct|impl)\s+(Solution|CutTheNumbers)\b")
 _CPP_HEADERS = (
@@ -99,6 +100,7 @@ _LANGUAGES = {".cpp": "C++", ".java": "Java", ".kt": "Kotlin", ".py": "Python"}
 
 def needs_driver(name: str, code: str, ending: str, site: Site | None) -> bool:
     """Raises `InputError` for a source that is no program, and that cannot be made one."""
+    code = without_texts(code.replace('"bits/stdc++.h"', "<>"))
     method = site and re.search(rf"\b({site.method}|{_snake(site.method)})\b", code)
     no_main = ending not in (".py", ".js") and not re.search(r"\bmain\b", code)
     idle = (method or _CLASS_ALONE.search(code)) and not _READS_INPUT.search(code)

@@ -156,8 +156,8 @@ def _compiled(submission: Submission, text: str, folder: Path, tag: str) -> Prog
     text = drivers.driven(text, ending, site) if site else text
     recipe = RECIPES[ending](path, text, folder)
     if site and ending == ".py":
-        *python, script = recipe.run
-        recipe = recipe._replace(run=[*python, "-c", drivers.python_driver(site), script])
+        python, *_, script = recipe.run
+        recipe = recipe._replace(run=[python, "-B", "-c", drivers.python_driver(site), script])
     (folder / recipe.file_name).write_bytes(saved(text, ending))
     program = Program(name, recipe, folder, tag, site=site)
     program.compile()
@@ -167,7 +167,7 @@ def _compiled(submission: Submission, text: str, folder: Path, tag: str) -> Prog
         )
     probe = partial(program.run, submission.sample, Limits(recipe.extra_time.of(_PROBE_SECONDS)))
     return program._replace(
-        warnings=redirect(name, code, folder, probe) if submission.sample else ()
+        warnings=redirect(name, code, folder, submission.sample, probe) if submission.sample else ()
     )
 
 

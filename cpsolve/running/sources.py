@@ -8,7 +8,8 @@ from contextlib import suppress
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import decode
 
-_QUOTED = r"""(?P<text>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
+_LONG_QUOTED = r"\"{3}[\s\S]*?\"{3}|'{3}[\s\S]*?'{3}|`[^`]*`"
+_QUOTED = rf"""(?P<text>{_LONG_QUOTED}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
 # Judges define ONLINE_JUDGE and nothing else, so what these guard is not built.
 _LOCAL_ONLY = r"#\s*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+(?!ONLINE_JUDGE)\w+)[\s\S]*?#\s*(?:endif|else)"
 # Each encoding, and what shows that text is in it. In Shift-JIS a letter may end in a backslash.
@@ -51,6 +52,10 @@ def live_code(text: str, ending: str) -> str:
     """Less its comments and the parts that are for local testing only. Lines keep their numbers."""
     dead = "#.*" if ending == ".py" else rf"//.*|/\*[\s\S]*?\*/|{_LOCAL_ONLY}"
     return re.sub(f"{_QUOTED}|{dead}", lambda it: it["text"] or "\n" * it[0].count("\n"), text)
+
+
+def without_texts(code: str) -> str:
+    return re.sub(_QUOTED, '""', code)
 
 
 def literals(code: str) -> list[re.Match[str]]:

@@ -36,6 +36,11 @@ class Recipe(NamedTuple):
     own_stack: bool = False  # whether its stack is large whatever the system's limit
 
 
+# The copy can still import the original's neighbours.
+_AS_MAIN = (
+    "import runpy, sys; sys.path[0] = sys.argv.pop(1);"
+    "runpy.run_path(sys.argv.pop(), None, '__main__')"
+)
 _JVM = ["-Xss256m", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 
 
@@ -86,14 +91,13 @@ def _javascript(source: Path, text: str, folder: Path) -> Recipe:
 
 
 def _python(source: Path, text: str, folder: Path) -> Recipe:
-    # The original is run where it exists, so that it can import its neighbours.
-    # But if it was saved in a way that Python refuses, the copy is.
+    """The original is run where it can be. A copy is, if it looks for a data file beside itself."""
     same = source.exists() and source.read_bytes().removeprefix(BOM_UTF8) == saved(text, ".py")
-    script = source if same else folder / "main.py"
     python = _tool("Python", "python3", "python")
-    return Recipe(
-        "main.py", [python, "-m", "py_compile", "main.py"], [python, "-B", str(script)], PYTHON_TIME
-    )
+    run = [python, "-B", str(source)]
+    if not same or ("__file__" in text and "sys.path" not in text):
+        run = [python, "-B", "-c", _AS_MAIN, str(source.parent), str(folder / "main.py")]
+    return Recipe("main.py", [python, "-m", "py_compile", "main.py"], run, PYTHON_TIME)
 
 
 def _java(source: Path, text: str, folder: Path) -> Recipe:

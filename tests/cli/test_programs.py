@@ -73,8 +73,19 @@ def cpp(body):
         ("a.py", "# 종이 조각\ninput()\nprint(input())".encode("cp949"), ""),
         ("a.cpp", cpp(f"// これは表\n{ECHO}").encode("cp932"), ""),
         ("a.cpp", cpp(f"// šťastný řádek\n{ECHO}").encode("cp1250"), ""),
+        (
+            "a.cpp",
+            cpp(f'freopen((std::string("layout") + ".in").c_str(), "r", stdin);\n{ECHO}'),
+            "reads 'layout.in'",
+        ),
+        (
+            "a.py",
+            'import os\nprint(open(os.path.dirname(__file__) + "/in.txt").read().split()[2])',
+            "reads",
+        ),
+        ("a.py", "I = input\nclass Solution:\n def go(self): I(); print(I())\nSolution().go()", ""),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_a_right_program_passes_however_it_is_kept(name, source, warning, tmp_path):
     done = stressed(tmp_path, name, source)
@@ -98,7 +109,8 @@ CLASSES = {
     " s.map { r -> r.count { it != '#' } }.sum() }",
     "a.py": "class Solution:\n def maxStudents(self, s: List[List[str]]):\n  print(s)\n"
     "  return sum(it != '#' for it in chain(*s))",
-    "b.py": "class CutTheNumbers:\n def maximumSum(self, board):\n  return int(board[0])",
+    "b.py": "class CutTheNumbers:\n def maximumSum(self, board):\n  'read(it)'\n"
+    "  return int(board[0])",
 }
 
 
@@ -129,6 +141,17 @@ def test_a_sites_class_is_given_a_main(name, tmp_path):
 def test_what_cannot_be_run_is_refused_with_its_cause(name, source, said, tmp_path):
     done = stressed(tmp_path, name, source)
     assert (done.returncode, said in done.stderr) == (2, True), done.stderr
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'input()\nopen("debug.log", "w").write(input())',
+        'import os, sys\nif "LOCAL" in os.environ: sys.stdin = open("/me/in.txt")\n[][0]',
+    ],
+)
+def test_a_real_fault_is_not_put_down_to_a_file(source, tmp_path):
+    assert stressed(tmp_path, "a.py", source).returncode == 1
 
 
 def test_the_replay_line_works_for_any_path(tmp_path):
