@@ -1,5 +1,7 @@
 """The derived cut, flow or matching as an engine, and a model's conflict graph."""
 
+from collections import Counter
+
 from cpsolve.core.errors import ReachError
 from cpsolve.core.legend import SINK, SOURCE, Legend
 from cpsolve.core.method import IMPOSSIBLE, Answer, Reformulation
@@ -8,7 +10,7 @@ from cpsolve.core.reach import at_most, require
 from cpsolve.derive.graphs import legend, structure
 from cpsolve.derive.graphs.reduce import Reduction
 from cpsolve.derive.graphs.solve import solve
-from cpsolve.derive.legend import Links, family
+from cpsolve.derive.legend import Links
 from cpsolve.derive.plain import Plain
 from cpsolve.engines import flow
 
@@ -95,9 +97,11 @@ def _naming(model: Plain, reduction: Reduction) -> legend.Naming:
         name = linear.variables[index]
         return f"{name}#{index}" if name in (SOURCE, SINK) else name, links.of_variable(index)
 
+    given = [model.system.constraints[it].name if it >= 0 else "clique" for it in reduction.sources]
+    uses = Counter([*given, SOURCE, SINK, ""])
+
     def row(place: int) -> str:
-        source = reduction.sources[place]
-        named = model.system.constraints[source].name if source >= 0 else "clique"
-        return f"{family(named) or 'constraint'}_{place}"
+        named = given[place]
+        return named if uses[named] == 1 else f"{named or 'constraint'}#{place}"
 
     return legend.Naming(variable, row, reduction.offset(), linear.sense)

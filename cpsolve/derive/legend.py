@@ -175,6 +175,11 @@ def of_prices(model: Plain, certificate: Certificate) -> list[Group]:
         proves = (
             f"at these prices, with the variables' own bounds, they add up to a bound of {best}"
         )
+        if model.linear.sense < 0:
+            proves = (
+                f"at these prices, with the variables' own bounds, they keep the negated objective "
+                f"to {-(best or 0)}, so nothing is below {best}"
+            )
     merged = "no two of their literals can be true together, as was checked pair by pair"
     return [
         group("price", "constraints", proves, certificate["rows"], row),

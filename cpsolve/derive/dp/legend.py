@@ -46,13 +46,21 @@ def of_dp(dp: Dp, model: Plain, question: Question, values: Values | None) -> Le
         )
         return Legend(groups, goal, way_back)
     ordered = "the variables as they are taken, each with the states that are left after it"
+    spare = plan.width - sum(it.bits for it in widest.values())
+    reused = f"; of its {plan.width} bits, the rest are in use at other steps" * (spare > 0)
     groups += [
-        group("state", "components", apart, routes, words.route),
+        group(
+            "state",
+            "components",
+            apart if len(routes) > 1 else "all is one sweep",
+            routes,
+            words.route,
+        ),
         group("state", "order", ordered, range(len(plan.order)), words.taken),
         group(
             "bit",
             "a state",
-            "what it remembers where it is widest",
+            "what it remembers where it is widest" + reused,
             sorted(widest.values(), key=lambda it: it.shift),
             words.slot,
         ),

@@ -11,6 +11,7 @@ const KINDS = { bit: "Bits", variable: "Variables", constraint: "Constraints", v
 // Three things are kept apart. A hover passes, a pick stays, and only a button changes the board.
 let hovered = null;
 let picked = null;
+let shownStep = null;
 
 function light() {
   const part = hovered ?? picked;
@@ -26,7 +27,8 @@ function light() {
 
 // What stands for the lit cell, in words, since on a phone the lists are out of sight.
 function standingFor([kind, title]) {
-  const lists = all(`[data-method]:not([hidden]) .parts[data-kind="${kind}"]`);
+  const listed = all(`[data-method]:not([hidden]) .parts[data-kind="${kind}"]`);
+  const lists = kind === "bit" && shownStep ? all(".mask", shownStep) : listed; // bits are reused
   if (!lists.length) return [];
   const names = lists.flatMap((list) => all(".lit", list)).map(nameOf);
   const unlisted = lists.some((list) => "cut" in list.dataset);
@@ -78,11 +80,13 @@ for (const group of all(".roving")) {
 
 // The board shows one method's solution, or one step of it. Marks of any other solution are hidden.
 function show(view, step = null) {
+  shownStep = step;
+  if (picked?.closest("[hidden]")) picked = null;
   const solution = view?.dataset.finds || "0";
   const by = view && (step || view.dataset.finds) ? view.dataset.method : board.dataset.by;
   all("[data-solution]").forEach((it) => it.classList.toggle("shown", it.dataset.solution === solution));
   all("[data-method]").forEach((it) => it.classList.toggle("own", ["", solution].includes(it.dataset.finds)));
-  whose.textContent = step ? `${by}, ${step.querySelector("span").textContent}` : by && `The solution by ${by}`;
+  whose.textContent = step && squares.size ? `${by}, ${step.querySelector("span").textContent}` : by && `The solution by ${by}`;
   board.classList.toggle("stepping", Boolean(step && squares.size));
 
   const marks = step ? JSON.parse(step.dataset.marks) : [];
