@@ -20,7 +20,7 @@ from tests.benchmarks.measure import main, median_seconds, report
 
 
 def counted(kind, rows, columns=None, modulus=None):
-    diagrams.diagram.cache_clear()
+    diagrams._diagram.cache_clear()
     diagrams.forbidden_pairs.cache_clear()
     m, _ = grids.model(kind, rows, columns)
     return by_bitmask(Model(m, None), Question("count", modulus=modulus)).solve(None).claimed

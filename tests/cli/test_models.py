@@ -200,3 +200,12 @@ def test_a_bare_model():
     m.minimize(0.5 * x[0])
     with pytest.raises(cpsolve.InputError, match="fractions"):
         cpsolve.solve(m)
+
+
+def test_a_constant_objective_and_over_by_brute_force():
+    m = cp_model.CpModel()
+    x, y = m.new_bool_var("x"), m.new_bool_var("y")
+    m.add_bool_or(x, y)
+    m.maximize(7)
+    assert {it.value for it in cpsolve.compare(m).answers} == {7}
+    assert cpsolve.count(m, method="brute", over=[x]) == 2
