@@ -102,8 +102,9 @@ def needs_driver(name: str, code: str, ending: str, site: Site | None) -> bool:
     """Raises `InputError` for a source that is no program, and that cannot be made one."""
     code = without_texts(code.replace('"bits/stdc++.h"', "<>"))
     method = site and re.search(rf"\b({site.method}|{_snake(site.method)})\b", code)
-    no_main = ending not in (".py", ".js") and not re.search(r"\bmain\b", code)
-    idle = (method or _CLASS_ALONE.search(code)) and not _READS_INPUT.search(code)
+    script = ending in (".py", ".js")
+    no_main = not script and not re.search(r"\bmain\b", code)
+    idle = (method or (script and _CLASS_ALONE.search(code))) and not _READS_INPUT.search(code)
     if not (idle or (no_main and '#include "' not in code)):
         return False
     if (

@@ -190,6 +190,6 @@ def test_a_phone_in_the_dark_and_a_hostile_file_name(written, visit):
 
 
 def test_a_page_with_no_board_keeps_the_models_own_names_and_speaks_of_none():
-    page = cpsolve.explain("assignment", "2\n1 2\n3 1").to_html().partition("<body>")[2]
+    page = cpsolve.explain("assignment", "3\n1 2 3\n3 1 2\n2 3 1").to_html().partition("<body>")[2]
     assert "does[1,1]: person[1] → job[1]" in page
     assert "on the board" not in page.partition("<script>")[0]

@@ -49,7 +49,7 @@ DESCRIBED = [*map(find, shipped()), *(find({"rays": [[0, 1]], "format": it}) for
             "format.free: a board that is given as a list",
         ),
         (STEP + "[format]\nweights = [5, 1]", "format.weights: expected the least weight"),
-        (STEP + "[format]\norigin = 0", "format.origin: this goes with `list`"),
+        (STEP + "[format]\nmax_listed = 0", "format.max_listed: this goes with `list`"),
         (
             STEP + "[format]\nmax_size = 5000",
             "format.max_size: a 5000×5000 board is past the limit",
