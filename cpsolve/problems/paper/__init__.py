@@ -7,7 +7,6 @@ import numpy as np
 
 from cpsolve.core.method import Build, Make, Method, Source
 from cpsolve.core.problem import Problem
-from cpsolve.core.question import Question as Question
 from cpsolve.core.reach import at_most
 from cpsolve.core.testing import Mistake
 from cpsolve.grid.cells import Board
