@@ -44,14 +44,15 @@ def solve(attacks: list[int], weights: list[int]) -> tuple[int, list[int]]:
 
 def count_by_weight(attacks: list[int], weights: list[int]) -> dict[int, int]:
     """How many placements there are of each weight. Nothing is pruned."""
-    ways = {0: 1}
+    ways, spared = {0: 1}, _spared(attacks)
 
     def extend(safe: int, weight: int) -> None:
         while safe:
-            cell, safe = (safe & -safe).bit_length() - 1, safe & safe - 1
+            cell = safe.bit_length() - 1
+            safe ^= 1 << cell
             heavier = weight + weights[cell]
             ways[heavier] = ways.get(heavier, 0) + 1
-            if rest := safe & ~attacks[cell]:
+            if rest := safe & spared[cell]:
                 extend(rest, heavier)
 
     extend((1 << len(attacks)) - 1, 0)
@@ -60,18 +61,17 @@ def count_by_weight(attacks: list[int], weights: list[int]) -> dict[int, int]:
 
 def count_with(attacks: list[int], pieces: int) -> int:
     """How many placements have exactly this many pieces. Only branches with none are left out."""
-    room = headroom(attacks, [1] * len(attacks))
+    room, spared = headroom(attacks, [1] * len(attacks)), _spared(attacks)
 
     def extend(safe: int, wanted: int) -> int:
-        if wanted <= 1:
-            return safe.bit_count() if wanted else 1
         ways = 0
-        while safe and room[cell := (safe & -safe).bit_length() - 1] >= wanted:
-            safe &= safe - 1
-            ways += extend(safe & ~attacks[cell], wanted - 1)
+        while safe and room[cell := (safe ^ (later := safe & safe - 1)).bit_length() - 1] >= wanted:
+            safe = later
+            if rest := safe & spared[cell]:
+                ways += extend(rest, wanted - 1) if wanted > 2 else rest.bit_count()
         return ways
 
-    return extend((1 << len(attacks)) - 1, pieces)
+    return extend((1 << len(attacks)) - 1, pieces) if pieces > 1 else len(attacks) ** pieces
 
 
 def estimate(attacks: list[int], pieces: int | None = None) -> float:
@@ -98,3 +98,8 @@ def estimate(attacks: list[int], pieces: int | None = None) -> float:
             cell = safe.pop(rng.randrange(len(safe)))
             safe = [other for other in safe if not attacks[cell] >> other & 1]
     return 1 + total / probes
+
+
+def _spared(attacks: list[int]) -> list[int]:
+    """The cells that each does not attack. Python is slower on a negative mask such as `~it`."""
+    return [it ^ (1 << len(attacks)) - 1 for it in attacks]

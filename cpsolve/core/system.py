@@ -62,6 +62,8 @@ def total(sums: Iterable[Sum]) -> Sum:
 
 
 def within(domain: Domain, value: int) -> bool:
+    if len(domain) == 1:  # nearly always, and every answer's every variable comes here
+        return domain[0][0] <= value <= domain[0][1]
     return any(low <= value <= high for low, high in domain)
 
 

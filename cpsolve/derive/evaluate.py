@@ -6,6 +6,8 @@ from itertools import combinations
 from math import prod
 from typing import Any
 
+import numpy as np
+
 from cpsolve.core.system import Constraint, System, Values, within
 
 Arcs = Sequence[tuple[int, int]]
@@ -135,4 +137,6 @@ MEANINGS: dict[str, Callable[[Values, Any], bool]] = {
     "no_overlap": lambda it, _: not any(_overlap(*two) for two in combinations(_spans(it), 2)),
     "no_overlap_2d": _no_overlap_2d,
     "cumulative": _cumulative,
+    # Not one of CP-SAT's: many pairs of its booleans in one array, none of them both true.
+    "conflicts": lambda flags, pairs: not np.array(flags)[pairs].all(axis=1).any(),
 }

@@ -1,6 +1,6 @@
 """A model as plain data with its choices. The derived methods need no more, and no CP-SAT."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -8,7 +8,7 @@ from typing import Any, Self
 from cpsolve.core.errors import CpsolveError, ModelError
 from cpsolve.core.linear import Linear
 from cpsolve.core.question import Question
-from cpsolve.core.system import BOOLEAN, Constraint, Sum, System, Values, single, total
+from cpsolve.core.system import Constraint, Sum, System, Values, single, total
 from cpsolve.core.types import Chosen, Key
 from cpsolve.derive import evaluate
 from cpsolve.derive.linear import linear_form
@@ -74,20 +74,3 @@ class Plain:
             return self
         pieces = min(question.pieces, len(self.outputs) + 1)
         return self.requiring(total(self.outputs.values()), pieces, "pieces")
-
-
-def packing(
-    choices: Mapping[Key, tuple[str, int]],
-    groups: Iterable[tuple[str, Iterable[Key]]],
-    reasons: Mapping[str, str],
-) -> Plain:
-    """A boolean for each choice, with its name and weight, and at most one in each named group."""
-    flags = {key: single(index) for index, key in enumerate(choices)}
-    limits = [
-        Constraint("at_most_one", [flags[it] for it in keys], name=name) for name, keys in groups
-    ]
-    goal = Sum(
-        tuple((weight, index) for index, (_, weight) in enumerate(choices.values()) if weight)
-    )
-    names = [name for name, _ in choices.values()]
-    return Plain(System(names, [BOOLEAN] * len(flags), limits, goal), flags, reasons)

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cpsolve.core.types import Cell, Flags, Shape
+from cpsolve.core.types import Cell, Flags, Integers, Shape
 
 Board = NDArray[Any]  # what a value means is up to the problem's rules
 Solution = Flags  # true where a piece stands, or where paper reads across
+Offset = tuple[int, int]  # down, never up, and to the right
 
 
 def cells(flags: Board) -> list[Cell]:
@@ -30,6 +31,16 @@ def mark(shape: Shape, chosen: Iterable[Cell]) -> Flags:
 def span(first: Cell, last: Cell) -> list[Cell]:
     """The cells of the rectangle with these corners."""
     return [(r, c) for r in range(first[0], last[0] + 1) for c in range(first[1], last[1] + 1)]
+
+
+def pairs(flags: Flags, offset: Offset) -> tuple[Integers, Integers]:
+    """The true cells that are `offset` apart, each as row·columns + column."""
+    (rows, columns), (down, right) = flags.shape, offset
+    row, column = np.nonzero(flags)
+    inside = (row + down < rows) & (column + right >= 0) & (column + right < columns)
+    first = row[inside] * columns + column[inside]
+    first = first[flags.ravel()[first + down * columns + right]]
+    return first, first + down * columns + right
 
 
 def to_mask(flags: Flags) -> int:
@@ -54,7 +65,9 @@ def name(family: str, *corners: Cell) -> str:
     >>> name("across", (0, 1), (0, 3))
     'across_r0c1_r0c3'
     """
-    return family + "".join(f"_r{row}c{column}" for row, column in corners)
+    for row, column in corners:
+        family = f"{family}_r{row}c{column}"
+    return family
 
 
 class Posed(np.ndarray[Any, Any]):

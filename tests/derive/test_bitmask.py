@@ -98,7 +98,7 @@ def test_all_different_is_the_subset_mask_and_a_defined_total_is_no_state():
     m.add(total == sum(weight * it for weight, it in enumerate(jobs)))
     m.maximize(total)
     dp = dp_of(m)
-    assert (dp.best()[-1], dp.plan.width, max(dp.plan.states)) == (
+    assert (dp.best()[-1], dp.plan.width, max(dp.plan.states.values())) == (
         sum(it**2 for it in range(size)),
         size,
         924,
@@ -116,7 +116,7 @@ def test_past_its_reach_it_declines_with_the_width_and_the_cause():
     with pytest.raises(
         NoVerdictError, match=r"5\d bits wide.* likes of constraint \d+ '(diag|beside)"
     ):
-        cpsolve.count("seating", room)
+        cpsolve.count("seating", room, "cpsat/bitmask")
     m = cp_model.CpModel()
     m.add_multiplication_equality(m.new_int_var(0, 10**6, "area"), [m.new_bool_var(""), 2])
     assert "area has 1,000,001 values" in cpsolve.solve(m, method="bitmask").reason

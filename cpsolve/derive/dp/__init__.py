@@ -5,20 +5,22 @@ to come. One sweep gives the optimum or the count, and its layers give the solut
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from math import prod
 from typing import TypeVar
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.system import Sum, System, Values
-from cpsolve.derive.dp import sweep
 from cpsolve.derive.dp.classics import MOST_PLACEMENTS, Circuit, Search
 from cpsolve.derive.dp.normal import Normal
 from cpsolve.derive.dp.plan import MOST_WORK, Plan
 from cpsolve.derive.linear import whole_objective
 
 Value = TypeVar("Value")
-_NARROW_WITHOUT_NUMBER = 26  # bits
 _SURELY_NARROW = 16  # bits
+_FEW_TRUE = 4  # so few that a tally in the state leaves most masks unreached
+_LONGEST_TALLY = 200_000  # variables times the number that are true
+_TRIFLING_SEARCH = 200  # placements for each variable
 
 
 class Dp:
@@ -36,7 +38,11 @@ class Dp:
         self.circuits = list(Circuit.lone(normal))
         toured = {variable for it in self.circuits for variable in it.variables}
         rest = [it for it in normal.constraints if not toured or it[1].variables[0] not in toured]
-        self.plan = Plan(normal, rest, [it for it in normal.free if it not in toured], ordered)
+        free = [it for it in normal.free if it not in toured]
+        self._whole_plan = partial(Plan, normal, rest, free, ordered)
+        # With "exactly K of all", carrying a count for each number beats a state for each.
+        number = None if scored or toured or outputs is None else normal.number_true()
+        self.plan = Plan(normal, rest if number is None else rest[:-1], free, ordered, number)
         self.most_work = most_work
         self.search: Search | None = None  # if that took the sweep's place
 
@@ -46,7 +52,7 @@ class Dp:
 
     @property
     def statistics(self) -> dict[str, int]:
-        return {"states": sum(self.plan.states) + sum(it.states for it in self.circuits)}
+        return {"states": sum(self.plan.states.values()) + sum(it.states for it in self.circuits)}
 
     def best(self) -> Values | None:
         if self.normal.impossible:
@@ -62,13 +68,18 @@ class Dp:
         """With a modulus, it is right only up to a multiple of that."""
         if self.normal.impossible:
             return 0
-        ways = None if optimal else self._count_by_number()
-        if ways is None:
+        try:
             ways = self._swept(lambda it: it.count(optimal, modulus), optimal)
+        except ReachError:
+            if self.plan.number is None or self.plan.number * len(self.plan.order) > _LONGEST_TALLY:
+                raise
+            self.plan = self._whole_plan()
+            return self.count(optimal, modulus)
         return ways * prod(it.count(optimal, modulus) for it in self.circuits)
 
     def solutions(self, optimal: bool) -> Iterator[Values]:
-        parts: list[Plan | Circuit] = [self.plan, *self.circuits]
+        plan = self.plan if self.plan.number is None else self._whole_plan()
+        parts: list[Plan | Circuit] = [plan, *self.circuits]
 
         def completions(chosen: dict[int, int], place: int) -> Iterator[Values]:
             if place == len(parts):
@@ -80,41 +91,24 @@ class Dp:
         possible = not self.normal.impossible and all(it.best() is not None for it in self.circuits)
         return completions({}, 0) if possible else iter(())
 
-    def _count_by_number(self) -> int | None:
-        """With "exactly K of all", carrying a count for each number beats a state for each."""
-        normal, everything = self.normal, set(self.plan.order)
-        if self.circuits or normal.kept is not None or not normal.constraints:
-            return None
-        last = normal.constraints[-1][1]
-        if last.kind != "linear" or last.when or last.data[0][0] != last.data[-1][1]:
-            return None
-        terms, constant = last.arguments[0]
-        true = last.data[0][0] - constant
-        if set(terms) != {(1, it) for it in everything} or not 4 < true <= len(terms):
-            return None
-        if any(normal.values[it] != [0, 1] for it in everything):
-            return None
-        plan = Plan(normal, normal.constraints[:-1], sorted(everything), self.plan.ordered)
-        if plan.width > _NARROW_WITHOUT_NUMBER:
-            return None
-        self.plan, cost = plan, 1 + true * len(terms) // 1000
-        return sweep.count_with(plan.layers(self.most_work // cost), true, len(terms))
-
     def _swept(self, answer: Callable[[Plan | Search], Value], optimal: bool) -> Value:
         """By the sweep, unless that turns out to be more work than backtracking would be."""
-        search = Search.of(self.plan, optimal) if self.plan.width > _SURELY_NARROW else None
+        wide = self.plan.width > _SURELY_NARROW
+        search = Search.of(self.plan, optimal) if wide else None
         if search and search.work > min(MOST_PLACEMENTS, self.most_work):
             search = None
-        self.plan.most_work = self.most_work
-        if search:  # a placement costs as much as several states, unless a bound prunes it
-            self.plan.most_work = min(
-                search.work // 2, 100_000 if answer is _best else self.most_work
-            )
-        try:
-            return answer(self.plan)
-        except ReachError:
-            if search is None:
-                raise
+        if search is None or search.work > _TRIFLING_SEARCH * len(self.plan.order):
+            if wide and self.plan.number is not None and self.plan.number <= _FEW_TRUE:
+                self.plan = self._whole_plan()
+            self.plan.most_work = self.most_work
+            if search:  # a placement costs as much as many states, unless a bound prunes it
+                brief = 30_000 if answer is _best else self.most_work
+                self.plan.most_work = min(search.work // 2, brief)
+            try:
+                return answer(self.plan)
+            except ReachError:
+                if search is None:
+                    raise
         self.search = search
         return answer(search)
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+
 from bitmask import search, tours
 from cpsolve.core.reach import at_most, require
 from cpsolve.core.system import Constraint, total
@@ -101,15 +103,20 @@ class Search:
         normal, bit = plan.normal, {v: place for place, v in enumerate(sorted(plan.order))}
         if (
             len(bit) > _MOST_SEARCHED
+            or (plan.number or 0) > _DEEPEST
             or normal.kept is not None
-            or any(normal.values[v] != [0, 1] for v in bit)
+            or any(normal.values[v] != (0, 1) for v in bit)
         ):
             return None
-        attacks, pieces = [0] * len(bit), None
-        for (one, a), others in plan.memory.clashes.items():
-            if not a:
-                return None
-            attacks[bit[one]] |= sum(1 << bit[other] for other, _ in others)
+        memory, pieces = plan.memory, plan.number
+        pairs = memory.variable_of[memory.clashes]
+        if (np.array(memory.first_atom)[pairs] == memory.clashes).any():  # it is a 0 that is banned
+            return None
+        one, other = np.searchsorted(list(bit), pairs)
+        attacked = np.zeros((len(bit), len(bit)), dtype=bool)
+        attacked[one, other] = attacked[other, one] = True
+        rows = np.packbits(attacked, axis=1, bitorder="little")
+        attacks = [int.from_bytes(it.tobytes(), "little") for it in rows]
         for _, it, variables, _ in plan.memory.tracked:
             whole, domain = total(it.arguments), COUNTED.get(it.kind, it.data)
             if (

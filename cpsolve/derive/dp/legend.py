@@ -21,7 +21,7 @@ from cpsolve.derive.plain import Plain
 
 def of_dp(dp: Dp, model: Plain, question: Question, values: Values | None) -> Legend:
     words, plan, normal = _Words(dp, model), dp.plan, dp.normal
-    widest = {} if dp.search else words.widest()
+    widest = [] if dp.search else words.widest()
     substituted = "each gave way to its definition, which would otherwise be in every state"
     toured = "by Held and Karp: a state is the mask of the nodes visited, and the last of them"
     apart = "no constraint joins two of them, so they are solved in turn and combined"
@@ -45,8 +45,8 @@ def of_dp(dp: Dp, model: Plain, question: Question, values: Values | None) -> Le
             group("bit", "variables", how, range(len(dp.search.variables)), words.searched)
         )
         return Legend(groups, goal, way_back)
-    ordered = "the variables as they are taken, each with the states that are left after it"
-    spare = plan.width - sum(it.bits for it in widest.values())
+    ordered = "the variables as they are taken, with the states that are left once equal ones merge"
+    spare = plan.width - sum(it.bits for it in widest)
     reused = f"; of its {plan.width} bits, the rest are in use at other steps" * (spare > 0)
     groups += [
         group(
@@ -61,7 +61,7 @@ def of_dp(dp: Dp, model: Plain, question: Question, values: Values | None) -> Le
             "bit",
             "a state",
             "what it remembers where it is widest" + reused,
-            sorted(widest.values(), key=lambda it: it.shift),
+            widest,
             words.slot,
         ),
     ]
@@ -80,14 +80,10 @@ class _Words:
         self.dp, self.plan, self.normal, self.links = dp, dp.plan, dp.normal, legend.Links(model)
         self.model = model
 
-    def widest(self) -> dict[int, Slot]:
-        bits = [sum(it.bits for it in slots.values()) for slots in self.plan.open_slots()]
-        found = (
-            slots
-            for slots, count in zip(self.plan.open_slots(), bits, strict=True)
-            if count == max(bits)
+    def widest(self) -> list[Slot]:
+        return max(
+            self.plan.open_slots(), key=lambda slots: sum(it.bits for it in slots), default=[]
         )
-        return dict(next(found, {}))
 
     def definition(self, entry: tuple[int, Any]) -> Part:
         text = f"{self.normal.name(entry[0])} = {wording.expression(self.normal.system, entry[1])}"
@@ -104,10 +100,9 @@ class _Words:
         return Part("component", text, self._keys(it.variables))
 
     def taken(self, place: int) -> Part:
-        variable, states = self.plan.order[place], self.plan.states[place : place + 1]
-        text = f"{place + 1}. {self.normal.name(variable)}" + "".join(
-            f": {plural(it, 'state')}" for it in states
-        )
+        variable, states = self.plan.order[place], self.plan.states.get(place)
+        text = f"{place + 1}. {self.normal.name(variable)}"
+        text += "" if states is None else f": {plural(states, 'state')}"
         return Part("step", text, self.links.of_variable(variable))
 
     def searched(self, place: int) -> Part:
@@ -122,8 +117,7 @@ class _Words:
     def slot(self, it: Slot) -> Part:
         where = f"bit {it.shift}" if it.bits == 1 else f"bits {it.shift}–{it.shift + it.bits - 1}"
         if not isinstance(it.holds, Tracked):
-            variable, place = it.holds
-            value = self.normal.values[variable][place]
+            variable, value = self.plan.memory.atom(it.holds)
             text = f"{self.normal.name(variable)} can no longer be {value}"
             return Part("bit", f"{where}: {text}", self.links.of_variable(variable))
         source, own, variables, used = it.holds
@@ -152,8 +146,10 @@ class _Words:
         rest = self.normal.objective.constant  # and whatever the sweep does not decide
         rest += sum(worth[it] * values[it] for it in worth.keys() - set(plan.order))
         outputs = self.model.outputs
-        run = zip(plan.order, sweep.layers(plan.steps), plan.gains, plan.open_slots(), strict=False)
-        for variable, layer, gains, slots in run:
+        run = zip(
+            plan.order, plan.gains.along(sweep.layers(plan.steps)), plan.open_slots(), strict=False
+        )
+        for variable, (layer, gains), slots in run:
             if variable >= len(values):
                 return  # the solution does not record the variables that were added for the DP
             value = values[variable]
@@ -173,7 +169,7 @@ class _Words:
             table = leading(((int(layer.states[it]), int(best[it])) for it in shown), mask)
             bits: list[Any] = [()] * max(plan.width, 1)
             meanings = ["nothing, at this step"] * len(bits)
-            for slot in slots.values():
+            for slot in slots:
                 own, part = slice(slot.shift, slot.shift + slot.bits), self.slot(slot)
                 bits[own] = [part.cells] * slot.bits
                 meanings[own] = [

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+
 from cpsolve.core.system import Constraint
+from cpsolve.core.types import Integers
 from cpsolve.derive.dp.diagrams import Diagram, TooLargeError, diagram, forbidden_pairs, localised
 from cpsolve.derive.dp.normal import Normal, Sourced
 
-Atom = tuple[int, int]  # a variable, and the place of one of its values
 _UNKNOWN_BITS = 24
 
 
@@ -22,17 +25,19 @@ class Tracked(NamedTuple):
 
 
 class Memory:
+    """An *atom* is one value of one variable. They are numbered through the variables in turn."""
+
     def __init__(self, normal: Normal, constraints: Sequence[Sourced]) -> None:
-        self.normal, self.values = normal, list(map(tuple, normal.values))
-        # A constraint on two variables has no state. It bans later values, in bits that all share.
-        self.clashes: defaultdict[Atom, dict[Atom, int]] = defaultdict(dict)  # with the source
+        self.normal, self.values = normal, normal.values
+        self.first_atom = first = list(accumulate(map(len, self.values), initial=0))
+        self.variable_of = np.repeat(np.arange(len(self.values)), np.diff(first))
         self.tracked: list[Tracked] = []
+        clashes: list[int] = []
         for source, it in constraints:
             variables = it.variables
             pairs = forbidden_pairs(localised(it, variables), self._lists(variables))
             for one, a, other, b in pairs or ():
-                first, second = (variables[one], a), (variables[other], b)
-                self.clashes[first][second] = self.clashes[second][first] = source
+                clashes += first[variables[one]] + a, first[variables[other]] + b, source
             if pairs is None:
                 subset = (
                     it.kind == "all_diff" and not it.when and len(variables) == len(it.arguments)
@@ -40,6 +45,20 @@ class Memory:
                 self.tracked += (
                     self._by_value(source, it) if subset else [Tracked(source, it, variables)]
                 )
+        # A constraint on two variables has no state. It bans later values, in bits that all share.
+        rows: list[Integers] = [np.array(clashes, dtype=np.int64).reshape(-1, 3).T]
+        rows += (self._in_bulk(*it) for it in normal.conflicts)
+        table = np.hstack(rows)
+        self.clashes, self._sources = table[:2], table[2]  # the one atom of each, and the other
+
+    def atom(self, number: int) -> tuple[int, int]:
+        """Its variable and value."""
+        variable = int(self.variable_of[number])
+        return variable, self.values[variable][number - self.first_atom[variable]]
+
+    def banning(self, atom: int) -> int:
+        """The first constraint that can ban it."""
+        return int(self._sources[(self.clashes == atom).any(axis=0).argmax()])
 
     def diagram(self, it: Tracked, variables: Sequence[int]) -> Diagram:
         """Of its variables in this order."""
@@ -62,6 +81,12 @@ class Memory:
             return (max(map(len, self.diagram(it, sorted(it.variables)))) - 1).bit_length()
         except TooLargeError:
             return _UNKNOWN_BITS
+
+    def _in_bulk(self, source: int, it: Constraint) -> Integers:
+        variables = [flag.terms[0][1] for flag in it.arguments]
+        true = [self.first_atom[v + 1] - 1 if self.values[v][-1] else -1 for v in variables]
+        one, other = np.array(true, dtype=np.int64)[it.data.T]
+        return np.stack([one, other, np.full_like(one, source)])[:, (one >= 0) & (other >= 0)]
 
     def _lists(self, variables: Sequence[int]) -> tuple[tuple[int, ...], ...]:
         return tuple([self.values[it] for it in variables])

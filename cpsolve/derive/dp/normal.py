@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.system import Constraint, Domain, Sum, System, single, total
+from cpsolve.core.system import BOOLEAN, Constraint, Domain, Sum, System, single, total
 from cpsolve.derive import evaluate
 from cpsolve.derive.linear import COUNTED
 
@@ -25,7 +25,9 @@ class Normal:
         if unknown := evaluate.unchecked(system):
             raise ReachError(unknown)
         self.system, self.objective, self.domains = system, objective, list(system.domains)
-        self.constraints: list[Sourced] = list(enumerate(system.constraints))
+        numbered = list(enumerate(system.constraints))
+        self.constraints: list[Sourced] = [it for it in numbered if it[1].kind != "conflicts"]
+        self.conflicts = [it for it in numbered if it[1].kind == "conflicts"]  # normal already
         self.definitions: list[tuple[int, Sum]] = []  # of the variables that were substituted
         self.helpers: dict[int, str] = {}  # the variables that are added here, and what for
         self.impossible = False
@@ -57,6 +59,16 @@ class Normal:
         for variable, definition in reversed(self.definitions):
             values[variable] = definition.value(values)
         return values[: len(self.system.domains)]
+
+    def number_true(self) -> int | None:
+        """K, if the last constraint says that exactly K of all the variables, all booleans, are."""
+        last = self.constraints[-1][1] if self.constraints and self.kept is None else None
+        if last is None or last.kind != "linear" or last.when or not _is_point(last.data):
+            return None
+        terms, constant = last.arguments[0]
+        true: int = last.data[0][0] - constant
+        plain = all(a == 1 and self.values[v] == (0, 1) for a, v in terms)
+        return true if plain and 0 <= true <= len(terms) == len(self.free) else None
 
     def _take(self) -> list[Sourced]:
         taken, self.constraints = self.constraints, []
@@ -135,8 +147,8 @@ class Normal:
             before = after
         yield Constraint("linear", [before], tuple((s, s) for s in sorted(accepting)), it.when)
 
-    def _listed(self, unary: Sum) -> list[int]:
-        return self._values(unary.terms[0][1]) if unary.terms else [0]
+    def _listed(self, unary: Sum) -> tuple[int, ...]:
+        return self._values(unary.terms[0][1]) if unary.terms else (0,)
 
     def _unary(self, plain: Sum, source: int) -> Sum:
         if len(plain.terms) <= 1:
@@ -151,18 +163,16 @@ class Normal:
         self.domains.append(domain)
         return single(len(self.domains) - 1)
 
-    def _values(self, variable: int) -> list[int]:
+    def _values(self, variable: int) -> tuple[int, ...]:
         if (size := self._size(variable)) > MOST_VALUES:
             raise ReachError(
                 f"{self.name(variable)} has {size:,} values; its reach is {MOST_VALUES:,}"
             )
-        return [it for low, high in self.domains[variable] for it in range(low, high + 1)]
+        return tuple(it for low, high in self.domains[variable] for it in range(low, high + 1))
 
-    def _filtered(self) -> list[list[int]]:
+    def _filtered(self) -> list[tuple[int, ...]]:
         """A constraint with one free variable only thins its values, and may so fix it."""
-        values = [
-            [0, 1] if it == ((0, 1),) else self._values(i) for i, it in enumerate(self.domains)
-        ]
+        values = [(0, 1) if it == BOOLEAN else self._values(i) for i, it in enumerate(self.domains)]
         fixed = {index: it[0] for index, it in enumerate(values) if len(it) == 1}
         live, waiting = dict(enumerate(self._take())), defaultdict(list)
         # The shortest come first, so that a long one is not rewritten for each link of a chain.
@@ -185,7 +195,7 @@ class Normal:
                 self.impossible |= not evaluate.holds(it, [])
             else:
                 [free] = variables
-                left = [v for v in values[free] if evaluate.holds(it, {free: v})]
+                left = tuple(v for v in values[free] if evaluate.holds(it, {free: v}))
                 self.impossible |= not left
                 values[free] = left or values[free]
                 if len(left) == 1:
@@ -195,7 +205,8 @@ class Normal:
                             queued.add(entry[1])
                             heappush(pending, entry)
         self.constraints = [live[place] for place in sorted(live)]
-        self.free = [index for index in range(len(values)) if index not in fixed]
+        # Conflicts are not thinned, so with them even a fixed variable takes its step.
+        self.free = [index for index in range(len(values)) if index not in fixed or self.conflicts]
         return values
 
     def _decided_by(self, kept: set[int]) -> bool:

@@ -1,19 +1,12 @@
-"""Orders in which to take the variables. A state is as wide as the nets that are open.
-
-A *net* is some bits with the variables that set them. It closes at the last of them, or, if its
-bits ban the values of one variable, at that variable.
-"""
+"""Orders in which to take the variables of one component, so that few bits are open at once."""
 
 import heapq
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.core.types import Integers
-from cpsolve.derive.dp.memory import Memory
+from cpsolve.derive.dp.nets import Nets
 
 _MOST_SPECTRAL = 1500
 _ANGLES = 8
@@ -22,71 +15,19 @@ _ANGLES = 8
 class Net(NamedTuple):
     members: list[int]
     bits: int
-    closer: int = -1
-
-
-def components(memory: Memory, variables: Sequence[int]) -> list["Component"]:
-    near, banned = defaultdict[int, dict[int, None]](dict), Counter[int]()
-    for (variable, _), others in memory.clashes.items():
-        banned[variable] += 1
-        near[variable].update(dict.fromkeys(other for other, _ in others))
-    nets = [Net(list(others), banned[variable], variable) for variable, others in near.items()]
-    tracked = [Net(it.variables, memory.bits(it)) for it in memory.tracked]
-    # A constraint on nearly everything is open throughout, and says nothing of what is near what.
-    local = [it for it in tracked if len(it.members) < 0.9 * len(variables)]
-    nets += local if local or nets else tracked
-    touching = defaultdict(list)
-    for index, net in enumerate(nets):
-        for variable in net.members:
-            touching[variable].append(index)
-    seen, met, found = set[int](), set[int](), []
-    for start in variables:
-        if start not in seen:
-            seen.add(start)
-            reached, own = [start], list[Net]()
-            for index in (it for variable in reached for it in touching[variable] if it not in met):
-                met.add(index)
-                own.append(nets[index])
-                fresh = [
-                    it
-                    for it in (*nets[index].members, nets[index].closer)
-                    if it >= 0 and it not in seen
-                ]
-                seen.update(fresh)
-                reached += fresh
-            found.append(Component(sorted(reached), own))
-    return found
+    closer: int
 
 
 class Component:
-    """Within it, variables are numbered from 0 as they were declared."""
-
-    def __init__(self, variables: list[int], nets: list[Net]) -> None:
-        place = {variable: index for index, variable in enumerate(variables)} | {-1: -1}
-        self.variables, self.count = variables, len(variables)
+    def __init__(self, nets: Nets) -> None:
+        self.count, self.widths = nets.variables, nets.widths
         self.nets = [
-            Net([place[it] for it in net.members], net.bits, place[net.closer]) for net in nets
+            Net([], *it) for it in zip(nets.bits.tolist(), nets.closer.tolist(), strict=True)
         ]
-        self.touching: list[list[int]] = [[] for _ in variables]
-        for index, net in enumerate(self.nets):
-            for variable in net.members:
-                self.touching[variable].append(index)
-        sizes = [len(net.members) for net in self.nets]
-        self._members = np.fromiter(chain.from_iterable(it.members for it in self.nets), np.int64)
-        self._starts = np.cumsum([0, *sizes])[:-1]
-        self._closers = np.array([it.closer for it in self.nets], dtype=np.int64)
-        self._bits = np.array([it.bits for it in self.nets])
-
-    def widths(self, order: Sequence[int]) -> Integers:
-        """The bits that are open after each variable."""
-        if not self.nets:
-            return np.zeros(self.count, dtype=np.int64)
-        when = np.argsort(order)
-        met = when[self._members]
-        opens, last = np.minimum.reduceat(met, self._starts), np.maximum.reduceat(met, self._starts)
-        closes = np.maximum(opens, np.where(self._closers < 0, last, when[self._closers]))
-        opened, closed = (np.bincount(it, self._bits, self.count) for it in (opens, closes))
-        return np.cumsum(opened - closed).astype(np.int64)
+        self.touching: list[list[int]] = [[] for _ in range(self.count)]
+        for index, variable in zip(nets.net.tolist(), nets.member.tolist(), strict=True):
+            self.nets[index].members.append(variable)
+            self.touching[variable].append(index)
 
     def quick_orders(self) -> Iterator[tuple[str, list[int]]]:
         across = self._breadth_first(self._breadth_first(0)[-1])

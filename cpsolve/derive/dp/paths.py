@@ -11,7 +11,7 @@ import numpy as np
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Integers
-from cpsolve.derive.dp.sweep import Layer, Table, best_of
+from cpsolve.derive.dp.sweep import Gains, Layer, best_of, earning
 
 _MOST_EDGES = 40_000_000
 _MOST_FOLLOWED = 5_000_000
@@ -29,15 +29,15 @@ class Edges(NamedTuple):
         return zip(self.moves[own].tolist(), self.targets[own].tolist(), strict=True)
 
 
-def useful_edges(sweep: Iterable[Layer], gains: Sequence[Table] | None) -> list[Edges] | None:
+def useful_edges(sweep: Iterable[Layer], gains: Gains | None) -> list[Edges] | None:
     """Of all solutions, or with `gains` of the best ones. None if there is no solution."""
     values, kept, room, before = np.zeros(1, dtype=np.int64), [], _MOST_EDGES, 1
-    for place, layer in enumerate(sweep):
+    for layer, earned in earning(sweep, gains):
         if not len(layer.states):
             return None
         edges = np.array([layer.sources, layer.moves, layer.targets], dtype=np.int32)
-        if gains is not None:
-            worth, values = best_of(layer, values, gains[place])
+        if earned is not None:
+            worth, values = best_of(layer, values, earned)
             edges = edges[:, worth == values[edges[2]]]
         if (room := room - edges.shape[1]) < 0:
             raise ReachError(f"its layers have more than {_MOST_EDGES:,} edges to keep")

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from math import log2
+from itertools import islice, pairwise
+from math import comb, log2
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,16 @@ from cpsolve.core.text import listing
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp import order, paths, sweep
 from cpsolve.derive.dp.memory import Memory, Tracked
+from cpsolve.derive.dp.nets import Nets
 from cpsolve.derive.dp.normal import Normal, Sourced
-from cpsolve.derive.dp.steps import Slot, Step, steps
+from cpsolve.derive.dp.steps import Slot, Step, Stepper
 
 MOST_STATES = 4_000_000  # in one layer
 MOST_WORK = 300_000_000  # states in all layers
 _ORDERING_COST = 2000  # for each variable, in states
 _WIDE_COST = 20  # of a state that does not fit a machine word
+_BIG_INTEGER_COST = 4
+_LONG = 500  # variables; with fewer, every step's states are worth knowing
 
 
 class Route(NamedTuple):
@@ -34,75 +38,83 @@ class Plan:
     """Components follow one another. Between two there is one state, so their answers combine."""
 
     def __init__(
-        self, normal: Normal, constraints: Sequence[Sourced], variables: list[int], ordered: bool
+        self,
+        normal: Normal,
+        constraints: Sequence[Sourced],
+        variables: list[int],
+        ordered: bool,
+        number: int | None = None,
     ) -> None:
-        """If they are `ordered`, whoever declared the variables knew the best order."""
-        self.ordered = ordered
+        """If they are `ordered`, whoever declared the variables knew the best order.
+
+        With a `number`, it only counts, and just the solutions with that many true.
+        """
+        self.number = number
         self.normal, self.memory = normal, Memory(normal, constraints)
-        self.routes = [self._route(it) for it in order.components(self.memory, variables)]
+        nets = Nets.of(self.memory, len(variables))
+        self.routes = [
+            it if ordered else self._narrowed(it, nets) for it in _declared(nets, variables)
+        ]
         self.order = [variable for route in self.routes for variable in route.variables]
-        self.most_work = MOST_WORK
-        self.states: list[int] = []  # after each step of the last sweep
+        self.most_work, self.stride = MOST_WORK, 4 if len(self.order) > _LONG else 1
+        self.states: dict[int, int] = {}  # by the step that left them, in the last sweep
 
     @cached_property
     def steps(self) -> list[Step]:
-        return list(steps(self.memory, self.order))
+        return list(Stepper(self.memory, self.order))
 
     @property
     def width(self) -> int:
         return self.steps[-1].width if self.steps else 0
 
     @cached_property
-    def gains(self) -> list[sweep.Table]:
+    def gains(self) -> sweep.Gains:
         worth = {variable: a for a, variable in self.normal.objective.terms}
         values = self.normal.values
-        return sweep.gain_tables([[worth.get(v, 0) * it for it in values[v]] for v in self.order])
+        return sweep.Gains([[worth.get(v, 0) * it for it in values[v]] for v in self.order])
 
     def best(self) -> dict[int, int] | None:
         # Each state keeps a way back, so half as many fit.
-        path = sweep.best_path(self.layers(self.most_work // 2), self.gains)
+        path = sweep.best_path(self.layers(self.most_work // 2, self.stride), self.gains)
         return None if path is None else self._values(path)
 
     def count(self, optimal: bool, modulus: int | None) -> int:
-        layers, gains = self.layers(self.most_work), self.gains if optimal else None
+        if self.number is not None:
+            bits = comb(len(self.order), min(self.number, len(self.order) // 2)).bit_length()
+            cost = _BIG_INTEGER_COST * (1 + self.number * bits // 2000)
+            return sweep.count_with(
+                self.layers(self.most_work // cost, self.stride), self.number, bits
+            )
+        gains = self.gains if optimal else None
         if self.normal.kept is None:
-            return sweep.count(layers, gains, modulus)
-        edges = paths.useful_edges(layers, gains)
+            return sweep.count(self.layers(self.most_work, self.stride), gains, modulus)
+        edges = paths.useful_edges(self.layers(self.most_work), gains)
         return 0 if edges is None else paths.count_distinct(edges, self._visible)
 
     def solutions(self, optimal: bool) -> Iterator[dict[int, int]]:
         edges = paths.useful_edges(self.layers(self.most_work), self.gains if optimal else None)
         return map(self._values, () if edges is None else paths.distinct(edges, self._visible))
 
-    def layers(self, most_work: int) -> Iterator[sweep.Layer]:
+    def layers(self, most_work: int, stride: int = 1) -> Iterator[sweep.Layer]:
         cost = _WIDE_COST if self.width > sweep.WORD else 1
         widths = np.concatenate([np.zeros(0, dtype=int), *(it.widths for it in self.routes)])
-        self.states, work = [], 0
-        for place, layer in enumerate(sweep.layers(self.steps)):
-            states = len(layer.states)
-            self.states.append(states)
-            work += states * cost
+        self.states, work, place = {}, 0, -1
+        for layer in sweep.layers(self.steps, stride):
+            place += layer.steps
+            self.states[place] = states = len(layer.states)
+            work += states * cost * layer.steps
             # The steps to come that are no narrower are taken to have no fewer states.
-            ahead = int((widths[place + 1 :] >= widths[place]).sum()) if states > 10_000 else 0
-            spread = max(len(self.steps[min(place + 1, len(widths) - 1)].moves) // 8, 1)
-            if states * cost * spread > MOST_STATES or work + ahead * states * cost > most_work:
-                raise ReachError(self._too_wide(place, states))
+            if states > 100 or work > most_work:
+                ahead = int((widths[place + 1 :] >= widths[place]).sum()) if states > 10_000 else 0
+                spread = max(len(self.steps[min(place + 1, len(widths) - 1)].moves) // 8, 1)
+                if states * cost * spread > MOST_STATES or work + ahead * states * cost > most_work:
+                    raise ReachError(self._too_wide(place, states))
             yield layer
 
-    def open_slots(self) -> Iterator[dict[int, Slot]]:
-        """After each step, what a state holds, by its lowest bit. The same dict is reused."""
-        slots: dict[int, Slot] = {}
-        for step in self.steps:
-            for slot in step.closed:
-                slots.pop(slot.shift, None)
-            slots.update({it.shift: it for it in step.opened if it not in step.closed})
-            yield slots
-
-    def sources(self, slot: Slot) -> list[int]:
-        """The constraints that it serves."""
-        if isinstance(slot.holds, Tracked):
-            return [slot.holds.source]
-        return list(self.memory.clashes[slot.holds].values())
+    def open_slots(self) -> Iterator[list[Slot]]:
+        """After each step, what a state holds."""
+        stepper = Stepper(self.memory, self.order)
+        return (stepper.slots for _ in stepper)
 
     @property
     def _visible(self) -> list[bool]:
@@ -112,10 +124,12 @@ class Plan:
         return {v: self.normal.values[v][place] for v, place in zip(self.order, path, strict=True)}
 
     def _too_wide(self, place: int, states: int) -> str:
-        slots = next(it for index, it in enumerate(self.open_slots()) if index == place)
+        stepper = Stepper(self.memory, self.order)
+        next(islice(stepper, place, None))
         bits, example = Counter[str](), dict[str, int]()
-        for slot in slots.values():
-            source = self.sources(slot)[0]
+        for slot in stepper.slots:
+            held = slot.holds
+            source = held.source if isinstance(held, Tracked) else self.memory.banning(held)
             own = self.normal.system.constraints[source]
             bits[family := own.name or own.kind] += slot.bits
             example.setdefault(family, source)
@@ -128,24 +142,26 @@ class Plan:
             f"{len(self.order):,} put it past its reach; of the bits open there, {listing(causes)}"
         )
 
-    def _route(self, component: order.Component) -> Route:
-        def routed(how: str, local: list[int]) -> Route:
-            return Route(how, [component.variables[it] for it in local], component.widths(local))
+    def _narrowed(self, declared: Route, nets: Nets) -> Route:
+        """Looking for a better order is not worth more time than the sweep would take."""
 
-        routes = [routed("as declared", list(range(component.count)))]
-        # Looking for a better order is not worth more time than the sweep would take.
-        if self.ordered or routes[0].widths.max() <= 3 or len(component.nets) == 1:
-            return routes[0]
-        brief = log2(_ORDERING_COST * component.count)
-        if (
-            component.count > 100
-            and _work(routes[0]) <= 2 * brief
-            and self._sampled_work(500, routes[0]) <= brief
+        def routed(how: str, local: list[int]) -> Route:
+            return Route(how, [declared.variables[it] for it in local], component.widths(local))
+
+        count = len(declared.variables)
+        brief = log2(_ORDERING_COST * count)
+        if declared.widths.max() <= 3 or (
+            count > 100
+            and _work(declared) <= 2 * brief
+            and self._sampled_work(500, declared) <= brief
         ):
-            return routes[0]
+            return declared
+        routes, component = [declared], order.Component(nets.among(np.array(declared.variables)))
+        if len(component.nets) == 1:
+            return declared
         routes += (routed(*it) for it in component.quick_orders())
         if min(it.widths.max() for it in routes) > 13 or (
-            component.count <= 100 and min(routes, key=_work) is not routes[0]
+            count <= 100 and min(routes, key=_work) is not routes[0]
         ):
             routes += (routed(*it) for it in component.spectral_orders())
         least = min(map(_work, routes))
@@ -162,7 +178,7 @@ class Plan:
         share = 1.0
         try:
             for width, layer in zip(
-                route.widths, sweep.layers(steps(self.memory, route.variables)), strict=False
+                route.widths, sweep.layers(Stepper(self.memory, route.variables)), strict=False
             ):
                 if width and len(layer.states):
                     share = log2(len(layer.states)) / width
@@ -171,6 +187,19 @@ class Plan:
         except ReachError:
             return float("inf")
         return _work(route, share)
+
+
+def _declared(nets: Nets, variables: list[int]) -> list[Route]:
+    if not variables:
+        return []
+    roots = nets.components()[variables]
+    ranked = roots.argsort(kind="stable")
+    listed = np.array(variables)[ranked]
+    widths, cuts = nets.widths(listed), (np.diff(roots[ranked]).nonzero()[0] + 1).tolist()
+    return [
+        Route("as declared", listed[start:stop].tolist(), widths[start:stop])
+        for start, stop in pairwise([0, *cuts, len(variables)])
+    ]
 
 
 def _work(route: Route, share: float = 1.0) -> float:

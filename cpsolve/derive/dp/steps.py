@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,16 +10,11 @@ import numpy as np
 from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp.diagrams import Diagram, TooLargeError
-from cpsolve.derive.dp.memory import Atom, Memory, Tracked
+from cpsolve.derive.dp.memory import Memory, Tracked
 
-
-class Move(NamedTuple):
-    """It applies where `state & tested == wanted`, and leads to `state & ~cleared ^ flipped`."""
-
-    tested: int
-    wanted: int
-    cleared: int
-    flipped: int
+# The bits tested, wanted, cleared and flipped. It applies where `state & tested == wanted`, and
+# leads to `state & ~cleared ^ flipped`.
+Move = tuple[int, int, int, int]
 
 
 class Field(NamedTuple):
@@ -29,79 +25,117 @@ class Field(NamedTuple):
     onward: Integers  # by value and node: the next node, or -1
 
 
+_NO_FIELDS: list[Field] = []
+
+
 class Slot(NamedTuple):
     shift: int
     bits: int
-    holds: Atom | Tracked  # a value that may be banned, or an open constraint
+    holds: int | Tracked  # an atom that may be banned, or an open constraint
 
 
 class Step(NamedTuple):
-    variable: int
-    moves: list[Move | None]  # for each of its values; None if that is never allowed
+    moves: list[Move | None]  # for each of its variable's values; None if that is never allowed
     fields: list[Field]
-    opened: list[Slot]
-    closed: list[Slot]
     width: int  # the highest bit in use so far
 
 
-def steps(memory: Memory, order: Sequence[int]) -> Iterator[Step]:
-    when = {variable: place for place, variable in enumerate(order)}
-    touching = defaultdict(list)
-    for index, it in enumerate(memory.tracked):
-        for variable in it.variables:
-            touching[variable].append(index)
-    slots: dict[Atom | int, Slot] = {}
-    layers: dict[int, Diagram] = {}  # of each open constraint, those still to come, last first
-    used = width = 0
+class Stepper:
+    """Hands out bits as bans and constraints open, and takes them back as they close."""
 
-    def claim(key: Atom | int, bits: int, holds: Atom | Tracked) -> Slot:
-        nonlocal used, width
-        free = ~used
+    def __init__(self, memory: Memory, order: Sequence[int]) -> None:
+        self.memory, self.order = memory, order
+        self.when = np.full(len(memory.values), len(order))
+        self.when[order] = np.arange(len(order))
+        self.touching = defaultdict(list)
+        for index, it in enumerate(memory.tracked):
+            for variable in it.variables:
+                self.touching[variable].append(index)
+        self.bans: dict[int, int] = {}  # the bit of each open atom
+        self.open: dict[int, tuple[Slot, Diagram]] = {}  # with the layers to come, last first
+        self.used = 0
+
+    @property
+    def slots(self) -> list[Slot]:
+        """What a state holds after the last step."""
+        bans = [Slot(bit.bit_length() - 1, 1, atom) for atom, bit in self.bans.items()]
+        return sorted([*bans, *(it for it, _ in self.open.values())], key=lambda it: it.shift)
+
+    def __iter__(self) -> Iterator[Step]:
+        first, bans, (later, starts), ever = self.memory.first_atom, self.bans, self._later(), 0
+        for variable in self.order:
+            atoms = range(first[variable], first[variable + 1])
+            own, fields, closed = None, _NO_FIELDS, 0
+            if variable in self.touching:
+                own, fields, closed = self._of_constraints(variable, len(atoms))
+                ever |= self.used
+            tests = [bans.pop(atom, 0) for atom in atoms]
+            closed |= sum(tests)
+            # Only now are they free again, since a constraint that opens reads its bits as 0.
+            used, moves = self.used & ~closed, list[Move | None]()
+            for atom, tested in zip(atoms, tests, strict=True):
+                banned = 0
+                for other in later[starts[atom] : starts[atom + 1]]:
+                    if other not in bans:
+                        bans[other] = ~used & used + 1
+                        used |= used + 1
+                    banned |= bans[other]
+                if own is None:
+                    moves.append((tested, 0, closed | banned, banned))
+                else:
+                    it = own[len(moves)]
+                    moves.append(
+                        it and (it[0] | tested, it[1], it[2] | closed | banned, it[3] | banned)
+                    )
+            self.used, ever = used, ever | used
+            yield Step(moves, fields, ever.bit_length())
+
+    def _later(self) -> tuple[list[int], list[int]]:
+        """The later atoms that each one bans, list after list, and where each list starts."""
+        (one, other), when = self.memory.clashes, self.when[self.memory.variable_of]
+        early = np.where(when[one] < when[other], one, other)
+        ranked = early.argsort(kind="stable")
+        starts = np.searchsorted(early[ranked], np.arange(len(when) + 1))
+        return (one + other - early)[ranked].tolist(), starts.tolist()
+
+    def _of_constraints(
+        self, variable: int, values: int
+    ) -> tuple[list[Move | None], list[Field], int]:
+        """What it does to the constraints that it is in, and the bits of those that it closes."""
+        moves: list[Move | None] = [(0, 0, 0, 0)] * values
+        fields, closed = [], 0
+        for index in self.touching[variable]:
+            (shift, bits, _), layers = self.open.get(index) or self._opened(index)
+            nodes, mask = layers.pop(), (1 << bits) - 1
+            if bits > 1:
+                fields.append(Field(shift, mask, np.array(nodes).T.copy()))
+            effects = [(0, 0, mask, 0)] * values if bits > 1 else _as_moves(tuple(nodes))
+            moves = [
+                a
+                and b
+                and (
+                    a[0] | b[0] << shift,
+                    a[1] | b[1] << shift,
+                    a[2] | b[2] << shift,
+                    a[3] | b[3] << shift,
+                )
+                for a, b in zip(moves, effects, strict=True)
+            ]
+            if not layers:
+                closed |= mask << shift
+                del self.open[index]
+        return moves, fields, closed
+
+    def _opened(self, index: int) -> tuple[Slot, Diagram]:
+        it = self.memory.tracked[index]
+        layers = _diagram(self.memory, it, sorted(it.variables, key=self.when.item))[::-1]
+        bits, free = max((max(map(len, layers)) - 1).bit_length(), 1), ~self.used
         for offset in range(1, bits):
-            free &= ~used >> offset
+            free &= ~self.used >> offset
         shift = (free & -free).bit_length() - 1
-        used, width = used | (1 << bits) - 1 << shift, max(width, shift + bits)
-        slots[key] = Slot(shift, bits, holds)
-        opened.append(slots[key])
-        return slots[key]
-
-    for variable in order:
-        count = len(memory.values[variable])
-        moves = [[0, 0, 0, 0] for _ in range(count)]
-        opened, closed, fields, barred = list[Slot](), list[Slot](), list[Field](), set[int]()
-        for index in touching[variable]:
-            it = memory.tracked[index]
-            if index not in layers:
-                layers[index] = _diagram(
-                    memory, it, sorted(it.variables, key=lambda v: when.get(v, len(when)))
-                )[::-1]
-                claim(index, max((max(map(len, layers[index])) - 1).bit_length(), 1), it)
-            slot, nodes = slots[index], layers[index].pop()
-            if slot.bits > 1:
-                fields.append(Field(slot.shift, (1 << slot.bits) - 1, np.array(nodes).T.copy()))
-            for place, move in enumerate(moves):
-                if slot.bits > 1:
-                    move[2] |= (1 << slot.bits) - 1 << slot.shift
-                elif not _as_masks(move, 1 << slot.shift, [node[place] for node in nodes]):
-                    barred.add(place)
-            if not layers[index]:
-                closed.append(slots.pop(index))
-        for place, move in enumerate(moves):
-            if ban := slots.pop((variable, place), None):
-                closed.append(ban)
-                move[0] |= 1 << ban.shift
-        for slot in closed:  # only now, since a constraint that opens reads its bits as 0
-            used &= ~((1 << slot.bits) - 1 << slot.shift)
-            for move in moves:
-                move[2] |= (1 << slot.bits) - 1 << slot.shift
-        for place, move in enumerate(moves):
-            for atom in memory.clashes.get((variable, place), ()):
-                if when[atom[0]] > when[variable]:
-                    bit = 1 << (slots.get(atom) or claim(atom, 1, atom)).shift
-                    move[2] |= bit
-                    move[3] |= bit
-        made = [None if place in barred else Move(*it) for place, it in enumerate(moves)]
-        yield Step(variable, made, fields, opened, closed, width)
+        self.used |= (1 << bits) - 1 << shift
+        self.open[index] = Slot(shift, bits, it), layers
+        return self.open[index]
 
 
 def _diagram(memory: Memory, it: Tracked, variables: list[int]) -> Diagram:
@@ -113,13 +147,12 @@ def _diagram(memory: Memory, it: Tracked, variables: list[int]) -> Diagram:
         ) from None
 
 
-def _as_masks(move: list[int], bit: int, onward: list[int]) -> bool:
+@lru_cache(maxsize=4096)
+def _as_moves(nodes: tuple[tuple[int, ...], ...]) -> list[Move | None]:
     """One bit needs no table: it is tested, then kept, set, cleared or flipped."""
-    alive = [(node, it) for node, it in enumerate(onward) if it >= 0]
-    if len(alive) < len(onward):
-        move[0] |= bit
-        move[1] |= bit * sum(node for node, _ in alive)
-    if len({it for _, it in alive}) == 1:
-        move[2] |= bit
-    move[3] |= bit * sum(it for _, it in alive[:1])
-    return bool(alive)
+    moves: list[Move | None] = []
+    for onward in zip(*nodes, strict=True):
+        alive = [(node, it) for node, it in enumerate(onward) if it >= 0]
+        tested, cleared = int(len(alive) < len(onward)), int(len({it for _, it in alive}) == 1)
+        moves.append((tested, tested * alive[0][0], cleared, alive[0][1]) if alive else None)
+    return moves

@@ -1,31 +1,32 @@
 """The DP itself. A whole layer of states is stepped at once, and the algebra says what is kept."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from math import comb
+from collections.abc import Iterable, Iterator
+from itertools import islice, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cpsolve.core.types import Integers
+from cpsolve.core.types import Flags, Integers
 from cpsolve.derive.dp.steps import Step
 
 Table = NDArray[Any]  # int64 while that is enough, and then Python's integers
 WORD = 63
-_FEW = 200
+_FEW, _MANY = 500, 2000  # states
+_MOST_KNOWN = 2000  # layers
 
 
 class Layer(NamedTuple):
-    """The states after a step. Edges are sorted by the state that they lead to."""
+    """The states after one step, or a few. Edges are sorted by the state that they lead to."""
 
+    steps: int
     states: Table
-    tags: Integers  # of each edge: its value's place, above the state that it comes from
+    tags: Integers  # of each edge: its values' places, last first, above the state that it leaves
+    sources: Integers
     source_bits: int
+    tag_bits: int
     firsts: Integers  # the first edge into each state
-
-    @property
-    def sources(self) -> Integers:
-        return self.tags & (1 << self.source_bits) - 1
+    is_first: Flags
 
     @property
     def moves(self) -> Integers:
@@ -33,100 +34,151 @@ class Layer(NamedTuple):
 
     @property
     def targets(self) -> Integers:
-        return np.repeat(np.arange(len(self.firsts)), np.diff(self.firsts, append=len(self.tags)))
+        targets: Integers = self.is_first.cumsum() - 1
+        return targets
+
+    def joined(self, join: np.ufunc, edges: Table) -> Table:
+        """For each state, the join of the edges into it."""
+        if len(edges) < _MANY or edges.dtype == object:
+            return join.reduceat(edges, self.firsts)
+        # Most states have one edge, and `reduceat` would pay for each as for a long run.
+        joined, others = edges[self.firsts], (~self.is_first).nonzero()[0]
+        join.at(joined, others - np.arange(1, len(others) + 1), edges[others])
+        return joined
 
 
-def layers(steps: Iterable[Step]) -> Iterator[Layer]:
-    """They end early, with an empty layer, if nothing is valid."""
+def layers(steps: Iterable[Step], stride: int = 1) -> Iterator[Layer]:
+    """They end early, with an empty layer, if nothing is valid.
+
+    A small layer costs what NumPy's calls cost. So with a `stride`, that many booleans are taken
+    before equal states are merged.
+    """
     states: Table = np.zeros(1, dtype=np.int64)
     known: dict[Any, Layer] = {}  # on a long, narrow board the same few layers come round again
-    for step in steps:
-        if len(states) <= _FEW and not step.fields and step.width <= WORD and len(known) < 20_000:
-            key = (states.tobytes(), *step.moves)
-            layer = known.get(key) or known.setdefault(key, _advance(states, step))
-        else:
-            layer = _advance(
-                states.astype(object, copy=False) if step.width > WORD else states, step
-            )
-        yield layer
-        if not len(states := layer.states):
-            return
+    pending = iter(steps)
+    while run := list(islice(pending, stride)):
+        narrow = run[-1].width + _FEW.bit_length() + stride <= WORD
+        plain = narrow and len(states) <= _FEW and not any(it.fields for it in run)
+        together = plain and all(len(it.moves) == 2 for it in run)
+        for taken in [run] if together else [[it] for it in run]:
+            if plain and len(states) <= _FEW and len(known) < _MOST_KNOWN:
+                key = (states.tobytes(), *[tuple(it.moves) for it in taken])
+                layer = known.get(key) or known.setdefault(key, _advance(states, taken))
+            else:
+                layer = _advance(states, taken)
+            yield layer
+            if not len(states := layer.states):
+                return
 
 
-def _advance(states: Table, step: Step) -> Layer:
-    source_bits = (len(states) - 1).bit_length()
-    tag_bits = source_bits + (len(step.moves) - 1).bit_length()
-    packed = step.width + tag_bits <= WORD  # then one sort of plain numbers does it all
-    reached, tags = [states[:0]], [np.zeros(0, dtype=np.int64)]
-    for place, move in enumerate(step.moves):
-        if move is None:
-            continue
-        at = np.flatnonzero(states & move.tested == move.wanted) if move.tested else None
-        old = states if at is None else states[at]
-        new = old & ~move.cleared ^ move.flipped
-        at = np.arange(len(states)) if at is None else at
-        for shift, mask, onward in step.fields:
-            nodes = onward[place][(old >> shift & mask).astype(np.int64, copy=False)]
-            if len(nodes) and nodes.min() < 0:
-                alive = np.flatnonzero(nodes >= 0)
-                old, new, at, nodes = old[alive], new[alive], at[alive], nodes[alive]
-            new |= nodes.astype(new.dtype, copy=False) << shift
-        at |= place << source_bits
-        if packed:
-            new <<= tag_bits
-            new |= at
-        reached.append(new)
-        tags.append(at)
-    keys = np.concatenate(reached)
-    if packed:
+def _advance(states: Table, steps: list[Step]) -> Layer:
+    source_bits, width = (len(states) - 1).bit_length(), steps[-1].width
+    tag_bits = source_bits + (len(steps[0].moves) - 1).bit_length() * len(steps)
+    if width + tag_bits <= WORD:  # each state carries its tag, so one plain sort does it all
+        keys = states << tag_bits | np.arange(len(states))
+        for bit, step in enumerate(steps, source_bits):
+            keys = np.concatenate([it for it, _ in _moved(keys, step, tag_bits, bit)])
         keys.sort()
-        sorted_tags = keys & (1 << tag_bits) - 1
+        tags = keys & (1 << tag_bits) - 1
         keys >>= tag_bits
     else:
+        keys = states.astype(object, copy=False) if width > WORD else states
+        moved = list(_moved(keys, steps[0], 0, None))
+        keys = np.concatenate([it for it, _ in moved])
+        every = np.arange(len(states))
+        tags = np.concatenate(
+            [every[at] | place << source_bits for place, (_, at) in enumerate(moved)]
+        )
         order = keys.argsort()
-        keys, sorted_tags = keys[order], np.concatenate(tags)[order]
-    is_first = np.ones(len(keys), dtype=bool)
+        keys, tags = keys[order], tags[order]
+    is_first = np.empty(len(keys), dtype=bool)
+    is_first[:1] = True
     np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
-    firsts = np.flatnonzero(is_first)
-    return Layer(keys[firsts], sorted_tags, source_bits, firsts)
+    firsts, sources = is_first.nonzero()[0], tags & (1 << source_bits) - 1
+    return Layer(len(steps), keys[firsts], tags, sources, source_bits, tag_bits, firsts, is_first)
 
 
-def gain_tables(gains: Sequence[Sequence[int]]) -> list[Table]:
-    """What each value of each variable earns, in a type with room for a total and a tag."""
-    roomy = sum(max(map(abs, it)) for it in gains) < 1 << WORD - 33
-    return [np.array(it, dtype=np.int64 if roomy else object) for it in gains]
+def _moved(keys: Table, step: Step, low: int, bit: int | None) -> Iterator[tuple[Table, Any]]:
+    """For each value, where it leads and from which of the keys.
+
+    The states lie above `low` bits. A value's place is written at `bit`, if that is given.
+    """
+    for place, move in enumerate(step.moves):
+        tested, wanted, cleared, flipped = move or (0, 0, 0, 0)
+        at: Any = slice(None if move else 0)
+        if tested:
+            at = (keys & tested << low == wanted << low).nonzero()[0]
+        old = keys[at]
+        new = old & ~(cleared << low)
+        if flipped := flipped << low | (0 if bit is None else place << bit):
+            new ^= flipped
+        for shift, mask, onward in step.fields:
+            nodes = onward[place][(old >> shift + low & mask).astype(np.int64, copy=False)]
+            if len(nodes) and nodes.min() < 0:
+                alive = (nodes >= 0).nonzero()[0]
+                old, new, nodes = old[alive], new[alive], nodes[alive]
+                at = alive if isinstance(at, slice) else at[alive]
+            new |= nodes.astype(new.dtype, copy=False) << shift + low
+        yield new, at
 
 
-def best_of(layer: Layer, values: Table, gains: Table) -> tuple[Table, Table]:
+class Gains:
+    """What each value of each variable earns."""
+
+    def __init__(self, earned: list[list[int]]) -> None:
+        self.earned = earned
+        self.bits = sum([max(abs(it[0]), abs(it[-1])) for it in earned]).bit_length()  # of a total
+        self.kind = np.int64 if self.bits <= WORD else object
+
+    def along(self, sweep: Iterable[Layer]) -> Iterator[tuple[Layer, Table]]:
+        """Each layer with what each of its edges earns."""
+        pending = iter(self.earned)
+        for layer in sweep:
+            table = next(pending)
+            for later in islice(pending, layer.steps - 1):
+                table = [so_far + it for it in later for so_far in table]
+            yield layer, np.array(table, dtype=self.kind)[layer.moves]
+
+
+def earning(sweep: Iterable[Layer], gains: Gains | None) -> Iterator[tuple[Layer, Table | None]]:
+    return gains.along(sweep) if gains else zip(sweep, repeat(None))
+
+
+def best_of(layer: Layer, values: Table, earned: Table) -> tuple[Table, Table]:
     """The value of each edge, and the best into each state."""
-    edges = values[layer.sources] + gains[layer.moves]
-    return edges, np.maximum.reduceat(edges, layer.firsts)
+    edges = values[layer.sources] + earned
+    return edges, layer.joined(np.maximum, edges)
 
 
-def best_path(sweep: Iterable[Layer], gains: Sequence[Table]) -> list[int] | None:
+def best_path(sweep: Iterable[Layer], gains: Gains) -> list[int] | None:
     """The place of each variable's value in a best solution."""
     values, back = np.zeros(1, dtype=np.int64), []
-    for layer, gain in zip(sweep, gains, strict=False):
+    for layer, edges in gains.along(sweep):
         if not len(layer.states):
             return None
-        edges = values[layer.sources] + gain[layer.moves]
-        edges <<= 32  # the winner carries its tag along
-        edges |= layer.tags
-        values = np.maximum.reduceat(edges, layer.firsts)
-        back.append(((values & 0xFFFFFFFF).astype(np.uint32), layer.source_bits))
-        values >>= 32
+        edges += values[layer.sources]
+        if gains.bits + layer.tag_bits < WORD:  # the winner can carry its tag along
+            edges <<= layer.tag_bits
+            edges |= layer.tags
+            values = layer.joined(np.maximum, edges)
+            winners = values & (1 << layer.tag_bits) - 1
+            values >>= layer.tag_bits
+        else:
+            values = layer.joined(np.maximum, edges)
+            winners = layer.joined(np.maximum, layer.tags * (edges == values[layer.targets]))
+        back.append((winners.astype(np.uint32), layer.source_bits, layer.steps))
     path, state = [], 0
-    for tags, source_bits in reversed(back):
-        move, state = divmod(int(tags[state]), 1 << source_bits)
-        path.append(move)
+    for tags, source_bits, steps in reversed(back):
+        move, state = divmod(tags.item(state), 1 << source_bits)
+        path += [move >> it & 1 for it in reversed(range(steps))] if steps > 1 else [move]
     return path[::-1]
 
 
-def count(sweep: Iterable[Layer], gains: Sequence[Table] | None, modulus: int | None) -> int:
+def count(sweep: Iterable[Layer], gains: Gains | None, modulus: int | None) -> int:
     """The number of solutions, or with `gains` of the best ones."""
     values, ways = np.zeros(1, dtype=np.int64), np.ones(1, dtype=np.int64)
     most = 1  # no entry of `ways` is larger
-    for place, layer in enumerate(sweep):
+    for place, (layer, earned) in enumerate(earning(sweep, gains)):
         if not len(layer.states):
             return 0
         merging = len(layer.tags) - len(layer.states) + 1  # the most edges into one state
@@ -135,10 +187,10 @@ def count(sweep: Iterable[Layer], gains: Sequence[Table] | None, modulus: int | 
             if (most := int(ways.max())) * merging >> WORD:
                 ways = ways.astype(object)
         edges = ways[layer.sources]
-        if gains is not None:
-            worth, values = best_of(layer, values, gains[place])
+        if earned is not None:
+            worth, values = best_of(layer, values, earned)
             edges[worth != values[layer.targets]] = 0
-        ways = np.add.reduceat(edges, layer.firsts)
+        ways = layer.joined(np.add, edges)
         if ways.dtype != object:
             most *= merging
         elif modulus and place % 64 == 0:
@@ -146,14 +198,14 @@ def count(sweep: Iterable[Layer], gains: Sequence[Table] | None, modulus: int | 
     return int(ways[0])
 
 
-def count_with(sweep: Iterable[Layer], true: int, booleans: int) -> int:
-    """The solutions with this many true. An entry holds the count for each number side by side."""
-    bits = comb(booleans, min(true, booleans // 2)).bit_length()
-    ways, kept = np.ones(1, dtype=object), (1 << bits * (true + 1)) - 1
+def count_with(sweep: Iterable[Layer], true: int, bits: int) -> int:
+    """The solutions with this many true. An entry has `bits` for each number still wanted."""
+    ways = np.array([1 << bits * true], dtype=object)
     for layer in sweep:
         if not len(layer.states):
             return 0
-        edges, taken = ways[layer.sources], layer.moves == 1
-        edges[taken] = edges[taken] << bits & kept
-        ways = np.add.reduceat(edges, layer.firsts)
-    return int(ways[0]) >> bits * true
+        edges, taken = ways[layer.sources], np.bitwise_count(layer.moves)
+        some = taken.nonzero()[0]
+        edges[some] >>= taken[some] * np.int64(bits)
+        ways = layer.joined(np.add, edges)
+    return int(ways[0]) & (1 << bits) - 1

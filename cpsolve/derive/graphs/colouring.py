@@ -15,9 +15,21 @@ def two_colours(
     for guess in guesses:
         if (guess[one] ^ guess[other] == differ).all():
             return guess
+    _, colour, clashing = _forest(count, one, other, differ)
+    return colour if clashing is None else _odd_cycle(clashing, count, one, other, differ)
+
+
+def roots(count: int, one: Integers, other: Integers) -> Integers:
+    """For each vertex, the least one of its component."""
+    return _forest(count, one, other, np.zeros(len(one), dtype=bool))[0]
+
+
+def _forest(
+    count: int, low: Integers, high: Integers, apart: Flags
+) -> tuple[Integers, Flags, int | None]:
+    """Each vertex's root and colour. It stops at the first root whose tree cannot be coloured."""
     # Each round hangs every tree's root from its least neighbour, so trees merge by the million.
     root, colour = np.arange(count), np.zeros(count, dtype=bool)
-    low, high, apart = one, other, differ
     while len(low):
         low, high = np.minimum(low, high), np.maximum(low, high)
         link = 2 * root + colour
@@ -27,10 +39,10 @@ def two_colours(
             root, colour = root[root], colour ^ colour[root]
         low, high, apart = root[low], root[high], apart ^ colour[low] ^ colour[high]
         if (clashing := (low == high) & apart).any():
-            return _odd_cycle(int(low[clashing].min()), count, one, other, differ)
+            return root, colour, int(low[clashing].min())
         between = low != high
         low, high, apart = low[between], high[between], apart[between]
-    return colour
+    return root, colour, None
 
 
 def _odd_cycle(start: int, count: int, one: Integers, other: Integers, differ: Flags) -> list[int]:

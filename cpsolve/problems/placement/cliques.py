@@ -7,9 +7,10 @@ from typing import Any
 
 from cpsolve.core.system import Sum
 from cpsolve.core.types import Cell, Certificate
-from cpsolve.derive.plain import Plain, packing
-from cpsolve.grid.cells import Board, cells, name
-from cpsolve.problems.placement.rules import Offset, Piece, forward, lines
+from cpsolve.derive.plain import Plain
+from cpsolve.grid.cells import Board, Offset, cells
+from cpsolve.problems.packing import packing
+from cpsolve.problems.placement.rules import Piece, forward, lines
 
 REASONS = {
     "piece": "true where a piece stands on that free cell",
@@ -77,9 +78,5 @@ def of_model(model: Plain, certificate: Certificate) -> Certificate:
 
 
 def plain_model(piece: Piece, board: Board) -> Plain:
-    """The model of `cpsat`, with no CP-SAT. Cells are declared along the board's longer side."""
-    free = cells(board >= 0)
-    if not piece.rays and board.shape[1] > board.shape[0]:
-        free.sort(key=lambda it: it[::-1])
-    choices: Any = {it: (name("piece", it), int(board[it])) for it in free}
-    return packing(choices, covering(piece, board), REASONS)
+    in_line = (group for _, group in covering(Piece(rays=piece.rays), board)) if piece.rays else ()
+    return packing("piece", board >= 0, board, piece.steps, in_line, REASONS["solution"])

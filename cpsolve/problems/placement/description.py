@@ -9,10 +9,11 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.question import Question
 from cpsolve.core.testing import Judge
 from cpsolve.core.text import decode, normalise
+from cpsolve.grid.cells import Offset
 from cpsolve.grid.format import CellList, Format
 from cpsolve.problems.placement.boards import Alphabet
 from cpsolve.problems.placement.formats import FORMAT, MOST_CELLS, MOST_WEIGHT
-from cpsolve.problems.placement.rules import HOLE, WALL, Offset, Piece, forward
+from cpsolve.problems.placement.rules import HOLE, WALL, Piece, forward
 from cpsolve.problems.placement.tables import Table
 
 _MOST_OFFSETS, _FURTHEST = 200, 1000

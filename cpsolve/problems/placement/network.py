@@ -15,8 +15,8 @@ from cpsolve.derive.graphs import legend, structure
 from cpsolve.derive.graphs.rows import Rows
 from cpsolve.derive.graphs.solve import Solved, solve
 from cpsolve.engines.arrays import Library
-from cpsolve.grid.cells import Board, name
-from cpsolve.problems.placement.rules import Piece, lines, pairs
+from cpsolve.grid.cells import Board, name, pairs
+from cpsolve.problems.placement.rules import Piece, lines
 
 
 def found_model(piece: Piece, library: Library, board: Board) -> Reformulation:

@@ -12,13 +12,11 @@ import numpy as np
 
 from cpsolve.core.certificates import part, price
 from cpsolve.core.errors import RuleError
-from cpsolve.core.types import Cell, Certificate, Flags, Integers
-from cpsolve.grid.cells import Board, Solution
+from cpsolve.core.types import Cell, Certificate, Integers
+from cpsolve.grid.cells import Board, Offset, Solution, pairs
 from cpsolve.problems.pieces import forbid
 
 HOLE, WALL = -1, -2
-
-Offset = tuple[int, int]
 
 
 class Piece(NamedTuple):
@@ -34,16 +32,6 @@ def forward(offsets: Iterable[Offset]) -> tuple[Offset, ...]:
 
 def count_free(board: Board) -> int:
     return int(np.count_nonzero(board >= 0))
-
-
-def pairs(flags: Flags, offset: Offset) -> tuple[Integers, Integers]:
-    """The true cells that are `offset` apart, each as row·columns + column."""
-    (rows, columns), (down, right) = flags.shape, offset
-    row, column = np.nonzero(flags)
-    inside = (row + down < rows) & (column + right >= 0) & (column + right < columns)
-    first = row[inside] * columns + column[inside]
-    first = first[flags.ravel()[first + down * columns + right]]
-    return first, first + down * columns + right
 
 
 def lines(board: Board, ray: Offset) -> Integers:

@@ -49,7 +49,7 @@ def _plain() -> Make:
 
 def _counter(question: Question) -> Method:
     source = Source("cpsat", "independent set", _plain, _beyond_model)
-    return derived("bitmask", source, _RULES, question, prove=False)
+    return derived("bitmask", source, _RULES, question, prove=False, ordered=True)
 
 
 def _beyond_model(board: Board) -> str | None:

@@ -1,0 +1,41 @@
+"""Pieces that must not conflict, as a model for the derived DP. It needs no CP-SAT."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from cpsolve.core.system import BOOLEAN, Constraint, Sum, System, single
+from cpsolve.core.types import Cell, Flags, Integers
+from cpsolve.derive.plain import Plain
+from cpsolve.grid.cells import Offset, cells, name, pairs
+
+
+def packing(
+    family: str,
+    free: Flags,
+    weights: Integers,
+    steps: Sequence[Offset],
+    lines: Iterable[list[Cell]],
+    way_back: str,
+) -> Plain:
+    """A boolean for each free cell: no two that are a step apart, and at most one in each line.
+
+    They are declared by rows or by columns, whichever keeps a step's two ends nearer.
+    """
+    rows, columns = free.shape
+    by_rows = max((down * columns + abs(right) for down, right in steps), default=0)
+    by_columns = max((abs(right) * rows + down for down, right in steps), default=0)
+    lines = list(lines)
+    turned = by_columns < by_rows and not lines
+    places = [it[::-1] for it in cells(free.T)] if turned else cells(free)
+    variable = (free.T.cumsum().reshape(columns, rows).T if turned else free.cumsum()).ravel() - 1
+    flags = {cell: single(index) for index, cell in enumerate(places)}
+
+    limits = [Constraint("at_most_one", [flags[it] for it in line], name="line") for line in lines]
+    if steps:
+        apart = variable[np.hstack([pairs(free, it) for it in steps]).T]
+        limits.append(Constraint("conflicts", list(flags.values()), apart, name="a step apart"))
+    worth = (weights.T[free.T] if turned else weights[free]).tolist()
+    goal = Sum(tuple([(weight, index) for index, weight in enumerate(worth) if weight]))
+    system = System([name(family, it) for it in places], [BOOLEAN] * len(places), limits, goal)
+    return Plain(system, flags, {"solution": way_back})
