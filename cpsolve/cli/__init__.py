@@ -1,9 +1,13 @@
 """The command line: options in, exit code out."""
 
+import gc
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import NoReturn
+
+from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS
 
 
 def main() -> NoReturn:
@@ -14,9 +18,7 @@ def main() -> NoReturn:
         if signal.getsignal(ending) == signal.SIG_DFL:  # unwind, so that clean-up runs
             signal.signal(ending, lambda number, frame: sys.exit(128 + number))
     try:
-        from cpsolve.cli.commands import run  # in here, so that Ctrl-C is quiet while it loads
-
-        code = run(sys.argv[1:])
+        code = _loaded()(sys.argv[1:])  # in here, so that Ctrl-C is quiet while it loads
     except KeyboardInterrupt:
         code = 128 + signal.SIGINT
     except BrokenPipeError:
@@ -25,4 +27,19 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except OSError:  # or Python would complain of the unwritten output on its way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # Python need not search every module for garbage just to leave
     sys.exit(code)
+
+
+def _loaded() -> Callable[[list[str]], int]:
+    """The commands. NumPy starts with one thread, but a user's program is not told so."""
+    added = ONE_THREAD.keys() - os.environ.keys()
+    os.environ.update({it: ONE_THREAD[it] for it in added})
+    gc.set_threshold(RARE_COLLECTIONS)
+    import numpy  # noqa: F401
+
+    for name in added:
+        del os.environ[name]
+    from cpsolve.cli.commands import run
+
+    return run

@@ -1,14 +1,13 @@
 """A user's Python, run so that whatever goes wrong is told once, with their own line."""
 
-import hashlib
 import importlib
 import linecache
+import os
 import pickle
 import sys
 import sysconfig
 import threading
 import traceback
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import lru_cache
@@ -48,7 +47,7 @@ class Script(NamedTuple):
             text = decode_source(data)  # by its coding line, if it has one
         except (SyntaxError, UnicodeDecodeError):
             text = decode(data).replace("\r\n", "\n")
-        return cls(str(path), str(Path(path).absolute()), text, uuid.uuid4().hex)
+        return cls(str(path), str(Path(path).absolute()), text, os.urandom(16).hex())
 
     def load(self) -> tuple[Any, "Guard"]:
         return _imported(self)
@@ -83,13 +82,15 @@ class Pickled(NamedTuple):
         finally:
             if by_value:
                 cloudpickle.unregister_pickle_by_value(module)
-        return cls(path or name, path, data, tuple(sys.path), uuid.uuid4().hex)
+        return cls(path or name, path, data, tuple(sys.path), os.urandom(16).hex())
 
     def load(self) -> tuple[Any, "Guard"]:
         return _unpickled(self)
 
 
 def digest(data: bytes) -> str:
+    import hashlib  # late: every worker loads this module, and few have a user's code
+
     return hashlib.sha256(data).hexdigest()[:16]
 
 

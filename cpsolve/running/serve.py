@@ -1,6 +1,5 @@
 """The worker process: it takes tasks from its parent, one after another."""
 
-import gc
 import pickle
 import re
 import resource
@@ -80,6 +79,5 @@ def _status(field: str) -> int | None:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # a model is millions of small objects, and hardly any garbage
     isolate()
     serve(int(sys.argv[1]))

@@ -16,12 +16,13 @@ from multiprocessing import Pipe
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import ModelError, ReachError
+from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS
 from cpsolve.running import serve
 from cpsolve.running.child import TICK, Child, describe_exit
 from cpsolve.running.limits import Limits, StoppedError
 from cpsolve.running.threads import raise_if_cancelled
 
-_MAIN = "from cpsolve.running.serve import main; main()"
+_MAIN = f"import gc; gc.set_threshold({RARE_COLLECTIONS}); import {serve.__name__} as s; s.main()"
 _UNTIMED_SECONDS = 120  # for imports and checks, in a run that has a time limit
 # A worker that holds more than this from earlier tasks is replaced, or the next would pay for it.
 _LEFT_OVER, _LEFT_OVER_IF_MEASURED = 40 << 20, 10 << 20
@@ -48,7 +49,7 @@ class Worker:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                env=ONE_THREAD | os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             )
 
     def call(self, task: Task, limits: Limits, by_user: bool = False) -> Reply:

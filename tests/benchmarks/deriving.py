@@ -11,6 +11,7 @@ from statistics import geometric_mean
 import numpy as np
 
 from cpsolve.core.question import Question
+from cpsolve.core.startup import RARE_COLLECTIONS
 from cpsolve.derive.by_bitmask import by_bitmask
 from cpsolve.derive.dp import diagrams
 from cpsolve.derive.model import Model
@@ -92,5 +93,5 @@ def scale():
 
 
 if __name__ == "__main__":
-    gc.set_threshold(100_000)  # as in a worker
+    gc.set_threshold(RARE_COLLECTIONS)  # as in a worker
     main([scale, seating, others, ganak])

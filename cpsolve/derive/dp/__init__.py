@@ -21,6 +21,7 @@ _SURELY_NARROW = 16  # bits
 _FEW_TRUE = 4  # so few that a tally in the state leaves most masks unreached
 _LONGEST_TALLY = 200_000  # variables times the number that are true
 _TRIFLING_SEARCH = 200  # placements for each variable
+_TRIFLING_IF_PRUNED = 200_000  # more placements: for an optimum, a bound spares most of them
 
 
 class Dp:
@@ -97,7 +98,8 @@ class Dp:
         search = Search.of(self.plan, optimal) if wide else None
         if search and search.work > min(MOST_PLACEMENTS, self.most_work):
             search = None
-        if search is None or search.work > _TRIFLING_SEARCH * len(self.plan.order):
+        trifling = _TRIFLING_SEARCH * len(self.plan.order) + _TRIFLING_IF_PRUNED * (answer is _best)
+        if search is None or search.work > trifling:
             if wide and self.plan.number is not None and self.plan.number <= _FEW_TRUE:
                 self.plan = self._whole_plan()
             self.plan.most_work = self.most_work
