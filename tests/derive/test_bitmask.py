@@ -1,15 +1,17 @@
 """The derived DP, against enumeration, published counts and the hand-written methods."""
 
 import random
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise, permutations, product
 
+import numpy as np
 import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.core.system import single, total
-from cpsolve.derive.dp import Dp
+from cpsolve.core.system import BOOLEAN, Constraint, Sum, System, single, total
+from cpsolve.derive import evaluate
+from cpsolve.derive.dp import Dp, plan
 from cpsolve.engines import proto
 from tests import grids, models
 
@@ -18,8 +20,15 @@ def dp_of(m):
     return Dp(proto.read(m), None, scored=True)
 
 
+@pytest.fixture(params=["every step", "every fourth step"])
+def merging(request, monkeypatch):
+    """How often equal states merge: small models are made to sweep as long ones do."""
+    if request.param == "every fourth step":
+        monkeypatch.setattr(plan, "_LONG", 0)
+
+
 @pytest.mark.parametrize("kind", [*dict.fromkeys(models.EVERY), "mixed"])
-def test_optimum_counts_and_solutions_agree_with_enumeration(kind):
+def test_optimum_counts_and_solutions_agree_with_enumeration(kind, merging):
     for seed in range(200 if kind == "mixed" else 12):
         m = models.random_model(seed, models.EVERY if kind == "mixed" else [kind])
         system, right, best = proto.read(m), models.solutions(m), models.optimum(m)
@@ -35,6 +44,30 @@ def test_optimum_counts_and_solutions_agree_with_enumeration(kind):
                 assert dp.count(optimal) == len(wanted), seed
                 assert sorted(tuple(o.value(it) for o in outputs) for it in listed) == wanted, seed
                 assert set(listed) <= set(kept)
+
+
+@pytest.mark.parametrize("scale", [1, 10**17, 10**30])
+def test_conflicts_in_bulk_agree_with_enumeration(scale, merging):
+    for seed in range(40):
+        rng = random.Random(seed)
+        flags = list(map(single, range(rng.randint(2, 10))))
+        domains = rng.choices([BOOLEAN, ((0, 0),), ((1, 1),)], [12, 1, 1], k=len(flags))
+        pairs = [it for it in combinations(range(len(flags)), 2) if rng.random() < 0.3] or [(0, 1)]
+        goal = Sum(tuple((rng.choice([-1, 1, 2]) * scale + 1, it) for it in range(len(flags))))
+        apart = Constraint("conflicts", flags, np.array(pairs))
+        system = System([""] * len(flags), domains, [apart], goal)
+        every = list(product(*(range(low, high + 1) for ((low, high),) in domains)))
+        valid = [it for it in every if not any(it[a] and it[b] for a, b in pairs)]
+        assert [it for it in every if evaluate.holds(apart, it)] == valid
+        worth = list(map(goal.value, valid))
+
+        found = Dp(system, None, scored=True).best()
+        assert (found and worth[valid.index(tuple(found))]) == max(worth, default=None), seed
+        assert Dp(system, flags, True).count(True) == worth.count(max(worth, default=None)), seed
+        assert Dp(system, flags, False).count(False) == len(valid), seed
+        exactly = Constraint("linear", [total(flags)], ((seed % 4,) * 2,))
+        system = System([""] * len(flags), domains, [apart, exactly], goal)
+        assert Dp(system, flags, False).count(False) == list(map(sum, valid)).count(seed % 4), seed
 
 
 @pytest.mark.parametrize(("kind", "side"), grids.COUNTS)
@@ -132,3 +165,14 @@ def test_explain_says_what_was_found():
         "The way to the optimum",
     ):
         assert said in text
+
+
+def test_explain_gives_the_states_of_each_step_of_a_long_sweep():
+    short, long = (str(cpsolve.explain("kings", ["." * 8] * it, "bitmask")) for it in (8, 80))
+    for line in ("1. piece_r0c0: 2 states", "2. piece_r0c1: 3 states", "3. piece_r0c2: 5 states"):
+        assert line in short
+        assert line in long
+
+
+def test_a_search_has_a_bit_for_each_variable():
+    assert cpsolve.solve("queens", ["." * 8] * 8, "bitmask").to_json()["size"] == {"bits": 64}

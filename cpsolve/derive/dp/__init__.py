@@ -46,14 +46,12 @@ class Dp:
         self.plan = Plan(normal, rest if number is None else rest[:-1], free, ordered, number)
         self.most_work = most_work
         self.search: Search | None = None  # if that took the sweep's place
-
-    @property
-    def size(self) -> dict[str, int]:
-        return {"bits": max([self.plan.width, *(len(it.cities) - 1 for it in self.circuits)])}
+        self.size = {"bits": self._bits(self.plan.width)}  # kept up to date, for whoever holds it
 
     @property
     def statistics(self) -> dict[str, int]:
-        return {"states": sum(self.plan.states.values()) + sum(it.states for it in self.circuits)}
+        states = sum(self.plan.states.values()) + sum(it.states for it in self.circuits)
+        return {} if self.search else {"states": states}
 
     def best(self) -> Values | None:
         if self.normal.impossible:
@@ -92,6 +90,9 @@ class Dp:
         possible = not self.normal.impossible and all(it.best() is not None for it in self.circuits)
         return completions({}, 0) if possible else iter(())
 
+    def _bits(self, beside_circuits: int) -> int:
+        return max([beside_circuits, *(len(it.cities) - 1 for it in self.circuits)])
+
     def _swept(self, answer: Callable[[Plan | Search], Value], optimal: bool) -> Value:
         """By the sweep, unless that turns out to be more work than backtracking would be."""
         wide = self.plan.width > _SURELY_NARROW
@@ -111,7 +112,7 @@ class Dp:
             except ReachError:
                 if search is None:
                     raise
-        self.search = search
+        self.search, self.size["bits"] = search, self._bits(len(search.variables))
         return answer(search)
 
 

@@ -79,6 +79,7 @@ class _Words:
     def __init__(self, dp: Dp, model: Plain) -> None:
         self.dp, self.plan, self.normal, self.links = dp, dp.plan, dp.normal, legend.Links(model)
         self.model = model
+        self.singly = enumerate(sweep.layers(self.plan.steps))  # run only as far as it is shown
 
     def widest(self) -> list[Slot]:
         return max(
@@ -101,6 +102,8 @@ class _Words:
 
     def taken(self, place: int) -> Part:
         variable, states = self.plan.order[place], self.plan.states.get(place)
+        if states is None and place < max(self.plan.states, default=0):  # a long sweep strode past
+            states = next((len(it.states) for at, it in self.singly if at == place), None)
         text = f"{place + 1}. {self.normal.name(variable)}"
         text += "" if states is None else f": {plural(states, 'state')}"
         return Part("step", text, self.links.of_variable(variable))

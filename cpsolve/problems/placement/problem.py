@@ -40,7 +40,7 @@ def problem(described: Description, definition: str) -> Problem:
     cpsat, mip = own_methods(
         [model], own_rules, cliques.of_model, beyond=partial(_beyond_mip, piece)
     )
-    plain = Source("cpsat", "one per clique", partial(_plain, piece), partial(_beyond_masks, piece))
+    plain = Source("cpsat", "the attacks", partial(_plain, piece), partial(_beyond_masks, piece))
     by_masks = partial(methods.derived, "bitmask", plain, own_rules, prove=False, ordered=True)
     networkx = Method(
         "networkx", "matching or cut", partial(_networkx, piece), model.beyond, "graph"

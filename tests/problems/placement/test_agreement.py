@@ -3,6 +3,7 @@
 import json
 import random
 from itertools import combinations, product
+from math import comb
 
 import numpy as np
 import pytest
@@ -232,3 +233,17 @@ def test_a_long_search_is_answered_and_a_list_too_long_is_refused():
     assert cpsolve.count({"rays": [[1, 0]]}, ["." * 1000], pieces=1000) == 1
     with pytest.raises(NoVerdictError, match="its reach"):
         cpsolve.count({"rays": [[0, 1]]}, [".."] * 32, "cpsat", maximum=True, time_limit=20)
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_many_pieces_are_counted_on_a_long_board(turned):
+    """Kings stand in columns that are not adjacent, each in either of the two rows."""
+    board, pieces = np.ones((2, 20_000), dtype=bool), 100
+    counted = cpsolve.count("kings", board.T if turned else board, pieces=pieces)
+    assert counted == 2**pieces * comb(20_000 - pieces + 1, pieces)
+
+
+def test_the_largest_weights_stay_exact_on_a_long_board():
+    board = np.random.default_rng(1).integers(10**12 - 9, 10**12, (300, 6), endpoint=True)
+    by_masks, by_flow = (cpsolve.solve(GRID, board, it) for it in ("bitmask", "flow"))
+    assert (by_masks.value, by_flow.status) == (by_flow.value, "certified")
