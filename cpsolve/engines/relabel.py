@@ -10,7 +10,9 @@ import numpy as np
 from cpsolve.core.types import Flags, Integers
 
 _FAR = 1 << 27
-_MOST_LEVELS = 60_000  # each costs some microseconds however small, so long thin paths are slow
+_RANKS = np.arange(8, dtype=np.int32)[:, None]  # of the offsets, in a key's lowest three bits
+_MOST_LEVELS = 100_000  # each costs some microseconds however small, so long thin paths are slow
+_ROUND_COST = 100  # of NumPy's calls, in pushes
 
 
 def matching(left: Flags, right: Flags, offsets: Integers) -> tuple[Integers, Flags] | None:
@@ -33,19 +35,22 @@ def matching(left: Flags, right: Flags, offsets: Integers) -> tuple[Integers, Fl
         frontier, depth, seen = rights[mate[rights] < 0], 0, 0
         while len(frontier):
             label[frontier], depth, seen = depth, depth + 1, seen + len(frontier)
-            if levels + depth > _MOST_LEVELS or depth > _MOST_LEVELS // 10:
+            if levels + depth > _MOST_LEVELS or depth > _MOST_LEVELS // 4:
                 return None
             near = (frontier + column).ravel()
-            near = near[unseen[near]]
+            near = near.compress(unseen.take(near))  # these two are quicker than indexing
             unseen[near] = False
-            frontier = mate[near[_one_each(owner, near)]]
+            frontier = mate.take(near.compress(_one_each(owner, near)))
             frontier = frontier[frontier >= 0]
         active, levels = np.sort(active[~unseen[active]]), levels + depth
         if not len(active):
             return mate, unseen | (label < _FAR)
-        budget = seen // 5 + 200 * depth  # measured: about as long as the search took
+        # Once the furthest could have arrived the labels are stale, and more rounds only wander.
+        rounds = int(label[active + column].min(axis=0).max()) * 11 // 10 + 10
+        budget = rounds * (_ROUND_COST + min(len(active), 300)) + seen // 10
+        column = column[::-1]  # ties go the other way, or paths would crowd along the same side
         while len(active) and budget > 0:
-            budget -= len(active) + 100
+            budget -= len(active) + _ROUND_COST
             active = _push(active, column, label, mate, owner)
 
 
@@ -53,10 +58,10 @@ def _push(
     active: Integers, column: Integers, label: Integers, mate: Integers, owner: Integers
 ) -> Integers:
     """One round. Gives the left vertices that are still unmatched."""
-    keys = label[active + column] << 3 | np.arange(len(column), dtype=np.int32)[:, None]
+    keys = label.take(active + column) << 3 | _RANKS[: len(column)]
     lowest = keys.min(axis=0)
     keys[keys == lowest] = _FAR << 3
-    taken, hopeful = active + column[lowest & 7, 0], lowest >> 3 < _FAR
+    taken, hopeful = active + column.take(lowest & 7), lowest < _FAR << 3
     won = _one_each(owner, taken) & hopeful
     winners, taken = active[won], taken[won]
     evicted = mate[taken]
@@ -70,5 +75,5 @@ def _one_each(owner: Integers, vertices: Integers) -> Flags:
     """True for just one of each vertex's entries."""
     entries = np.arange(len(vertices), dtype=np.int32)
     owner[vertices] = entries
-    won: Flags = owner[vertices] == entries
+    won: Flags = owner.take(vertices) == entries
     return won

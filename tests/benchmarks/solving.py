@@ -50,9 +50,9 @@ def start():
 
 
 def seating():
-    for percent in (0, 2, 5, 10, 30, 50):
+    for percent in (0, 0.2, 1, 2, 5, 10, 30, 50):
         board = usable(1000, 1000, percent / 100)
-        solve_command(f"1000×1000, {percent}% broken", "seating", [board], 10, 1500)
+        solve_command(f"1000×1000, {percent}% broken", "seating", [board], 2, 1500)
     boards = [usable(10, 10, seed % 5 / 10, seed) for seed in range(10_000)]
     solve_command("10×10, 10,000 boards in a file", "seating", boards, 5)
 
@@ -130,7 +130,7 @@ def shapes():
         # Half of the first column and the other half of the last: every path crosses the room.
         room = usable(side, side, 0)
         room[side // 2 :, 0] = room[: side // 2, -1] = False
-        solve_command(f"{side}×{side}, hundreds of paths from wall to wall", "seating", [room])
+        solve_command(f"{side}×{side}, hundreds of paths from wall to wall", "seating", [room], 5)
     solve_command("316×316, 5% broken", "seating", [usable(316, 316, 0.05)])
 
 
