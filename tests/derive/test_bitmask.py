@@ -176,3 +176,16 @@ def test_explain_gives_the_states_of_each_step_of_a_long_sweep():
 
 def test_a_search_has_a_bit_for_each_variable():
     assert cpsolve.solve("queens", ["." * 8] * 8, "bitmask").to_json()["size"] == {"bits": 64}
+
+
+@pytest.mark.parametrize(("heaviest", "fits"), [(20, True), (10**6, False)])
+def test_a_knapsack_is_solved_unless_its_sums_are_too_many(heaviest, fits):
+    rng, m = random.Random(1), cp_model.CpModel()
+    items = [(rng.randint(1, heaviest), rng.randint(1, 99), m.new_bool_var("")) for _ in range(200)]
+    m.add(sum(weight * it for weight, _, it in items) <= 20 * heaviest).with_name("bag")
+    m.maximize(sum(worth * it for _, worth, it in items))
+    result = cpsolve.solve(m, method="bitmask")
+    if fits:
+        assert result.value == cpsolve.solve(m, method="cpsat").value
+    else:
+        assert result.reason == "constraint 0 'bag' (linear) alone has too many states"

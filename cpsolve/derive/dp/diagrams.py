@@ -100,7 +100,9 @@ def _diagram(it: Constraint, values: Lists) -> Diagram | None:
     layer, moves = {after(fold.start, -1, 0): 0}, []
     room = _MOST_LINEAR_EDGES if linear else _MOST_EDGES
     for variable, own in enumerate(values):
-        if (room := room - len(layer) * len(own)) < 0:
+        room -= (edges := len(layer) * len(own))
+        # Sums seldom thin out before the end, so a quarter of the layers to come may be as large.
+        if room < linear * edges * ((len(values) - variable) // 4):
             return None
         onward: dict[Hashable, int] = {}
         reached = ((after(state, variable, value) for value in own) for state in layer)
