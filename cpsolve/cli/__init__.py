@@ -32,7 +32,7 @@ def main() -> NoReturn:
 
 
 def _loaded() -> Callable[[list[str]], int]:
-    """The commands. NumPy starts with one thread, but a user's program is not told so."""
+    """The commands. NumPy starts with one thread, but programs under test are not told so."""
     added = ONE_THREAD.keys() - os.environ.keys()
     os.environ.update({it: ONE_THREAD[it] for it in added})
     gc.set_threshold(RARE_COLLECTIONS)

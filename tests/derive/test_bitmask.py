@@ -2,6 +2,7 @@
 
 import random
 from itertools import combinations, pairwise, permutations, product
+from math import comb
 
 import numpy as np
 import pytest
@@ -146,9 +147,7 @@ def test_a_state_may_be_wider_than_a_machine_word():
 
 def test_past_its_reach_it_declines_with_the_width_and_the_cause():
     room = ["." * 50] * 50
-    with pytest.raises(
-        NoVerdictError, match=r"5\d bits wide.* likes of constraint \d+ '(diag|beside)"
-    ):
+    with pytest.raises(NoVerdictError, match=r"5\d bits wide.* likes of '(diag|beside)"):
         cpsolve.count("seating", room, "cpsat/bitmask")
     m = cp_model.CpModel()
     m.add_multiplication_equality(m.new_int_var(0, 10**6, "area"), [m.new_bool_var(""), 2])
@@ -189,3 +188,27 @@ def test_a_knapsack_is_solved_unless_its_sums_are_too_many(heaviest, fits):
         assert result.value == cpsolve.solve(m, method="cpsat").value
     else:
         assert result.reason == "constraint 0 'bag' (linear) alone has too many states"
+
+
+def test_one_wide_integer_among_many_booleans_is_not_too_many_sums():
+    m = cp_model.CpModel()
+    terms = [m.new_int_var(0, 1000 if it == 100 else 1, "") for it in range(301)]
+    m.add(sum(terms) <= 700)
+    assert cpsolve.count(m) == sum(comb(300, it) * (701 - it) for it in range(301))
+
+
+@pytest.mark.parametrize("false", [0, 5, 400, 1000, 1001])
+def test_exactly_so_many_true_is_counted_wherever_that_is_said(false):
+    m = cp_model.CpModel()
+    flags = [m.new_bool_var("") for _ in range(2000)]
+    m.add(sum(flags) == len(flags) - false)
+    for pair in zip(flags[::2], flags[1::2], strict=True):
+        m.add_bool_or(pair)
+    dp = Dp(proto.read(m), list(map(single, range(len(flags)))), scored=False)
+    assert dp.count(False) == comb(1000, false) * 2**false
+    assert dp.plan.width <= 1  # so no state holds the tally
+
+
+def test_a_count_with_too_many_pieces_is_declined_for_that():
+    with pytest.raises(NoVerdictError, match=r"'pieces' .* alone has too many states"):
+        cpsolve.count("kings", ["." * 20_000], pieces=5000)

@@ -42,8 +42,9 @@ class Dp:
         free = [it for it in normal.free if it not in toured]
         self._whole_plan = partial(Plan, normal, rest, free, ordered)
         # With "exactly K of all", carrying a count for each number beats a state for each.
-        number = None if scored or toured or outputs is None else normal.number_true()
-        self.plan = Plan(normal, rest if number is None else rest[:-1], free, ordered, number)
+        exactly = None if scored or toured or outputs is None else normal.number_true()
+        number, others = exactly or (None, rest)
+        self.plan = Plan(normal, others, free, ordered, number)
         self.most_work = most_work
         self.search: Search | None = None  # if that took the sweep's place
         self.size = {"bits": self._bits(self.plan.width)}  # kept up to date, for whoever holds it
@@ -70,7 +71,11 @@ class Dp:
         try:
             ways = self._swept(lambda it: it.count(optimal, modulus), optimal)
         except ReachError:
-            if self.plan.number is None or self.plan.number * len(self.plan.order) > _LONGEST_TALLY:
+            if self.plan.number is None:
+                raise
+            # A tally in the state does better if few are true, or if the counts were the burden.
+            tally, states = self.plan.number * len(self.plan.order), self.plan.states.values()
+            if tally > _LONGEST_TALLY and tally * max(states, default=1) > self.most_work:
                 raise
             self.plan = self._whole_plan()
             return self.count(optimal, modulus)

@@ -98,11 +98,11 @@ def _diagram(it: Constraint, values: Lists) -> Diagram | None:
         return state
 
     layer, moves = {after(fold.start, -1, 0): 0}, []
-    room = _MOST_LINEAR_EDGES if linear else _MOST_EDGES
+    room, ahead = _MOST_LINEAR_EDGES if linear else _MOST_EDGES, sum(map(len, values))
     for variable, own in enumerate(values):
-        room -= (edges := len(layer) * len(own))
+        room, ahead = room - len(layer) * len(own), ahead - len(own)
         # Sums seldom thin out before the end, so a quarter of the layers to come may be as large.
-        if room < linear * edges * ((len(values) - variable) // 4):
+        if room < linear * len(layer) * (ahead // 4):
             return None
         onward: dict[Hashable, int] = {}
         reached = ((after(state, variable, value) for value in own) for state in layer)

@@ -60,15 +60,17 @@ class Normal:
             values[variable] = definition.value(values)
         return values[: len(self.system.domains)]
 
-    def number_true(self) -> int | None:
-        """K, if the last constraint says that exactly K of all the variables, all booleans, are."""
-        last = self.constraints[-1][1] if self.constraints and self.kept is None else None
-        if last is None or last.kind != "linear" or last.when or not _is_point(last.data):
-            return None
-        terms, constant = last.arguments[0]
-        true: int = last.data[0][0] - constant
-        plain = all(a == 1 and self.values[v] == (0, 1) for a, v in terms)
-        return true if plain and 0 <= true <= len(terms) == len(self.free) else None
+    def number_true(self) -> tuple[int, list[Sourced]] | None:
+        """If a constraint says that exactly K of all the variables are true, K and the others."""
+        for place, (_, it) in enumerate(self.constraints if self.kept is None else ()):
+            if it.kind == "linear" and not it.when and _is_point(it.data):
+                terms, constant = it.arguments[0]
+                true = it.data[0][0] - constant
+                if 0 <= true <= len(terms) == len(self.free) and all(
+                    a == 1 and self.values[v] == (0, 1) for a, v in terms
+                ):
+                    return true, self.constraints[:place] + self.constraints[place + 1 :]
+        return None
 
     def _take(self) -> list[Sourced]:
         taken, self.constraints = self.constraints, []

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.text import listing
+from cpsolve.core.text import listing, plural
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp import order, paths, sweep
 from cpsolve.derive.dp.memory import Memory, Tracked
@@ -80,11 +80,7 @@ class Plan:
 
     def count(self, optimal: bool, modulus: int | None) -> int:
         if self.number is not None:
-            bits = comb(len(self.order), min(self.number, len(self.order) // 2)).bit_length()
-            cost = _BIG_INTEGER_COST * (1 + self.number * bits // 2000)
-            return sweep.count_with(
-                self.layers(self.most_work // cost, self.stride), self.number, bits
-            )
+            return self._count_with(self.number)
         gains = self.gains if optimal else None
         if self.normal.kept is None:
             return sweep.count(self.layers(self.most_work, self.stride), gains, modulus)
@@ -95,19 +91,21 @@ class Plan:
         edges = paths.useful_edges(self.layers(self.most_work), self.gains if optimal else None)
         return map(self._values, () if edges is None else paths.distinct(edges, self._visible))
 
-    def layers(self, most_work: int, stride: int = 1) -> Iterator[sweep.Layer]:
+    def layers(self, most_work: int, stride: int = 1, entry: int = 1) -> Iterator[sweep.Layer]:
+        """`entry` is the cost of what each state carries."""
         cost = _WIDE_COST if self.width > sweep.WORD else 1
         widths = np.concatenate([np.zeros(0, dtype=int), *(it.widths for it in self.routes)])
         self.states, work, place = {}, 0, -1
         for layer in sweep.layers(self.steps, stride):
             place += layer.steps
             self.states[place] = states = len(layer.states)
-            work += states * cost * layer.steps
+            work += (load := states * cost * entry) * layer.steps
             # The steps to come that are no narrower are taken to have no fewer states.
-            if states > 100 or work > most_work:
-                ahead = int((widths[place + 1 :] >= widths[place]).sum()) if states > 10_000 else 0
+            if load > 100 or work > most_work:
+                heavy = states * entry > 10_000
+                ahead = int((widths[place + 1 :] >= widths[place]).sum()) if heavy else 0
                 spread = max(len(self.steps[min(place + 1, len(widths) - 1)].moves) // 8, 1)
-                if states * cost * spread > MOST_STATES or work + ahead * states * cost > most_work:
+                if states * cost * spread > MOST_STATES or work + ahead * load > most_work:
                     raise ReachError(self._too_wide(place, states))
             yield layer
 
@@ -115,6 +113,15 @@ class Plan:
         """After each step, what a state holds."""
         stepper = Stepper(self.memory, self.order)
         return (stepper.slots for _ in stepper)
+
+    def _count_with(self, true: int) -> int:
+        """Of the true ones and the false ones, the fewer are counted."""
+        fewer = min(true, len(self.order) - true)
+        bits = comb(len(self.order), fewer).bit_length()
+        size = 1 + fewer * bits // 2000
+        stride = self.stride if size <= 4 else 1  # it saves calls, but adds long integers
+        layers = self.layers(self.most_work, stride, _BIG_INTEGER_COST * size)
+        return sweep.count_with(layers, fewer, bits, value=fewer == true)
 
     @property
     def _visible(self) -> list[bool]:
@@ -126,21 +133,20 @@ class Plan:
     def _too_wide(self, place: int, states: int) -> str:
         stepper = Stepper(self.memory, self.order)
         next(islice(stepper, place, None))
-        bits, example = Counter[str](), dict[str, int]()
+        bits, example = Counter[str](), dict[str, str]()
         for slot in stepper.slots:
             held = slot.holds
             source = held.source if isinstance(held, Tracked) else self.memory.banning(held)
             own = self.normal.system.constraints[source]
             bits[family := own.name or own.kind] += slot.bits
-            example.setdefault(family, source)
-        causes = [
-            f"{count} for the likes of {self.normal.source_name(example[it])}"
-            for it, count in bits.most_common(3)
-        ]
+            named = repr(own.name) if own.name and source >= 0 else self.normal.source_name(source)
+            example.setdefault(family, named)
+        causes = [f"{count} for the likes of {example[it]}" for it, count in bits.most_common(3)]
+        carried = f" and has a count for each number up to {self.number:,}" if self.number else ""
         return (
-            f"a state is {self.width} bits wide, and {states:,} states at step {place + 1:,} of "
-            f"{len(self.order):,} put it past its reach; of the bits open there, {listing(causes)}"
-        )
+            f"a state is {plural(self.width, 'bit')} wide{carried}, and {plural(states, 'state')} "
+            f"at step {place + 1:,} of {len(self.order):,} put it past its reach"
+        ) + (f"; of the bits open there, {listing(causes)}" if causes else "")
 
     def _narrowed(self, declared: Route, nets: Nets) -> Route:
         """Looking for a better order is not worth more time than the sweep would take."""

@@ -198,14 +198,17 @@ def count(sweep: Iterable[Layer], gains: Gains | None, modulus: int | None) -> i
     return int(ways[0])
 
 
-def count_with(sweep: Iterable[Layer], true: int, bits: int) -> int:
-    """The solutions with this many true. An entry has `bits` for each number still wanted."""
-    ways = np.array([1 << bits * true], dtype=object)
+def count_with(sweep: Iterable[Layer], wanted: int, bits: int, value: bool) -> int:
+    """The solutions where this many have the value. An entry has `bits` for each number so far."""
+    ways, kept, steps = np.ones(1, dtype=object), (1 << bits * (wanted + 1)) - 1, 0
     for layer in sweep:
         if not len(layer.states):
             return 0
-        edges, taken = ways[layer.sources], np.bitwise_count(layer.moves)
+        edges, true = ways[layer.sources], np.bitwise_count(layer.moves)
+        taken = true if value else layer.steps - true
         some = taken.nonzero()[0]
-        edges[some] >>= taken[some] * np.int64(bits)
+        edges[some] <<= taken[some] * np.int64(bits)
         ways = layer.joined(np.add, edges)
-    return int(ways[0]) & (1 << bits) - 1
+        if (steps := steps + layer.steps) >= 8:  # larger numbers do no harm but by their length
+            ways, steps = ways & kept, 0
+    return (int(ways[0]) & kept) >> bits * wanted

@@ -51,7 +51,7 @@ def finding(piece: Piece, board: Board) -> Link:
         return Link([], legend.summary(found))
     cycle = [(row, column) for row, column in np.argwhere(board >= 0)[found.cycle].tolist()]
     odd = f"{shorten(' – '.join(map(str, cycle)), 400)} is an odd cycle of {len(cycle)} attacks"
-    return Link(cycle, f"the conflicts are not bipartite: {odd}, so CP-SAT has to search")
+    return Link(cycle, f"the conflicts are not bipartite: {odd}, so it takes a search or a DP")
 
 
 def _find(piece: Piece, board: Board) -> structure.Cut | structure.Network | structure.Obstacle:
