@@ -207,8 +207,9 @@ def count_with(sweep: Iterable[Layer], wanted: int, bits: int, value: bool) -> i
         edges, true = ways[layer.sources], np.bitwise_count(layer.moves)
         taken = true if value else layer.steps - true
         some = taken.nonzero()[0]
-        edges[some] <<= taken[some] * np.int64(bits)
+        edges[some] <<= bits if layer.steps == 1 else taken[some] * np.int64(bits)
         ways = layer.joined(np.add, edges)
         if (steps := steps + layer.steps) >= 8:  # larger numbers do no harm but by their length
-            ways, steps = ways & kept, 0
+            ways &= kept
+            steps = 0
     return (int(ways[0]) & kept) >> bits * wanted
