@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -68,30 +68,36 @@ def heaviest_matching(graph: Bipartite, weights: list[int]) -> Flags:
     return _edges_among(made, nx.max_weight_matching(made), len(weights))
 
 
-class OnArrays:
-    """What `engines.flow` does, by networkx."""
+class OnArrays(NamedTuple):
+    """What `engines.flow` does, by networkx.
+
+    Which of several best answers it finds depends on what the vertices are called. A graph with a
+    vertex for each of the `names` uses those, and any other its vertices' numbers.
+    """
+
+    names: Sequence[int] = ()
 
     def matching_and_cover(self, graph: Bipartite) -> tuple[Flags, Flags]:
+        named = np.array(self._named(graph.vertices), dtype=np.int64)
+        graph = graph._replace(left=named[graph.left], right=named[graph.right])
         made = _simple(graph, [1] * len(graph.left))
         pairs, cover = matching_and_cover(made, sorted(set(graph.left.tolist())))
-        return _edges_among(made, pairs, len(graph.left)), np.isin(
-            range(graph.vertices), list(cover)
-        )
+        return _edges_among(made, pairs, len(graph.left)), np.isin(named, list(cover))
 
     def max_flow(
         self, nodes: int, tails: Integers, heads: Integers, capacities: Integers
     ) -> tuple[Integers, Flags]:
-        named = [*range(nodes), SOURCE, SINK]
+        named = [*self._named(nodes), SOURCE, SINK]
         ends = [(named[u], named[v]) for u, v in zip(tails.tolist(), heads.tolist(), strict=True)]
-        network: nx.DiGraph[int] = nx.DiGraph()
-        network.add_nodes_from(named)
+        network: nx.DiGraph[int] = nx.DiGraph(it for it in ends if min(it) >= 0)
+        network.add_nodes_from([SOURCE, SINK])
         for index, (arc, capacity) in enumerate(zip(ends, capacities.tolist(), strict=True)):
             network.add_edge(*arc, capacity=capacity, index=index)  # parallel arcs are unbounded
         flow, source_side = flow_and_cut(network)
         flows = np.zeros(len(ends), dtype=np.int64)
         for tail, head, index in network.edges(data="index"):
             flows[index] = max(flow(tail, head), 0)
-        return flows, np.isin(range(nodes), list(source_side))
+        return flows, np.isin(named[:nodes], list(source_side))
 
     def cheapest_flow(
         self,
@@ -111,6 +117,9 @@ class OnArrays:
         except nx.NetworkXUnfeasible:
             return None
         return np.array([flows[arc[0]][arc[1]][index] for index, arc in arcs], dtype=np.int64)
+
+    def _named(self, vertices: int) -> Sequence[int]:
+        return self.names if len(self.names) == vertices else range(vertices)
 
 
 def _simple(graph: Bipartite, weights: list[int]) -> nx.Graph[int]:

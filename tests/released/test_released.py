@@ -94,3 +94,9 @@ def test_a_stored_sweep_resumes(printed, tmp_path):
     options = ("--sizes", "2,3", "--method", "flow", "--method", "bitmask", "--repeats", 1)
     assert "4 of 4" in printed("bench", "knights", *options, "--out", results.parent)
     assert results.read_text().startswith(kept)
+
+
+def test_networkx_finds_the_same_certificates_on_boards_with_holes():
+    for saved in map(json.loads, (HERE / "networkx.jsonl").read_text().splitlines()):
+        result = cpsolve.solve("knights", saved["board"], "networkx")
+        assert result.certificate == saved["certificate"]

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from cpsolve.core.method import Build, Make, Method, Source
+from cpsolve.core.method import Build, Make, Method, Reformulation, Source
 from cpsolve.core.problem import Problem
 from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most
@@ -87,7 +87,10 @@ def _plain(piece: Piece) -> Make:
 def _networkx(piece: Piece) -> Build:
     from cpsolve.engines.graphs import OnArrays
 
-    return partial(network.found_model, piece, OnArrays())
+    def build(board: Board) -> Reformulation:
+        return network.found_model(piece, OnArrays(np.flatnonzero(board >= 0).tolist()), board)
+
+    return build
 
 
 def _flow(piece: Piece) -> Build:
