@@ -61,6 +61,8 @@ def count_by_weight(attacks: list[int], weights: list[int]) -> dict[int, int]:
 
 def count_with(attacks: list[int], pieces: int) -> int:
     """How many placements have exactly this many pieces. Only branches with none are left out."""
+    if pieces <= 1:
+        return len(attacks) if pieces else 1
     room, spared = headroom(attacks, [1] * len(attacks)), _spared(attacks)
 
     def extend(safe: int, wanted: int) -> int:
@@ -71,7 +73,7 @@ def count_with(attacks: list[int], pieces: int) -> int:
                 ways += extend(rest, wanted - 1) if wanted > 2 else rest.bit_count()
         return ways
 
-    return extend((1 << len(attacks)) - 1, pieces) if pieces > 1 else len(attacks) ** pieces
+    return extend((1 << len(attacks)) - 1, pieces)
 
 
 def estimate(attacks: list[int], pieces: int | None = None) -> float:

@@ -89,6 +89,7 @@ class OnArrays(NamedTuple):
     ) -> tuple[Integers, Flags]:
         named = [*self._named(nodes), SOURCE, SINK]
         ends = [(named[u], named[v]) for u, v in zip(tails.tolist(), heads.tolist(), strict=True)]
+        # The flow depends on the vertices' order too, and this one gives the released certificates.
         network: nx.DiGraph[int] = nx.DiGraph(it for it in ends if min(it) >= 0)
         network.add_nodes_from([SOURCE, SINK])
         for index, (arc, capacity) in enumerate(zip(ends, capacities.tolist(), strict=True)):

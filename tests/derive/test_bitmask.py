@@ -149,6 +149,11 @@ def test_past_its_reach_it_declines_with_the_width_and_the_cause():
     room = ["." * 50] * 50
     with pytest.raises(NoVerdictError, match=r"5\d bits wide.* likes of '(diag|beside)"):
         cpsolve.count("seating", room, "cpsat/bitmask")
+    with pytest.raises(NoVerdictError, match=r"5\d bits wide.* likes of 'a step apart'"):
+        cpsolve.count("seating", room)
+    unnamed = grids.shuffled(cpsolve.model("seating", room))
+    with pytest.raises(NoVerdictError, match=r"bits wide.* likes of constraint \d+ \("):
+        cpsolve.count("seating", room, "bitmask", model=unnamed)
     m = cp_model.CpModel()
     m.add_multiplication_equality(m.new_int_var(0, 10**6, "area"), [m.new_bool_var(""), 2])
     assert "area has 1,000,001 values" in cpsolve.solve(m, method="bitmask").reason

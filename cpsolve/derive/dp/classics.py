@@ -11,6 +11,7 @@ from cpsolve.core.system import Constraint, total
 from cpsolve.derive.dp.normal import Normal
 from cpsolve.derive.dp.plan import Plan
 from cpsolve.derive.linear import COUNTED
+from cpsolve.grid.cells import to_mask
 
 MOST_PLACEMENTS = 50_000_000
 _MOST_SEARCHED, _DEEPEST = 1000, 500  # the search recurses once for each piece
@@ -115,8 +116,7 @@ class Search:
         one, other = np.searchsorted(list(bit), pairs)
         attacked = np.zeros((len(bit), len(bit)), dtype=bool)
         attacked[one, other] = attacked[other, one] = True
-        rows = np.packbits(attacked, axis=1, bitorder="little")
-        attacks = [int.from_bytes(it.tobytes(), "little") for it in rows]
+        attacks = list(map(to_mask, attacked))
         for _, it, variables, _ in plan.memory.tracked:
             whole, domain = total(it.arguments), COUNTED.get(it.kind, it.data)
             if (

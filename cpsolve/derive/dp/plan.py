@@ -23,7 +23,7 @@ MOST_WORK = 300_000_000  # states in all layers
 _ORDERING_COST = 2000  # for each variable, in states
 _WIDE_COST = 20  # of a state that does not fit a machine word
 _BIG_INTEGER_COST = 4
-_LONG = 500  # variables; with fewer, every step's states are worth knowing
+_LONG = 500  # variables; a longer sweep takes four booleans at a time
 
 
 class Route(NamedTuple):

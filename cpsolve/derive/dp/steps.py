@@ -25,9 +25,6 @@ class Field(NamedTuple):
     onward: Integers  # by value and node: the next node, or -1
 
 
-_NO_FIELDS: list[Field] = []
-
-
 class Slot(NamedTuple):
     shift: int
     bits: int
@@ -65,7 +62,8 @@ class Stepper:
         first, bans, (later, starts), ever = self.memory.first_atom, self.bans, self._later(), 0
         for variable in self.order:
             atoms = range(first[variable], first[variable + 1])
-            own, fields, closed = None, _NO_FIELDS, 0
+            fields: list[Field]
+            own, fields, closed = None, [], 0
             if variable in self.touching:
                 own, fields, closed = self._of_constraints(variable, len(atoms))
                 ever |= self.used
@@ -80,13 +78,8 @@ class Stepper:
                         bans[other] = ~used & used + 1
                         used |= used + 1
                     banned |= bans[other]
-                if own is None:
-                    moves.append((tested, 0, closed | banned, banned))
-                else:
-                    it = own[len(moves)]
-                    moves.append(
-                        it and (it[0] | tested, it[1], it[2] | closed | banned, it[3] | banned)
-                    )
+                move = (tested, 0, closed | banned, banned)
+                moves.append(move if own is None else _both(own[len(moves)], move))
             self.used, ever = used, ever | used
             yield Step(moves, fields, ever.bit_length())
 
@@ -110,17 +103,7 @@ class Stepper:
             if bits > 1:
                 fields.append(Field(shift, mask, np.array(nodes).T.copy()))
             effects = [(0, 0, mask, 0)] * values if bits > 1 else _as_moves(tuple(nodes))
-            moves = [
-                a
-                and b
-                and (
-                    a[0] | b[0] << shift,
-                    a[1] | b[1] << shift,
-                    a[2] | b[2] << shift,
-                    a[3] | b[3] << shift,
-                )
-                for a, b in zip(moves, effects, strict=True)
-            ]
+            moves = [_both(a, b, shift) for a, b in zip(moves, effects, strict=True)]
             if not layers:
                 closed |= mask << shift
                 del self.open[index]
@@ -136,6 +119,19 @@ class Stepper:
         self.used |= (1 << bits) - 1 << shift
         self.open[index] = Slot(shift, bits, it), layers
         return self.open[index]
+
+
+def _both(one: Move | None, other: Move | None, shift: int = 0) -> Move | None:
+    """Two moves on bits of their own as one. The other's bits start at `shift`."""
+    if one is None or other is None:
+        return None
+    tested, wanted, cleared, flipped = other
+    return (
+        one[0] | tested << shift,
+        one[1] | wanted << shift,
+        one[2] | cleared << shift,
+        one[3] | flipped << shift,
+    )
 
 
 def _diagram(memory: Memory, it: Tracked, variables: list[int]) -> Diagram:
