@@ -55,7 +55,7 @@ def needs(tool):
 
 
 def solved(problem, method, rows, seconds=60):
-    return run(Task.of(problem), method, as_board(rows, problem.inputs.format), Limits(seconds))
+    return run(Task.of(problem), method, as_board(rows, problem.reader.format), Limits(seconds))
 
 
 def cli(*arguments, stdin="", cwd="."):

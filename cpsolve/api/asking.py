@@ -15,16 +15,14 @@ from cpsolve.api.given import (
     judge_of,
     posed,
     several_models,
-    task_beside,
-    task_of,
     tell_a_person,
     verb,
 )
 from cpsolve.core.answers import OutputError
 from cpsolve.core.errors import CpsolveError, InputError, ModelError, NoVerdictError
+from cpsolve.core.generating import REFERENCE_SECONDS
 from cpsolve.core.reach import require
 from cpsolve.core.result import Result
-from cpsolve.core.testing import REFERENCE_SECONDS
 from cpsolve.core.text import listing
 from cpsolve.core.values import as_whole, is_drawing
 from cpsolve.derive.assignment import Assignment
@@ -88,7 +86,7 @@ def compare(
     """Run the methods (by default, all) on a board, and hold their answers against each other."""
     limits = Limits(time_limit, memory_limit)
     task, instance = posed(problem, board, limits=limits)
-    task = task_beside(task.problem, [*several_models(models), *several_models(model)])
+    task = tables.task_beside(task.problem, [*several_models(models), *several_models(model)])
     names = [methods] if isinstance(methods, str) else methods or ()
     return comparing.compare(task, instance, comparing.choose_methods(task, names), limits)
 
@@ -133,9 +131,9 @@ def solutions(
     task, instance = posed(problem, board, model, over, limits=limits)
     results = enumerating.solutions(task, instance, method, optimal, limits)
     return (
-        Assignment(result.solution or (), result.answer.assignment, result.value)
+        Assignment(result.solution or (), result.answer.in_model.values, result.value)
         for result in results
-        if result.answer
+        if result.answer and result.answer.in_model
     )
 
 
@@ -223,7 +221,7 @@ def audit(
     if isinstance(model, tuple):
         raise InputError("audit tries many boards, so it takes a function, not one board's model")
     found = find(problem)
-    audited = task_of(found, model).models[0]
+    audited = tables.task_of(found, model).models[0]
     return auditing.audit(found, audited, judge_of(found, max_size), as_whole(seed), time_limit)
 
 

@@ -12,16 +12,16 @@ import numpy as np
 
 from cpsolve.core import activity
 from cpsolve.core.errors import InputError
+from cpsolve.core.generating import Judge
 from cpsolve.core.problem import Problem
 from cpsolve.core.task import Task
-from cpsolve.core.testing import Judge
 from cpsolve.core.text import printable
-from cpsolve.core.types import Instance, Shape
+from cpsolve.core.types import Extent, Instance
 from cpsolve.core.values import plain
 from cpsolve.jobs.generate import resized
 from cpsolve.problems import find
 from cpsolve.problems import methods as tables
-from cpsolve.problems.user_models import ModelLike, source
+from cpsolve.problems.user_models import ModelLike
 from cpsolve.running import user_calls
 from cpsolve.running.limits import Limits
 
@@ -75,26 +75,14 @@ def posed(
 
         if board is not None or model is not None:
             raise InputError("a bare model takes no board and no `model`; name the method: method=")
-        own, instance = bare.problem_of(problem, over, objective_use)
-        return Task.of(own), instance
+        return bare.posed(bare.ModelReader().of_python(problem, over), objective_use)
     if isinstance(problem, tuple):
         raise InputError("give the CpModel alone, or a problem, a board and model=(m, x)")
     if over is not None:
         raise InputError("`over` is for a bare model; a problem's solutions are its choices")
     with user_calls.limited(limits or Limits()):
         found = find(problem)
-        return task_of(found, model), found.inputs.of_python(board)
-
-
-def task_of(problem: Problem, model: ModelLike | None) -> Task:
-    """The problem's own question. If a model is given, the methods are that model's."""
-    return Task.of(problem, None if model is None else source(model, problem.rules))
-
-
-def task_beside(problem: Problem, models: Any) -> Task:
-    """The problem's own question, with one model or several run beside its methods."""
-    loaders = [source(model, problem.rules) for model in several_models(models)]
-    return tables.beside(Task.of(problem), loaders)
+        return tables.task_of(found, model), found.reader.of_python(board)
 
 
 def several_models(given: Any) -> list[ModelLike]:
@@ -107,15 +95,15 @@ def several_models(given: Any) -> list[ModelLike]:
     return [given] if is_one else list(given)
 
 
-def shape_of(size: Any, name: str) -> Shape:
+def extent_of(size: Any, name: str) -> Extent:
     """A size as rows and columns. `name` is what an error calls it."""
     try:
-        shape = tuple(map(index, np.broadcast_to(plain(size), 2)))
+        rows, columns = map(index, np.broadcast_to(plain(size), 2))
     except (TypeError, ValueError):
         raise InputError(f"{name} is a whole number, or a pair of them") from None
-    return shape
+    return rows, columns
 
 
 def judge_of(problem: Problem, max_size: Size | None) -> Judge:
     """The problem's judge, with this largest size if one is given."""
-    return resized(problem, None if max_size is None else shape_of(max_size, "max_size"))
+    return resized(problem, None if max_size is None else extent_of(max_size, "max_size"))

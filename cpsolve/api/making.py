@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from cpsolve.api.given import Size, posed, shape_of, task_beside, verb
+from cpsolve.api.given import Size, extent_of, posed, several_models, verb
 from cpsolve.core.errors import InputError
 from cpsolve.core.values import as_whole
 from cpsolve.jobs import bench as sweeping
@@ -16,6 +16,7 @@ from cpsolve.jobs.bench import plan
 from cpsolve.jobs.bench.folder import opened
 from cpsolve.jobs.compare import DEFAULT_SECONDS
 from cpsolve.problems import ProblemLike, find
+from cpsolve.problems.methods import task_beside
 from cpsolve.problems.user_models import ModelLike
 from cpsolve.running import executors
 from cpsolve.running.limits import Limits
@@ -37,9 +38,9 @@ def generate(
 ) -> Any:
     """A seeded board, as the other verbs take it. By default it is the judge's largest."""
     found = find(problem)
-    shape = found.inputs.judge.largest if size is None else shape_of(size, "size")
-    return found.inputs.to_python(
-        generating.generate(found, family, shape, as_whole(seed), density)
+    asked = None if size is None else extent_of(size, "size")
+    return found.reader.to_python(
+        generating.generate(found, family, asked, as_whole(seed), density)
     )
 
 
@@ -77,8 +78,8 @@ def bench(
 ) -> Sweep:
     """Time the methods as boards grow. With `out` it is `cpsolve bench`'s folder, and resumes."""
     found, repeats = find(problem), as_whole(repeats)
-    task = task_beside(found, models)
-    shapes = [shape_of(size, "a size") for size in _several(sizes)]
+    task = task_beside(found, several_models(models))
+    shapes = [extent_of(size, "a size") for size in _several(sizes)]
     if not shapes or type(repeats) is not int or not 1 <= repeats <= 10_000 or time_limit is None:
         raise InputError("give some sizes, from 1 to 10,000 repeats, and a time limit")
     shares = list(map(float, _several(densities)))

@@ -5,9 +5,10 @@ import click
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
-from cpsolve.core.types import Shape
+from cpsolve.core.types import Extent
 from cpsolve.jobs import audit as job
 from cpsolve.jobs.generate import resized
+from cpsolve.problems.methods import task_of
 from cpsolve.views import terminal
 from cpsolve.views.audit import print_audit
 
@@ -29,7 +30,7 @@ def audit(
     problem: Problem,
     model: str | None,
     seed: int,
-    max_size: Shape | None,
+    max_size: Extent | None,
     time_limit: float | None,
     as_json: bool,
 ) -> Exit:
@@ -37,7 +38,7 @@ def audit(
 
     MODEL is FILE.py or FILE.py:FUNCTION, by default the problem's own. It runs with your rights.
     """
-    source, judge = options.task_of(problem, model).models[0], resized(problem, max_size)
+    source, judge = task_of(problem, model).models[0], resized(problem, max_size)
     with terminal.progress(source.name) as update:
         report = job.audit(problem, source, judge, seed, time_limit, update)
     if as_json:

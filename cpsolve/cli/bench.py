@@ -12,6 +12,7 @@ from cpsolve.jobs import bench as job
 from cpsolve.jobs.bench import plan
 from cpsolve.jobs.bench.folder import PLOTS, RESULTS, Folder, opened
 from cpsolve.jobs.compare import DEFAULT_SECONDS
+from cpsolve.problems.methods import task_beside
 from cpsolve.running import executors
 from cpsolve.running.limits import Limits
 from cpsolve.views import terminal
@@ -96,7 +97,9 @@ def bench(
     else:
         raise InputError("give --sizes, such as --sizes 4,8,16, or a folder as --inputs")
     limits = Limits(time_limit, memory_limit)
-    sweep = plan.sweep_of(options.task_beside(problem, models), names, programs, boards, limits)
+    sweep = plan.sweep_of(
+        task_beside(problem, dict.fromkeys(models)), names, programs, boards, limits
+    )
     with (
         executors.cluster(scheduler, options.note) if scheduler else executors.local(jobs) as venue
     ):

@@ -11,6 +11,7 @@ from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import printable
 from cpsolve.jobs.check import Check, check_output
 from cpsolve.problems import find
+from cpsolve.problems.methods import task_of
 from cpsolve.running.limits import Limits
 from cpsolve.views.drawing import draw
 
@@ -84,7 +85,7 @@ def _checks(
     if given == output == "-":
         raise InputError("only one of the files can be standard input")
     Limits(seconds)
-    task = options.task_of(find(name), model)
+    task = task_of(find(name), model)
     boards = options.load(task.problem, given, False, no_size)
     if answer and (jury := options.read_source(answer)).strip():
         for each in check_output(task, boards, jury, seconds):

@@ -10,6 +10,7 @@ from cpsolve.core.problem import Problem
 from cpsolve.core.task import Task
 from cpsolve.jobs import compare as job
 from cpsolve.problems import BUILT_IN
+from cpsolve.problems.methods import task_beside
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Submission, built
 from cpsolve.views import comparison as view
@@ -43,7 +44,7 @@ def compare(
     """
     if (programs or models) and not problem:
         raise InputError("--program and --model need a PROBLEM")
-    asked = {options.task_beside(problem, models): names} if problem else _examples(names)
+    asked = {task_beside(problem, dict.fromkeys(models)): names} if problem else _examples(names)
     limits, out = Limits(time_limit, memory_limit), terminal.console()
     submissions = [Submission.of_text(program) for program in dict.fromkeys(programs)]
     codes: list[Exit] = []

@@ -6,6 +6,7 @@ from cpsolve.cli import options
 from cpsolve.cli.solve import print_answers
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
+from cpsolve.problems.methods import task_of
 from cpsolve.running.limits import Limits
 
 
@@ -38,7 +39,7 @@ def count(
 
     What the options leave unsaid comes from the rules file's [task], if it has one.
     """
-    task = options.task_of(problem, model).counting(pieces, maximum, mod)
+    task = task_of(problem, model).counting(pieces, maximum, mod)
     limits = Limits(time_limit, memory_limit)
     boards = options.load(problem, file, example, no_size)
     return print_answers(task, boards, method, limits, show=False, as_json=as_json)

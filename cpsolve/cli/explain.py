@@ -8,7 +8,7 @@ from cpsolve.cli import options
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
 from cpsolve.jobs import explain as job
-from cpsolve.problems.methods import serving
+from cpsolve.problems.methods import serving, task_of
 from cpsolve.running.limits import Limits
 from cpsolve.views import explanation as view
 from cpsolve.views import terminal
@@ -38,7 +38,7 @@ def explain(
     memory_limit: int | None,
 ) -> Exit:
     """Show how an input becomes each model, and why its answer is the best."""
-    asked, limits = options.task_of(problem, model), Limits(time_limit, memory_limit)
+    asked, limits = task_of(problem, model), Limits(time_limit, memory_limit)
     task = serving(asked, method)
     options.note_question(asked, task)
     board = options.load_one(problem, file, example, no_size, case)

@@ -7,6 +7,7 @@ import click
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
+from cpsolve.problems.methods import task_of
 from cpsolve.views.exports import WRITERS, exported
 
 
@@ -30,7 +31,7 @@ def export(
     output: Path | None,
 ) -> Exit:
     """Write an input's model for another tool, or draw its solution."""
-    task = options.task_of(problem, model)
+    task = task_of(problem, model)
     board = options.load_one(problem, file, example, no_size, case)
     options.refuse_to_overwrite_input(output, file)
     (text, warning), served = exported(task, board, form, method)

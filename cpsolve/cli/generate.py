@@ -8,7 +8,7 @@ from cpsolve.cli import options
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.problem import Problem
 from cpsolve.core.text import listing
-from cpsolve.core.types import Shape
+from cpsolve.core.types import Extent
 from cpsolve.jobs import generate as job
 from cpsolve.jobs.pack import LAYOUTS, make_pack, write_pack
 
@@ -28,7 +28,7 @@ from cpsolve.jobs.pack import LAYOUTS, make_pack, write_pack
 @options.reference_option
 def generate(
     problem: Problem,
-    size: Shape | None,
+    size: Extent | None,
     family: str | None,
     density: float | None,
     seed: int,
@@ -39,15 +39,13 @@ def generate(
     reference_limit: float,
 ) -> Exit:
     """Print a seeded input, or write a test set that defeats the known mistakes."""
-    if density is not None and not problem.inputs.are_boards:
+    if density is not None and not problem.reader.are_boards:
         raise InputError("a problem file's `generate` takes a size, and no density")
     if pack is None and not list_only:
         if layout or force:
             raise InputError("--layout and --force go with --pack")
-        board = job.generate(
-            problem, family or "random", size or problem.inputs.judge.largest, seed, density
-        )
-        print(problem.inputs.write([board]), end="")
+        board = job.generate(problem, family or "random", size, seed, density)
+        print(problem.reader.write([board]), end="")
         return Exit.OK
 
     from cpsolve.views import stress as view  # late: a plain board needs nothing that draws
@@ -62,8 +60,10 @@ def generate(
     if others := write_pack(problem, made, pack, layout or "oj", force):
         options.note(f"note: left alone, and no part of this pack: {listing(map(str, others))}")
     view.print_pack(terminal.console(), problem, made)
-    if unvouched := [name for name, case in made.cases.items() if case.unvouched]:
-        options.note(f"note: only the model vouches for {len(unvouched)} answers; `audit` tests it")
+    if by_model_alone := [name for name, case in made.cases.items() if case.by_model_alone]:
+        options.note(
+            f"note: {len(by_model_alone)} answers come from the model alone; `audit` tests it"
+        )
     if made.undefeated:
         options.note(f"No board of this size was found to defeat {listing(made.undefeated)}.")
     return Exit.OK

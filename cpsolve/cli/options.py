@@ -10,14 +10,13 @@ from typing import Any, TypeVar
 import click
 
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.inputs import SizeOrRowError
-from cpsolve.core.model import ModelLoader
+from cpsolve.core.generating import REFERENCE_SECONDS
 from cpsolve.core.problem import Problem
+from cpsolve.core.reader import SizeOrRowError
 from cpsolve.core.task import Task
-from cpsolve.core.testing import REFERENCE_SECONDS
 from cpsolve.core.text import printable, read_file, read_stream
-from cpsolve.core.types import Instance, Shape
-from cpsolve.problems import find, methods
+from cpsolve.core.types import Extent, Instance
+from cpsolve.problems import find
 from cpsolve.running import user_calls
 from cpsolve.running.limits import Limits
 
@@ -27,7 +26,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 TYPED_PROBLEM = "cpsolve.problem"  # where the context keeps PROBLEM as it was typed
 
 
-def size(text: str) -> Shape:
+def size(text: str) -> Extent:
     """The rows and columns of a size that is typed as 8 or 4x6."""
     found = re.fullmatch(r"\s*([0-9]{1,18})(?:\s*[xX×]\s*([0-9]{1,18}))?\s*", text)
     if not found:
@@ -128,11 +127,11 @@ def load(problem: Problem, file: str | None, example: bool, no_size: bool) -> li
     if example:
         if file is not None:
             raise InputError("give a FILE or --example, not both")
-        return [problem.inputs.example()]
+        return [problem.reader.example()]
     data = read_source(file)
     name = "" if file in (None, "-") else f"{file}: "
     try:
-        boards, notes = problem.inputs.read(data, no_size)
+        boards, notes = problem.reader.read(data, no_size)
     except SizeOrRowError as error:
         has_flag = "no_size" in click.get_current_context().params
         raise InputError(f"{name}{error if has_flag else error.without_flag}") from None
@@ -147,24 +146,6 @@ def warn(warnings: Iterable[str]) -> None:
     """Print each warning on standard error."""
     for warning in warnings:
         note(f"warning: {warning}")
-
-
-def task_of(problem: Problem, model: str | None) -> Task:
-    """The problem's own question. With --model, the methods are those of that model."""
-    return Task.of(problem, None if model is None else _loader(problem, model))
-
-
-def task_beside(problem: Problem, models: Iterable[str]) -> Task:
-    """The problem's own question, with each --model run beside its methods."""
-    return methods.beside(
-        Task.of(problem), [_loader(problem, model) for model in dict.fromkeys(models)]
-    )
-
-
-def _loader(problem: Problem, model: str) -> ModelLoader:
-    from cpsolve.problems.user_models import source  # late: most runs have none
-
-    return source(model, problem.rules)
 
 
 def note_question(asked: Task, served: Task) -> None:

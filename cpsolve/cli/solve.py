@@ -10,7 +10,7 @@ from cpsolve.core.task import Task
 from cpsolve.core.text import plural, printable
 from cpsolve.core.types import Instance
 from cpsolve.jobs import solve as job
-from cpsolve.problems.methods import named
+from cpsolve.problems.methods import named, task_of
 from cpsolve.running.limits import Limits
 
 
@@ -47,7 +47,7 @@ def solve(
         raise InputError("give --show or --json, not both")
     if limit and not every:
         raise InputError("--limit goes with --all")
-    task = options.task_of(problem, model)
+    task = task_of(problem, model)
     if method is not None:
         named(task, method)  # refuse a wrong name before waiting for input
     limits = Limits(time_limit, memory_limit)

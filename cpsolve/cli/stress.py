@@ -13,7 +13,7 @@ import click
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
-from cpsolve.core.types import Shape
+from cpsolve.core.types import Extent
 from cpsolve.jobs import stress as job
 from cpsolve.jobs.generate import resized
 from cpsolve.jobs.pack import save_case
@@ -66,7 +66,7 @@ def stress(
     memory_limit: int | None,
     reference_limit: float,
     shrink_limit: float,
-    max_size: Shape | None,
+    max_size: Extent | None,
     jobs: int,
     save: Path | None,
     given: str | None,

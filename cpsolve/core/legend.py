@@ -1,6 +1,7 @@
 """What each bit, variable, constraint, vertex and edge of a model stands for on the board."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from enum import Enum
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
@@ -8,6 +9,7 @@ from cpsolve.core.types import Cell
 
 Kind = Literal["bit", "state", "variable", "constraint", "vertex", "edge", "price"]
 MOST_TABLE_ENTRIES = 8
+MOST_LINKED = 400  # variables or choices that one part points to
 SOURCE, SINK = "source", "sink"
 
 
@@ -51,31 +53,63 @@ class Step(NamedTuple):
     standing: str = "taken"  # what becomes of this mask
 
 
+class Optimum(Enum):
+    """What is to be found in a graph."""
+
+    MATCHING = "maximum matching"
+    WEIGHTED_MATCHING = "maximum-weight matching"
+    CUT = "minimum cut"
+    CHEAPEST_FLOW = "minimum cost"
+    INDEPENDENT_SET = "maximum independent set"
+    WEIGHTED_INDEPENDENT_SET = "maximum-weight independent set"
+
+    def __str__(self) -> str:
+        return self.value
+
+    @property
+    def is_directed(self) -> bool:
+        """Whether the graph's edges are arcs, as those of a cut or a flow are."""
+        return self in (Optimum.CUT, Optimum.CHEAPEST_FLOW)
+
+    @property
+    def is_matching(self) -> bool:
+        """Whether it is a matching, with weights or without."""
+        return self in (Optimum.MATCHING, Optimum.WEIGHTED_MATCHING)
+
+    @property
+    def is_independent_set(self) -> bool:
+        """Whether it is an independent set, with weights or without."""
+        return self in (Optimum.INDEPENDENT_SET, Optimum.WEIGHTED_INDEPENDENT_SET)
+
+
 class GraphGoal(NamedTuple):
     """The answer is `offset` plus `sign` times the optimum of the graph."""
 
-    optimum: Literal[
-        "maximum matching",
-        "maximum-weight matching",
-        "minimum cut",
-        "minimum cost",
-        "maximum independent set",
-        "maximum-weight independent set",
-    ]
+    optimum: Optimum
     offset: int = 0
     sign: int = 1
 
     def __str__(self) -> str:
+        return self.formula(str(self.optimum))
+
+    def formula(self, optimum: str) -> str:
+        """How the answer follows, with these words for the optimum."""
         if self.sign < 0:
-            return f"answer = {self.offset} - {self.optimum}"
-        if self.offset:
-            return f"answer = {self.offset} + {self.optimum}"
-        return f"answer = {self.optimum}"
+            return f"answer = {self.offset} - {optimum}"
+        return f"answer = {self.offset} + {optimum}" if self.offset else f"answer = {optimum}"
+
+
+class Graph(NamedTuple):
+    """A graph model, by family. A legend words it, a page draws it and an export writes it."""
+
+    vertices: Sequence[Group]
+    edges: Sequence[Group]  # a matching's run from the first family of vertices to the second
+    goal: GraphGoal | None = None  # None if no plain optimum of the graph gives the answer
 
     @property
-    def directed(self) -> bool:
-        """Whether the graph's edges are arcs, as those of a cut or a flow are."""
-        return self.optimum in ("minimum cut", "minimum cost")
+    def is_bipartite_matching(self) -> bool:
+        """Whether a matching is sought between two families of vertices."""
+        return len(self.vertices) == 2 and self.goal is not None and self.goal.optimum.is_matching
 
 
 class Legend(NamedTuple):
@@ -86,15 +120,33 @@ class Legend(NamedTuple):
     way_back: str  # how the model's solution becomes the board's
     steps: Iterable[Step] = ()
     step_value: str = ""  # what a step's value is
-    goal: GraphGoal | None = None
+    graph: Graph | None = None
+
+    @property
+    def all_groups(self) -> list[Group]:
+        """Its graph's vertices and edges, and then its other parts."""
+        of_graph = [*self.graph.vertices, *self.graph.edges] if self.graph else []
+        return [*of_graph, *self.groups]
+
+    @property
+    def goal(self) -> GraphGoal | None:
+        """How its graph's optimum gives the answer, if it has such a graph."""
+        return self.graph.goal if self.graph else None
 
     def excerpt(self, most: int) -> "Legend":
         """Plain data, with at most this many members a group and one more than that of steps."""
-        groups = [
-            family._replace(members=list(islice(family.members, most))) for family in self.groups
-        ]
+
+        def cut(groups: Sequence[Group]) -> list[Group]:
+            return [each._replace(members=list(islice(each.members, most))) for each in groups]
+
+        graph = self.graph and Graph(cut(self.graph.vertices), cut(self.graph.edges), self.goal)
         steps = list(islice(self.steps, most + 1))
-        return self._replace(groups=groups, steps=steps)
+        return self._replace(groups=cut(self.groups), steps=steps, graph=graph)
+
+
+def graph_legend(graph: Graph, objective: str, way_back: str) -> Legend:
+    """The legend of a method whose model is this graph."""
+    return Legend([], objective, way_back, graph=graph)
 
 
 def group(

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal, NamedTuple
 
-from cpsolve.core.errors import InputError
-from cpsolve.core.legend import Legend
+from cpsolve.core.errors import InputError, ReachError
+from cpsolve.core.legend import Graph, Legend
 from cpsolve.core.model import Model, ModelLoader
+from cpsolve.core.model_data import Values
 from cpsolve.core.reach import SkipReason, never_skipped
 from cpsolve.core.types import Certificate, Instance
 
@@ -25,6 +26,23 @@ class Evidence(Enum):
     WORD = "its own word"
 
 
+class Search(NamedTuple):
+    """What an engine tells of its search. None of it is checked, and no status rests on it."""
+
+    bound: int | None = None  # on the model's objective
+    relaxation: float | None = None  # the optimum of the model's LP
+    statistics: Mapping[str, int] = {}  # such as branches, conflicts or states
+    solver_time: float = 0.0  # CP-SAT's deterministic time, which is the same on every machine
+    size: dict[str, int] | None = None  # of what was searched, if that was settled only as it ran
+
+
+class InModel(NamedTuple):
+    """A solution in the terms of the model that found it."""
+
+    values: Values  # of its variables
+    objective: int | None  # which need not be the score; None if it is not in whole numbers
+
+
 class Answer(NamedTuple):
     """What a method says, before the rules have looked at it. `Answer(None)` is out of time."""
 
@@ -32,16 +50,15 @@ class Answer(NamedTuple):
     certificate: Certificate | None = None
     claimed: int | None = None  # the value that the method itself arrived at
     finished: bool = True  # whether it claims that nothing is better
-    witness: Any = None  # the solution in the method's own terms, for its legend
     impossible: bool = False  # it claims that nothing is valid
     proved_for: Literal["rules", "model"] = "rules"  # what the certificate is about
-    assignment: Any = None  # of a model's variables
-    objective: int | None = None  # of that model, which need not be the score
-    bound: int | None = None  # on that objective
-    relaxation: float | None = None  # the optimum of the model's LP
-    statistics: Mapping[str, int] = {}
+    in_model: InModel | None = None  # if the method is derived from a model
+    search: Search = Search()
     notes: Sequence[str] = ()
-    solver_time: float = 0.0  # CP-SAT's deterministic time, which is the same on every machine
+
+    def with_bound(self, bound: int | None) -> "Answer":
+        """The same answer, with this bound on its model's objective."""
+        return self._replace(search=self.search._replace(bound=bound))
 
 
 IMPOSSIBLE = Answer(None, impossible=True)
@@ -75,6 +92,13 @@ class Reformulation(NamedTuple):
     model: Model | None = None  # that it was derived from
     confirm: Callable[[Answer, float | None], Answer] = _as_it_is  # checks it, off the clock
     solutions: Callable[[bool], Iterator[Answer]] = _unlisted  # all, or the optimal ones
+
+    def graph(self) -> Graph:
+        """The graph whose optimum gives the answer. Raises `ReachError` if there is none."""
+        legend = self.legend(None)
+        if legend.graph is None or legend.graph.goal is None:
+            raise ReachError(f"no plain graph has its answer: {legend.objective}")
+        return legend.graph
 
 
 Build = Callable[[Instance], Reformulation]  # it runs under the limits, and may raise `ReachError`

@@ -1,5 +1,6 @@
 """A model: the one value from which every general method starts."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,17 +10,17 @@ from cpsolve.core import evaluate
 from cpsolve.core.errors import CpsolveError, ModelError
 from cpsolve.core.linear import Linear
 from cpsolve.core.linearise import linear_form
-from cpsolve.core.model_data import Constraint, ModelData, Sum, Values, total
+from cpsolve.core.model_data import Constraint, ModelData, Sum, Values, single, total
 from cpsolve.core.question import Question
 from cpsolve.core.reach import SkipReason, never_skipped
-from cpsolve.core.types import Chosen, Instance
+from cpsolve.core.types import Chosen, Instance, Key
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     """Variables and constraints as plain data, with the decisions that make up a solution.
 
-    `engines.proto` makes one from a `CpModel`, and gives the `CpModel` back.
+    `engines.proto.model_of` makes one from a `CpModel`, and `cp_of` builds the `CpModel` of any.
     """
 
     data: ModelData
@@ -30,8 +31,13 @@ class Model:
     notes: tuple[str, ...] = ()  # for its author
     # A bare model is its own rules, and its decisions are any integers. A problem's are 0 or 1.
     is_bare: bool = False
-    written: Any = None  # the `CpModel` that it was read from, with its hints and strategies
+    # Gives the `CpModel` that it was read from, with its hints and strategies, if there was one.
+    original: Callable[[], Any] | None = None
     added: tuple[Constraint, ...] = ()  # to that one, by `requiring`
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The linear form stays behind: a method that needs it is timed as it builds it."""
+        return {name: value for name, value in vars(self).items() if name != "linear"}
 
     @property
     def size(self) -> dict[str, int]:
@@ -73,6 +79,34 @@ class Model:
         placed = total(self.decisions.values())
         too_many = placed.span(self.data.domains)[1] + 1  # any more might not fit 64 bits
         return self.requiring(placed, min(question.pieces, too_many), "pieces")
+
+
+def bare_model(
+    data: ModelData,
+    over: Mapping[Key, Sum] | None = None,
+    original: Callable[[], Any] | None = None,
+) -> Model:
+    """A model that is its own rules. Its decisions are `over`, or else all its variables."""
+    if over is None:
+        over = {index: single(index) for index in range(len(data.domains))}
+    return Model(with_unique_names(data, {}), over, is_bare=True, original=original)
+
+
+def with_unique_names(data: ModelData, decisions: Mapping[Key, Sum]) -> ModelData:
+    """Variables with no name, or the same one, are told apart by their decision or their index."""
+    uses = Counter(data.names)
+    if len(uses) == len(data.names) and "" not in uses:
+        return data
+    keys = {choice.terms[0][1]: key for key, choice in decisions.items() if len(choice.terms) == 1}
+
+    def name(index: int, given: str) -> str:
+        if given and uses[given] == 1:
+            return given
+        if index in keys:
+            return f"{given or 'x'}[{str(keys[index]).strip('()').replace(' ', '')}]"
+        return f"{given}#{index}" if given else ""
+
+    return data._replace(names=[name(index, given) for index, given in enumerate(data.names)])
 
 
 MakeModel = Callable[[Instance], Model]

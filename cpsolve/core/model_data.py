@@ -73,6 +73,17 @@ def within(domain: Domain, value: int) -> bool:
     return any(low <= value <= high for low, high in domain)
 
 
+class Origin(NamedTuple):
+    """The line of a user's code that made a constraint."""
+
+    file: str  # as the user would name it
+    line: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
 class Constraint(NamedTuple):
     """One constraint. `core.evaluate` says what each kind means, and lays out its arguments."""
 
@@ -81,6 +92,7 @@ class Constraint(NamedTuple):
     data: Any = None  # its constants
     when: Sequence[Sum] = ()  # it holds only if all these literals are true
     name: str = ""
+    origin: Origin | None = None
 
     @property
     def variables(self) -> list[int]:
@@ -107,7 +119,10 @@ class ModelData(NamedTuple):
         return self.names[index] or f"v{index}"
 
     def constraint_name(self, index: int) -> str:
-        """How a message names a constraint: by its index, its name if any, and its kind."""
+        """How a message names a constraint: its index, any name, its kind, and any origin."""
         constraint = self.constraints[index]
         named = f" {constraint.name!r}" if constraint.name else ""
-        return f"constraint {index}{named} ({constraint.kind})"
+        words = f"constraint {index}{named} ({constraint.kind})"
+        if origin := constraint.origin:
+            return f"{words} from {origin} (`{origin.text}`)"
+        return words

@@ -1,16 +1,17 @@
 """Everything that the commands need to know about a problem."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from cpsolve.core.errors import InputError
-from cpsolve.core.inputs import Inputs
+from cpsolve.core.generating import Generator, Judge, Mistake
 from cpsolve.core.method import Method
-from cpsolve.core.model import ModelLoader
+from cpsolve.core.model import Model, ModelLoader
+from cpsolve.core.model_data import Values
 from cpsolve.core.picture import Link, Picture
 from cpsolve.core.question import Question
-from cpsolve.core.testing import Mistake
+from cpsolve.core.reader import Reader
 from cpsolve.core.text import listing, quoted
 from cpsolve.core.types import Certificate, Chosen, Instance, Key
 
@@ -41,17 +42,14 @@ class Rules(Protocol):
     def bound(self, instance: Instance, certificate: Certificate) -> int | None:
         """The score that the certificate shows nothing beats, or None if nothing is valid."""
 
-    def solution(self, instance: Instance, chosen: Chosen) -> Any:
-        """The solution in which exactly these choices are true."""
-
-    def chosen(self, solution: Any) -> Chosen:
-        """The choices that are true in a solution: the inverse of `solution`."""
+    def way_back(self, instance: Instance, model: Model, values: Values) -> Any:
+        """The solution that these values of the model's variables stand for."""
 
     def pieces(self, instance: Instance, solution: Any) -> int:
-        """How many of its choices are true; for a bare model, the sum of its decisions."""
+        """The sum of a solution's decisions: if those are choices, how many are true."""
 
-    def key(self, instance: Instance, key: Any) -> Key:
-        """A key of a user's choices, in its plain form."""
+    def projection(self, instance: Instance, solution: Any) -> Hashable | None:
+        """What two `candidates` share if they count as one solution, or None if no two do."""
 
     def candidates(
         self, instance: Instance, keys: Callable[[], Sequence[Key]], most: int
@@ -60,9 +58,6 @@ class Rules(Protocol):
 
         `keys` gives those of a model, for rules that do not know their own.
         """
-
-    def for_model(self, instance: Instance) -> Any:
-        """What a user's model is given."""
 
     def draw(self, instance: Instance, solution: Any) -> list[Any]:
         """The solution as users see it and as JSON holds it, such as the rows of a board."""
@@ -79,17 +74,35 @@ class Rules(Protocol):
         """The certificate as JSON holds it."""
 
 
+@runtime_checkable
+class ChoiceRules(Rules, Protocol):
+    """Rules whose solutions are sets of choices, which anyone's model can name by their keys."""
+
+    def solution(self, instance: Instance, chosen: Chosen) -> Any:
+        """The solution in which exactly these choices are true."""
+
+    def chosen(self, solution: Any) -> Chosen:
+        """The choices that are true in a solution: the inverse of `solution`."""
+
+    def key(self, instance: Instance, key: Any) -> Key:
+        """A key of a user's choices, in its plain form."""
+
+    def for_model(self, instance: Instance) -> Any:
+        """What a user's model is given."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Problem:
     """A problem, which is the same whatever is asked of it. A `Task` says what is."""
 
     name: str
     statement: str
-    inputs: Inputs
+    reader: Reader
     rules: Rules
     models: Sequence[ModelLoader]  # the first is the one to start from
     methods: Sequence[Method]  # that find the best solution; those that count follow from a model
     question: Question = Question()  # that its judge asks
+    generator: Generator | None = None
     preferred: Sequence[str | Method] = ("flow",)  # to try in turn when no method is named
     reference_methods: Sequence[Method] = ()  # in place of those, for an answer to judge others by
     # Solves small inputs from the rules alone, to check a model that we do not trust.
@@ -118,4 +131,21 @@ class Problem:
 
     def size(self, instance: Instance) -> str:
         """How large an instance is, in words."""
-        return self.inputs.describe(instance.shape)
+        return self.reader.describe(instance)
+
+    def require_generator(self) -> Generator:
+        """Its generator. Raises `InputError` if it has none."""
+        if self.generator is None:
+            raise InputError("this needs a problem with many inputs, and a bare model is only one")
+        return self.generator
+
+    def require_choices(self) -> ChoiceRules:
+        """Its rules, if a user's model can be held to them. Raises `InputError` if not."""
+        if not isinstance(self.rules, ChoiceRules):
+            raise InputError("a bare model is its own rules, so it takes no other model")
+        return self.rules
+
+    @property
+    def judge(self) -> Judge:
+        """What its judge sends, and how long that waits. Raises `InputError` if it has none."""
+        return self.require_generator().judge

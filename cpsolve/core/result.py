@@ -73,9 +73,9 @@ class Result:
 
     def __getitem__(self, expression: Any) -> int:
         """The value of a variable, literal or linear expression of the model that was solved."""
-        if self.value is None or self.answer is None or self.answer.assignment is None:
+        if self.value is None or self.answer is None or self.answer.in_model is None:
             raise InputError(f"this result ({self.status}) holds no values of a model's variables")
-        value: int = self.answer.assignment[expression]
+        value: int = self.answer.in_model.values[expression]  # an `Assignment` takes those as keys
         return value
 
     @property
@@ -125,7 +125,7 @@ class Result:
         """What it rests on."""
         about = {"rules": "a checked certificate", "model": "a certificate about the model alone"}
         if self.rests_on_model and not self.proved_for:
-            return f"by {self.method}; only the model vouches for it"
+            return f"by {self.method}, from the model alone"
         return f"by {self.method}, with {about.get(self.proved_for or '', 'no certificate')}"
 
     @property
@@ -148,12 +148,12 @@ class Result:
     @property
     def statistics(self) -> dict[str, int]:
         """The engine's own counts, such as branches, conflicts or states."""
-        return dict(self.answer.statistics if self.answer else {})
+        return dict(self.answer.search.statistics if self.answer else {})
 
     @property
     def relaxation(self) -> float | None:
         """The optimum of the model's LP, in floating point. It proves nothing."""
-        return self.answer.relaxation if self.answer else None
+        return self.answer.search.relaxation if self.answer else None
 
     @property
     def bound(self) -> int | None:
@@ -162,7 +162,8 @@ class Result:
             return None
         if self.final:
             return self.value
-        return self.answer.bound if self.answer.objective == self.value else None
+        in_model = self.answer.in_model
+        return self.answer.search.bound if in_model and in_model.objective == self.value else None
 
     def search(self) -> dict[str, Any]:
         """What is known of how it was searched for, as JSON holds it."""

@@ -12,7 +12,8 @@ Chosen = frozenset[Key]  # the choices that are true
 Certificate = Mapping[str, Any]  # the keys of its JSON form; the values may be arrays
 
 Cell = tuple[int, int]
-Shape = tuple[int, ...]
+Shape = tuple[int, ...]  # a board's rows and columns, or the one size that a text is generated at
+Extent = tuple[int, int]  # any input's size as users type it and reports store it: rows and columns
 Flags = NDArray[np.bool_]
 Integers = NDArray[np.integer[Any]]
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from cpsolve.core.legend import Legend
-from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.method import Answer, Reformulation, Search
 from cpsolve.core.model import Model
 from cpsolve.core.question import Question
 from cpsolve.derive.dp import Dp
 from cpsolve.derive.dp.legend import of_dp
-from cpsolve.derive.dp.plan import MOST_WORK
+from cpsolve.derive.dp.run import MOST_WORK
 
 
 def by_bitmask(
@@ -25,17 +25,23 @@ def by_bitmask(
         model.data, outputs if question.counts else None, question.uses_scores, most_work, ordered
     )
 
+    trace = dp.planned
+
     def solve(seconds: float | None) -> Answer:
+        nonlocal trace  # the legend shows the very run that gave the answer
         if question.counts:
-            ways = question.reduced(dp.count(question.optimal_only, question.modulus))
-            return Answer(None, claimed=ways, statistics=dp.statistics)
-        values = dp.best()
-        return Answer(values, impossible=values is None, statistics=dp.statistics)
+            ways, trace = dp.count(question.optimal_only, question.modulus)
+            answer = Answer(None, claimed=question.reduced(ways))
+        else:
+            values, trace = dp.best()
+            answer = Answer(values, impossible=values is None)
+        search = Search(statistics=dp.statistics(trace), size={"bits": trace.bits})
+        return answer._replace(search=search)
 
     def solutions(optimal: bool) -> Iterator[Answer]:
         return map(Answer, Dp(model.data, outputs, optimal).solutions(optimal))
 
     def legend(answer: Answer | None) -> Legend:
-        return of_dp(dp, model, question, answer.solution if answer else None)
+        return of_dp(dp, trace, model, question, answer.solution if answer else None)
 
-    return Reformulation(dp.size, solve, legend, solutions=solutions)
+    return Reformulation({"bits": trace.bits}, solve, legend, solutions=solutions)

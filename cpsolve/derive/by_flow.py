@@ -1,6 +1,7 @@
 """The derived cut, flow or matching as an engine, and a model's conflict graph."""
 
 from collections import Counter
+from functools import cache
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.legend import SINK, SOURCE, Legend
@@ -10,7 +11,7 @@ from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most, require
 from cpsolve.derive.graphs import legend, structure
 from cpsolve.derive.graphs.reduce import Reduction
-from cpsolve.derive.graphs.solve import solve
+from cpsolve.derive.graphs.solve import Solved, solve
 from cpsolve.derive.legend import Links
 from cpsolve.engines import flow
 
@@ -33,25 +34,24 @@ def by_flow(model: Model, question: Question) -> Reformulation:
         found = structure.find(reduction.rows())
     naming = _naming(model, reduction)
     if isinstance(found, structure.Obstacle):
-
-        def row(place: int) -> str:
-            source = reduction.unit[place].source
-            return model.data.constraint_name(source) if source >= 0 else "a clique"
-
-        raise ReachError(legend.reason(found, lambda place: naming.variable(place)[0], row))
+        raise ReachError(_why_no_graph(found, model, reduction, naming))
     if not _is_proved(found):
         require(at_most(_MOST_BLOSSOM_EDGES, len(found.tails), "edges in a general matching"))
 
+    @cache  # the legend shows the very flow that gave the answer
+    def solved_graph() -> Solved | None:
+        return None if reduction.impossible else solve(found, flow)
+
     def run(seconds: float | None) -> Answer:
-        solved = None if reduction.impossible else solve(found, flow)
+        solved = solved_graph()
         if solved is None:
             return IMPOSSIBLE
-        return Answer(reduction.values(solved), reduction.certificate(solved), witness=solved)
+        return Answer(reduction.values(solved), reduction.certificate(solved))
 
     def describe(answer: Answer | None) -> Legend:
         if reduction.impossible:
             return Legend([], _BROKEN, "there is no solution")
-        made = legend.of_graph(found, naming, answer.witness if answer else None)
+        made = legend.of_graph(found, naming, solved_graph() if answer else None)
         steps = [*_simplifications(reduction, merged), legend.summary(found), made.objective]
         return made._replace(objective="; ".join(steps))
 
@@ -75,6 +75,16 @@ def conflict_graph(model: Model, question: Question) -> Reformulation:
         raise ReachError("a conflict graph is only for export")
 
     return Reformulation(model.size, run, lambda answer: legend.of_conflicts(rows, naming))
+
+
+def _why_no_graph(
+    found: structure.Obstacle, model: Model, reduction: Reduction, naming: legend.Naming
+) -> str:
+    def row(place: int) -> str:
+        source = reduction.unit[place].source
+        return model.data.constraint_name(source) if source >= 0 else "a clique"
+
+    return legend.reason(found, lambda place: naming.variable(place)[0], row)
 
 
 def _simplifications(reduction: Reduction, merged: bool) -> list[str]:

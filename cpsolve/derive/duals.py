@@ -87,12 +87,12 @@ def _with_proof(model: Model, answer: Answer, offered: Certificate) -> Answer:
         return answer
     value = None if answer.solution is None else model.linear.objective.value(answer.solution)
     if bound == value:
-        return answer._replace(certificate=offered, finished=True, bound=bound)
+        return answer._replace(certificate=offered, finished=True).with_bound(bound)
     if bound is None or answer.finished:
         return answer
-    bounds = (known for known in (bound, answer.bound) if known is not None)
+    bounds = (known for known in (bound, answer.search.bound) if known is not None)
     tightest = min(bounds, key=lambda known: model.data.sense * known)
-    return answer._replace(bound=tightest)
+    return answer.with_bound(tightest)
 
 
 def _offers(model: Model, impossible: bool, deadline: float) -> Iterator[Certificate]:

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.legend import Group, Legend, Part, group
+from cpsolve.core.legend import MOST_LINKED, Group, Legend, Part, group
+from cpsolve.core.method import Answer
 from cpsolve.core.model import Model
 from cpsolve.core.model_data import BOOLEAN, Constraint, Sum, Values
 from cpsolve.core.question import Question
@@ -16,7 +17,6 @@ from cpsolve.core.text import listing, shorten
 from cpsolve.core.types import Certificate
 from cpsolve.derive import proof, wording
 
-_MOST_LINKED = 400
 _MOST_FAMILIES = 40
 
 
@@ -47,12 +47,12 @@ class Links:
                     key for constraint in mentions[variable] for key in _about(constraint, linked)
                 ]
                 if keys:
-                    linked[variable] = dict.fromkeys(keys[: 8 * _MOST_LINKED])
+                    linked[variable] = dict.fromkeys(keys[: 8 * MOST_LINKED])
         return linked
 
     def of_variable(self, variable: int) -> list[Any]:
         """The keys of the choices that a variable is about, or the first few hundred."""
-        return list(self.direct.get(variable) or self._all.get(variable) or ())[:_MOST_LINKED]
+        return list(self.direct.get(variable) or self._all.get(variable) or ())[:MOST_LINKED]
 
     def of_constraint(self, constraint: Constraint) -> list[Any]:
         """The keys of the choices that a constraint is about."""
@@ -67,7 +67,7 @@ def _about(constraint: Constraint, linked: dict[int, dict[Any, None]]) -> list[A
         shared = [key for key in spans[0] if all(key in span for span in spans)]
         if shared:
             return shared
-    return list(dict.fromkeys(key for span in spans for key in span))[:_MOST_LINKED]
+    return list(dict.fromkeys(key for span in spans for key in span))[:MOST_LINKED]
 
 
 def family(name: str) -> str:
@@ -106,11 +106,12 @@ def way_back(model: Model, question: Question) -> str:
     return model.reasons.get("solution", usual if has_choices else "the solution is the values")
 
 
-def of_model(model: Model, question: Question, values: Values | None) -> Legend:
+def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend:
     """The model's variables and constraints by family.
 
-    With `values`, the true variables and the constraints that are met exactly are marked.
+    If the answer has a solution, its true variables and tight constraints are marked.
     """
+    values = answer.solution if answer else None
     data, links = model.data, Links(model)
     worth = {index: a for a, index in (data.objective.terms if data.objective else ())}
     tight = _tight_constraints(model, values) if values else set()

@@ -30,7 +30,7 @@ class Probe:
         """`keys` may hold choices that the model lacks; those are false."""
         self.model, self.seconds, self._rewritten = model, seconds, for_cpsat(model)
         self.cp = self._rewritten.cp.clone()
-        self.parameters = parameters
+        self.parameters = self._rewritten.parameters(parameters)
         self.searches, self.solver_time = 0, 0.0  # so far; the time is CP-SAT's deterministic one
         self.cp.clear_objective()
         self.cp.clear_hints()
@@ -185,9 +185,9 @@ class Probe:
         return cp
 
     def _solved(self, cp: cp_model.CpModel, presolve: bool = True) -> Values | None:
-        answer = cpsat.solve(cp, self.seconds, presolve, self.parameters)
+        answer = cpsat.solve(cp, self.seconds, presolve, self.parameters).answer
         self.searches += 1
-        self.solver_time += answer.solver_time
+        self.solver_time += answer.search.solver_time
         if not (answer.impossible or (answer.solution is not None and answer.finished)):
             raise Overtime(self.seconds)
         values: Values | None = answer.solution

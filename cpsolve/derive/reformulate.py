@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from cpsolve.core import evaluate
 from cpsolve.core.legend import Legend
-from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.method import Answer, InModel, Reformulation
 from cpsolve.core.model import MakeModel, Model
 from cpsolve.core.problem import Rules
 from cpsolve.core.question import Question
@@ -13,7 +13,7 @@ from cpsolve.core.types import Certificate, Instance
 from cpsolve.derive import duals
 from cpsolve.derive.assignment import Assignment
 from cpsolve.derive.legend import of_prices
-from cpsolve.derive.stray_choices import refuse_stray_choices
+from cpsolve.engines.parameters import TUNED, Parameters
 
 Engine = Callable[[Any, Question], Reformulation]  # whose solutions are the variables' values
 _COUNTED = "this counts the model's solutions, which were not scored; `audit` holds it to the rules"
@@ -43,10 +43,7 @@ def reformulate(
 
 
 class _WayBack(NamedTuple):
-    """Turns an engine's answers, which are the values of variables, into the problem's.
-
-    The engine's own answer is called `raw`, and is kept as the witness of the one made from it.
-    """
+    """Turns an engine's answers, whose solutions are the variables' values, into the problem's."""
 
     inner: Reformulation  # the engine's
     model: Model
@@ -59,54 +56,82 @@ class _WayBack(NamedTuple):
         """The engine's answer, not yet checked."""
         if self.question.counts:  # no solution will be looked at, so nothing else would notice
             refuse_stray_choices(self.model, seconds)
-        return self._decoded(self.inner.solve(seconds))
+        return self._for_problem(self.inner.solve(seconds))
 
     def confirm(self, answer: Answer, seconds: float | None) -> Answer:
         """The answer checked against the model, with a certificate if one is wanted and found."""
         model, proving = self.model, self.proving
-        raw = self._checked(self.inner.confirm(answer.witness, seconds))
+        raw = self._checked(self.inner.confirm(_for_engine(answer), seconds))
         if proving.wanted:
             raw = duals.proved(model, raw, seconds)
         if raw.certificate is None or model.is_bare:  # a bare model is its own rules
-            return self._decoded(raw)
+            return self._for_problem(raw)
         if proving.lift:
-            return self._decoded(raw._replace(certificate=proving.lift(model, raw.certificate)))
+            return self._for_problem(raw._replace(certificate=proving.lift(model, raw.certificate)))
         whole = {**raw.certificate, "assignment": raw.solution}
-        return self._decoded(raw._replace(certificate=whole, proved_for="model"))
+        return self._for_problem(raw._replace(certificate=whole, proved_for="model"))
 
     def solutions(self, optimal: bool) -> Iterator[Answer]:
         """Each solution, or each optimal one, checked against the model."""
-        return (
-            self._decoded(self._checked(raw))._replace(witness=None)
-            for raw in self.inner.solutions(optimal)
-        )
+        return (self._for_problem(self._checked(raw)) for raw in self.inner.solutions(optimal))
 
     def legend(self, answer: Answer | None) -> Legend:
         """The engine's legend, with the prices of a certificate that is about the model."""
-        made = self.inner.legend(answer.witness if answer else None)
+        made = self.inner.legend(answer and _for_engine(answer))
         if answer and answer.certificate and not self.proving.lift:
             return made._replace(groups=[*made.groups, *of_prices(self.model, answer.certificate)])
         return made
 
-    def _decoded(self, raw: Answer) -> Answer:
-        """The answer with the problem's solution in place of the variables' values."""
-        if raw.solution is None or self.model.is_bare:
-            return raw._replace(witness=raw)
-        solution = self.rules.solution(self.instance, self.model.chosen(raw.solution))
-        return raw._replace(solution=solution, witness=raw)
+    def _for_problem(self, raw: Answer) -> Answer:
+        """An engine's answer, with the problem's solution in place of the variables' values."""
+        values, objective = raw.solution, self.model.data.objective
+        if values is None:
+            return raw
+        in_model = InModel(Assignment(values, values), objective and objective.value(values))
+        solution = self.rules.way_back(self.instance, self.model, values)
+        return raw._replace(solution=solution, in_model=in_model)
 
     def _checked(self, raw: Answer) -> Answer:
-        """The answer with its notes and objective. Raises if its values break the model."""
-        model, data, values = self.model, self.model.data, raw.solution
+        """An engine's answer with its notes and a bound. Raises if its values break the model."""
+        model, data = self.model, self.model.data
         notes = [*model.notes, *raw.notes, *evaluate.doubts(data)]
         if self.question.counts and model.decisions and not (model.reasons or model.is_bare):
             notes.append(_COUNTED)
         raw = raw._replace(notes=notes)
-        if values is None:
+        if raw.solution is None:
             return raw
-        model.check(values, "the solver")
-        objective = None if data.objective is None else data.objective.value(values)
-        if raw.bound is None and data.objective and not raw.finished:
+        model.check(raw.solution, "the solver")
+        if raw.search.bound is None and data.objective and not raw.finished:
             least, most = data.objective.span(data.domains)
-            raw = raw._replace(bound=most if data.sense > 0 else least)
-        return raw._replace(assignment=Assignment(values, values), objective=objective)
+            return raw.with_bound(most if data.sense > 0 else least)
+        return raw
+
+
+def _for_engine(answer: Answer) -> Answer:
+    """The inverse of `_WayBack._for_problem`."""
+    return answer._replace(solution=list(answer.in_model.values)) if answer.in_model else answer
+
+
+def refuse_stray_choices(
+    model: Model, seconds: float | None, parameters: Parameters = TUNED
+) -> None:
+    """Raise `ModelError` if some solution makes a choice worth other than 0 or 1.
+
+    Where no solution is looked at, only a search can tell.
+    """
+    if model.is_bare or model.original is None:  # our own plain models have a boolean for each
+        return
+    spans = ((choice, choice.span(model.data.domains)) for choice in model.decisions.values())
+    suspects = [choice for choice, (least, most) in spans if least < 0 or most > 1]
+    if not suspects:
+        return
+    from ortools.sat.python.cp_model import Domain  # late: the DP does without CP-SAT
+
+    from cpsolve.engines import proto, rewriting
+
+    rewritten = rewriting.for_cpsat(model)
+    cp, stray = rewritten.cp.clone(), Domain(0, 1).complement()
+    cp.clear_objective()
+    proto.add_one_of(cp, ((choice, stray) for choice in suspects))
+    if values := rewritten._replace(cp=cp).solve(seconds, parameters).answer.solution:
+        model.chosen(values)

@@ -1,12 +1,20 @@
 """CP-SAT, whose word is taken only as far as its exact integers bear it out."""
 
 from math import ceil
+from typing import NamedTuple
 
 from ortools.sat.python import cp_model
 
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.method import Answer
+from cpsolve.core.method import Answer, Search
 from cpsolve.engines.parameters import TUNED, Parameters, written
+
+
+class Found(NamedTuple):
+    """How one search ended."""
+
+    answer: Answer  # whose solution is the value of each variable
+    gap: int = 0  # by how much another solution's objective may be better
 
 
 def tuned_solver(seconds: float | None, parameters: Parameters = TUNED) -> cp_model.CpSolver:
@@ -26,17 +34,18 @@ def solve(
     seconds: float | None,
     presolve: bool = True,
     parameters: Parameters = TUNED,
-) -> Answer:
-    """Its solution is the value of each variable, and its witness how far that may be from best."""
+) -> Found:
+    """One search for the best solution."""
     solver = tuned_solver(seconds, parameters)
     solver.parameters.cp_model_presolve &= presolve
     status = solver.solve(model)
     solver_time = 0.0 if status == cp_model.MODEL_INVALID else solver.deterministic_time
     if out_of_time(model, status, seconds):
-        return Answer(None, solver_time=solver_time)
+        return Found(Answer(None, search=Search(solver_time=solver_time)))
     statistics = {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
+    search = Search(statistics=statistics, solver_time=solver_time)
     if status == cp_model.INFEASIBLE:
-        return Answer(None, impossible=True, statistics=statistics, solver_time=solver_time)
+        return Found(Answer(None, impossible=True, search=search))
     # `objective_value` is a float and loses digits, so no value is claimed: the rules score it.
     values, gap = list(solver.response_proto.solution), 0
     tolerant = solver.parameters.absolute_gap_limit or solver.parameters.relative_gap_limit
@@ -49,9 +58,7 @@ def solve(
         gap *= ceil(abs(model.proto.objective.scaling_factor)) or 1
     # Within a gap limit CP-SAT says OPTIMAL of what is not.
     finished = status == cp_model.OPTIMAL and not gap
-    return Answer(
-        values, finished=finished, witness=gap, statistics=statistics, solver_time=solver_time
-    )
+    return Found(Answer(values, finished=finished, search=search), gap)
 
 
 def out_of_time(model: cp_model.CpModel, status: object, seconds: float | None) -> bool:

@@ -9,7 +9,7 @@ from ortools.linear_solver import pywraplp
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.linear import Linear
-from cpsolve.core.method import IMPOSSIBLE, Answer
+from cpsolve.core.method import IMPOSSIBLE, Answer, Search
 from cpsolve.core.model_data import Sum
 from cpsolve.engines.parameters import OF_SCIP, written
 
@@ -39,7 +39,7 @@ def on_scip(linear: Linear) -> Callable[[float | None], Answer]:
                 linear.sense * floor(reach + 1e-6 * (1 + abs(reach))) + linear.objective.constant
             )
         statistics, finished = {"branches": solver.nodes()}, status == solver.OPTIMAL
-        return Answer(values, finished=finished, bound=bound, statistics=statistics)
+        return Answer(values, finished=finished, search=Search(bound, statistics=statistics))
 
     return solve
 

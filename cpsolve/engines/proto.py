@@ -1,8 +1,8 @@
 """A `CpModel` read into plain data, and plain expressions written back into one."""
 
 import tempfile
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,12 +11,12 @@ from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model, cp_model_helper
 
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.model import Model
+from cpsolve.core.late import LateModule
+from cpsolve.core.model import Model, bare_model, with_unique_names
 from cpsolve.core.model_data import Constraint, Domain, ModelData, Sum, single, total
 from cpsolve.core.types import Key
 from cpsolve.core.values import as_whole
-
-_LITERAL_KINDS = {"bool_or", "bool_and", "at_most_one", "exactly_one", "bool_xor"}
+from cpsolve.engines import proto_text
 
 
 def model_of(
@@ -30,43 +30,28 @@ def model_of(
         key: choice if isinstance(choice, Sum) else as_sum(choice)
         for key, choice in choices.items()
     }
-    return Model(
-        _with_unique_names(read(cp), decisions), decisions, reasons or {}, notes, written=cp
-    )
+    data = with_unique_names(read(cp), decisions)
+    return Model(data, decisions, reasons or {}, notes, original=lambda: cp)
 
 
 def bare_model_of(cp: cp_model.CpModel, over: Mapping[Key, Sum] | None = None) -> Model:
-    """A model that is its own rules. Its decisions are `over`, or else all its variables."""
-    data = _with_unique_names(read(cp), {})
-    if over is None:
-        over = {index: single(index) for index in range(len(data.domains))}
-    return Model(data, over, is_bare=True, written=cp)
+    """A copy of the model as it is now, which can be sent to another process.
+
+    It is its own rules. Its decisions are `over`, or else all its variables.
+    """
+    parse: Any = LateModule(__name__).of_text  # late: a process that runs the DP needs no CP-SAT
+    return bare_model(read(cp), over, partial(parse, str(cp.proto)))
 
 
 def cp_of(model: Model) -> cp_model.CpModel:
-    """The `CpModel` that a model was read from, with any constraints that were added since."""
-    cp: cp_model.CpModel = model.written.clone() if model.added else model.written
-    for constraint in model.added:
-        [(value, _)] = constraint.data
-        cp.add(expression(cp, constraint.arguments[0]) == value).with_name(constraint.name)
+    """The model as a `CpModel`: the one it was read from, or else one built from its data."""
+    if model.original is None:
+        return of_text(proto_text.of_data(model.data))
+    cp: cp_model.CpModel = model.original()
+    if model.added:
+        cp = cp.clone()
+        cp.proto.merge_text_format(" ".join(map(proto_text.of_constraint, model.added)))
     return cp
-
-
-def _with_unique_names(data: ModelData, decisions: Mapping[Key, Sum]) -> ModelData:
-    """Variables with no name, or the same one, are told apart by their decision or their index."""
-    uses = Counter(data.names)
-    if len(uses) == len(data.names) and "" not in uses:
-        return data
-    keys = {choice.terms[0][1]: key for key, choice in decisions.items() if len(choice.terms) == 1}
-
-    def name(index: int, given: str) -> str:
-        if given and uses[given] == 1:
-            return given
-        if index in keys:
-            return f"{given or 'x'}[{str(keys[index]).strip('()').replace(' ', '')}]"
-        return f"{given}#{index}" if given else ""
-
-    return data._replace(names=[name(index, given) for index, given in enumerate(data.names)])
 
 
 def of_text(text: str) -> cp_model.CpModel:
@@ -213,7 +198,7 @@ class _Reader:
 
     def _constraint(self, proto: Any) -> Constraint:
         kind = proto.WhichOneof("constraint")
-        if kind in _LITERAL_KINDS:
+        if kind in proto_text.LITERAL_KINDS:
             arguments, data = self._literals(getattr(proto, kind).literals), None
         elif kind is None:
             kind, arguments, data = "bool_and", [], None

@@ -13,7 +13,6 @@ from ortools.sat.python.cp_model import CpModel
 
 from cpsolve.core import scheduling
 from cpsolve.core.errors import ReachError
-from cpsolve.core.method import Answer
 from cpsolve.core.model import Model
 from cpsolve.core.model_data import Constraint, ModelData, Sum
 from cpsolve.engines import cpsat, optional_intervals
@@ -39,13 +38,18 @@ class Rewritten(NamedTuple):
     notes: tuple[str, ...] = ()
     needs_probing: bool = False  # without it, presolve loses solutions of optional intervals
 
-    def solve(self, seconds: float | None, parameters: Parameters) -> Answer:
+    def parameters(self, wanted: Parameters) -> Parameters:
+        """The parameters that are safe for it, which are those wanted unless it needs probing."""
+        if self.needs_probing and wanted.get(_PROBING) == 0:
+            return {key: value for key, value in wanted.items() if key != _PROBING}
+        return wanted
+
+    def solve(self, seconds: float | None, wanted: Parameters) -> cpsat.Found:
         """CP-SAT's best solution, with a note on whatever had to be changed to get it."""
-        notes = self.notes
-        if self.needs_probing and parameters.get(_PROBING) == 0:
-            parameters = {key: value for key, value in parameters.items() if key != _PROBING}
-            notes += (_PROBING_KEPT,)
-        return cpsat.solve(self.cp, seconds, parameters=parameters)._replace(notes=notes)
+        parameters = self.parameters(wanted)
+        notes = self.notes if parameters == wanted else (*self.notes, _PROBING_KEPT)
+        answer, gap = cpsat.solve(self.cp, seconds, parameters=parameters)
+        return cpsat.Found(answer._replace(notes=notes), gap)
 
 
 def for_cpsat(model: Model) -> Rewritten:

@@ -1,4 +1,4 @@
-"""The inputs of a problem on a board."""
+"""The reader and the generator of a problem on a board."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,39 +8,28 @@ from typing import Any
 
 import numpy as np
 
-from cpsolve.core.inputs import Reading
-from cpsolve.core.testing import Family, Judge, Random
+from cpsolve.core.errors import InputError
+from cpsolve.core.generating import Family, Judge, Random
+from cpsolve.core.reader import Reading
 from cpsolve.core.text import listing
-from cpsolve.core.types import Shape
+from cpsolve.core.types import Extent, Shape
 from cpsolve.grid.cells import Board
 from cpsolve.grid.format import Format
 from cpsolve.grid.reading import as_board, read_boards
 
 
 @dataclass(frozen=True)
-class GridInputs:
-    """Reads, writes, makes and shrinks boards in one judge's format."""
+class GridReader:
+    """Reads and writes boards in one judge's format."""
 
     format: Format
-    judge: Judge
     example_rows: Sequence[str]
-    kinds: Callable[[], Sequence[Family]]
-    simpler: Callable[[int], Sequence[int]]  # what a cell's value may shrink to, simplest first
-    values: Sequence[int] = (0, 1)  # that stand for all; the first is a cell that offers nothing
     are_boards = True
-
-    @property
-    def alphabet(self) -> str:
-        """Words for a report on which numbers the boards of `every` hold, if it matters."""
-        if self.format.weights and max(self.values) == 1:
-            return "; none had weights, since the judge sends none"
-        weights = [str(value) for value in self.values if value >= 0]
-        return f" whose numbers are {listing(weights, 'or')}" if max(self.values) > 1 else ""
 
     def example(self) -> Board:
         """A small board to show, with no more listed cells than the judge may send."""
         board = as_board(self.example_rows, self.format)
-        if (excess := self._excess(board)) > 0:
+        if (excess := _excess(self.format, board)) > 0:
             board.flat[np.flatnonzero(board < 0)[:excess]] = 1
         return board
 
@@ -60,15 +49,49 @@ class GridInputs:
         """The board as rows of the judge's symbols."""
         return self.format.rows(instance)
 
+    def describe(self, instance: Board) -> str:
+        """The board's size in words, such as 3×4."""
+        return "×".join(map(str, instance.shape))
+
+    def extent(self, instance: Board) -> Extent:
+        """The board's rows and columns."""
+        rows, columns = instance.shape
+        return rows, columns
+
+
+@dataclass(frozen=True)
+class GridGenerator:
+    """Makes and shrinks the boards that one judge may send."""
+
+    format: Format
+    judge: Judge
+    kinds: Callable[[], Sequence[Family]]
+    simpler: Callable[[int], Sequence[int]]  # what a cell's value may shrink to, simplest first
+    values: Sequence[int] = (0, 1)  # that stand for all; the first is a cell that offers nothing
+
+    @property
+    def alphabet(self) -> str:
+        """Words for a report on which numbers the boards of `every` hold, if it matters."""
+        if self.format.weights and max(self.values) == 1:
+            return "; none had weights, since the judge sends none"
+        weights = [str(value) for value in self.values if value >= 0]
+        return f" whose numbers are {listing(weights, 'or')}" if max(self.values) > 1 else ""
+
+    def shape_for(self, asked: Extent) -> Shape:
+        """The rows and columns as they are. Raises `InputError` if no board is of that size."""
+        if min(asked) < 1:
+            raise InputError("a board has at least one row and one column")
+        if reason := self.format.past_limit(*asked):
+            raise InputError(reason)
+        return asked
+
+    def shape_of(self, instance: Board) -> Shape:
+        """The board's rows and columns."""
+        return instance.shape
+
     def describe(self, shape: Shape) -> str:
         """The size in words, such as 3×4."""
         return "×".join(map(str, shape))
-
-    def past_limit(self, shape: Shape) -> str | None:
-        """Why a board of this size is refused, or None if it is not."""
-        if min(shape) < 1:
-            return "a board has at least one row and one column"
-        return self.format.past_limit(*shape)
 
     def families(self) -> Sequence[Family]:
         """The kinds of board that tests are drawn from."""
@@ -85,14 +108,9 @@ class GridInputs:
         if density is None:
             density = family.densities[rng.randint(len(family.densities))]
         board[rng.random_sample(shape) >= density] = self.values[0]
-        if (excess := self._excess(board)) > 0:
+        if (excess := _excess(self.format, board)) > 0:
             board.flat[rng.choice(np.flatnonzero(board < 0), excess, replace=False)] = 1
         return board
-
-    def _excess(self, board: Board) -> int:
-        """How many more cells it would list than the judge may."""
-        most = self.format.listed.most if self.format.listed else None
-        return 0 if most is None else int((board < 0).sum()) - most
 
     def every(self, shape: Shape) -> Iterable[Board]:
         """Every board of this size whose cells are among `values`."""
@@ -119,10 +137,16 @@ class GridInputs:
             for simpler in self.simpler(int(value)):
                 plainer = instance.copy()
                 plainer[cell] = simpler
-                if self._excess(plainer) <= 0:
+                if _excess(self.format, plainer) <= 0:
                     yield plainer
 
 
 def _bands(side: int, width: int) -> list[range]:
     starts = {*range(0, side - width + 1, width), side - width} if width < side else set()
     return [range(start, start + width) for start in sorted(starts, reverse=True)]
+
+
+def _excess(form: Format, board: Board) -> int:
+    """How many more cells the board would list than the judge may."""
+    most = form.listed.most if form.listed else None
+    return 0 if most is None else int((board < 0).sum()) - most

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cpsolve.core.testing import Family, Random
+from cpsolve.core.generating import Family, Random
 from cpsolve.core.types import Flags, Shape
 
 

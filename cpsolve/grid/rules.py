@@ -9,8 +9,10 @@ import numpy as np
 
 from cpsolve.core.answers import OutputError
 from cpsolve.core.errors import RuleError
+from cpsolve.core.model import Model
+from cpsolve.core.model_data import Values
 from cpsolve.core.picture import Picture
-from cpsolve.core.subsets import subsets
+from cpsolve.core.reach import subsets
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Cell, Certificate, Chosen, Flags, Key
 from cpsolve.core.values import plain
@@ -51,6 +53,13 @@ class GridRules:
     def solution(self, instance: Board, chosen: frozenset[Any]) -> Solution:
         """The grid that is true on the chosen cells."""
         return mark(instance.shape, chosen)
+
+    def way_back(self, instance: Board, model: Model, values: Values) -> Solution:
+        """The solution in which the choices are true that these values make true."""
+        return self.solution(instance, model.chosen(values))
+
+    def projection(self, instance: Board, solution: Solution) -> None:
+        """Nothing, since no two candidates are the same solution."""
 
     def chosen(self, solution: Solution) -> Chosen:
         """The cells on which the solution is true."""

@@ -129,7 +129,7 @@ def _against(right: Result, value: int | None) -> Check:
 
 def _of_model(task: Task, board: Instance, solution: Any, certificate: Certificate) -> Check:
     """The verdict on a certificate about the user's model, which a worker builds to check it."""
-    chosen = None if solution is None else task.problem.rules.chosen(solution)
+    chosen = None if solution is None else task.problem.require_choices().chosen(solution)
     work = partial(_model_refusal, task.models[0], board, chosen, certificate)
     refusal = ask("checking the certificate", work, Limits(), by_user=True)
     if refusal:

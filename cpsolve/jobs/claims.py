@@ -56,10 +56,12 @@ def read_claims(
         )
     else:
         text = without_labels(text, len(boards))
-        if not strict and _WEIGHED in text:
+        if not strict and problem.reader.are_boards and _WEIGHED in text:
             text = _unweighed(text, boards)
-        found = _plain_claims(_items(text, problem.rules, strict), boards)
-        if (origin := problem.inputs.judge.origin) is not None and _lists_cells(text, len(boards)):
+        heights = [problem.reader.extent(board)[0] for board in boards]
+        found = _plain_claims(_items(text, problem.rules, strict), heights)
+        origin = problem.judge.origin if problem.reader.are_boards else None
+        if origin is not None and _lists_cells(text, len(boards)):
             found = _listed_claims(text, boards, origin)
     claims = list(islice(found, len(boards) + 1))  # one too many is enough to refuse
     if len(claims) != len(boards):
@@ -121,7 +123,7 @@ def _items(text: str, rules: Rules, strict: bool) -> Iterator[_Item]:
             yield _Item("junk", number, line)
 
 
-def _plain_claims(items: Iterator[_Item], boards: Sequence[Instance]) -> Iterator[Claim]:
+def _plain_claims(items: Iterator[_Item], heights: Sequence[int]) -> Iterator[Claim]:
     """For each board a number, a drawing, or a number above its drawing."""
     ahead = next(items, None)
 
@@ -133,7 +135,7 @@ def _plain_claims(items: Iterator[_Item], boards: Sequence[Instance]) -> Iterato
             ahead = next(items, None)
         return taken
 
-    for height in chain((board.shape[0] for board in boards), repeat(1)):
+    for height in chain(heights, repeat(1)):
         if ahead is None:
             return
         if take("impossible", 1):

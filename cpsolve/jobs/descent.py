@@ -3,26 +3,25 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from cpsolve.core.inputs import Inputs
-from cpsolve.core.testing import Judge
+from cpsolve.core.generating import Generator, Judge
 from cpsolve.core.types import Instance
 
 File = Sequence[Instance]
 
 
-def steps(inputs: Inputs, judge: Judge, boards: File) -> Iterator[File]:
+def steps(generator: Generator, judge: Judge, boards: File) -> Iterator[File]:
     """Every input that is one step simpler, the biggest steps first."""
     boards = list(boards)
     if len(boards) > 1:
         yield from ([board] for board in boards)
         yield from (boards[:i] + boards[i + 1 :] for i in range(len(boards)))
-    for change in (partial(inputs.smaller, judge=judge), inputs.plainer):
+    for change in (partial(generator.smaller, judge=judge), generator.plainer):
         for i, board in enumerate(boards):
             yield from ([*boards[:i], new, *boards[i + 1 :]] for new in change(board))
 
 
 def descend(
-    inputs: Inputs,
+    generator: Generator,
     judge: Judge,
     boards: File,
     fails: Callable[[File], bool],
@@ -31,7 +30,7 @@ def descend(
     """Take steps that still fail, until none does or until it may not go on."""
     resume = 0  # after a success, go on from that place rather than retry all before it
     while True:
-        for place, simpler in enumerate(steps(inputs, judge, boards)):
+        for place, simpler in enumerate(steps(generator, judge, boards)):
             if not may_go_on():
                 return boards
             if place >= resume and fails(simpler):

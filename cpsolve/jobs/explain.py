@@ -52,7 +52,7 @@ def explain_named(
     Those are a named method's, and a model that the user wrote.
     """
     methods = with_the_rest(task) if name is None else [named(task, name)]
-    is_users = task.models[0].by_user or not task.problem.inputs.are_boards
+    is_users = task.models[0].by_user or not task.problem.reader.are_boards
     return explain(task, board, methods, limits, members if name or is_users else 0)
 
 
@@ -102,8 +102,8 @@ def _describe(
             made = made._replace(reason=f"no LP bound: {error}")
     if members:
         answer = built.confirm(built.solve(seconds and seconds / 2), seconds and seconds / 4)
-        made = made._replace(legend=built.legend(answer).excerpt(members))
-        answer = answer._replace(witness=None)
+        legend = built.legend(answer).excerpt(members)
+        made = made._replace(size=answer.search.size or built.size, legend=legend)
     return made, answer
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cpsolve.core.errors import InputError, NoVerdictError
+from cpsolve.core.generating import REFERENCE_SECONDS, Family, Generator, Judge, Random
 from cpsolve.core.problem import Problem
-from cpsolve.core.testing import REFERENCE_SECONDS, Family, Judge, Random
 from cpsolve.core.text import listing, quoted
-from cpsolve.core.types import Instance, Shape
+from cpsolve.core.types import Extent, Instance, Shape
 from cpsolve.jobs.solve import reference
 from cpsolve.running.limits import Limits
 
@@ -28,7 +28,7 @@ class Case(NamedTuple):
     boards: Sequence[Instance]
     expected: list[int | str] | None  # None if they were not found
     family: str = ""
-    unvouched: bool = False  # only a model that is not trusted vouches for the answers
+    by_model_alone: bool = False  # the answers come from a model that is not trusted, unchecked
     slow: bool = False  # they took too long for more cases of this size
     has_solution: bool = False  # some board has a valid one
     is_telling: bool = False  # some answer is neither 0 nor impossible, which any program can print
@@ -39,12 +39,12 @@ def solved_case(
 ) -> Case:
     """These boards as a case, with a reference answer to each. Raises `NoVerdictError` if none."""
     results = [reference(problem, board, judge.reference_seconds) for board in boards]
-    unvouched = any(result.rests_on_model for result in results)
+    by_model_alone = any(result.rests_on_model for result in results)
     slow = any(result.seconds > _SLOW_SECONDS for result in results)
     is_telling = any(result.value for result in results)
     has_solution = is_telling or any(result.shown for result in results)
     expected = [result.printed for result in results]
-    return Case(boards, expected, family, unvouched, slow, has_solution, is_telling)
+    return Case(boards, expected, family, by_model_alone, slow, has_solution, is_telling)
 
 
 def seeded(seed: int, *more: int) -> Random:
@@ -56,16 +56,10 @@ def seeded(seed: int, *more: int) -> Random:
 
 def find_family(problem: Problem, name: str) -> Family:
     """The problem's family of this name, or an `InputError` that lists those that it has."""
-    families = {family.name: family for family in problem.inputs.families()}
+    families = {family.name: family for family in problem.require_generator().families()}
     if name not in families:
         raise InputError(f"{problem.name} has no family {quoted(name)}; it has {listing(families)}")
     return families[name]
-
-
-def check_shape(problem: Problem, shape: Shape) -> None:
-    """Raise `InputError` if no instance of the problem can have this shape."""
-    if reason := problem.inputs.past_limit(shape):
-        raise InputError(reason)
 
 
 def check_density(density: float) -> None:
@@ -74,33 +68,31 @@ def check_density(density: float) -> None:
         raise InputError("a density is a number from 0 to 1")
 
 
-def resized(problem: Problem, largest: Shape | None, seconds: float = REFERENCE_SECONDS) -> Judge:
+def resized(problem: Problem, largest: Extent | None, seconds: float = REFERENCE_SECONDS) -> Judge:
     """The problem's judge, with other limits on size and on the time for a reference answer."""
     Limits(seconds)  # refuses a bad limit
-    if largest is not None:
-        check_shape(problem, largest)
-    return replace(
-        problem.inputs.judge,
-        largest=largest or problem.inputs.judge.largest,
-        reference_seconds=seconds,
-    )
+    judge = replace(problem.judge, reference_seconds=seconds)
+    if largest is None:
+        return judge
+    return replace(judge, largest=problem.require_generator().shape_for(largest))
 
 
 def generate(
-    problem: Problem, family: str, shape: Shape, seed: int, density: float | None
+    problem: Problem, family: str, size: Extent | None, seed: int, density: float | None
 ) -> Instance:
-    """The instance that this seed gives. With no density, the family's typical one is used."""
-    check_shape(problem, shape)
+    """The instance that this seed gives. By default it is the largest, at a typical density."""
+    shape = resized(problem, size).largest
     chosen = find_family(problem, family)
     density = chosen.densities[0] if density is None else density
     check_density(density)
-    return problem.inputs.make(chosen, seeded(seed), shape, density)
+    return problem.require_generator().make(chosen, seeded(seed), shape, density)
 
 
 def stress_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     """The planned cases; once they are under way, every third run steps through the sizes."""
     turn, place = divmod(run - _SIZES_START, 3)
-    stepping = [family for family in problem.inputs.families() if family.every_size]
+    generator = problem.require_generator()
+    stepping = [family for family in generator.families() if family.every_size]
     if turn < 0 or not stepping:
         return planned_case(problem, judge, seed, run)
     if place:
@@ -109,18 +101,18 @@ def stress_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     lap, step = divmod(turn, longest)
     sides = [longest - step, rng.randint(1, longest + 1) if lap % 2 else longest - step]
     shape = judge.nearest(tuple(rng.permutation(sides).tolist()))
-    return solved_case(problem, judge, [problem.inputs.make(family, rng, shape)], family.name)
+    return solved_case(problem, judge, [generator.make(family, rng, shape)], family.name)
 
 
 def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     """The tiniest boards, then each family in turn at growing sizes."""
-    rng = seeded(seed, run)
-    families = [family for family in problem.inputs.families() if not family.every_size]
+    rng, generator = seeded(seed, run), problem.require_generator()
+    families = [family for family in generator.families() if not family.every_size]
     tiniest = list(dict.fromkeys(map(judge.nearest, _TINIEST)))
     if run <= len(tiniest):
         # The second board is the 1×1 again, with its one cell blank.
         density = 0.0 if run == 1 else 1.0
-        board = problem.inputs.make(families[0], rng, tiniest[max(run - 1, 0)], density)
+        board = generator.make(families[0], rng, tiniest[max(run - 1, 0)], density)
         return solved_case(problem, judge, [board], "tiniest")
     turn, index = divmod(run - len(tiniest) - 1, len(families))
     room = tuple(_grown(side, min(run / _GROWTH_RUNS, 1)) for side in judge.largest)
@@ -135,24 +127,24 @@ def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     wanted = shapes
     while True:
         boards = [
-            problem.inputs.make(families[kind], rng, shape)
+            generator.make(families[kind], rng, shape)
             for kind, shape in zip(kinds, shapes, strict=True)
         ]
         try:
             case = solved_case(problem, judge, boards, families[index].name)
             return case._replace(slow=case.slow or shapes != wanted)
         except NoVerdictError:  # beyond our own reach: settle for smaller boards
-            smaller = [judge.nearest((rows * 3 // 4, columns * 3 // 4)) for rows, columns in shapes]
+            smaller = [judge.nearest(tuple(side * 3 // 4 for side in shape)) for shape in shapes]
             if smaller == shapes:
                 raise
             shapes = smaller
 
 
-def within_reach(judge: Judge, case: Case) -> Judge:
+def within_reach(generator: Generator, judge: Judge, case: Case) -> Judge:
     """The judge for the cases to come: a smaller one, if this case's answers were slow."""
     if not (case.slow and judge.gives_way):
         return judge
-    shape = max((board.shape for board in case.boards), key=prod)
+    shape = max(map(generator.shape_of, case.boards), key=prod)
     return replace(judge, largest=judge.nearest(tuple(side - max(side // 4, 1) for side in shape)))
 
 
@@ -162,7 +154,11 @@ def _grown(side: int, share: float) -> int:
 
 
 def _shape(rng: Random, room: Shape, turn: int) -> Shape:
-    """Every other turn fills the room; the rest are nearly as large, of any size, or thin."""
+    """Every other turn fills the room; the rest are nearly as large, of any size, or thin.
+
+    If a size is one number, two are drawn and the judge takes the longer, so large ones are common.
+    """
+    room = room[0], room[-1]
     if turn % 2 == 0:
         return room
     if turn % 8 == 7:

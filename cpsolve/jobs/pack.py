@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cpsolve.core.errors import InputError, NoVerdictError
+from cpsolve.core.generating import Family, FileSolver, Judge, Random
 from cpsolve.core.problem import Problem
-from cpsolve.core.testing import Family, FileSolver, Judge, Random
 from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, planned_case, seeded, solved_case
@@ -28,31 +28,30 @@ class Pack(NamedTuple):
 
 def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
     """The sample, the smallest board, each family at full size, and whatever more it takes."""
-    rng, example = seeded(seed), problem.inputs.example()
-    if not judge.allows(example.shape):
-        example = problem.inputs.make(
-            problem.inputs.families()[0], rng, judge.nearest(example.shape)
-        )
+    rng, example, generator = seeded(seed), problem.reader.example(), problem.require_generator()
+    families, shape = generator.families(), judge.nearest(problem.reader.extent(example))
+    if shape != generator.shape_of(example):
+        example = generator.make(families[0], rng, shape)
     cases = [
         solved_case(problem, judge, [example], "sample"),
         planned_case(problem, judge, seed, 0),
     ]
 
     def at_full_size(family: Family) -> Case:
-        board = problem.inputs.make(family, rng, judge.nearest(judge.largest), family.densities[0])
+        board = generator.make(family, rng, judge.nearest(judge.largest), family.densities[0])
         return solved_case(problem, judge, [board], family.name)
 
-    cases += [at_full_size(family) for family in problem.inputs.families() if not family.every_size]
+    cases += [at_full_size(family) for family in families if not family.every_size]
     if judge.boards > 1:
         cases += [
             solved_case(problem, judge, boards, name)
             for name, boards in _long_files(problem, judge, rng)
         ]
 
-    if len(families := problem.inputs.families()) == 1:  # variety must come from seeds and sizes
+    if len(families) == 1:  # variety must come from seeds and sizes
         for step in range(1, 19):
             shape = judge.nearest(tuple(ceil(side ** min(step / 15, 1)) for side in judge.largest))
-            board = problem.inputs.make(families[0], rng, shape)
+            board = generator.make(families[0], rng, shape)
             cases.append(solved_case(problem, judge, [board], "random"))
     mistakes = problem.known_mistakes()
     ways = [way for mistake in mistakes for way in mistake.ways]
@@ -66,7 +65,7 @@ def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
             cases.append(case._replace(family="several" if len(case.boards) > 1 else case.family))
             standing = [way for way in standing if way not in beaten]
 
-    cases += [at_full_size(family) for family in problem.inputs.families() if family.every_size]
+    cases += [at_full_size(family) for family in families if family.every_size]
     named = {f"{number:02}-{case.family}": case for number, case in enumerate(cases, 1)}
     defeats = {
         name: [
@@ -83,12 +82,13 @@ def _long_files(
     problem: Problem, judge: Judge, rng: Random
 ) -> Iterator[tuple[str, list[Instance]]]:
     """As many boards as a file may hold: all of the largest size, and ever smaller."""
-    family, (rows, columns) = problem.inputs.families()[0], judge.largest
+    generator = problem.require_generator()
+    family, (rows, columns) = generator.families()[0], judge.largest
     left = [1 - index / judge.boards for index in range(judge.boards)]
     shrinking = [(ceil(rows * share), ceil(columns * share)) for share in left]
     for name, shapes in (("longest", [judge.largest] * judge.boards), ("shrinking", shrinking)):
         boards = [
-            problem.inputs.make(family, rng, judge.nearest(shape), family.densities[0])
+            generator.make(family, rng, judge.nearest(shape), family.densities[0])
             for shape in shapes
         ]
         yield name, boards
@@ -126,7 +126,7 @@ def save_case(problem: Problem, case: Case, folder: Path) -> Path:
 
 def case_files(problem: Problem, case: Case, stem: Path, suffix: str) -> dict[Path, str]:
     """The input's file, and that of its right answers if they are known."""
-    files = {stem.with_suffix(".in"): problem.inputs.write(case.boards)}
+    files = {stem.with_suffix(".in"): problem.reader.write(case.boards)}
     if case.expected is not None:
         files[stem.with_suffix(suffix)] = "".join(
             f"{decimal(answer)}\n" for answer in case.expected

@@ -24,7 +24,9 @@ def recheck_solver(method: Method, result: Result, better: Any, limits: Limits) 
         return result
     if not result.task.question.better(problem.rules.score(board, better), result.value):
         return result
-    work = partial(_prefers, method.model, board, problem.rules.chosen(better), answer.objective)
+    chosen = problem.require_choices().chosen(better)
+    objective = answer.in_model.objective if answer.in_model else None
+    work = partial(_prefers, method.model, board, chosen, objective)
     try:
         limits, what = replace(limits, seconds=2 * _SECONDS), f"rechecking {method.name}'s solver"
         if not ask(what, work, limits, kind_for(method), by_user=True):

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from cpsolve.core import activity
 from cpsolve.core.errors import CpsolveError, NoVerdictError, ProblemFileError
+from cpsolve.core.generating import REFERENCE_SECONDS
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
 from cpsolve.core.task import Task
-from cpsolve.core.testing import REFERENCE_SECONDS
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Instance
 from cpsolve.problems.methods import defaults_of, named, references_of
@@ -80,7 +80,7 @@ def _own_answer(task: Task, board: Instance, seconds: float | None) -> Result:
 
 def file_at_fault(result: Result, cause: str) -> ProblemFileError:
     """The error for a problem file whose model and rules part on this result's input."""
-    text = shorten(result.problem.inputs.write([result.board]).rstrip(), 2000)
+    text = shorten(result.problem.reader.write([result.board]).rstrip(), 2000)
     return ProblemFileError(
         f"the problem file {result.problem.name} is at fault, so nothing was judged: {cause}. "
         f"`cpsolve audit` shows why. The input was:\n{text}"

@@ -55,7 +55,7 @@ def run_program(
     problem: Problem, program: Program, limits: Limits, boards: Sequence[Instance]
 ) -> Outcome:
     """Run the program once on a file of these boards, and read its answers."""
-    ran = program.run(problem.inputs.write(boards), limits)
+    ran = program.run(problem.reader.write(boards), limits)
     output, errors = (
         stream.decode("utf-8-sig", errors="replace") for stream in (ran.output, ran.errors)
     )
@@ -68,7 +68,7 @@ def run_program(
         return outcome._replace(answers=read_answers(output, len(boards), problem.rules.impossible))
     except OutputError as error:
         unread = outcome._replace(failure="bad-output", reason=str(error))
-    if problem.inputs.judge.origin is None or problem.question.counts:
+    if problem.judge.origin is None or problem.question.counts:
         return unread
     try:  # some judges want the pieces listed under their number
         claims = read_claims(output, boards, problem, strict=True)
@@ -93,7 +93,7 @@ def run_and_inspect(
     outcome = run_program(problem, program, limits, boards)
     if outcome.hit_a_limit:
         return outcome
-    found = program.inspect(problem.inputs.write(boards), Limits(seconds))
+    found = program.inspect(problem.reader.write(boards), Limits(seconds))
     if found and (found.out_of_bounds or outcome.failure == "runtime-error"):
         reason = found.text if found.out_of_bounds else f"{outcome.reason}; {found.text}"
         return outcome._replace(answers=None, failure="runtime-error", reason=reason)
@@ -141,7 +141,7 @@ def run_function(
     start = time.perf_counter()
     try:
         with alarm(limits.seconds):
-            returned = [function(problem.inputs.to_python(board)) for board in boards]
+            returned = [function(problem.reader.to_python(board)) for board in boards]
     except Overtime:
         return Outcome(None, "time-limit", str(limits.out_of_time()))
     except (Exception, SystemExit) as error:

@@ -1,30 +1,35 @@
-"""A bare model as a problem: its rules are its own constraints and objective."""
+"""The problem whose instances are models: meet the constraints, and optimise the objective."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from math import prod
-from typing import Any, Literal, cast
-
-from ortools.sat.python import cp_model
+from typing import TYPE_CHECKING, Any, Literal
 
 from cpsolve.core import evaluate
 from cpsolve.core.answers import OutputError
 from cpsolve.core.errors import InputError, ReachError, RuleError
-from cpsolve.core.inputs import Inputs
-from cpsolve.core.linearise import linear_form
+from cpsolve.core.late import LateModule, ready
 from cpsolve.core.model import Model, ModelLoader
 from cpsolve.core.model_data import ModelData, Sum, Values
 from cpsolve.core.picture import Picture
-from cpsolve.core.problem import Problem, Rules
-from cpsolve.core.question import Question
+from cpsolve.core.problem import Problem
+from cpsolve.core.question import Direction, Question
 from cpsolve.core.reach import at_most, require
-from cpsolve.core.testing import Judge
-from cpsolve.core.text import plural, shorten
-from cpsolve.core.types import Certificate, Key, Shape
+from cpsolve.core.reader import Reading
+from cpsolve.core.task import Task
+from cpsolve.core.text import decode, plural, shorten
+from cpsolve.core.types import Certificate, Extent, Key
 from cpsolve.derive import proof
-from cpsolve.engines import proto
 from cpsolve.problems.derived import every_method
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
+
+    from cpsolve.engines import proto as late_proto
+else:
+    late_proto = LateModule("cpsolve.engines.proto")
 
 _MOST_SHOWN = 40
 
@@ -32,61 +37,99 @@ _MOST_SHOWN = 40
 ObjectiveUse = Literal["value", "ranking", "none"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bare:
-    """A copy of the model as it was when it was given."""
+    """A model as an instance to solve."""
 
-    text: str
-    data: ModelData
-    over: Mapping[Key, Sum] | None
-
-    @property
-    def shape(self) -> Shape:
-        """The number of variables, and of constraints."""
-        return len(self.data.domains), len(self.data.constraints)
+    model: Model
 
     @property
     def size(self) -> int:
         """A measure of how large the model is, which is never 0."""
-        return sum(self.shape) + 1
+        return len(self.model.data.domains) + len(self.model.data.constraints) + 1
 
 
-class _Inputs:
-    """A bare model is never read, written or generated."""
+class ModelReader:
+    """Reads and writes models in CP-SAT's text format."""
 
-    judge = Judge((0, 0), seconds=0)
     are_boards = False
 
-    def describe(self, shape: Shape) -> str:
-        return f"{plural(shape[0], 'variable')}, {plural(shape[1], 'constraint')}"
+    def example(self) -> Bare:
+        """Always refuses, since no model stands for the others."""
+        raise InputError("a model is its own input, and has no example")
+
+    def read(self, data: bytes, no_size: bool = False) -> Reading:
+        """The one model in these bytes."""
+        return Reading([self.of_python(late_proto.of_text(decode(data)))], [])
+
+    def write(self, instances: Sequence[Bare]) -> str:
+        """The models' texts, one after another."""
+        return "".join(str(self.to_python(instance).proto) for instance in instances)
+
+    def of_python(self, value: "CpModel", over: Iterable[Any] | None = None) -> Bare:
+        """A copy of the model as it is now. `over` holds the expressions that are its decisions."""
+        if invalid := value.validate():
+            cause = shorten(" ".join(invalid.split()), 300)
+            raise InputError(f"CP-SAT calls the model invalid: {cause}")
+        decisions = None if over is None else _decisions(value, over)
+        return Bare(late_proto.bare_model_of(value, decisions))
+
+    def to_python(self, instance: Bare) -> "CpModel":
+        """A fresh `CpModel` of it."""
+        return late_proto.cp_of(instance.model)
+
+    def describe(self, instance: Bare) -> str:
+        """How many variables and constraints it has, in words."""
+        variables, constraints = self.extent(instance)
+        return f"{plural(variables, 'variable')}, {plural(constraints, 'constraint')}"
+
+    def extent(self, instance: Bare) -> Extent:
+        """The number of variables, and of constraints."""
+        return len(instance.model.data.domains), len(instance.model.data.constraints)
 
 
-class _Rules:
-    """A solution is the value of each variable."""
+class ModelRules:
+    """A solution is the value of each variable, and the evaluator is the judge of it."""
 
     impossible, glyphs = "impossible", "?"
     always_solvable = False
 
     def score(self, instance: Bare, solution: Values) -> int:
-        data = instance.data
+        """The objective at these values. Raises `RuleError` if they break a constraint."""
+        data = instance.model.data
         if broken := evaluate.violation(data, solution):
             raise RuleError(broken)
-        assert data.objective is not None
+        assert data.objective is not None  # `posed` has seen to that
         return data.objective.value(solution)
 
     def scoring_many(self, work: Callable[[], Any]) -> Any:
+        """Do the work right here, since these rules need no worker."""
         return work()
 
     def bound(self, instance: Bare, certificate: Certificate) -> int | None:
+        """The objective that the certificate's prices show nothing beats."""
         try:
-            return proof.bound(linear_form(instance.data), certificate)
+            return proof.bound(instance.model.linear, certificate)
         except ReachError as error:
             raise RuleError(str(error)) from None
+
+    def way_back(self, instance: Bare, model: Model, values: Values) -> Values:
+        """The values themselves."""
+        return values
+
+    def pieces(self, instance: Bare, solution: Values) -> int:
+        """The sum of the decisions."""
+        return sum(decision.value(solution) for decision in instance.model.decisions.values())
+
+    def projection(self, instance: Bare, solution: Values) -> Hashable:
+        """The values of the decisions."""
+        return tuple(decision.value(solution) for decision in instance.model.decisions.values())
 
     def candidates(
         self, instance: Bare, keys: Callable[[], Sequence[Key]], most: int
     ) -> Iterator[Values]:
-        domains = instance.data.domains
+        """Every assignment within the domains, or a `ReachError` if there are over `most`."""
+        domains = instance.model.data.domains
         count = prod(sum(high - low + 1 for low, high in domain) for domain in domains)
         require(at_most(most, count, "assignments"))
         values_of_each = (
@@ -94,23 +137,21 @@ class _Rules:
         )
         return product(*values_of_each)
 
-    def pieces(self, instance: Bare, solution: Values) -> int:
-        if instance.over is None:
-            return sum(solution)
-        return sum(decision.value(solution) for decision in instance.over.values())
-
     def draw(self, instance: Bare, solution: Values) -> list[int]:
+        """The value of each variable, in the order that they were declared."""
         return list(solution)
 
     def read(self, instance: Bare, drawing: Sequence[Any]) -> Values:
+        """The inverse of `draw`."""
         if not all(hasattr(value, "__index__") for value in drawing):
             raise OutputError("a solution is a list of whole numbers, one for each variable")
         return list(map(int, drawing))
 
     def picture(self, instance: Bare, solution: Values | None, certificate: Any) -> Picture:
+        """The variables that are not 0, a line each."""
         if solution is None:
             return Picture([], "")
-        name = instance.data.variable_name
+        name = instance.model.data.variable_name
         lines = [f"{name(index)} = {value}" for index, value in enumerate(solution) if value]
         caption = f"{self.score(instance, solution)}, with {plural(len(lines), 'variable')} not 0"
         if len(lines) > _MOST_SHOWN:
@@ -118,38 +159,48 @@ class _Rules:
         return Picture([], caption, lines=lines)
 
     def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
+        """The certificate as it is, since JSON can already hold it."""
         return certificate
 
 
-def problem_of(
-    cp: cp_model.CpModel, over: Iterable[Any] | None = None, use: ObjectiveUse = "value"
-) -> tuple[Problem, Bare]:
-    """The model as a problem and its one instance. Refuses an objective too inexact for `use`."""
-    if invalid := cp.validate():
-        raise InputError(
-            f"CP-SAT calls the model invalid: {shorten(' '.join(invalid.split()), 300)}"
-        )
-    data = proto.read(cp)
+def posed(instance: Bare, use: ObjectiveUse = "value") -> tuple[Task, Bare]:
+    """The search for the model's best solution. Refuses an objective too inexact for `use`."""
+    data = instance.model.data
     if use != "none":
         _require_exact_objective(data, use)
-    data = data._replace(objective=data.objective or Sum())
+    if data.objective is None:  # a count of every solution does without it
+        instance = Bare(replace(instance.model, data=data._replace(objective=Sum())))
+    return Task.of(_problem("max" if data.sense > 0 else "min")), instance
+
+
+@cache
+def _problem(direction: Direction) -> Problem:
+    loader = ModelLoader("model", "the model", ready(_model_of))
+    rules, question = ModelRules(), Question(direction)
+    return Problem(
+        name="model",
+        statement="Its rules are its own constraints, and its score is its objective.",
+        reader=ModelReader(),
+        rules=rules,
+        models=[loader],
+        methods=every_method(loader, rules, question),
+        question=question,
+        preferred=["cpsat"],
+    )
+
+
+def _model_of(instance: Bare) -> Model:
+    return instance.model
+
+
+def _decisions(cp: "CpModel", over: Iterable[Any]) -> dict[Key, Sum]:
+    """A user's variables or expressions, from a list, an array or a mapping, by their places."""
     try:
         listed = over.values() if isinstance(over, Mapping) else getattr(over, "flat", over)
-        outputs = (
-            None
-            if listed is None
-            else dict(enumerate(proto.as_sum(output, cp) for output in listed))
-        )
+        return dict(enumerate(late_proto.as_sum(decision, cp) for decision in listed))
     except (TypeError, ValueError) as error:
         cause = f"one {error}" if isinstance(error, ValueError) else "this is no collection"
         raise InputError(f"`over` takes variables of the model; {cause}") from None
-    loader, rules = ModelLoader("model", "the model", _load), cast(Rules, _Rules())
-    question = Question("max" if data.sense > 0 else "min")
-    statement = "Its rules are its own constraints, and its score is its objective."
-    methods = every_method(loader, rules, question)
-    inputs = cast(Inputs, _Inputs())
-    problem = Problem("model", statement, inputs, rules, [loader], methods, question, ["cpsat"])
-    return problem, Bare(str(cp.proto), data, cast(Any, outputs))
 
 
 def _require_exact_objective(data: ModelData, use: ObjectiveUse) -> None:
@@ -165,7 +216,3 @@ def _require_exact_objective(data: ModelData, use: ObjectiveUse) -> None:
             "the objective's constant is 2^53 or more, and CP-SAT keeps it in a double, so it may "
             "have been rounded; leave the constant out, and note that each `c * ~x` adds c to it"
         )
-
-
-def _load() -> Callable[[Bare], Model]:
-    return lambda bare: proto.bare_model_of(proto.of_text(bare.text), bare.over)

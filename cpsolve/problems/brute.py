@@ -42,13 +42,10 @@ def brute(
     notes = []
 
     def keys() -> list[Any]:
-        model = make(instance)
-        if not model.is_bare:
-            notes.append(BORROWED_KEYS)
-        return list(model.decisions)
+        notes.append(BORROWED_KEYS)
+        return list(make(instance).decisions)
 
     candidates = rules.candidates(instance, keys, most)
-    over = getattr(instance, "over", None)  # what tells a bare model's solutions apart
 
     def solve(seconds: float | None) -> Answer:
         best, top, ways = None, 0, set[Any]()
@@ -57,12 +54,9 @@ def brute(
             score = score * question.sign if question.uses_scores else 0
             if best is None or score > top:
                 best, top, ways = solution, score, set()
-            if score != top:
-                continue
-            if over is None:
-                ways.add(number)
-            else:
-                ways.add(tuple(decision.value(solution) for decision in over.values()))
+            if score == top:
+                projection = rules.projection(instance, solution)
+                ways.add(number if projection is None else projection)
         if question.counts:
             return Answer(None, claimed=question.reduced(len(ways)), notes=notes)
         return (IMPOSSIBLE if best is None else Answer(best))._replace(notes=notes)

@@ -3,13 +3,28 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from cpsolve.core.late import LateModule, ready
 from cpsolve.core.method import Build, Evidence, Method, MethodKind, Reformulation
 from cpsolve.core.model import ModelLoader
 from cpsolve.core.problem import Rules
 from cpsolve.core.question import Question
 from cpsolve.engines.parameters import OF_SCIP, TUNED, Parameters
+from cpsolve.problems.brute import MOST_CANDIDATES, brute
+
+if TYPE_CHECKING:
+    from cpsolve.derive import by_bitmask as late_bitmask
+    from cpsolve.derive import by_cpsat as late_cpsat
+    from cpsolve.derive import by_flow as late_flow
+    from cpsolve.derive import by_mip as late_mip
+    from cpsolve.derive import reformulate as late_reformulate
+else:
+    late_bitmask = LateModule("cpsolve.derive.by_bitmask")
+    late_cpsat = LateModule("cpsolve.derive.by_cpsat")
+    late_flow = LateModule("cpsolve.derive.by_flow")
+    late_mip = LateModule("cpsolve.derive.by_mip")
+    late_reformulate = LateModule("cpsolve.derive.reformulate")
 
 
 class Engine(NamedTuple):
@@ -17,16 +32,17 @@ class Engine(NamedTuple):
 
     summary: str  # with {} for the model's own
     kind: MethodKind
+    load: Callable[[], Callable[..., Reformulation]]
     parameters: Parameters | None = None  # that its solver is given
 
 
 ENGINES = {
-    "cpsat": Engine("{}", "constraints", TUNED),
-    "mip": Engine("{} on SCIP", "constraints", OF_SCIP),
-    "bitmask": Engine("{}, by the derived DP", "bitmask"),
-    "flow": Engine("{}, by the derived graph", "graph"),
-    "brute": Engine("every set of choices", "bitmask"),
-    "conflicts": Engine("{}, as a conflict graph", "graph"),
+    "cpsat": Engine("{}", "constraints", ready(late_cpsat.by_cpsat), TUNED),
+    "mip": Engine("{} on SCIP", "constraints", ready(late_mip.by_mip), OF_SCIP),
+    "bitmask": Engine("{}, by the derived DP", "bitmask", ready(late_bitmask.by_bitmask)),
+    "flow": Engine("{}, by the derived graph", "graph", ready(late_flow.by_flow)),
+    "brute": Engine("every set of choices", "bitmask", ready(brute)),
+    "conflicts": Engine("{}, as a conflict graph", "graph", ready(late_flow.conflict_graph)),
 }
 SOLVERS = ("cpsat", "mip", "bitmask", "flow")  # that a comparison runs on a model
 COUNTERS = ("bitmask", "cpsat")
@@ -119,29 +135,8 @@ def _load(
     engine: str, model: ModelLoader, rules: Rules, question: Question, **options: Any
 ) -> Build:
     """Import the engine and the model, while the clock is stopped."""
-    from cpsolve.derive.reformulate import Proving, reformulate
-    from cpsolve.problems.brute import MOST_CANDIDATES, brute
-
     if engine == "brute":
         return partial(brute, model.load(), rules, question, options.get("most", MOST_CANDIDATES))
-    proving = Proving(options.pop("prove", True), options.pop("lift", None))
-    solver = partial(_imported(engine), **options)
-    return partial(reformulate, solver, model.load(), rules, question, proving)
-
-
-def _imported(engine: str) -> Callable[..., Reformulation]:
-    if engine == "bitmask":
-        from cpsolve.derive.by_bitmask import by_bitmask
-
-        return by_bitmask
-    if engine in ("flow", "conflicts"):
-        from cpsolve.derive.by_flow import by_flow, conflict_graph
-
-        return by_flow if engine == "flow" else conflict_graph
-    from cpsolve.derive.searches import by_cpsat, by_mip
-
-    if engine == "mip":
-        import cpsolve.engines.mip  # noqa: F401
-
-        return by_mip
-    return by_cpsat
+    proving = late_reformulate.Proving(options.pop("prove", True), options.pop("lift", None))
+    solver = partial(ENGINES[engine].load(), **options)
+    return ready(late_reformulate.reformulate, solver, model.load(), rules, question, proving)()

@@ -1,11 +1,14 @@
 """Which methods a task has, which are its defaults, and what their names mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.late import LateModule
 from cpsolve.core.method import Method
 from cpsolve.core.model import ModelLoader
+from cpsolve.core.problem import Problem
 from cpsolve.core.task import Task
 from cpsolve.core.text import listing, quoted
 from cpsolve.engines import parameters
@@ -17,6 +20,12 @@ from cpsolve.problems.derived import (
     every_method,
     with_parameters,
 )
+
+if TYPE_CHECKING:
+    from cpsolve.problems import user_models as late_models
+    from cpsolve.problems.user_models import ModelLike
+else:
+    late_models = LateModule("cpsolve.problems.user_models")
 
 _MOST_LISTED_CELLS = 150  # a larger board has too many placements for CP-SAT to list
 _LISTING_SECONDS = 5.0  # that a bare model gets by default, since its solutions may be endless
@@ -39,7 +48,7 @@ def defaults_of(task: Task) -> list[Method]:
     by_dp, by_listing = (named(task, name) for name in COUNTERS)
     if task.model or problem.oracle:
         return [by_dp, by_listing]
-    if problem.inputs.are_boards:
+    if problem.reader.are_boards:
         return [by_dp]
     return [by_dp, replace(by_listing, turn=_LISTING_SECONDS)]
 
@@ -83,9 +92,15 @@ def serving(task: Task, name: str | None) -> Task:
     return task
 
 
-def beside(task: Task, models: Sequence[ModelLoader]) -> Task:
-    """The task with these models run beside its own methods, each under a name that is free."""
-    for model in models:
+def task_of(problem: Problem, model: "ModelLike | None") -> Task:
+    """The problem's own question. If a user's model is given, the methods are that model's."""
+    return Task.of(problem, None if model is None else late_models.loader_of(model, problem))
+
+
+def task_beside(problem: Problem, models: "Iterable[ModelLike]") -> Task:
+    """The problem's own question, with users' models run beside its methods, under free names."""
+    task = Task.of(problem)
+    for model in (late_models.loader_of(given, problem) for given in models):
         taken = {method.name for method in methods_of(task)} | {other.name for other in task.models}
         numbered = (f"{model.name}-{number}" for number in range(2, len(taken) + 3))
         name = next(candidate for candidate in (model.name, *numbered) if candidate not in taken)
@@ -101,7 +116,7 @@ def _main_methods(task: Task) -> Sequence[Method]:
         return problem.methods
     counted = problem.models[0], problem.rules, question
     by_dp = problem.counter(question) if problem.counter else derived("bitmask", *counted)
-    if problem.inputs.are_boards:
+    if problem.reader.are_boards:
         return [by_dp, derived("cpsat", *counted, most_unsized=_MOST_LISTED_CELLS)]
     return [by_dp, derived("cpsat", *counted), derived("brute", *counted)]
 

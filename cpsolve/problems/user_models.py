@@ -11,7 +11,7 @@ import numpy as np
 
 from cpsolve.core.errors import InputError, ModelError, RuleError
 from cpsolve.core.model import MakeModel, Model, ModelLoader
-from cpsolve.core.problem import Rules
+from cpsolve.core.problem import ChoiceRules, Problem
 from cpsolve.core.text import digest, listing, shorten
 from cpsolve.core.types import Instance
 from cpsolve.running.user_code import Guard, Pickled, Script
@@ -20,8 +20,9 @@ ModelLike = str | os.PathLike[str] | Callable[[Any], Any] | tuple[Any, Any]
 _SUMMARY = "your model"
 
 
-def source(given: ModelLike, rules: Rules) -> ModelLoader:
+def loader_of(given: ModelLike, problem: Problem) -> ModelLoader:
     """The loader of a model given as FILE.py[:FUNCTION], a function, or a CpModel and choices."""
+    rules = problem.require_choices()
     if isinstance(given, str | os.PathLike):
         return _of_file(os.fspath(given), rules)
     if callable(given):
@@ -29,7 +30,7 @@ def source(given: ModelLike, rules: Rules) -> ModelLoader:
     return _of_pair(given, rules)
 
 
-def _of_file(text: str, rules: Rules) -> ModelLoader:
+def _of_file(text: str, rules: ChoiceRules) -> ModelLoader:
     path, _, function = text.rpartition(":")
     if not (path and function.isidentifier()) or Path(text).exists():
         path, function = text, "model"
@@ -41,7 +42,7 @@ def _of_file(text: str, rules: Rules) -> ModelLoader:
     return ModelLoader(name, _SUMMARY, partial(_load_file, script, function, rules), digest=code)
 
 
-def _load_file(script: Script, name: str, rules: Rules) -> MakeModel:
+def _load_file(script: Script, name: str, rules: ChoiceRules) -> MakeModel:
     module, guard = script.load()
     if not callable(function := getattr(module, name, None)):
         own = [
@@ -55,7 +56,7 @@ def _load_file(script: Script, name: str, rules: Rules) -> MakeModel:
     return maker(function, guard, rules)
 
 
-def _of_function(function: Callable[[Any], Any], rules: Rules) -> ModelLoader:
+def _of_function(function: Callable[[Any], Any], rules: ChoiceRules) -> ModelLoader:
     inner = getattr(function, "func", function)
     name = getattr(inner, "__name__", type(inner).__name__).strip("<>")
     module = sys.modules.get(getattr(inner, "__module__", ""))
@@ -69,11 +70,11 @@ def _of_function(function: Callable[[Any], Any], rules: Rules) -> ModelLoader:
     )
 
 
-def _load_function(code: Pickled, rules: Rules) -> MakeModel:
+def _load_function(code: Pickled, rules: ChoiceRules) -> MakeModel:
     return maker(*code.load(), rules)
 
 
-def _of_pair(pair: Any, rules: Rules) -> ModelLoader:
+def _of_pair(pair: Any, rules: ChoiceRules) -> ModelLoader:
     try:
         cp, choices = _parts(pair)
     except RuleError as error:
@@ -83,7 +84,7 @@ def _of_pair(pair: Any, rules: Rules) -> ModelLoader:
     return ModelLoader("model", _SUMMARY, load, digest=digest(f"{text}{choices}".encode()))
 
 
-def _load_pair(text: str, choices: Mapping[Any, Any], rules: Rules) -> MakeModel:
+def _load_pair(text: str, choices: Mapping[Any, Any], rules: ChoiceRules) -> MakeModel:
     from cpsolve.engines.proto import model_of, of_text
 
     def make(instance: Instance) -> Model:
@@ -97,7 +98,9 @@ def _load_pair(text: str, choices: Mapping[Any, Any], rules: Rules) -> MakeModel
     return make
 
 
-def maker(function: Callable[[Any], Any], guard: Guard, rules: Rules, **reasons: str) -> MakeModel:
+def maker(
+    function: Callable[[Any], Any], guard: Guard, rules: ChoiceRules, **reasons: str
+) -> MakeModel:
     """The user's function, with what it returns checked."""
     from cpsolve.engines.proto import model_of
 

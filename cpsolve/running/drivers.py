@@ -8,7 +8,7 @@ import re
 from string import Template
 
 from cpsolve.core.errors import InputError
-from cpsolve.core.testing import Site
+from cpsolve.core.generating import Site
 from cpsolve.core.text import listing
 from cpsolve.running.sources import without_texts
 

@@ -43,8 +43,14 @@ def run(
         result = _judged(task, method, board, limits, isolated, relaxed)
     if result.final or result.at_fault or running.listed is None:
         return result
-    reason = f"{result.reason}; {activity.at_least(running.listed)}"
-    return replace(result, reason=reason, at_least=running.listed)
+    return _with_reason(replace(result, at_least=running.listed), str(result.reason))
+
+
+def _with_reason(result: Result, reason: str) -> Result:
+    """The result with this reason for having no answer, and with what it did count, if anything."""
+    if result.at_least is not None:
+        reason += f"; {activity.at_least(result.at_least)}"
+    return replace(result, reason=reason)
 
 
 def _judged(
@@ -102,10 +108,7 @@ def run_first(
     if result.status != "timeout" or left is limits:
         return result
     # Its own reason would name the time that was left, and not the limit.
-    reason = str((turn if is_brief else limits).out_of_time())
-    if result.at_least is not None:
-        reason += f"; {activity.at_least(result.at_least)}"
-    return replace(result, reason=reason)
+    return _with_reason(result, str((turn if is_brief else limits).out_of_time()))
 
 
 def attempt(
@@ -122,14 +125,17 @@ def attempt(
     enter("solve")
     solving = time.perf_counter()
     answer = reformulation.solve(left())
-    cost = Cost(build_seconds, time.perf_counter() - solving, size=reformulation.size)
+    cost = Cost(
+        build_seconds, time.perf_counter() - solving, size=answer.search.size or reformulation.size
+    )
     enter("check")
-    answer = reformulation.confirm(answer, left(_GRACE_SECONDS))._replace(witness=None)
+    answer = reformulation.confirm(answer, left(_GRACE_SECONDS))
     if relaxed and reformulation.model:
         from cpsolve.derive.duals import relaxation
 
         with suppress(ReachError):
-            answer = answer._replace(relaxation=relaxation(reformulation.model, left()))
+            search = answer.search._replace(relaxation=relaxation(reformulation.model, left()))
+            answer = answer._replace(search=search)
     return answer, cost
 
 
@@ -140,7 +146,7 @@ def _attempt_here(build: Build, board: Instance) -> tuple[Answer, Cost]:
     built = time.perf_counter()
     answer = reformulation.solve(None)
     cost = Cost(built - start, time.perf_counter() - built, size=reformulation.size)
-    return reformulation.confirm(answer, None)._replace(witness=None), cost
+    return reformulation.confirm(answer, None), cost
 
 
 def _attempt_in_worker(

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from cpsolve.core import activity
 from cpsolve.core.errors import InputError
+from cpsolve.core.generating import Site
 from cpsolve.core.problem import Problem
-from cpsolve.core.testing import Site
 from cpsolve.core.text import read_file, shorten
 from cpsolve.running import drivers, reaper, sanitizers
 from cpsolve.running.execute import Execution, execute, raise_stack_limit
@@ -39,7 +39,7 @@ class Submission(NamedTuple):
 
     def for_problem(self, problem: Problem) -> "Submission":
         """The same, with the problem's example input and the class form that its site takes."""
-        return self._replace(sample=_sample(problem), site=problem.inputs.judge.site)
+        return self._replace(sample=_sample(problem), site=problem.judge.site)
 
     @classmethod
     def of_words(cls, words: Sequence[str]) -> "Submission":
@@ -65,7 +65,7 @@ class Submission(NamedTuple):
 
 def _sample(problem: Problem) -> str:
     with suppress(InputError):  # a problem file need have no example
-        return problem.inputs.write([problem.inputs.example()])
+        return problem.reader.write([problem.reader.example()])
     return ""
 
 

@@ -12,7 +12,8 @@ _LONG_QUOTED = r"\"{3}[\s\S]*?\"{3}|'{3}[\s\S]*?'{3}|`[^`]*`"
 _QUOTED = rf"""(?P<text>{_LONG_QUOTED}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
 # Judges define ONLINE_JUDGE and nothing else, so what these guard is not built.
 _LOCAL_ONLY = r"#\s*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+(?!ONLINE_JUDGE)\w+)[\s\S]*?#\s*(?:endif|else)"
-# Each encoding, and what shows that text is in it. In Shift-JIS a letter may end in a backslash.
+# Each encoding, and what shows that text is in it. `core.text.decode` will not do here: it often
+# misses Shift-JIS in a short comment, where a letter may end in a backslash and hide the next line.
 _LEGACY = {"cp932": "[\u3041-\u30ff]{2}", "cp949": "[\uac00-\ud7a3]{2}"}
 _HINTS = {
     r"\b\w*scanf_s\b": "scanf_s is Visual Studio's own, and judges lack it; use scanf",

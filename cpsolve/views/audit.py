@@ -61,14 +61,15 @@ def _colour(report: AuditReport) -> str:
 
 
 def _print_coverage(out: Console, report: AuditReport) -> None:
-    covered, inputs = report.coverage, report.problem.inputs
+    covered, generator = report.coverage, report.problem.require_generator()
     whole = f"all solutions on {plural(covered.exhaustive, 'small input')}"
     if covered.every_board_to:
         every = f"every board of up to {plural(covered.every_board_to, 'cell')}"
-        whole += f", among them {every}{inputs.alphabet}"
+        whole += f", among them {every}{generator.alphabet}"
     print_field(out, "Exhaustive", f"{whole}.")
-    larger = f"{plural(covered.sampled, 'larger input')}, up to {inputs.describe(covered.largest)}"
     if covered.sampled:
+        largest = generator.describe(covered.largest)
+        larger = f"{plural(covered.sampled, 'larger input')}, up to {largest}"
         print_field(out, "Sampled", f"optima, other objectives and valid solutions on {larger}.")
     if covered.undecided:
         print_field(out, "Undecided", f"{plural(covered.undecided, 'input')}, too hard to search.")

@@ -140,7 +140,7 @@ def _print_formulation(out: Console, formulation: Formulation) -> None:
     if legend is None:
         return
     for kind, groups in groupby(
-        (group for group in legend.groups if group.size), key=lambda group: group.kind
+        (group for group in legend.all_groups if group.size), key=lambda group: group.kind
     ):
         _heading(out, HEADINGS[kind])
         for group in groups:

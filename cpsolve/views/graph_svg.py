@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from cpsolve.core.legend import SINK, SOURCE, Group, Legend, Part, edge
+from cpsolve.core.legend import SINK, SOURCE, Graph, Group, Legend, Part, edge
 from cpsolve.core.text import shorten
 from cpsolve.core.types import is_cell
 from cpsolve.views.svg import add, canvas, cell_list
@@ -15,17 +15,24 @@ Point = tuple[float, float]
 End = tuple[Point, float]  # of an edge: its vertex's centre, and half of that vertex's width
 
 
-def any_graph_element(legend: Legend) -> Element | None:
-    """With no board to look at, a model is drawn too: each variable to its constraints."""
+def legend_element(legend: Legend, with_model: bool) -> Element | None:
+    """The legend's graph as a drawing, or None if it has none that is small enough to read.
+
+    `with_model` draws a constraint model too, for when there is no board to look at.
+    """
+    graph = legend.graph or (_variables_and_constraints(legend) if with_model else None)
+    return _graph_element(graph) if graph else None
+
+
+def _variables_and_constraints(legend: Legend) -> Graph | None:
+    """Each variable joined to its constraints, or None if there are none or too many."""
     own = {
         kind: [group for group in legend.groups if group.kind == kind]
         for kind in ("variable", "constraint")
     }
-    if (
-        not own["variable"]
-        or sum(group.size for groups in own.values() for group in groups) > _MOST_VERTICES
-    ):
-        return graph_element(legend)
+    size = sum(group.size for groups in own.values() for group in groups)
+    if not own["variable"] or size > _MOST_VERTICES:
+        return None
     variables = {
         part.name: part._replace(label=shorten(part.name, 16))
         for group in own["variable"]
@@ -47,19 +54,12 @@ def any_graph_element(legend: Legend) -> Element | None:
     groups = [
         Group("vertex", "", "", len(layer), layer) for layer in (list(variables.values()), limits)
     ]
-    return graph_element(
-        legend._replace(groups=[*groups, Group("edge", "", "", len(edges), edges)])
-    )
+    return Graph(groups, [Group("edge", "", "", len(edges), edges)])
 
 
-def graph_element(legend: Legend) -> Element | None:
-    """The legend's vertices and edges as a drawing, or None if they are too many to read."""
-    layers = [
-        group
-        for group in legend.groups
-        if group.kind == "vertex" and group.size and group.name not in (SOURCE, SINK)
-    ]
-    families = [group for group in legend.groups if group.kind == "edge"]
+def _graph_element(graph: Graph) -> Element | None:
+    layers = [group for group in graph.vertices if group.size and group.name not in (SOURCE, SINK)]
+    families = graph.edges
     if (
         not 0 < sum(layer.size for layer in layers) <= _MOST_VERTICES
         or sum(family.size for family in families) > _MOST_EDGES
@@ -72,9 +72,9 @@ def graph_element(legend: Legend) -> Element | None:
         for vertex in vertices.values()
         if len(vertex.cells) == 1 and is_cell(vertex.cells[0])
     }
-    on_board = len(layers) == 2 and bool(legend.goal) and len(own_cells) == len(vertices)
+    on_board = len(layers) == 2 and bool(graph.goal) and len(own_cells) == len(vertices)
     at = _as_on_board(vertices) if on_board else _in_layers(layers)
-    directed = legend.goal is not None and legend.goal.directed
+    directed = graph.goal is not None and graph.goal.optimum.is_directed
 
     right = max(x + _half_width(vertices[name]) for name, (x, _) in at.items())
     root = canvas(

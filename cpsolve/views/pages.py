@@ -6,11 +6,11 @@ from xml.etree.ElementTree import Element, tostring
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from cpsolve.core.legend import Step
+from cpsolve.core.legend import Optimum, Step
 from cpsolve.core.text import printable
 from cpsolve.jobs.explain import Explanation
 from cpsolve.views import explanation as words
-from cpsolve.views.graph_svg import any_graph_element, graph_element
+from cpsolve.views.graph_svg import legend_element
 from cpsolve.views.svg import CELL, MARGIN, board_element, cell_list, has_cut_prices
 from cpsolve.views.terminal import answer, model_size, number, sentence, shape
 
@@ -82,7 +82,8 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         views=views,
         headings=words.HEADINGS,
         grounds=words.grounds,
-        drawn=graph_element if picture.rows else any_graph_element,
+        drawn=legend_element,
+        cut=Optimum.CUT,
         unproved=words.UNPROVED,
         most=MOST_MEMBERS,
         cell=CELL,

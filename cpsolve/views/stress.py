@@ -43,8 +43,8 @@ def print_report(out: Console, report: StressReport) -> None:
         return
     outcome = report.failure.outcome
     found, shown = _sizes(report, report.first), _sizes(report, report.failure)
-    if found != shown and not report.problem.inputs.are_boards:  # a shrunk text has only lines
-        found = plural(report.problem.inputs.write(report.first.case.boards).count("\n"), "line")
+    if found != shown and not report.problem.reader.are_boards:  # a shrunk text has only lines
+        found = plural(report.problem.reader.write(report.first.case.boards).count("\n"), "line")
         shown = plural((report.input or "").count("\n"), "line")
     shrunk = f", shrunk from {found} to {shown}" if found != shown else f", on {shown}"
     if report.verdict == "inconclusive":
@@ -84,7 +84,7 @@ def print_pack(out: Console, problem: Problem, pack: Pack) -> None:
 def print_catalogue(out: Console, problem: Problem) -> None:
     """Tables of the problem's families of input, and of its known mistakes."""
     families, mistakes = table("family", "probes"), table("mistake", "what goes wrong")
-    for family in problem.inputs.families():
+    for family in problem.require_generator().families():
         families.add_row(family.name, family.probes)
     for mistake in problem.known_mistakes():
         mistakes.add_row(mistake.name, mistake.description)
@@ -107,7 +107,7 @@ def _print_optimal_solutions(out: Console, report: StressReport) -> None:
 
 def _print_passed(out: Console, report: StressReport) -> None:
     assert report.coverage is not None
-    families, boards, largest, slowest, _, largest_runs = report.coverage
+    tried = report.coverage
     runs = plural(report.runs, "run")
     if report.verdict == "inconclusive":
         out.print(
@@ -117,13 +117,13 @@ def _print_passed(out: Console, report: StressReport) -> None:
         out.print(text(f"Passed {runs}, but {'; '.join(report.unchecked)}.", "bold yellow"))
     else:
         out.print(text(f"Passed {runs}.", "bold green"))
-    noun = "board" if report.problem.inputs.are_boards else "input"
-    sizes = f"{plural(boards, noun)} up to {report.problem.inputs.describe(largest)}"
-    if largest_runs:
-        sizes += f", with {plural(largest_runs, 'more run')} at that size"
-    print_field(out, "Covered", f"{sizes}; the slowest run took {duration(slowest)}.")
-    if len(families) > 2:
-        print_field(out, "Families", f"{listing(families)}.")
+    noun = "board" if report.problem.reader.are_boards else "input"
+    sizes = f"{plural(tried.boards, noun)} up to {tried.largest_in_words}"
+    if tried.largest_runs:
+        sizes += f", with {plural(tried.largest_runs, 'more run')} at that size"
+    print_field(out, "Covered", f"{sizes}; the slowest run took {duration(tried.slowest_seconds)}.")
+    if len(tried.runs_by_family) > 2:
+        print_field(out, "Families", f"{listing(tried.runs_by_family)}.")
     for note in report.notes:
         print_field(out, "Note", note)
     if report.verdict == "inconclusive":

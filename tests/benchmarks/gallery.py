@@ -11,7 +11,7 @@ FULL = {"matchings": kit.write_matrix([[1] * 21] * 21), "dominoes": "10 1000"}
 
 def largest():
     for name in gallery_files():
-        code = find(name).inputs.code
+        code = find(name).reader.code
         size = max(code.constant("SIZES"))
         texts = [code.get("generate")(Random(seed), size) for seed in range(4)]
         texts += [FULL[name]] if name in FULL else []

@@ -22,9 +22,9 @@ def aimed_boards(rng, side):
         trap[0, 0] = rng.randint(1, 10)
         trap[:, -3:] = rng.randint(0, 10, (len(trap), 3)) * rng.randint(0, 2, (len(trap), 3))
         yield trap
-    for family in PAPER.inputs.families():
+    for family in PAPER.generator.families():
         for _ in range(12):
-            yield PAPER.inputs.make(family, rng, (side, side))
+            yield PAPER.generator.make(family, rng, (side, side))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ def digits(side, zeros=0.0):
 
 
 def solve_command(work, name, boards, seconds=None, megabytes=None, method="flow"):
-    text = find(name).inputs.format.write(boards)
+    text = find(name).reader.format.write(boards)
     report_command(f"{name} {work}", text, ["solve", name, "--method", method], seconds, megabytes)
 
 
@@ -43,7 +43,7 @@ def start():
     bare = median_seconds(lambda: run([sys.executable, "-c", "import numpy"]), 21)
     small = {"seating": usable(10, 10, 0.1), "bishops": usable(10, 10, 0.1), "paper": digits(4)}
     for name, board in small.items():
-        text = find(name).inputs.format.write([board])
+        text = find(name).reader.format.write([board])
         took = median_seconds(partial(run, [CPSOLVE, "solve", name], input=text), 21)
         measured = f"{took / bare:.1f}× ({took * 1000:.0f} ms, {bare * 1000:.0f} ms)"
         report(f"judge-sized {name}, against `import numpy`", measured, "2.5×", took <= 2.5 * bare)
@@ -112,7 +112,7 @@ def placement():
     weights = np.random.default_rng(1).integers(0, 10**6, blocked.shape)
     for name in ("knights", "rooks"):
         solve_command("200×200, weighted, 15% walls", name, [np.where(blocked, WALL, weights)])
-    room = find("seating").inputs.format.write([usable(14, 14, 0)])
+    room = find("seating").reader.format.write([usable(14, 14, 0)])
     report_command("`count` the seatings of an unbroken 14×14", room, ["count", "seating"], 2)
 
 

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from cpsolve.core.testing import Judge
+from cpsolve.core.generating import Judge
 from cpsolve.jobs.generate import planned_case, solved_case
 from cpsolve.jobs.stress import stress
 from cpsolve.jobs.subjects import Outcome, run_program
@@ -26,18 +26,16 @@ def smallest_counterexample(problem, way):
     def boards(cells):
         values = [0, 1] if problem.name != "paper" else range(10) if cells <= 4 else [0, 1, 9]
         for shape in product(range(1, cells + 1), repeat=2):
-            if shape[0] * shape[1] == cells and problem.inputs.judge.allows(shape):
+            if shape[0] * shape[1] == cells and problem.judge.allows(shape):
                 for flat in product(values, repeat=cells):
-                    yield np.array(flat, dtype=problem.inputs.format.dtype).reshape(shape)
+                    yield np.array(flat, dtype=problem.reader.format.dtype).reshape(shape)
 
     for cells in range(1, 17):
         files = ([board] for board in boards(cells))
-        if problem.inputs.judge.boards > 1 and cells <= 6:
+        if problem.judge.boards > 1 and cells <= 6:
             pairs = (product(boards(first), boards(cells - first)) for first in range(1, cells))
             files = [*files, *(pair for group in pairs for pair in group)]
-        if any(
-            way(file) != solved_case(problem, problem.inputs.judge, file).expected for file in files
-        ):
+        if any(way(file) != solved_case(problem, problem.judge, file).expected for file in files):
             return cells
     raise AssertionError("no counterexample of up to 16 cells")
 
@@ -52,7 +50,7 @@ def mistakes():
                     found = stress(
                         problem,
                         lambda it, way=way: Outcome(way(it)),
-                        problem.inputs.judge,
+                        problem.judge,
                         seed=seed,
                     )
                     most_runs = max(most_runs, found.runs)
@@ -92,7 +90,7 @@ def rate():
     ):
         problem = find(name)
         inputs = [
-            problem.inputs.format.write(planned_case(problem, judge, 1, run).boards).encode()
+            problem.reader.format.write(planned_case(problem, judge, 1, run).boards).encode()
             for run in range(runs)
         ]
         with built(Submission.of_text(str(EXAMPLES / f"{name}.cpp"))) as program:

@@ -56,10 +56,10 @@ def test_a_refusal_says_why(claim, reason):
 
 @every_problem
 def test_a_saved_certificate_is_checked_with_no_solver(problem, files):
-    result = cpsolve.solve(problem.name, problem.inputs.example_rows)
-    assert cpsolve.check(problem.name, problem.inputs.example_rows, result)
+    result = cpsolve.solve(problem.name, problem.reader.example_rows)
+    assert cpsolve.check(problem.name, problem.reader.example_rows, result)
     paths = files(
-        problem.inputs.format.write([result.board]), json.dumps(result.to_json(), indent=2)
+        problem.reader.format.write([result.board]), json.dumps(result.to_json(), indent=2)
     )
     script = (
         "import sys; sys.modules['ortools'] = sys.modules['networkx'] = None;"

@@ -8,9 +8,9 @@ from tests.support import cli, every_problem
 @every_problem
 @pytest.mark.parametrize("shape", [(1, 1), (1, 7), (7, 1), (2, 2), (5, 12), (40, 40)])
 def test_every_family_makes_a_readable_board_of_any_shape(problem, shape):
-    for family in problem.inputs.families():
-        text = problem.inputs.format.write([generate(problem, family.name, shape, 3, None)])
-        assert read_boards(text.encode(), problem.inputs.format).boards[0].shape == shape
+    for family in problem.generator.families():
+        text = problem.reader.format.write([generate(problem, family.name, shape, 3, None)])
+        assert read_boards(text.encode(), problem.reader.format).boards[0].shape == shape
 
 
 @every_problem
@@ -22,7 +22,7 @@ def test_a_pack_defeats_every_mistake(problem, layout, folder, suffix, tmp_path)
     assert done.returncode == 0
     cases = [
         (
-            read_boards(path.read_bytes(), problem.inputs.format).boards,
+            read_boards(path.read_bytes(), problem.reader.format).boards,
             path.with_suffix(suffix).read_text(),
         )
         for path in (tmp_path / folder).glob("*.in")

@@ -72,7 +72,7 @@ def test_the_time_limit_holds(phase, tmp_path):
     build = partial(import_module("tests.cli.test_limits").stalling, phase, tmp_path / "marker")
     paper = find("paper")
     result = run(
-        Task.of(paper), Method("stall", "", ready(build)), paper.inputs.example(), Limits(1)
+        Task.of(paper), Method("stall", "", ready(build)), paper.reader.example(), Limits(1)
     )
     assert result.status == "timeout"
     assert gone(int((tmp_path / "marker").read_text()))
@@ -88,7 +88,7 @@ def test_a_peak_of_memory_between_two_looks_is_seen(monkeypatch):
     monkeypatch.setattr(Child, "memory_bytes", lambda self: 0)
     paper, build = find("paper"), import_module("tests.cli.test_limits").spiking
     method, limits = Method("spike", "", ready(build)), Limits(megabytes=200)
-    result = run(Task.of(paper), method, paper.inputs.example(), limits)
+    result = run(Task.of(paper), method, paper.reader.example(), limits)
     assert result.reason == "out of memory: the limit is 200 MB"
 
 
@@ -98,18 +98,18 @@ def test_no_lp_is_solved_once_the_time_is_spent(monkeypatch):
     monkeypatch.setattr(serve, "loaded_in_worker", lambda load, seconds: load())
     monkeypatch.setattr(mip, "_solved", lambda _, end: seconds_given.append(end - time.monotonic()))
     kings = find("kings")
-    built = kings.method("cpsat").load()(kings.inputs.example())
+    built = kings.method("cpsat").load()(kings.reader.example())
     unproved = built.solve(None)
     late = built._replace(solve=lambda seconds: time.sleep(seconds) or unproved)
     answer, _ = attempt(lambda: lambda board: late, None, 0.05, relaxed=True)
-    assert (answer.solution is not None, answer.relaxation) == (True, None)
+    assert (answer.solution is not None, answer.search.relaxation) == (True, None)
     assert max(seconds_given, default=0) <= 0.25
 
 
 def test_a_valid_model_that_is_called_invalid_has_run_out_of_time(monkeypatch):
     monkeypatch.setattr(cp_model.CpSolver, "solve", lambda *_: cp_model.MODEL_INVALID)
     paper = find("paper")
-    built = paper.method("cpsat-strips").load()(paper.inputs.example())
+    built = paper.method("cpsat-strips").load()(paper.reader.example())
     assert built.solve(0.001).solution is None
 
 

@@ -105,8 +105,8 @@ def test_a_wrong_model_is_the_users_fault_and_never_ours(tmp_path):
 
 def test_a_solver_that_misses_the_optimum_is_not_the_models_fault():
     problem = find("seating")
-    task = Task.of(problem, user_models.source(RIGHT, problem.rules))
-    method, board = methods.named(task, "cpsat"), problem.inputs.of_python(ROOM)
+    task = Task.of(problem, user_models.loader_of(RIGHT, problem))
+    method, board = methods.named(task, "cpsat"), problem.reader.of_python(ROOM)
     right = run(task, method, board, Limits())
     poor = replace(right, value=0, answer=Answer(np.zeros_like(board), objective=0))
     assert recheck_solver(method, poor, right.answer.solution, Limits()).exit_code == Exit.FAULT

@@ -43,7 +43,7 @@ SAVED = {
 
 
 def read(name, text, **options):
-    form = find(name).inputs.format
+    form = find(name).reader.format
     data = text if isinstance(text, bytes) else text.encode()
     return [form.rows(board) for board in read_boards(data, form, **options).boards]
 
@@ -81,7 +81,7 @@ def test_other_forms(name, text, rows):
 
 
 def test_a_skipped_title_is_noted():
-    notes = read_boards(b"Sample Input\n1 1\n8", find("paper").inputs.format).notes
+    notes = read_boards(b"Sample Input\n1 1\n8", find("paper").reader.format).notes
     assert notes == ["line 1: skipped the title 'Sample Input'"]
 
 
@@ -157,7 +157,7 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     ],
 )
 def test_python_boards(board):
-    assert as_board(board, find("seating").inputs.format).tolist() == [[True, False], [True, True]]
+    assert as_board(board, find("seating").reader.format).tolist() == [[True, False], [True, True]]
 
 
 @pytest.mark.parametrize(
@@ -180,12 +180,12 @@ def test_python_boards(board):
 )
 def test_bad_python_boards(board):
     with pytest.raises(InputError):
-        as_board(board, find("seating").inputs.format)
+        as_board(board, find("seating").reader.format)
 
 
 def test_a_data_frame_gives_its_values_and_not_its_labels():
     frame = pd.DataFrame([[9, 8], [7, 6]], columns=["1", "2"])
-    assert as_board(frame, find("paper").inputs.format).tolist() == [[9, 8], [7, 6]]
+    assert as_board(frame, find("paper").reader.format).tolist() == [[9, 8], [7, 6]]
 
 
 @every_problem
@@ -193,7 +193,7 @@ def test_a_data_frame_gives_its_values_and_not_its_labels():
 def test_what_is_written_reads_back(problem, data):
     rows = list(data.draw(boards.drawn(problem.name, side=6)))
     assert read(
-        problem.name, problem.inputs.format.write([as_board(rows, problem.inputs.format)])
+        problem.name, problem.reader.format.write([as_board(rows, problem.reader.format)])
     ) == [rows]
 
 
@@ -211,7 +211,7 @@ def test_fuzzing_gives_a_board_or_an_error_with_a_line(problem, data):
     text = clean[:start].encode() + inserted + clean[start + length :].encode()
     message = None
     try:
-        found = read_boards(text, problem.inputs.format, no_size=data.draw(st.booleans())).boards
+        found = read_boards(text, problem.reader.format, no_size=data.draw(st.booleans())).boards
     except InputError as error:
         message = str(error)
     if message is None:
@@ -219,7 +219,7 @@ def test_fuzzing_gives_a_board_or_an_error_with_a_line(problem, data):
     else:
         assert re.fullmatch(r"line \d+: .+", message)
     with suppress(InputError, UnicodeDecodeError):
-        assert as_board(text.decode().split("\n"), problem.inputs.format).ndim == 2
+        assert as_board(text.decode().split("\n"), problem.reader.format).ndim == 2
 
 
 @pytest.mark.parametrize(

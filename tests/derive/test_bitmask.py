@@ -33,7 +33,7 @@ def test_optimum_counts_and_solutions_agree_with_enumeration(kind, merging):
     for seed in range(200 if kind == "mixed" else 12):
         m = models.random_model(seed, models.EVERY if kind == "mixed" else [kind])
         system, right, best = proto.read(m), models.solutions(m), models.optimum(m)
-        found = dp_of(m).best()
+        found, _ = dp_of(m).best()
         assert (found and right[tuple(found)]) == best, seed
         every = list(map(single, range(len(system.domains))))
         for outputs in (every, [every[0], total([every[1], every[-1]])]):
@@ -42,7 +42,7 @@ def test_optimum_counts_and_solutions_agree_with_enumeration(kind, merging):
                 wanted = sorted({tuple(o.value(it) for o in outputs) for it in kept})
                 dp = Dp(system, outputs, optimal)
                 listed = list(map(tuple, dp.solutions(optimal)))
-                assert dp.count(optimal) == len(wanted), seed
+                assert dp.count(optimal)[0] == len(wanted), seed
                 assert sorted(tuple(o.value(it) for o in outputs) for it in listed) == wanted, seed
                 assert set(listed) <= set(kept)
 
@@ -62,13 +62,15 @@ def test_conflicts_in_bulk_agree_with_enumeration(scale, merging):
         assert [it for it in every if evaluate.holds(apart, it)] == valid
         worth = list(map(goal.value, valid))
 
-        found = Dp(system, None, scored=True).best()
+        found, _ = Dp(system, None, scored=True).best()
         assert (found and worth[valid.index(tuple(found))]) == max(worth, default=None), seed
-        assert Dp(system, flags, True).count(True) == worth.count(max(worth, default=None)), seed
-        assert Dp(system, flags, False).count(False) == len(valid), seed
+        assert Dp(system, flags, True).count(True)[0] == worth.count(max(worth, default=None)), seed
+        assert Dp(system, flags, False).count(False)[0] == len(valid), seed
         exactly = Constraint("linear", [total(flags)], ((seed % 4,) * 2,))
         system = ModelData([""] * len(flags), domains, [apart, exactly], goal)
-        assert Dp(system, flags, False).count(False) == list(map(sum, valid)).count(seed % 4), seed
+        assert Dp(system, flags, False).count(False)[0] == list(map(sum, valid)).count(seed % 4), (
+            seed
+        )
 
 
 @pytest.mark.parametrize(("kind", "side"), grids.COUNTS)
@@ -97,7 +99,7 @@ def test_it_finds_the_colours_of_shuffled_bishops():
         {sum(square[it]) % 2 for it in route.variables}.pop() for route in dp.plan.routes
     ) == [0, 1]
     assert dp.plan.width <= 14
-    assert sum(dp.best()) == 18
+    assert sum(dp.best()[0]) == 18
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -132,7 +134,8 @@ def test_all_different_is_the_subset_mask_and_a_defined_total_is_no_state():
     m.add(total == sum(weight * it for weight, it in enumerate(jobs)))
     m.maximize(total)
     dp = dp_of(m)
-    assert (dp.best()[-1], dp.plan.width, max(dp.plan.states.values())) == (
+    values, trace = dp.best()
+    assert (values[-1], dp.plan.width, max(trace.states.values())) == (
         sum(it**2 for it in range(size)),
         size,
         924,
@@ -210,8 +213,9 @@ def test_exactly_so_many_true_is_counted_wherever_that_is_said(false):
     for pair in zip(flags[::2], flags[1::2], strict=True):
         m.add_bool_or(pair)
     dp = Dp(proto.read(m), list(map(single, range(len(flags)))), scored=False)
-    assert dp.count(False) == comb(1000, false) * 2**false
-    assert dp.plan.width <= 1  # so no state holds the tally
+    ways, trace = dp.count(False)
+    assert ways == comb(1000, false) * 2**false
+    assert trace.plan.width <= 1  # so no state holds the tally
 
 
 def test_a_count_with_too_many_pieces_is_declined_for_that():

@@ -10,7 +10,7 @@ import cpsolve
 from cpsolve.core.errors import ReachError
 from cpsolve.core.question import Question
 from cpsolve.derive.by_bitmask import by_bitmask
-from cpsolve.derive.searches import by_cpsat
+from cpsolve.derive.by_cpsat import by_cpsat
 from cpsolve.engines.proto import bare_model_of
 from cpsolve.engines.rewriting import for_cpsat
 from tests import styles, wild_models

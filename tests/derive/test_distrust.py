@@ -12,11 +12,11 @@ from cpsolve.problems import find
 
 def built(name):
     seating = find("seating")
-    return seating.method(name).load()(seating.inputs.of_python([".."]))
+    return seating.method(name).load()(seating.reader.of_python([".."]))
 
 
 def test_an_assignment_that_breaks_the_model_is_the_solvers_fault(monkeypatch):
-    monkeypatch.setattr(cpsat, "solve", lambda *_, **__: Answer([1, 1], witness=0))
+    monkeypatch.setattr(cpsat, "solve", lambda *_, **__: cpsat.Found(Answer([1, 1])))
     room = built("cpsat")
     with pytest.raises(CpsolveError, match="is not one of the model: it breaks constraint 0"):
         room.confirm(room.solve(None), None)

@@ -55,7 +55,7 @@ def test_what_is_found_agrees_with_enumeration_and_is_proved():
             kinds["none"] += 1
             continue
         answer = duals.proved(model, built.solve(None), None)
-        best = models.optimum(model.written)
+        best = models.optimum(model.original())
         if answer.solution is not None:
             model.check(answer.solution, "flow")
         assert (answer.solution and system.objective.value(answer.solution)) == best, seed

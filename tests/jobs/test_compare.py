@@ -19,7 +19,7 @@ from tests.support import gone, wait_for
 
 def compared(method, limits=None, others=3):
     problem = planted.seating_with(method)
-    board = as_board(["...", "..."], problem.inputs.format)
+    board = as_board(["...", "..."], problem.reader.format)
     return compare(Task.of(problem), board, problem.methods[:others], limits or Limits(60))
 
 
@@ -95,7 +95,7 @@ def test_with_no_proof_and_no_better_solution_nobody_is_blamed(capsys):
     methods = [
         replace(planted.method("counts", it), name=f"m{i}") for i, it in enumerate([2, 2, 3])
     ]
-    comparison = compare(task, task.problem.inputs.of_python(["."]), methods, Limits(60))
+    comparison = compare(task, task.problem.reader.of_python(["."]), methods, Limits(60))
     assert (comparison.wrong, comparison.differ) == ({}, {"2": ["m0", "m1"], "3": ["m2"]})
     assert (comparison.agree, comparison.exit_code) == (False, Exit.FAULT)
     print_comparisons(terminal.console(), [comparison])

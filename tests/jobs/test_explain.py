@@ -21,9 +21,9 @@ SIZE_KEYS = {
 
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
 def test_each_legend_accounts_for_the_model_that_was_solved(problem):
-    example = problem.inputs.example()
+    example = problem.reader.example()
     blank = example[:2, :1].copy()
-    blank[:] = problem.inputs.values[0]
+    blank[:] = problem.generator.values[0]
     for board in (example, example[:1], example[:, -1:], blank):
         explanation = explain(Task.of(problem), board, problem.methods, Limits(60), 10_000)
         assert "</html>" in explanation_page(explanation, "a board")
@@ -32,7 +32,7 @@ def test_each_legend_accounts_for_the_model_that_was_solved(problem):
             for kind, key in SIZE_KEYS.items():
                 members = [
                     part
-                    for group in it.legend.groups
+                    for group in it.legend.all_groups
                     if group.kind == kind
                     for part in group.members
                 ]
@@ -48,7 +48,7 @@ def test_each_legend_accounts_for_the_model_that_was_solved(problem):
             if goal := it.legend.goal:
                 edges = [
                     part
-                    for group in it.legend.groups
+                    for group in it.legend.all_groups
                     if group.kind == "edge"
                     for part in group.members
                 ]

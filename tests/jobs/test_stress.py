@@ -38,16 +38,16 @@ def test_each_catalogued_mistake_is_found_shrunk_and_named(problem, mistake):
         sent.append(file)
         return Outcome(way(file))
 
-    report = stress(problem, subject, problem.inputs.judge, runs=100)
+    report = stress(problem, subject, problem.judge, runs=100)
     assert (report.verdict, report.diagnosis) == ("wrong-answer", mistake.description)
-    assert all(problem.inputs.judge.allows(board.shape) for file in sent for board in file)
-    assert max(map(len, sent)) <= problem.inputs.judge.boards
+    assert all(problem.judge.allows(board.shape) for file in sent for board in file)
+    assert max(map(len, sent)) <= problem.judge.boards
 
-    shrunk = read_boards(report.input.encode(), problem.inputs.format).boards
-    rows = [tuple(problem.inputs.format.rows(board)) for board in shrunk]
+    shrunk = read_boards(report.input.encode(), problem.reader.format).boards
+    rows = [tuple(problem.reader.format.rows(board)) for board in shrunk]
     assert report.expected == [oracles.answer(problem.name, it) for it in rows] != report.got
-    for simpler in steps(problem.inputs, problem.inputs.judge, shrunk):
-        assert way(simpler) == solved_case(problem, problem.inputs.judge, simpler).expected
+    for simpler in steps(problem.generator, problem.judge, shrunk):
+        assert way(simpler) == solved_case(problem, problem.judge, simpler).expected
 
 
 def fewest_conflicts_first(rows, symbol, attack):
@@ -96,10 +96,10 @@ def test_an_uncatalogued_mistake_is_found_and_not_misnamed(kind):
 def test_a_right_function_passes_on_every_family(problem):
     report = cpsolve.stress(problem.name, RIGHT[problem.name], runs=150)
     assert (bool(report), report.runs, report.input) == (True, 150, None)
-    assert {family.name for family in problem.inputs.families()} < set(
+    assert {family.name for family in problem.generator.families()} < set(
         report.coverage.runs_by_family
     )
-    assert report.coverage.largest == problem.inputs.judge.largest
+    assert report.coverage.largest == problem.judge.largest
 
 
 def test_max_size_goes_beyond_the_judge():
@@ -133,8 +133,8 @@ def test_a_failure_that_does_not_repeat_is_not_shrunk():
 @every_problem
 def test_a_seed_fixes_the_plan(problem):
     def plan(seed):
-        cases = (planned_case(problem, problem.inputs.judge, seed, run) for run in range(40))
-        return [problem.inputs.format.write(case.boards) for case in cases]
+        cases = (planned_case(problem, problem.judge, seed, run) for run in range(40))
+        return [problem.reader.format.write(case.boards) for case in cases]
 
     assert plan(5) == plan(5) != plan(6)
 

@@ -75,7 +75,7 @@ def test_an_audit_with_no_time_for_anything_is_inconclusive():
 
 @pytest.mark.parametrize("name", ["dominoes", "matchings", "lights-out"])
 def test_the_largest_size_is_always_sent(name):
-    largest = find(name).inputs.judge.largest[0]
+    largest = find(name).judge.largest[0]
 
     def overflowing(text):
         if largest in map(int, text.splitlines()[0].split()):
@@ -134,7 +134,7 @@ def test_the_shipped_time_limits_are_those_of_the_statements():
         "rooks-firenet": 2,
         "weighted-luogu-2774": 1,
     }
-    assert {name: find(name).inputs.judge.seconds for name in stated} == stated
+    assert {name: find(name).judge.seconds for name in stated} == stated
     with_no_judge = {
         "independent-set",
         "dominating-set",

@@ -70,7 +70,7 @@ def test_a_wrong_model_is_blamed_and_the_program_is_not(tmp_path):
         cpsolve.stress(path, right, runs=100, max_size=5, time_limit=60)
 
 
-def test_only_the_model_vouches_for_a_large_input():
+def test_a_large_input_is_answered_by_the_model_alone():
     large = "14 5\n" + "1 1\n" * 14
     assert "model" in cpsolve.check(starter, large, 5).reason
     assert "brute" in cpsolve.check(starter, BAG, 7).reason

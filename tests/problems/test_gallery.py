@@ -60,7 +60,7 @@ def test_the_textbook_agrees_and_each_slip_is_caught_within_100_runs(name):
     problem, solution = find(name), getattr(textbook, name.replace("-", "_"))
     uncaught = set(SLIPS[name])
     for run in range(100):
-        case = stress_case(problem, problem.inputs.judge, 1, run)
+        case = stress_case(problem, problem.judge, 1, run)
         text, [expected] = case.boards[0].text, case.expected
         assert solution(text) == expected, text
         uncaught = {it for it in uncaught if solution(text, it) == expected}

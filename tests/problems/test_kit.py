@@ -45,8 +45,7 @@ def test_a_matrix_in_any_form(text):
     ],
 )
 def test_a_pasted_title_is_skipped(wrapped):
-    inputs = find("matchings").inputs
-    reading = inputs.read(wrapped.format(PLAIN).encode())
+    reading = find("matchings").reader.read(wrapped.format(PLAIN).encode())
     assert reading.boards[0].text == PLAIN
     assert "skipped the title" in reading.notes[0]
 

@@ -14,7 +14,7 @@ def test_published_answers(problem, method):
     reached = 0
     for path in sorted(files):
         lines = path.with_suffix(".out").read_text().strip().splitlines()
-        boards = read_boards(path.read_bytes(), problem.inputs.format).boards
+        boards = read_boards(path.read_bytes(), problem.reader.format).boards
         for board, line in zip(boards, lines, strict=True):
             result = run(Task.of(problem), method, board, Limits(120))
             if method.skip_reason(board):

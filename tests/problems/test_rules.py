@@ -22,7 +22,7 @@ from tests import oracles
 )
 def test_exactly_the_valid_placements_score(name, rows, valid):
     problem = find(name)
-    board, allowed = as_board(rows, problem.inputs.format), set(valid(rows))
+    board, allowed = as_board(rows, problem.reader.format), set(valid(rows))
     for flags in product([False, True], repeat=9):
         placed = np.array(flags).reshape(3, 3)
         if tuple(cells(placed)) in allowed:
@@ -55,7 +55,7 @@ def test_exactly_the_valid_placements_score(name, rows, valid):
 def test_bad_certificates(name, rows, certificate, cause):
     problem = find(name)
     with pytest.raises(RuleError, match=cause):
-        problem.rules.bound(as_board(rows, problem.inputs.format), certificate)
+        problem.rules.bound(as_board(rows, problem.reader.format), certificate)
 
 
 def test_no_price_of_a_tight_certificate_can_be_lowered():

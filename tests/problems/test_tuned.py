@@ -87,7 +87,7 @@ def test_capacities_that_would_wrap_are_refused():
 
 @every_method
 def test_an_answer_that_comes_after_the_limit_is_not_taken(problem, method):
-    result = solved(problem, method, problem.inputs.example_rows, seconds=1e-7)
+    result = solved(problem, method, problem.reader.example_rows, seconds=1e-7)
     assert result.status in ("timeout", "feasible")
 
 
@@ -95,7 +95,7 @@ def test_an_answer_that_comes_after_the_limit_is_not_taken(problem, method):
 def test_a_solver_is_given_the_time_limit(method):
     """In this process nothing else would stop it, and it would come back with a proof."""
     seating = find("seating")
-    board = seating.inputs.of_python(boards.seeded("." * 9 + "x", 40, 40))
+    board = seating.reader.of_python(boards.seeded("." * 9 + "x", 40, 40))
     answer = seating.method(method).load()(board).solve(1e-4)
     assert answer.solution is None or not answer.finished
 

@@ -149,6 +149,11 @@ READERS = {
 }
 
 
+def whole(cp):
+    task, instance = bare.posed(bare.ModelReader().of_python(cp))
+    return task.problem, instance
+
+
 def exported(problem, board, form, method, path):
     """The answer on which both of the format's readers agree, and the export's warning."""
     served, chosen = job.chosen(Task.of(problem), WRITERS[form][0], method)
@@ -175,15 +180,15 @@ def test_a_model_that_reduces_to_nothing_is_a_network_all_the_same(tmp_path):
     m.add(x + y == 2)
     m.maximize(3 * x + y)
     for form in READERS:
-        assert exported(*bare.problem_of(m), form, None, tmp_path / "model") == (4, None), form
+        assert exported(*whole(m), form, None, tmp_path / "model") == (4, None), form
 
 
 @pytest.mark.parametrize("form", [it for it in WRITERS if it != "dimacs-graph"])
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
 def test_an_outside_reader_reaches_the_answer(problem, form, tmp_path):
-    example = problem.inputs.example()
+    example = problem.reader.example()
     blank = example[:2, :2].copy()
-    blank[:] = problem.inputs.values[0]
+    blank[:] = problem.generator.values[0]
     methods = [it for it in problem.methods if it.kind == WRITERS[form][0] and it.name != "mip"]
     assert methods
     for board in (example, example[-1:, :1], blank):
@@ -195,7 +200,7 @@ def test_an_outside_reader_reaches_the_answer(problem, form, tmp_path):
 @pytest.mark.parametrize(("form", "method"), [("graphml", "networkx"), ("graphml", "flow")])
 def test_graphs_stay_exact_past_64_bits(form, method, tmp_path):
     paper = find("paper")
-    board = as_board(["9" * 24, "1" * 23 + "7"], paper.inputs.format)
+    board = as_board(["9" * 24, "1" * 23 + "7"], paper.reader.format)
     value, warning = exported(paper, board, form, method, tmp_path / "model")
     assert value == int("9" * 24) + int("1" * 23 + "7")
     assert "decimal strings" in warning
@@ -243,7 +248,7 @@ def test_the_input_is_never_overwritten(tmp_path):
 
 @every_problem
 def test_svg_shows_the_solution(problem):
-    picture = reference(problem, problem.inputs.example()).picture()
+    picture = reference(problem, problem.reader.example()).picture()
     drawn = ElementTree.fromstring(cli("export", problem.name, "--example", "--to", "svg").stdout)
     kinds = [element.get("class") for element in drawn.iter()]
     assert kinds.count("piece") == "".join(picture.rows).count("O")
@@ -257,7 +262,7 @@ def test_random_models_with_awkward_names_are_exported_exactly(form, tmp_path):
         cp = models.random_model(seed, models.LINEAR, integers=form != "wcnf")
         if (best := models.optimum(cp)) is not None:
             with suppress(ReachError):
-                found, _ = exported(*bare.problem_of(cp), form, "cpsat", tmp_path / "model")
+                found, _ = exported(*whole(cp), form, "cpsat", tmp_path / "model")
                 assert found == best, seed
                 written += 1
     assert written >= 15

@@ -20,7 +20,7 @@ CELLS = {"seating": "1,2", "bishops": "2,1", "paper": "2,1"}
 @pytest.fixture(scope="module", params=BUILT_IN, ids=lambda problem: problem.name)
 def written(request, tmp_path_factory):
     problem, folder = request.param, tmp_path_factory.mktemp("page")
-    (folder / HOSTILE).write_text(problem.inputs.format.write([problem.inputs.example()]))
+    (folder / HOSTILE).write_text(problem.reader.format.write([problem.reader.example()]))
     assert cli("explain", problem.name, HOSTILE, "--html", "page.html", cwd=folder).returncode == 0
     return folder / "page.html", CELLS[problem.name]
 
@@ -159,7 +159,7 @@ def test_in_firefox_too(written, tmp_path):
 def test_a_page_says_what_it_leaves_out(name, size, said, unsaid):
     problem = find(name)
     board, methods = (
-        problem.inputs.of_python(cpsolve.generate(name, size)),
+        problem.reader.of_python(cpsolve.generate(name, size)),
         [problem.method("flow")],
     )
     page = explanation_page(explain(Task.of(problem), board, methods, Limits(60), 600), "")

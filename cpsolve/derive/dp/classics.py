@@ -137,7 +137,7 @@ def _forced(circuit: Constraint) -> list[int]:
     return [tail for (tail, _), taken in arcs if taken == _TRUE]
 
 
-class Search:
+class Backtracking:
     """Backtracking, for conflicts that reach too far for any order but leave few solutions."""
 
     def __init__(self, plan: Plan, attacks: list[int], pieces: int | None) -> None:
@@ -148,7 +148,7 @@ class Search:
         self.work = int(search.estimate(attacks, pieces))
 
     @classmethod
-    def of(cls, plan: Plan, optimal: bool) -> "Search | None":
+    def of(cls, plan: Plan, optimal: bool) -> "Backtracking | None":
         """The search for a plan of conflicts between booleans, and perhaps a number of pieces.
 
         None if the plan has any other constraint, or is too large to recurse through.

@@ -5,21 +5,29 @@ from typing import Any
 
 import numpy as np
 
-from cpsolve.core.legend import MOST_TABLE_ENTRIES, Group, Legend, Part, Step, group, leading
+from cpsolve.core.legend import (
+    MOST_LINKED,
+    MOST_TABLE_ENTRIES,
+    Group,
+    Legend,
+    Part,
+    Step,
+    group,
+    leading,
+)
 from cpsolve.core.model import Model
 from cpsolve.core.model_data import Sum, Values
 from cpsolve.core.question import Question
 from cpsolve.core.text import plural, shorten
 from cpsolve.core.types import is_cell
 from cpsolve.derive import legend, wording
-from cpsolve.derive.dp import Dp, sweep
+from cpsolve.derive.dp import Dp, Trace, sweep
 from cpsolve.derive.dp.classics import Circuit
 from cpsolve.derive.dp.memory import Tracked
 from cpsolve.derive.dp.nets import NEARLY_ALL
 from cpsolve.derive.dp.plan import Plan, Route
 from cpsolve.derive.dp.steps import Slot
 
-_MOST_LINKED = 400  # variables whose choices one part points to
 # What a constraint's bits remember, by its kind.
 _REMEMBERED = {
     "at_most_one": "one is taken",
@@ -28,9 +36,9 @@ _REMEMBERED = {
 }
 
 
-def of_dp(dp: Dp, model: Model, question: Question, values: Values | None) -> Legend:
+def of_dp(dp: Dp, trace: Trace, model: Model, question: Question, values: Values | None) -> Legend:
     """The DP's order and the meaning of its bits; with `values`, its steps to that solution."""
-    words, plan, normal = _Words(dp, model), dp.plan, dp.normal
+    words, plan, normal = _Words(trace, model), trace.plan, dp.normal
     substituted = "each gave way to its definition, which would otherwise be in every state"
     toured = "by Held and Karp: a state is the mask of the nodes visited, and the last of them"
     groups: list[Group] = [
@@ -38,17 +46,17 @@ def of_dp(dp: Dp, model: Model, question: Question, values: Values | None) -> Le
         group("state", "circuits", toured, dp.circuits, words.circuit),
     ]
     goal, way_back = legend.goal(model, question), legend.way_back(model, question)
-    if dp.search:
+    if trace.search:
         how = (
             "the conflicts reach too far for a DP, so it backtracks over the mask of safe variables"
         )
         groups.append(
-            group("bit", "variables", how, range(len(dp.search.variables)), words.searched)
+            group("bit", "variables", how, range(len(trace.search.variables)), words.searched)
         )
         return Legend(groups, goal, way_back)
 
     routes, widest = _shown_routes(plan), words.widest()
-    split = "all is one sweep"
+    split = "all is solved in one pass"
     if len(routes) > 1:
         split = "no constraint joins two of them, so they are solved in turn and combined"
     ordered = "the variables as they are taken, with the states that are left once equal ones merge"
@@ -80,9 +88,9 @@ def _shown_routes(plan: Plan) -> list[Route]:
 class _Words:
     """Puts each piece of a DP into words, as a `Part` of its legend."""
 
-    def __init__(self, dp: Dp, model: Model) -> None:
-        self.dp, self.plan, self.normal, self.links = dp, dp.plan, dp.normal, legend.Links(model)
-        self.model = model
+    def __init__(self, trace: Trace, model: Model) -> None:
+        self.trace, self.plan, self.normal = trace, trace.plan, trace.plan.normal
+        self.model, self.links = model, legend.Links(model)
         self.singly = enumerate(sweep.layers(self.plan.steps))  # run only as far as it is shown
 
     def widest(self) -> list[Slot]:
@@ -115,8 +123,8 @@ class _Words:
 
     def taken(self, place: int) -> Part:
         """The variable at this place in the order, with the states after it if they are known."""
-        variable, states = self.plan.order[place], self.plan.states.get(place)
-        if states is None and place < max(self.plan.states, default=0):  # a long sweep strode past
+        variable, states = self.plan.order[place], self.trace.states.get(place)
+        if states is None and place < max(self.trace.states, default=0):  # a long sweep strode past
             states = next((len(layer.states) for at, layer in self.singly if at == place), None)
         text = f"{place + 1}. {self.normal.name(variable)}"
         if states is not None:
@@ -125,8 +133,8 @@ class _Words:
 
     def searched(self, place: int) -> Part:
         """One bit of the backtracking search's mask."""
-        assert self.dp.search is not None
-        variable = self.dp.search.variables[place]
+        assert self.trace.search is not None
+        variable = self.trace.search.variables[place]
         return Part(
             "bit",
             f"bit {place}: {self.normal.name(variable)} is still safe",
@@ -206,5 +214,5 @@ class _Words:
 
     def _keys(self, variables: list[int]) -> list[Any]:
         """The choices that these variables are about, each once."""
-        linked = map(self.links.of_variable, variables[:_MOST_LINKED])
+        linked = map(self.links.of_variable, variables[:MOST_LINKED])
         return list(dict.fromkeys(key for keys in linked for key in keys))

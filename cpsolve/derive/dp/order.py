@@ -57,8 +57,8 @@ class Component:
         positions = lowest @ np.array([np.cos(angles), np.sin(angles)])
         sweeps = positions.T.argsort(axis=1, kind="stable")
         for sweep in sorted(sweeps.tolist(), key=lambda order: self.widths(order).sum())[:3]:
-            yield "by a spectral sweep", sweep
-            yield "greedily, along a spectral sweep", _Greedy(self, sweep, finishing=False).order()
+            yield "in a spectral order", sweep
+            yield "greedily, along a spectral order", _Greedy(self, sweep, finishing=False).order()
 
     def _breadth_first(self, start: int) -> list[int]:
         """Cuthill and McKee's order."""

@@ -1,30 +1,22 @@
-"""The narrowest order that can be found, and a sweep that declines when it grows too large."""
+"""The narrowest order of a model's variables that can be found."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice, pairwise
-from math import comb, log2
+from itertools import pairwise
+from math import log2
 from typing import NamedTuple
 
 import numpy as np
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.text import listing, plural
 from cpsolve.core.types import Integers
-from cpsolve.derive.dp import order, paths, sweep
-from cpsolve.derive.dp.memory import Memory, Tracked
+from cpsolve.derive.dp import order, sweep
+from cpsolve.derive.dp.memory import Memory
 from cpsolve.derive.dp.nets import Nets
 from cpsolve.derive.dp.normal import Normal, Sourced
 from cpsolve.derive.dp.steps import Slot, Stepper, Transition
 
-MOST_STATES = 4_000_000  # in one layer
-MOST_WORK = 300_000_000  # states in all layers
 _ORDERING_COST = 2000  # for each variable, in states
-_WIDE_COST = 20  # of a state that does not fit a machine word
-_BIG_INTEGER_COST = 4  # of a state that carries one of Python's integers
-_LIGHT_LAYER = 100  # its cost in states; such a layer is only added to the work
-_HEAVY_LAYER = 10_000  # its states times what each carries; from here, the work ahead is foretold
 _LONG = 500  # variables; a longer sweep takes four booleans at a time
 
 # The thresholds for choosing a component's order.
@@ -46,10 +38,9 @@ class Route(NamedTuple):
 
 
 class Plan:
-    """An order for the variables, and the sweeps along it that optimise, count or list.
+    """An order for the variables, and what each does to a state. It never changes once made.
 
-    Components follow one another. Between two there is one state, so their answers combine. A sweep
-    raises `ReachError` rather than visit more than its `most_work` states.
+    Components follow one another. Between two there is one state, so their answers combine.
     """
 
     def __init__(
@@ -73,7 +64,6 @@ class Plan:
         ]
         self.order = [variable for route in self.routes for variable in route.variables]
         self.stride = 4 if len(self.order) > _LONG else 1
-        self.states: dict[int, int] = {}  # by the step that left them, in the last sweep
 
     @cached_property
     def steps(self) -> list[Transition]:
@@ -92,93 +82,10 @@ class Plan:
         values = self.normal.values
         return sweep.Gains([[worth.get(v, 0) * value for value in values[v]] for v in self.order])
 
-    def best(self, most_work: int) -> dict[int, int] | None:
-        """Each variable's value in a best solution, or None if there is no solution."""
-        # Each state keeps a way back, so half as many fit.
-        path = sweep.best_path(self.layers(most_work // 2, self.stride), self.gains)
-        return None if path is None else self._values(path)
-
-    def count(self, optimal: bool, modulus: int | None, most_work: int) -> int:
-        """The number of solutions, or of the `optimal` ones, up to a multiple of the modulus."""
-        if self.number is not None:
-            return self._count_with(self.number, most_work)
-        gains = self.gains if optimal else None
-        if self.normal.kept is None:
-            return sweep.count(self.layers(most_work, self.stride), gains, modulus)
-        edges = paths.useful_edges(self.layers(most_work), gains)
-        return 0 if edges is None else paths.count_distinct(edges, self._visible)
-
-    def solutions(self, optimal: bool) -> Iterator[dict[int, int]]:
-        """The variables' values in each solution, or in each `optimal` one."""
-        edges = paths.useful_edges(self.layers(MOST_WORK), self.gains if optimal else None)
-        return map(self._values, () if edges is None else paths.distinct(edges, self._visible))
-
-    def layers(self, most_work: int, stride: int = 1, entry: int = 1) -> Iterator[sweep.Layer]:
-        """The sweep's layers, until it is clear that they will not fit: then a `ReachError`.
-
-        `entry` is the cost of what each state carries. Each layer's size is noted in `states`.
-        """
-        cost = _WIDE_COST if self.width > sweep.WORD else 1
-        widths = np.concatenate([np.zeros(0, dtype=int), *(route.widths for route in self.routes)])
-        self.states, work, place = {}, 0, -1
-        for layer in sweep.layers(self.steps, stride):
-            place += layer.steps
-            self.states[place] = states = len(layer.states)
-            work += (load := states * cost * entry) * layer.steps
-            if load > _LIGHT_LAYER or work > most_work:
-                # The steps to come that are no narrower are taken to have no fewer states.
-                heavy = states * entry > _HEAVY_LAYER
-                ahead = int((widths[place + 1 :] >= widths[place]).sum()) if heavy else 0
-                # A next variable with many values multiplies the edges before any are merged.
-                spread = max(len(self.steps[min(place + 1, len(widths) - 1)].moves) // 8, 1)
-                if states * cost * spread > MOST_STATES or work + ahead * load > most_work:
-                    raise ReachError(self._too_wide(place, states))
-            yield layer
-
     def open_slots(self) -> Iterator[list[Slot]]:
         """After each step, what a state holds."""
         stepper = Stepper(self.memory, self.order)
         return (stepper.slots for _ in stepper)
-
-    def _count_with(self, true: int, most_work: int) -> int:
-        """The number of solutions with exactly this many true. It tallies the rarer value."""
-        fewer = min(true, len(self.order) - true)
-        bits = comb(len(self.order), fewer).bit_length()
-        size = 1 + fewer * bits // 2000
-        stride = self.stride if size <= 4 else 1  # it saves calls, but adds long integers
-        layers = self.layers(most_work, stride, _BIG_INTEGER_COST * size)
-        return sweep.count_with(layers, fewer, bits, value=fewer == true)
-
-    @property
-    def _visible(self) -> list[bool]:
-        """For each variable of the order, whether its value tells solutions apart."""
-        return [self.normal.kept is None or variable in self.normal.kept for variable in self.order]
-
-    def _values(self, path: list[int]) -> dict[int, int]:
-        return {v: self.normal.values[v][place] for v, place in zip(self.order, path, strict=True)}
-
-    def _too_wide(self, place: int, states: int) -> str:
-        """Why the sweep stopped at this step, with the constraints that hold the most bits."""
-        stepper = Stepper(self.memory, self.order)
-        next(islice(stepper, place, None))
-        bits, example = Counter[str](), dict[str, str]()
-        for slot in stepper.slots:
-            held = slot.holds
-            source = held.source if isinstance(held, Tracked) else self.memory.banning(held)
-            family = named = self.normal.source_name(source)
-            if source >= 0:  # or else it stands for a decision that is a sum
-                own = self.normal.data.constraints[source]
-                family, named = own.name or own.kind, repr(own.name) if own.name else named
-            bits[family] += slot.bits
-            example.setdefault(family, named)
-        causes = [
-            f"{count} for the likes of {example[family]}" for family, count in bits.most_common(3)
-        ]
-        carried = f" and has a count for each number up to {self.number:,}" if self.number else ""
-        return (
-            f"a state is {plural(self.width, 'bit')} wide{carried}, and {plural(states, 'state')} "
-            f"at step {place + 1:,} of {len(self.order):,} put it past its reach"
-        ) + (f"; of the bits open there, {listing(causes)}" if causes else "")
 
     def _narrowed(self, declared: Route, nets: Nets) -> Route:
         """The best order found for a component, which may be the declared one."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cpsolve.derive.dp.classics import MOST_PLACEMENTS, Search
+from cpsolve.derive.dp.classics import MOST_PLACEMENTS, Backtracking
 from cpsolve.derive.dp.plan import Plan
 
 _SURELY_NARROW = 16  # bits; a sweep no wider than this is quick, so nothing else is considered
@@ -16,7 +16,7 @@ class Strategy(NamedTuple):
     """What to run: a sweep, a search, or a sweep with a search to fall back on."""
 
     sweep_budget: int | None  # the most states that the sweep may visit; None to skip the sweep
-    search: Search | None  # None if backtracking does not apply, or would take too long
+    search: Backtracking | None  # None if backtracking does not apply, or would take too long
     tally_in_state: bool = False  # whether to sweep "exactly K are true" as any other constraint
 
 
@@ -30,7 +30,7 @@ def choose_strategy(plan: Plan, most_work: int, *, optimal: bool, pruned: bool) 
         return Strategy(most_work, search=None)
 
     few_true = plan.number is not None and plan.number <= _FEW_TRUE
-    search = Search.of(plan, optimal)
+    search = Backtracking.of(plan, optimal)
     if search is None or search.work > min(MOST_PLACEMENTS, most_work):
         return Strategy(most_work, search=None, tally_in_state=few_true)
 

@@ -6,14 +6,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Group, Legend, Part, edge, group, terminal
+from cpsolve.core.legend import (
+    MOST_LINKED,
+    SINK,
+    SOURCE,
+    Graph,
+    GraphGoal,
+    Legend,
+    Optimum,
+    Part,
+    edge,
+    graph_legend,
+    group,
+    terminal,
+)
 from cpsolve.core.text import shorten
 from cpsolve.core.types import is_cell
 from cpsolve.derive.graphs.rows import Rows
 from cpsolve.derive.graphs.solve import Solved, arcs, own_ends
 from cpsolve.derive.graphs.structure import NOWHERE, Cut, Network, Obstacle
-
-_MOST_LINKED = 400  # variables whose choices a row's vertex points to
 
 
 class Naming(NamedTuple):
@@ -24,7 +35,7 @@ class Naming(NamedTuple):
     offset: int = 0
     sense: int = 1
 
-    def goal(self, optimum: Any, offset: int, sign: int) -> GraphGoal:
+    def goal(self, optimum: Optimum, offset: int, sign: int) -> GraphGoal:
         """The caller's answer, given that the rows' is `offset` plus `sign` times `optimum`."""
         return GraphGoal(optimum, self.sense * (self.offset + offset), self.sense * sign)
 
@@ -116,18 +127,20 @@ def _of_cut(cut: Cut, naming: Naming, solved: Solved | None) -> Legend:
     marked = "on the source side"
     given_up = "cut where the weight is given up"
     unbounded = "unbounded, so the head is on the source side if the tail is"
-    groups = [
+    vertices = [
         terminal(SOURCE, "pays each vertex that gains on its side"),
         group("vertex", "as they are", f"variables that are true {marked}", kept, vertex, marked),
         group("vertex", "negated", f"variables that are false {marked}", negated, vertex, marked),
         terminal(SINK, "is paid by each vertex that loses there"),
+    ]
+    edges = [
         group("edge", "weights", given_up, range(len(gains)), payment, "in the cut"),
         group("edge", "implications", unbounded, range(len(cut.tails)), implication),
     ]
-    goal = naming.goal("minimum cut", sum(cut.rows.weights.clip(min=0).tolist()), -1)
+    goal = naming.goal(Optimum.CUT, sum(cut.rows.weights.clip(min=0).tolist()), -1)
     objective = "find a minimum cut, which is the least weight that must be given up"
     way_back = "a variable is true on the source side, unless it is negated"
-    return Legend(groups, objective, way_back, goal=goal)
+    return graph_legend(Graph(vertices, edges, goal), objective, way_back)
 
 
 def _of_bipartite_conflicts(cut: Cut, naming: Naming, solved: Solved | None) -> Legend:
@@ -145,14 +158,14 @@ def _of_bipartite_conflicts(cut: Cut, naming: Naming, solved: Solved | None) -> 
     first_side = "variables of which no two conflict"
     second_side = "the others, of which no two conflict either"
     apart = "the two are not both true"
-    groups = [
+    vertices = [
         group("vertex", "as they are", first_side, kept, vertex, "left false"),
         group("vertex", "negated", second_side, negated, vertex, "left false"),
-        group("edge", "conflicts", apart, range(len(cut.tails)), conflict, "in the matching"),
     ]
+    edges = group("edge", "conflicts", apart, range(len(cut.tails)), conflict, "in the matching")
     objective = "find a maximum matching; by Kőnig's theorem, that many variables must be false"
-    goal = naming.goal("maximum matching", len(cut.negated), -1)
-    return Legend(groups, objective, "the variables that are not left false are true", goal=goal)
+    graph = Graph(vertices, [edges], naming.goal(Optimum.MATCHING, len(cut.negated), -1))
+    return graph_legend(graph, objective, "the variables that are not left false are true")
 
 
 def _is_priced(solved: Solved | None, row: int) -> bool:
@@ -161,7 +174,7 @@ def _is_priced(solved: Solved | None, row: int) -> bool:
 
 def _row_vertex(rows: Rows, naming: Naming, solved: Solved | None, row: int) -> Part:
     """A row as a vertex, which is marked if the certificate prices it."""
-    members, name = rows.members(row)[:_MOST_LINKED].tolist(), naming.row(row)
+    members, name = rows.members(row)[:MOST_LINKED].tolist(), naming.row(row)
     keys = [key for variable in members for key in naming.variable(variable)[1]]
     return Part(name, name, keys, _is_priced(solved, row), shorten(name, 16))
 
@@ -199,25 +212,19 @@ def _of_matching(network: Network, naming: Naming, solved: Solved | None) -> Leg
     else:
         sides = {"first side": left, "second side": right}
     why = "each allows one of its variables; a variable in only one has a loose end"
-    groups = [
+    vertices = [
         group("vertex", title, why, np.unique(ends).tolist(), vertex, "priced in the certificate")
         for title, ends in sides.items()
     ]
-    groups.append(
-        group(
-            "edge",
-            "variables",
-            "each joins its two constraints",
-            range(len(left)),
-            variable,
-            "in the matching",
-        )
-    )
-    goal = naming.goal("maximum-weight matching" if weighted else "maximum matching", 0, 1)
+    joins = "each joins its two constraints"
+    edges = [group("edge", "variables", joins, range(len(left)), variable, "in the matching")]
+    optimum = Optimum.WEIGHTED_MATCHING if weighted else Optimum.MATCHING
     way_back = "the matched variables are true"
     if rows.equal.any():
-        return Legend(groups, f"it is a {goal.optimum} that must meet every equality", way_back)
-    return Legend(groups, f"find a {goal.optimum}", way_back, goal=goal)
+        objective = f"it is a {optimum} that must meet every equality"
+        return graph_legend(Graph(vertices, edges), objective, way_back)
+    graph = Graph(vertices, edges, naming.goal(optimum, 0, 1))
+    return graph_legend(graph, f"find a {optimum}", way_back)
 
 
 def _of_flow(network: Network, turned: Any, naming: Naming, solved: Solved | None) -> Legend:
@@ -247,7 +254,7 @@ def _of_flow(network: Network, turned: Any, naming: Naming, solved: Solved | Non
 
     nodes, count = [*np.flatnonzero(rows.sizes).tolist(), len(turned)], len(rows.weights)
     leaving = [node for node in nodes[:-1] if not turned[node]]
-    groups: list[Group] = [
+    vertices = [
         group(
             "vertex",
             "as they are",
@@ -264,15 +271,15 @@ def _of_flow(network: Network, turned: Any, naming: Naming, solved: Solved | Non
             vertex,
             "priced in the certificate",
         ),
+    ]
+    edges = [
         group("edge", "variables", "each carries one unit or none", range(count), arc, "in use"),
         group("edge", "slacks", "what an inequality has to spare", range(count, len(tails)), arc),
     ]
-    goal = naming.goal("minimum cost", 0, -1)
-    return Legend(
-        groups,
+    return graph_legend(
+        Graph(vertices, edges, naming.goal(Optimum.CHEAPEST_FLOW, 0, -1)),
         "find the cheapest flow that meets the supplies",
         "the arcs in use are the true variables",
-        goal=goal,
     )
 
 
@@ -293,19 +300,11 @@ def of_conflicts(rows: Rows, naming: Naming) -> Legend:
         (one, ones), (other, others) = map(naming.variable, pair)
         return edge(one, other, [*ones, *others], False)
 
-    groups = [
-        group(
-            "vertex",
-            "variables",
-            "one for each boolean that is not fixed",
-            range(len(rows.weights)),
-            vertex,
-        ),
-        group("edge", "conflicts", "the two are not both true", pairs, conflict),
-    ]
-    goal = naming.goal(
-        "maximum-weight independent set" if weighted else "maximum independent set", 0, 1
+    free = "one for each boolean that is not fixed"
+    optimum = Optimum.WEIGHTED_INDEPENDENT_SET if weighted else Optimum.INDEPENDENT_SET
+    graph = Graph(
+        [group("vertex", "variables", free, range(len(rows.weights)), vertex)],
+        [group("edge", "conflicts", "the two are not both true", pairs, conflict)],
+        naming.goal(optimum, 0, 1),
     )
-    return Legend(
-        groups, f"find a {goal.optimum}", "its vertices are the true variables", goal=goal
-    )
+    return graph_legend(graph, f"find a {optimum}", "its vertices are the true variables")

@@ -6,7 +6,7 @@ the judge's is taken, and what does not fit it is an error.
 
 import re
 
-from cpsolve.core.inputs import Reading
+from cpsolve.core.reader import Reading
 from cpsolve.core.text import decode, normalise, quoted
 from cpsolve.grid.format import Format
 from cpsolve.grid.reading.arrays import BRACKET, BoardLike, as_board, read_array

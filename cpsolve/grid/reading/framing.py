@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from cpsolve.core.inputs import SizeOrRowError
+from cpsolve.core.reader import SizeOrRowError
 from cpsolve.core.text import plural, quoted
 from cpsolve.grid.cells import Board, BoardWithCount
 from cpsolve.grid.format import Format
@@ -22,8 +22,7 @@ from cpsolve.grid.reading.lines import (
     numbers,
     words,
 )
-from cpsolve.grid.reading.lists import MOST_LISTED_CELLS, read_cell_list
-from cpsolve.grid.reading.rows import read_grid, width
+from cpsolve.grid.reading.rows import MOST_LISTED_CELLS, read_cell_list, read_grid, width
 
 _SAMPLED = 1 << 16
 

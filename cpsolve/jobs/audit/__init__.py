@@ -6,9 +6,9 @@ from math import prod
 
 from cpsolve.core import activity
 from cpsolve.core.errors import ModelError
+from cpsolve.core.generating import Judge
 from cpsolve.core.model import ModelLoader
 from cpsolve.core.problem import Problem
-from cpsolve.core.testing import Judge
 from cpsolve.core.types import Instance
 from cpsolve.jobs.audit import plan
 from cpsolve.jobs.audit.budget import SHRINK_WORK, Budget
@@ -56,7 +56,7 @@ class _Auditor:
         self, problem: Problem, loader: ModelLoader, judge: Judge, seed: int, budget: Budget
     ) -> None:
         self.problem, self.loader, self.judge, self.seed = problem, loader, judge, seed
-        self.budget, self.rng = budget, seeded(seed)
+        self.generator, self.budget, self.rng = problem.require_generator(), budget, seeded(seed)
         self.coverage, self.notes, self.total = Coverage(), list[str](), 0
         self.met_valid = False
         self._examined: dict[str, Examined] = {}
@@ -75,7 +75,8 @@ class _Auditor:
                 coverage.exhaustive += 1
             else:
                 coverage.sampled += 1
-            coverage.largest = max(coverage.largest or board.shape, board.shape, key=prod)
+            extent = self.problem.reader.extent(board)
+            coverage.largest = max(coverage.largest or extent, extent, key=prod)
             if examined.finding and examined.finding.is_fault:
                 return board, examined.finding
             if examined.finding:
@@ -92,7 +93,7 @@ class _Auditor:
             found = self.examine(boards[0]).finding
             return found is not None and found.is_fault == finding.is_fault
 
-        [board] = descend(self.problem.inputs, self.judge, [board], fails, self.budget.allows)
+        [board] = descend(self.generator, self.judge, [board], fails, self.budget.allows)
         finding = self.examine(board).finding or finding
         if finding.verdict in ("incomplete", "narrowed"):
             finding = self._examine(board, blame=True).finding or finding
@@ -116,7 +117,7 @@ class _Auditor:
 
     def examine(self, board: Instance) -> Examined:
         """What this board shows. It is examined only the first time."""
-        text = self.problem.inputs.write([board])
+        text = self.problem.reader.write([board])
         if text not in self._examined:
             examined = self._examined[text] = self._examine(board, blame=False)
             self.notes += [note for note in examined.notes if note not in self.notes]
@@ -127,9 +128,9 @@ class _Auditor:
 
     def _boards(self) -> Iterator[Instance]:
         """The plan's boards, for as long as the budget lasts."""
-        inputs, judge, rng, budget = self.problem.inputs, self.judge, self.rng, self.budget
-        tiny, small = list(plan.tiny(inputs, judge)), plan.small(inputs, judge, rng)
-        ladder, larger = plan.ladder(judge), plan.larger(inputs, judge, rng)
+        generator, judge, rng, budget = self.generator, self.judge, self.rng, self.budget
+        tiny, small = list(plan.tiny(generator, judge)), plan.small(generator, judge, rng)
+        ladder, larger = plan.ladder(judge), plan.larger(generator, judge, rng)
         self.total = sum(len(boards) for _, boards in tiny) + len(small) + len(ladder) + len(larger)
 
         for cells, boards in tiny:
@@ -140,15 +141,15 @@ class _Auditor:
         took = 0.0
         for below, shape in zip([judge.nearest((4, 4)), *ladder], ladder, strict=False):
             if not budget.allows(4 * took):  # the next is over twice as large, and more follow
-                larger = plan.larger(inputs, replace(judge, largest=below), rng)
+                larger = plan.larger(generator, replace(judge, largest=below), rng)
                 break
             before = budget.work
-            yield plan.dense(inputs, rng, shape)
+            yield plan.dense(generator, rng, shape)
             took = before - budget.work
-        families = inputs.families()
+        families = generator.families()
         for family, shape, density in larger:
             if budget.allows():
-                yield inputs.make(families[family], rng, shape, density)
+                yield generator.make(families[family], rng, shape, density)
 
     def _why_inconclusive(self) -> str:
         if self.budget.cut_short:

@@ -18,8 +18,9 @@ from cpsolve.core.task import Task
 from cpsolve.core.types import Chosen, Instance
 from cpsolve.derive import wording
 from cpsolve.derive.probe import Condition, Probe, at_least
-from cpsolve.derive.stray_choices import refuse_stray_choices
+from cpsolve.derive.reformulate import refuse_stray_choices
 from cpsolve.engines.parameters import TUNED
+from cpsolve.engines.proto import cp_of
 from cpsolve.jobs.audit.budget import SOLVER_TURN, work_of
 from cpsolve.jobs.audit.report import Examined, Finding
 from cpsolve.problems import brute
@@ -85,7 +86,7 @@ def examine(
 
 def _all_valid(task: Task, model: Model, board: Instance) -> tuple[dict[Chosen, int] | None, int]:
     """The score of each valid solution, if there are few candidates; and how many were tried."""
-    rules = task.problem.rules
+    rules = task.problem.require_choices()
     try:
         candidates = list(rules.candidates(board, lambda: list(model.decisions), MOST_COMPARED))
     except ReachError:
@@ -100,7 +101,7 @@ class _Examination:
     def __init__(
         self, task: Task, probe: Probe, ours: Model | None, board: Instance, blame: bool
     ) -> None:
-        self.rules, self.question = task.problem.rules, task.question
+        self.rules, self.question = task.problem.require_choices(), task.question
         self.sign = task.question.sign
         self.probe, self.model, self.ours = probe, probe.model, ours
         self.board, self.blame = board, blame
@@ -219,7 +220,7 @@ class _Examination:
             return
         if (values := self.probe.own_optimum()) is None:
             return
-        goal, score = self.model.written.proto.floating_point_objective, self._judge(values)
+        goal, score = cp_of(self.model).proto.floating_point_objective, self._judge(values)
         value = goal.offset + sum(
             coefficient * values[variable]
             for coefficient, variable in zip(goal.coeffs, goal.vars, strict=True)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from math import prod
 
-from cpsolve.core.inputs import Inputs
-from cpsolve.core.testing import Judge, Random
+from cpsolve.core.generating import Generator, Judge, Random
 from cpsolve.core.types import Instance, Shape
 
 _MOST_TINY = 150
@@ -18,28 +17,28 @@ def shapes(judge: Judge, most_side: int) -> list[Shape]:
     return sorted(judge.shapes(most_side), key=prod)
 
 
-def tiny(inputs: Inputs, judge: Judge) -> Iterator[tuple[int, list[Instance]]]:
+def tiny(generator: Generator, judge: Judge) -> Iterator[tuple[int, list[Instance]]]:
     """Every board with each number of cells, for as long as those are few."""
     left = _MOST_TINY
     for cells, same in groupby(shapes(judge, 8), key=prod):
-        boards = [board for shape in same for board in islice(inputs.every(shape), left + 1)]
+        boards = [board for shape in same for board in islice(generator.every(shape), left + 1)]
         if not 0 < len(boards) <= left:
             return
         left -= len(boards)
         yield cells, boards
 
 
-def small(inputs: Inputs, judge: Judge, rng: Random) -> list[Instance]:
+def small(generator: Generator, judge: Judge, rng: Random) -> list[Instance]:
     """Boards with room for every rule to matter, and mostly few enough solutions to list."""
-    sizes, families = shapes(judge, _SMALL_SIDE), inputs.families()
+    sizes, families = shapes(judge, _SMALL_SIDE), generator.families()
     roomy = [shape for shape in sizes if min(shape) >= 2] or sizes
-    boards = [dense(inputs, rng, shape) for shape in sizes]
+    boards = [dense(generator, rng, shape) for shape in sizes]
     # With a single family, variety must come from more boards.
     turns = _SMALL_BOARDS if len(families) > 1 else 5 * _SMALL_BOARDS
     for turn in range(turns):
         # Every other board is of the first family, which is "random".
         family = families[turn % len(families) if turn % 2 else 0]
-        boards.append(inputs.make(family, rng, roomy[rng.randint(len(roomy))]))
+        boards.append(generator.make(family, rng, roomy[rng.randint(len(roomy))]))
     return sorted(boards, key=lambda board: board.size)
 
 
@@ -51,9 +50,11 @@ def ladder(judge: Judge) -> list[Shape]:
     return list(dict.fromkeys(judge.nearest((side, side)) for side in sides[1:]))
 
 
-def larger(inputs: Inputs, judge: Judge, rng: Random) -> list[tuple[int, Shape, float | None]]:
+def larger(
+    generator: Generator, judge: Judge, rng: Random
+) -> list[tuple[int, Shape, float | None]]:
     """A family, a shape and a density for each: all families at full size, and every shape."""
-    families = range(len(inputs.families()))
+    families = range(len(generator.families()))
     allowed = shapes(judge, 100)
     sizes = [shape for shape in allowed if max(shape) > _SMALL_SIDE] or allowed
     sizes = [sizes[index] for index in rng.permutation(len(sizes))[:_MOST_SHAPES]]
@@ -66,6 +67,6 @@ def larger(inputs: Inputs, judge: Judge, rng: Random) -> list[tuple[int, Shape, 
     ]
 
 
-def dense(inputs: Inputs, rng: Random, shape: Shape) -> Instance:
+def dense(generator: Generator, rng: Random, shape: Shape) -> Instance:
     """A board of the "random" family, at full density."""
-    return inputs.make(inputs.families()[0], rng, shape, 1.0)
+    return generator.make(generator.families()[0], rng, shape, 1.0)

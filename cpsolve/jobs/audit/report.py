@@ -98,7 +98,7 @@ class AuditReport:
     @property
     def input(self) -> str | None:
         """The board that shows the finding, as an input file, if there is one."""
-        return None if self.board is None else self.problem.inputs.write([self.board])
+        return None if self.board is None else self.problem.reader.write([self.board])
 
     @property
     def solution(self) -> list[Any] | None:
@@ -135,4 +135,4 @@ class AuditReport:
     def _offending(self) -> Any:
         if self.finding is None or self.finding.chosen is None:
             return None
-        return self.problem.rules.solution(self.board, self.finding.chosen)
+        return self.problem.require_choices().solution(self.board, self.finding.chosen)

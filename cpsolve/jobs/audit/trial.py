@@ -52,7 +52,7 @@ def examine_within(
     except ModelError as error:
         examined = Examined(Finding("model-error", str(error)), work=work_of())
     except LimitError as error:
-        return _stopped(budget, error.stop, board, build_seconds)
+        return _stopped(budget, error.stop, prod(problem.reader.extent(board)), build_seconds)
     budget.work -= examined.work
     is_decided = optimum.is_known or examined.exhaustive or examined.finding
     return examined if is_decided else examined._replace(undecided=True)
@@ -69,7 +69,7 @@ def _optimum(
         limits = Limits(None if seconds == inf else max(seconds, 1e-3))
         result = run(task, within_work(method, MOST_STATES, SOLVER_TURN), board, limits)
         budget.work -= work_of(
-            solver_time=result.answer.solver_time if result.answer else 0.0,
+            solver_time=result.answer.search.solver_time if result.answer else 0.0,
             states=result.statistics.get("states", 0),
         )
         if result.at_fault and not result.by_user:
@@ -78,16 +78,17 @@ def _optimum(
             raise file_at_fault(result, str(result.reason))
         if result.final:
             solution = result.answer.solution if result.answer and result.shown else None
-            return _Optimum(None if solution is None else problem.rules.chosen(solution), True)
+            chosen = None if solution is None else problem.require_choices().chosen(solution)
+            return _Optimum(chosen, is_known=True)
         if result.status != "skipped":  # if the audited model is at fault, that is about to show
             break
     return _Optimum()
 
 
-def _stopped(budget: Budget, stop: StoppedError, board: Instance, seconds: float) -> Examined:
+def _stopped(budget: Budget, stop: StoppedError, cells: int, seconds: float) -> Examined:
     """What follows when a worker passes a limit: the model has hung, or the board is undecided."""
     was_building = bool(stop.where) and seconds >= _SURELY_AMPLE_SECONDS
-    if prod(board.shape) <= _SURELY_QUICK_CELLS and (stop.cause == "memory" or was_building):
+    if cells <= _SURELY_QUICK_CELLS and (stop.cause == "memory" or was_building):
         return Examined(Finding("model-error", f"it builds no model: {stop}"), hung=True)
     if stop.cause == "time":
         budget.cut_short = True

@@ -56,7 +56,7 @@ def bench(sweep: Plan, folder: Folder, venue: Venue, progress: Callable[[int, in
         for record in _records(sweep, venue, left, boards, given_up):
             if record["wrong"]:
                 record["saved"] = f"wrong/{quote(record['board'], safe='')[-200:]}.in"
-                text = sweep.problem.inputs.write(boards[record["board"]])
+                text = sweep.problem.reader.write(boards[record["board"]])
                 folder.write(record["saved"], text.encode())
             folder.append(record)
             progress(len(folder.records), total)
@@ -67,7 +67,8 @@ def summarised(sweep: Plan, folder: Folder) -> Summary:
     ran = {record["method"]: None for record in folder.records}
     listed = dict.fromkeys([*folder.settings["methods"], *folder.settings["programs"]]) | ran
     names = [name for name in listed if name in ran]
-    return summarise(sweep.problem.name, names, folder.records, sweep.problem.inputs.describe)
+    describe = sweep.problem.require_generator().describe
+    return summarise(sweep.problem.name, names, folder.records, describe)
 
 
 def _records(
@@ -107,9 +108,9 @@ def _unfit(problem: Problem, contender: Contender, boards: Sequence[Instance]) -
     """A program may be timed past its judge's sizes, but it cannot read another shape."""
     if isinstance(contender, Method):
         return contender.skip_reason(boards[0])
-    if not problem.inputs.are_boards:
+    if not problem.reader.are_boards:
         return None
-    judge = replace(problem.inputs.judge, largest=(sys.maxsize,) * 2)
+    judge = replace(problem.judge, largest=(sys.maxsize,) * 2)
     strange = (board for board in boards if not judge.allows(board.shape))
     return next(
         (f"its judge never sends a board of {problem.size(board)}" for board in strange), None
@@ -124,7 +125,7 @@ def _given_up(sweep: Plan, records: list[Record], entry: Entry) -> dict[tuple[st
     """For each contender and series that hit a limit on every run of a smaller size, the reason."""
     if entry.file:  # one file says little about another
         return {}
-    describe = sweep.problem.inputs.describe
+    describe = sweep.problem.require_generator().describe
     by_size: dict[tuple[str, str, int, int], list[Record]] = {}
     for record in records:
         shape = (record["rows"], record["columns"])

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import InputError
-from cpsolve.core.inputs import SizeOrRowError
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
+from cpsolve.core.reader import SizeOrRowError
 from cpsolve.core.task import Task
 from cpsolve.core.text import digest, read_file
-from cpsolve.core.types import Instance, Shape
+from cpsolve.core.types import Extent, Instance
 from cpsolve.jobs.compare import choose_methods
-from cpsolve.jobs.generate import check_density, check_shape, find_family, generate, seeded
+from cpsolve.jobs.generate import check_density, find_family, generate, seeded
 from cpsolve.jobs.subjects import program_name
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Submission
@@ -27,7 +27,7 @@ _ANSWER_SUFFIXES = (".out", ".ans", ".md")
 class Entry(NamedTuple):
     """One board of a sweep, or a whole file of several. A contender runs on it once."""
 
-    shape: Shape
+    shape: Extent
     seed: int | None = None
     family: str | None = None
     density: float | None = None
@@ -79,7 +79,7 @@ class Plan:
     def by_size(self) -> list[list[Entry]]:
         """The entries in groups of one shape, from the fewest cells to the most."""
 
-        def size(entry: Entry) -> tuple[int, Shape]:
+        def size(entry: Entry) -> tuple[int, Extent]:
             return entry.shape[0] * entry.shape[1], entry.shape
 
         return [list(same) for _, same in groupby(sorted(self.instances, key=size), key=size)]
@@ -127,7 +127,7 @@ def sweep_of(
 
 def generated(
     problem: Problem,
-    sizes: Sequence[Shape],
+    sizes: Sequence[Extent],
     families: Sequence[str],
     densities: Sequence[float],
     seed: int,
@@ -137,7 +137,7 @@ def generated(
     sizes, families = sorted(set(sizes)), list(dict.fromkeys(families or ["random"]))
     seeded(seed + repeats - 1)
     for shape in sizes:
-        check_shape(problem, shape)
+        problem.require_generator().shape_for(shape)  # refuses a bad size before anything runs
     for density in densities:
         check_density(density)
     instances = [
@@ -171,21 +171,21 @@ def from_folder(
     for path in files:
         data, name = read_file(path), path.relative_to(folder).as_posix()
         try:
-            boards = problem.inputs.read(data).boards
+            boards = problem.reader.read(data).boards
         except SizeOrRowError as error:
             raise InputError(f"{path}: {error.without_flag}") from None
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         digests[name] = digest(data)
-        several, largest = len(boards) > 1, max(boards, key=lambda board: board.size).shape
+        several, largest = len(boards) > 1, max(boards, key=lambda board: board.size)
         for repeat in range(1, repeats + 1):
             entry = partial(Entry, file=name, repeat=repeat)
             instances += [
-                entry(board.shape, case=case, given=[board], among_others=several)
+                entry(problem.reader.extent(board), case=case, given=[board], among_others=several)
                 for case, board in enumerate(boards, 1)
             ]
             if several:  # a program gets the file whole
-                instances.append(entry(largest, given=boards))
+                instances.append(entry(problem.reader.extent(largest), given=boards))
     return instances, {"inputs": digests, "repeats": repeats}
 
 

@@ -90,9 +90,9 @@ def timed_run(
         said = [record["reason"]]
         if len(records) > 1:
             said.append(f"on its board {case}")
-        inputs, site = task.problem.inputs, kept(contender).site
-        judge = replace(inputs.judge, largest=site.largest) if site else inputs.judge
-        if inputs.are_boards and not all(judge.allows(board.shape) for board in boards):
+        problem, site = task.problem, kept(contender).site
+        judge = replace(problem.judge, largest=site.largest) if site else problem.judge
+        if problem.reader.are_boards and not all(judge.allows(board.shape) for board in boards):
             said.append("this is larger than its judge sends")
         record["reason"] = "; ".join(filter(None, said)) or None
     return record

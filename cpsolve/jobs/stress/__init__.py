@@ -10,8 +10,8 @@ import numpy as np
 
 from cpsolve.core import activity
 from cpsolve.core.errors import InputError, NoVerdictError
+from cpsolve.core.generating import Judge
 from cpsolve.core.problem import Problem
-from cpsolve.core.testing import Judge
 from cpsolve.core.text import plural
 from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import seeded, solved_case
@@ -34,7 +34,7 @@ _UNSTEADY = (
 )
 _CARRIES_OVER = "Each of these boards passes alone, so something carries over between them."
 _BY_MODEL_ALONE = (
-    "Only the model vouches for the expected answer: this input is too large for `brute`."
+    "This input is too large for brute force, so its expected answer comes from the model alone."
 )
 
 
@@ -73,7 +73,7 @@ def stress(
         return replace(report, verdict="inconclusive") if _shows_nothing(trials) else report
     if (
         first.verdict == "wrong-answer"
-        and first.case.unvouched
+        and first.case.by_model_alone
         and _shows_nothing(trials)
         and not model_has_solutions(problem, judge, seed)
     ):
@@ -107,7 +107,9 @@ def replay(
 def _shows_nothing(trials: Trials) -> bool:
     """Whether no input had a solution, by the word of a model that may simply allow nothing."""
     cases = [trial.case for trial in trials.history]
-    return any(case.unvouched for case in cases) and not any(case.has_solution for case in cases)
+    return any(case.by_model_alone for case in cases) and not any(
+        case.has_solution for case in cases
+    )
 
 
 def _shrunk(
@@ -151,7 +153,7 @@ def _explained(trials: Trials, report: StressReport) -> StressReport:
     if references and failure.case.expected is None:
         expected = [result.printed for result in references]
         failure = failure._replace(case=failure.case._replace(expected=expected))
-    doubts = [_BY_MODEL_ALONE] if failure.case.unvouched else []
+    doubts = [_BY_MODEL_ALONE] if failure.case.by_model_alone else []
     doubts += (f"{note[0].upper()}{note[1:]}." for result in references for note in result.notes)
     notes = list(dict.fromkeys(doubts)) if failure.verdict == "wrong-answer" else []
     return replace(report, failure=failure, references=references, notes=notes)
@@ -159,22 +161,24 @@ def _explained(trials: Trials, report: StressReport) -> StressReport:
 
 def _report(trials: Trials, seed: int, failure: Trial | None, planned: int) -> StressReport:
     problem, history = trials.problem, trials.history
-    shapes = [board.shape for trial in history for board in trial.case.boards]
+    boards = [board for trial in history for board in trial.case.boards]
+    largest = max(boards, key=lambda board: prod(problem.reader.extent(board)))
     coverage = Tried(
         Counter(trial.case.family for trial in history if trial.case.family),
-        len(shapes),
-        max(shapes, key=prod),
+        len(boards),
+        problem.reader.extent(largest),
         max(trial.outcome.seconds for trial in history),
         planned,
         len(history) - planned,
+        problem.size(largest),
     )
     if failure is not None:
         run = 1 + next(place for place, trial in enumerate(history) if trial is failure)
         return StressReport(problem, seed, failure.verdict, run, None, coverage, failure, failure)
     notes = list(dict.fromkeys(trial.outcome.note for trial in history if trial.outcome.note))[:3]
-    if unvouched := sum(trial.case.unvouched for trial in history):
-        answers = plural(unvouched, "answer")
-        notes.append(f"only the model vouches for {answers}, too large for `brute`")
+    if by_model_alone := sum(trial.case.by_model_alone for trial in history):
+        answers = plural(by_model_alone, "answer")
+        notes.append(f"{answers} came from the model alone, on inputs too large for brute force")
     unchecked = _unchecked_answers(trials, planned) + _unchecked_bounds(history)
     return StressReport(
         problem, seed, "passed", planned, None, coverage, notes=notes, unchecked=unchecked
@@ -183,19 +187,20 @@ def _report(trials: Trials, seed: int, failure: Trial | None, planned: int) -> S
 
 def _unchecked_answers(trials: Trials, planned: int) -> list[str]:
     """What a pass does not speak for, since answers were trivial, unknown or never asked for."""
-    describe, gaps = trials.problem.inputs.describe, []
+    generator, gaps = trials.generator, []
     searched, largest = trials.history[:planned], trials.history[planned:]
     if not any(trial.case.is_telling for trial in trials.history):
         gaps.append("every expected answer was 0 or impossible")
     if unanswered := sum(trial.case.expected is None for trial in largest):
-        shape = describe(largest[0].case.boards[0].shape)
+        shape = trials.problem.size(largest[0].case.boards[0])
         which = "none" if unanswered == len(largest) else f"only {len(largest) - unanswered}"
         inputs = f"{which} of the {len(largest)} largest inputs ({shape})"
         gaps.append(f"its answer was checked on {inputs}")
     if largest and trials.judge.gives_way and any(trial.case.slow for trial in searched):
-        reached = max((board.shape for trial in searched for board in trial.case.boards), key=prod)
-        if reached != largest[0].case.boards[0].shape:
-            gaps.append(f"nothing between {describe(reached)} and the largest was sent")
+        sent = (board for trial in searched for board in trial.case.boards)
+        reached = max(map(generator.shape_of, sent), key=prod)
+        if reached != generator.shape_of(largest[0].case.boards[0]):
+            gaps.append(f"nothing between {generator.describe(reached)} and the largest was sent")
     return gaps
 
 

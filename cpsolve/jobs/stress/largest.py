@@ -18,16 +18,17 @@ _STREAM = 2 * 10**6  # of random numbers, apart from those of the planned runs
 
 def failure_at_largest(trials: Trials, seed: int) -> Trial | None:
     """Run some inputs of the largest size, unless the search has. Gives the first that fails."""
-    inputs, judge, history = trials.problem.inputs, trials.judge, trials.history
+    generator, judge, history = trials.generator, trials.judge, trials.history
     shape = judge.nearest(judge.largest)
-    if sum(trial.has_shape(shape) for trial in history) >= _ENOUGH:
+    at_largest = [trial for trial in history if shape in map(generator.shape_of, trial.case.boards)]
+    if len(at_largest) >= _ENOUGH:
         return None
 
-    families = [family for family in inputs.families() if not family.every_size]
+    families = [family for family in generator.families() if not family.every_size]
     first = len(history)
     for index in range(_INPUTS):
         family = families[index % len(families)]
-        board = inputs.make(family, seeded(seed, _STREAM + index), shape)
+        board = generator.make(family, seeded(seed, _STREAM + index), shape)
         trial = trials.record(Case([board], None, family.name), thorough=index < _THOROUGH)
         if trial.verdict != "passed":
             return trial

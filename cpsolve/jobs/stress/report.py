@@ -9,7 +9,7 @@ from cpsolve.core.errors import Exit
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import JSON_FORMAT, Result
 from cpsolve.core.text import decimal, shorten
-from cpsolve.core.types import Shape
+from cpsolve.core.types import Extent
 from cpsolve.jobs.stress.trials import Trial
 from cpsolve.jobs.subjects import Verdict
 
@@ -19,10 +19,11 @@ class Tried(NamedTuple):
 
     runs_by_family: Mapping[str, int]
     boards: int
-    largest: Shape
+    largest: Extent
     slowest_seconds: float
     planned_runs: int
     largest_runs: int  # that were added, since the planned ones hardly reached the largest size
+    largest_in_words: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ class StressReport:
     @property
     def input(self) -> str | None:
         """The smallest failing input, as the judge would send it, or None if nothing failed."""
-        return self.problem.inputs.write(self.failure.case.boards) if self.failure else None
+        return self.problem.reader.write(self.failure.case.boards) if self.failure else None
 
     @property
     def expected(self) -> list[int | str] | None:

@@ -6,8 +6,7 @@ from contextlib import suppress
 from math import prod
 
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.core.problem import Problem
-from cpsolve.core.testing import Judge
+from cpsolve.core.generating import Generator, Judge
 from cpsolve.core.types import Instance
 from cpsolve.jobs.descent import descend
 from cpsolve.jobs.generate import seeded
@@ -29,11 +28,11 @@ class Shrinker:
 
     def shrink(self, seed: int) -> Trial:
         """Steps end at a local minimum, so fresh boards that are smaller still are tried too."""
-        problem, judge, fresh_until = self.trials.problem, self.trials.judge, None
+        generator, judge, fresh_until = self.trials.generator, self.trials.judge, None
         while True:
-            descend(problem.inputs, judge, self.failure.case.boards, self._fails, self._has_time)
+            descend(generator, judge, self.failure.case.boards, self._fails, self._has_time)
             fresh_until = fresh_until or min(time.monotonic() + _SMALLER_SECONDS, self.deadline)
-            for boards in _smaller_inputs(problem, judge, self.failure, seed):
+            for boards in _smaller_inputs(generator, judge, self.failure, seed):
                 if time.monotonic() > fresh_until:
                     return self.failure
                 if self._fails(boards):
@@ -62,7 +61,7 @@ class Shrinker:
 
     def _tried(self, boards: Sequence[Instance]) -> Trial:
         """Their trial, with the right answers if those are found in the time that is left."""
-        text = self.trials.problem.inputs.write(boards)
+        text = self.trials.problem.reader.write(boards)
         if text not in self._answered:
             trial = self.trials.of_boards(boards)
             with suppress(NoVerdictError):
@@ -72,19 +71,20 @@ class Shrinker:
 
 
 def _smaller_inputs(
-    problem: Problem, judge: Judge, failure: Trial, seed: int
+    generator: Generator, judge: Judge, failure: Trial, seed: int
 ) -> Iterator[list[Instance]]:
     """Fresh random boards that are smaller than the failure's, if that has just one board."""
     if len(failure.case.boards) > 1:
         return
     [board] = failure.case.boards
-    # An input that is no board has no cells to go by; there, its text must be shorter.
-    shapes = [shape for shape in judge.shapes(10) if prod(shape) < (prod(board.shape) or 101)]
+    shapes = judge.shapes(10)
+    if own := generator.shape_of(board):  # a shrunk text has none, and only its length to go by
+        shapes = [shape for shape in shapes if prod(shape) < prod(own)]
     # Thin boards are many and seldom fail, so a shape's share grows with its shorter side.
     shapes = [shape for shape in shapes for _ in range(min(shape) ** 2)]
-    rng, families = seeded(seed, failure.cells), problem.inputs.families()
+    rng, families = seeded(seed, failure.cells), generator.families()
     for attempt in range(_SMALLER_TRIES if shapes else 0):
         shape = shapes[rng.randint(len(shapes))]
-        made = problem.inputs.make(families[attempt % len(families)], rng, shape)
+        made = generator.make(families[attempt % len(families)], rng, shape)
         if made.size < board.size:
             yield [made]

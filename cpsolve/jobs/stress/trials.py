@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from cpsolve.core.generating import Judge
 from cpsolve.core.problem import Problem
-from cpsolve.core.testing import Judge
-from cpsolve.core.types import Instance, Shape
+from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, solved_case
 from cpsolve.jobs.subjects import Outcome, Subject, Verdict
 
@@ -27,10 +27,6 @@ class Trial(NamedTuple):
         """The size of the input: that of all its boards together."""
         return sum(board.size for board in self.case.boards)
 
-    def has_shape(self, shape: Shape) -> bool:
-        """Whether one of its boards is of this shape."""
-        return any(board.shape == shape for board in self.case.boards)
-
 
 class Trials:
     """Runs a solution, and keeps each trial."""
@@ -40,7 +36,7 @@ class Trials:
     ) -> None:
         """`thorough` is the same solution with a margin of time and longer checks, if any."""
         self.problem, self.subject, self.judge = problem, subject, judge
-        self.thorough = thorough or subject
+        self.generator, self.thorough = problem.require_generator(), thorough or subject
         self.history: list[Trial] = []
         self._by_input: dict[str, Trial] = {}
 
@@ -64,7 +60,7 @@ class Trials:
 
     def of_boards(self, boards: Sequence[Instance]) -> Trial:
         """The recorded trial of this input, with no right answer. It is run only the first time."""
-        text = self.problem.inputs.write(boards)
+        text = self.problem.reader.write(boards)
         if text not in self._by_input:
             self._by_input[text] = self.run(Case(boards, None))
             self.history.append(self._by_input[text])

@@ -10,10 +10,10 @@ from cpsolve.core.model import ModelLoader
 from cpsolve.core.problem import Problem
 from cpsolve.core.reach import at_most
 from cpsolve.grid.cells import Board
-from cpsolve.grid.inputs import GridInputs
+from cpsolve.grid.inputs import GridGenerator, GridReader
 from cpsolve.grid.rules import GridRules
 from cpsolve.problems import pieces
-from cpsolve.problems.bishops import boards, counting, explain, formats, masks, rules
+from cpsolve.problems.bishops import boards, counting, masks, rules
 from cpsolve.problems.derived import own_methods
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def _pairs_skip_reason(board: Board) -> str | None:
     return _model_skip_reason(board) or at_most(100_000, pairs, "conflicting pairs")
 
 
-_RULES = GridRules(rules.score, rules.bound, pieces.draw, explain.picture, formats.FORMAT.symbols)
+_RULES = GridRules(rules.score, rules.bound, pieces.draw, rules.picture, boards.FORMAT.symbols)
 _MODELS = (
     ModelLoader(
         "cpsat", "one per diagonal", ready(late_cpsat.one_per_diagonal), _model_skip_reason
@@ -55,9 +55,8 @@ PROBLEM = Problem(
     name="bishops",
     aliases=("1799",),
     statement="Put the most bishops on the allowed squares so that no two share a diagonal.",
-    inputs=GridInputs(
-        formats.FORMAT, formats.JUDGE, formats.EXAMPLE, boards.families, pieces.simpler
-    ),
+    reader=GridReader(boards.FORMAT, boards.EXAMPLE),
+    generator=GridGenerator(boards.FORMAT, boards.JUDGE, boards.families, pieces.simpler),
     rules=_RULES,
     models=_MODELS,
     methods=(

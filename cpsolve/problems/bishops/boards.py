@@ -1,11 +1,20 @@
-"""Boards aimed at the ways that bishops solutions go wrong."""
+"""The judge's boards, and families of them aimed at the ways that solutions go wrong.
+
+Baekjoon 1799 sends `N`, then N rows of N spaced values.
+"""
 
 import numpy as np
 
-from cpsolve.core.testing import Family, Random
+from cpsolve.core.generating import Family, Judge, Random
 from cpsolve.core.types import Shape
 from cpsolve.grid.cells import Board, mark
+from cpsolve.grid.format import Format
 from cpsolve.grid.patterns import COMMON, CORNERS
+
+JUDGE = Judge((10, 10), seconds=10, square=True)
+FORMAT = Format({"1": 1, "0": 0}, np.bool_, size="n", spaced=True)
+
+EXAMPLE = ("11101", "01110", "11011", "01100", "10111")
 
 
 def chain(rng: Random, shape: Shape) -> Board:

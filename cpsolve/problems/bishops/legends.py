@@ -10,11 +10,14 @@ from bitmask import bishops, bishops_fast
 from bitmask.algebra import best
 from cpsolve.core.legend import (
     MOST_TABLE_ENTRIES,
+    Graph,
     GraphGoal,
     Legend,
+    Optimum,
     Part,
     Step,
     edge,
+    graph_legend,
     group,
     leading,
 )
@@ -179,11 +182,11 @@ def of_graph(row: Integers, column: Integers, answer: Answer | None) -> Legend:
         )
     ]
     joins = "each allowed square joins its two lines"
-    return Legend(
-        [*sides, group("edge", "squares", joins, range(len(row)), square, "in the matching")],
+    squares = group("edge", "squares", joins, range(len(row)), square, "in the matching")
+    return graph_legend(
+        Graph(sides, [squares], GraphGoal(Optimum.MATCHING)),
         "find a maximum matching: edges that share no vertex are bishops that share no line",
         "a bishop stands on each matched square",
-        goal=GraphGoal("maximum matching"),
     )
 
 

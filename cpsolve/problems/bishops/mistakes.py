@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from cpsolve.core.testing import Mistake, each_board
+from cpsolve.core.generating import Mistake, each_board
 from cpsolve.core.types import Cell
 from cpsolve.engines.arrays import Bipartite
 from cpsolve.engines.flow import matching_and_cover

@@ -5,22 +5,23 @@ from functools import partial
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
+from cpsolve.core.generating import Judge
 from cpsolve.core.method import Method
 from cpsolve.core.model import ModelLoader
 from cpsolve.core.problem import Problem
 from cpsolve.core.question import Question
 from cpsolve.core.reach import never_skipped
-from cpsolve.core.testing import Judge
 from cpsolve.core.text import digest
 from cpsolve.core.types import Instance
 from cpsolve.problems.derived import derived, every_method
 from cpsolve.problems.files.code import CONSTANTS, FUNCTIONS, Code
-from cpsolve.problems.files.inputs import FileInputs
+from cpsolve.problems.files.inputs import FileGenerator, FileReader
 from cpsolve.problems.files.outline import outline_of
 from cpsolve.problems.files.scoring import FileRules
 from cpsolve.running.user_code import Pickled, Script
 
 _BRIEF_STATES, _BRIEF_SECONDS = 3_000_000, 1.0
+_EXAMPLE_SIZE = 4
 _MOST_CANDIDATES = 1 << 11  # that the oracle tries
 
 
@@ -44,14 +45,8 @@ def of_module(module: ModuleType) -> Problem:
 def _problem(code: Code, name: str, edition: str) -> Problem:
     outline = code.in_worker(None, outline_of, code)
     sides, goal = outline.sizes, outline.goal
-    judge = Judge(
-        (sides[-1],) * 2,
-        outline.seconds,
-        square=True,
-        smallest=(sides[0],) * 2,
-        sides=sides,
-        gives_way=True,
-    )
+    judge = Judge(sides[-1:], outline.seconds, smallest=sides[:1], sides=sides, gives_way=True)
+    [example_size] = judge.nearest((_EXAMPLE_SIZE,))
     rules = FileRules(code, goal == "count", outline.impossible)
     skip_reason = partial(_import_here, code) if outline.has_own_classes else never_skipped
     model = ModelLoader(name, "its model", rules.load_model, skip_reason, edition)
@@ -59,7 +54,8 @@ def _problem(code: Code, name: str, edition: str) -> Problem:
     return Problem(
         name=name,
         statement=outline.statement,
-        inputs=FileInputs(code, judge, outline.example, outline.functions),
+        reader=FileReader(code, outline.example, example_size),
+        generator=FileGenerator(code, judge, outline.functions),
         rules=rules,
         models=[model],
         methods=every_method(model, rules, optimum),

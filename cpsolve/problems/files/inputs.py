@@ -10,10 +10,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import InputError, ProblemFileError
-from cpsolve.core.inputs import Reading
-from cpsolve.core.testing import Family, Judge, Random
-from cpsolve.core.text import decode, shorten
-from cpsolve.core.types import Shape
+from cpsolve.core.generating import Family, Judge, Random
+from cpsolve.core.reader import Reading
+from cpsolve.core.text import decode, plural, shorten
+from cpsolve.core.types import Extent, Shape
 from cpsolve.problems.files.cleaning import Cleaned, cleaned
 from cpsolve.problems.files.code import Code
 
@@ -26,11 +26,6 @@ class Text(NamedTuple):
 
     text: str
     made_at: int | None = None  # the size that `generate` was given
-
-    @property
-    def shape(self) -> Shape:
-        """A size stands for a square; an input from elsewhere has only its lines."""
-        return (self.text.count("\n"), 0) if self.made_at is None else (self.made_at,) * 2
 
     @property
     def size(self) -> int:
@@ -53,21 +48,19 @@ parsed = lru_cache(maxsize=4)(parse)
 
 
 @dataclass(frozen=True)
-class FileInputs:
-    """Reads, makes and shrinks inputs by the file's `parse`, `generate` and `simpler`."""
+class FileReader:
+    """Reads inputs by the file's `parse`."""
 
     code: Code
-    judge: Judge
     example_text: str | None
-    functions: frozenset[str]  # that the file has
-    alphabet = ""
+    example_size: int  # to generate one at, if the file has no EXAMPLE
     are_boards = False
 
     def example(self) -> Text:
         """The file's EXAMPLE, or else a small generated input."""
         if self.example_text:
             return self.of_python(self.example_text)
-        return self._generated(1, self.judge.nearest((4, 4))[0])
+        return _generated(self.code, 1, self.example_size)
 
     def read(self, data: bytes, no_size: bool = False) -> Reading:
         """The one input in these bytes, once `parse` has accepted it."""
@@ -90,18 +83,44 @@ class FileInputs:
         """The input as a string."""
         return instance.text
 
-    def describe(self, shape: Shape) -> str:
+    def describe(self, instance: Text) -> str:
         """The size that an input was generated at, or else its number of lines, in words."""
-        if shape[0] == shape[1]:
-            return f"size {shape[0]}"
-        return "1 line" if shape[0] == 1 else f"{shape[0]:,} lines"
+        if instance.made_at is None:
+            return plural(instance.text.count("\n"), "line")
+        return f"size {instance.made_at}"
 
-    def past_limit(self, shape: Shape) -> str | None:
-        """Why no input can be generated at this size, or None if one can."""
-        if shape[0] != shape[1]:
-            return "this problem's size is one number"
-        least = self.judge.smallest[0]
-        return f"this problem's least size is {least}" if shape[0] < least else None
+    def extent(self, instance: Text) -> Extent:
+        """Stored reports give a generated input's size twice, and another's lines and then 0."""
+        if instance.made_at is None:
+            return instance.text.count("\n"), 0
+        return instance.made_at, instance.made_at
+
+
+@dataclass(frozen=True)
+class FileGenerator:
+    """Makes and shrinks inputs by the file's `generate` and `simpler`. A size is one number."""
+
+    code: Code
+    judge: Judge
+    functions: frozenset[str]  # that the file has
+    alphabet = ""
+
+    def shape_for(self, asked: Extent) -> Shape:
+        """The size that is asked for. Raises `InputError` if nothing can be generated at it."""
+        size, other = asked
+        if size != other:
+            raise InputError("this problem's size is one number")
+        if size < self.judge.smallest[0]:
+            raise InputError(f"this problem's least size is {self.judge.smallest[0]}")
+        return (size,)
+
+    def shape_of(self, instance: Text) -> Shape:
+        """The size that the input was generated at, if it was."""
+        return () if instance.made_at is None else (instance.made_at,)
+
+    def describe(self, shape: Shape) -> str:
+        """The size in words."""
+        return f"size {shape[0]}"
 
     def families(self) -> Sequence[Family]:
         """The one family, which is the file's `generate`. Raises if it has none."""
@@ -134,10 +153,11 @@ class FileInputs:
         return iter(())
 
     def _pattern(self, rng: Random, shape: Shape) -> Text:
-        return self._generated(int(rng.randint(2**31)), int(shape[0]))
+        return _generated(self.code, int(rng.randint(2**31)), int(shape[0]))
 
-    def _generated(self, seed: int, size: int) -> Text:
-        return self.code.in_worker("generate", _generate, self.code, seed, size)
+
+def _generated(code: Code, seed: int, size: int) -> Text:
+    return code.in_worker("generate", _generate, code, seed, size)
 
 
 def _read(code: Code, text: str) -> Reading:

@@ -15,8 +15,9 @@ import numpy as np
 from cpsolve.core.answers import OutputError
 from cpsolve.core.errors import ProblemFileError, ReachError, RuleError
 from cpsolve.core.model import MakeModel, Model
+from cpsolve.core.model_data import Values
 from cpsolve.core.picture import Picture
-from cpsolve.core.subsets import subsets
+from cpsolve.core.reach import subsets
 from cpsolve.core.text import plural, shorten
 from cpsolve.core.types import Certificate, Chosen, Key
 from cpsolve.core.values import as_whole
@@ -68,6 +69,13 @@ class FileRules:
     def solution(self, instance: Text, chosen: Chosen) -> Chosen:
         """The chosen keys themselves, since a solution is no more than those."""
         return chosen
+
+    def way_back(self, instance: Text, model: Model, values: Values) -> Chosen:
+        """The solution in which the choices are true that these values make true."""
+        return model.chosen(values)
+
+    def projection(self, instance: Text, solution: Chosen) -> None:
+        """Nothing, since no two candidates are the same solution."""
 
     def chosen(self, solution: Chosen) -> Chosen:
         """The solution itself, which is already a set of keys."""

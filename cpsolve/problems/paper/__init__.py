@@ -11,10 +11,10 @@ from cpsolve.core.model import ModelLoader
 from cpsolve.core.problem import Problem
 from cpsolve.core.reach import at_most
 from cpsolve.grid.cells import Board
-from cpsolve.grid.inputs import GridInputs
+from cpsolve.grid.inputs import GridGenerator, GridReader
 from cpsolve.grid.rules import GridRules
 from cpsolve.problems.derived import own_methods
-from cpsolve.problems.paper import boards, explain, formats, masks, rules, segments
+from cpsolve.problems.paper import boards, masks, rules, segments
 
 # CP-SAT refuses an objective that could pass 2^62, and turns a coefficient past int64 into a float.
 _MOST_CPSAT_OBJECTIVE = 2**62 - 1
@@ -57,12 +57,12 @@ def _network_skip_reason(board: Board) -> str | None:
 _RULES = GridRules(
     rules.score,
     rules.bound,
-    formats.draw,
-    explain.picture,
-    formats.FORMAT.symbols,
+    rules.draw,
+    rules.picture,
+    boards.FORMAT.symbols,
     usable=partial(np.ones_like, dtype=bool),
     presenter=partial(np.array, dtype=np.int64),  # a byte would overflow in a user's arithmetic
-    writer=formats.stored,
+    writer=rules.stored,
     glyphs="-|",
 )
 _MODELS = (
@@ -81,8 +81,9 @@ PROBLEM = Problem(
     name="paper",
     aliases=("14391",),
     statement="Cut a grid of digits into strips that read across or down, for the largest sum.",
-    inputs=GridInputs(
-        formats.FORMAT, formats.JUDGE, formats.EXAMPLE, boards.families, boards.simpler, (0, 1, 9)
+    reader=GridReader(boards.FORMAT, boards.EXAMPLE),
+    generator=GridGenerator(
+        boards.FORMAT, boards.JUDGE, boards.families, boards.simpler, (0, 1, 9)
     ),
     rules=_RULES,
     models=_MODELS,

@@ -1,4 +1,6 @@
-"""Papers aimed at the ways that solutions go wrong.
+"""The judge's papers, and families of them aimed at the ways that solutions go wrong.
+
+Baekjoon 14391 sends `rows columns`, then the rows as digits with no spaces.
 
 Uniform digits almost never need a mixed cutting. It pays when zeros push the leading digits down
 and to the right, to where some have more room across and others more room down.
@@ -6,11 +8,19 @@ and to the right, to where some have more room across and others more room down.
 
 import numpy as np
 
-from cpsolve.core.testing import Family, Random
+from cpsolve.core.generating import Family, Judge, Random, Site
 from cpsolve.core.types import Shape
 from cpsolve.grid import patterns
 from cpsolve.grid.cells import Board
+from cpsolve.grid.format import Format
 from cpsolve.grid.patterns import CORNERS
+
+TOPCODER = Site("TopCoder", "CutTheNumbers", "maximumSum", (4, 4), by_cell=False, counted=False)
+JUDGE = Judge((4, 4), seconds=2, site=TOPCODER)
+FORMAT = Format({str(digit): digit for digit in range(10)}, np.uint8, max_side=100)
+
+# All rows, or all columns, give only 112.
+EXAMPLE = ("001", "001", "110")
 
 
 def digits(rng: Random, shape: Shape) -> Board:

@@ -1,10 +1,12 @@
 """The minimum cut on the network of `blocks`, exact however many digits the answer has."""
 
+from functools import cache
+
 import numpy as np
 
 from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation
-from cpsolve.core.types import Integers
+from cpsolve.core.types import Flags, Integers
 from cpsolve.engines.scaling import MOST_BUDGET, ScaledFlow
 from cpsolve.grid.cells import Board
 from cpsolve.problems.paper import blocks
@@ -16,7 +18,8 @@ def minimum_cut(board: Board) -> Reformulation:
     network = (blocks.small_network if board.size <= 100 else blocks.network)(board.shape)
     digits = board.ravel().astype(np.int64)
 
-    def solve(seconds: float | None) -> Answer:
+    @cache  # the legend shows the same cut
+    def prices_and_source_side() -> tuple[Integers, Flags]:
         flow = ScaledFlow(network.nodes, network.tails, network.heads, network.unbounded)
         rewards = slice(network.unbounded, network.unbounded + network.nodes)
         prices = np.zeros(board.size, dtype=object)  # the only big integers
@@ -32,15 +35,16 @@ def minimum_cut(board: Board) -> Reformulation:
             rise = change[: board.size].copy()
             np.add.at(rise, network.start, added[rewards] - change[rewards])
             prices = prices * 10**lengths + rise.astype(object)
+        return prices, source_side
+
+    def solve(seconds: float | None) -> Answer:
+        prices, source_side = prices_and_source_side()
         cutting = source_side[: board.size].reshape(board.shape)
-        return Answer(
-            cutting, {"prices": prices.reshape(board.shape).tolist()}, witness=source_side
-        )
+        return Answer(cutting, {"prices": prices.reshape(board.shape).tolist()})
 
     def legend(answer: Answer | None) -> Legend:
-        return of_blocks(
-            board, network, set(np.flatnonzero(answer.witness).tolist()) if answer else ()
-        )
+        source_side = np.flatnonzero(prices_and_source_side()[1]).tolist() if answer else []
+        return of_blocks(board, network, set(source_side))
 
     return Reformulation(
         {"vertices": network.nodes + 2, "edges": len(network.tails)}, solve, legend

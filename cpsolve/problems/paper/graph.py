@@ -4,6 +4,8 @@ No reward is negative, so this is a maximum-weight closure. Cells on the source 
 and the cut is the rewards that are given up.
 """
 
+from functools import cache, partial
+
 import networkx as nx
 import numpy as np
 
@@ -32,8 +34,10 @@ def minimum_cut(board: Board) -> Reformulation:
             network.add_edge(segment, SINK, capacity=segment.reward)
             network.add_edges_from((needed, segment) for needed in needs)
 
+    flow_and_cut = cache(partial(graphs.flow_and_cut, network))  # the legend shows the same cut
+
     def solve(seconds: float | None) -> Answer:
-        flow, source_side = graphs.flow_and_cut(network)
+        flow, source_side = flow_and_cut()
         # A cell's price is the flow through it, plus the unrouted rewards that start on it.
         prices = np.zeros(board.shape, dtype=object)
         for cell in grid:
@@ -45,12 +49,10 @@ def minimum_cut(board: Board) -> Reformulation:
                 prices[start] += arc["capacity"] - flow(tail, head)
         cut = sum(flow(SOURCE, head) for head in network[SOURCE])
         cutting = mark(board.shape, (cell for cell in grid if cell in source_side))
-        return Answer(
-            cutting, {"prices": prices.tolist()}, total_reward(board) - cut, witness=source_side
-        )
+        return Answer(cutting, {"prices": prices.tolist()}, total_reward(board) - cut)
 
     def legend(answer: Answer | None) -> Legend:
-        source_side = answer.witness if answer else ()
+        source_side = flow_and_cut()[1] if answer else ()
         return of_segments(
             board, list(network), graphs.arcs(network), graphs.TERMINALS, source_side
         )

@@ -5,7 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Legend, Part, edge, group, terminal
+from cpsolve.core.legend import (
+    SINK,
+    SOURCE,
+    Graph,
+    GraphGoal,
+    Legend,
+    Optimum,
+    Part,
+    edge,
+    graph_legend,
+    group,
+    terminal,
+)
 from cpsolve.core.types import Cell
 from cpsolve.grid.cells import Board, name, span
 from cpsolve.problems.paper import blocks
@@ -131,21 +143,18 @@ def _legend(
             one.name, other.name, cells, one.chosen and not other.chosen, capacity, arc=True
         )
 
-    return Legend(
-        [
-            terminal(SOURCE, "pays the rewards for reading across"),
-            *(
-                group("vertex", family, *layer, vertex, "on the source side")
-                for family, layer in layers.items()
-            ),
-            terminal(SINK, "is paid the rewards for reading down"),
-            *(
-                group("edge", family, *arcs, member, "in the cut")
-                for family, arcs in families.items()
-            ),
-        ],
+    vertices = [
+        terminal(SOURCE, "pays the rewards for reading across"),
+        *(
+            group("vertex", family, *layer, vertex, "on the source side")
+            for family, layer in layers.items()
+        ),
+        terminal(SINK, "is paid the rewards for reading down"),
+    ]
+    arcs = [group("edge", family, *own, member, "in the cut") for family, own in families.items()]
+    return graph_legend(
+        Graph(vertices, arcs, GraphGoal(Optimum.CUT, total_reward(board), -1)),
         f"all rewards, across and down, sum to {total_reward(board)}; a minimum cut is the least "
         "that must be given up",
         "cells on the source side read across, and the others down",
-        goal=GraphGoal("minimum cut", total_reward(board), -1),
     )

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from cpsolve.core.testing import Mistake, each_board
+from cpsolve.core.generating import Mistake, each_board
 from cpsolve.core.types import Cell
 from cpsolve.grid.cells import Board, span
 from cpsolve.problems.paper.segments import possible_strips

@@ -5,12 +5,16 @@ Joining two strips in line never lowers the sum, so the strips are the maximal r
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from cpsolve.core.certificates import part, price
 from cpsolve.core.errors import RuleError
+from cpsolve.core.picture import Picture
+from cpsolve.core.text import plural
 from cpsolve.core.types import Cell, Certificate, Shape
-from cpsolve.grid.cells import Board, Solution
+from cpsolve.grid.cells import Board, Solution, text_rows
 
 
 class Strip(NamedTuple):
@@ -62,3 +66,37 @@ def bound(board: Board, certificate: Certificate) -> int:
                     strip = f"the strip from {line[start]} to {line[end]}"
                     raise RuleError(f"{strip} reads {number}, more than its prices' sum of {cost}")
     return sum(map(sum, prices))
+
+
+def picture(board: Board, cutting: Solution, certificate: Certificate | None) -> Picture:
+    """The strips and their sum, with each cell's price if there is a certificate."""
+    cut = list(strips(board, cutting))
+    numbers = sorted((strip.number for strip in cut if strip.number), reverse=True)
+    terms = " + ".join(map(str, numbers))
+    if len(numbers) > 1 and len(terms) <= 60:
+        caption = f"{terms} = {sum(numbers)}"
+    else:
+        caption = f"{plural(len(cut), 'strip')} worth {sum(numbers)}"
+    prices = certificate["prices"] if certificate else []
+    proof = (
+        "each cell has a price such that no strip reads more than its cells cost, "
+        f"so no cutting beats the sum of all prices, {sum(numbers)}"
+    )
+    return Picture(
+        rows=["." * board.shape[1]] * len(board),
+        caption=caption,
+        proof=proof if certificate else "",
+        labels={(row, column): str(digit) for (row, column), digit in np.ndenumerate(board)},
+        prices={(r, c): int(price) for r, row in enumerate(prices) for c, price in enumerate(row)},
+        strips=[(strip.first, strip.last) for strip in cut],
+    )
+
+
+def draw(board: Board, cutting: Solution) -> list[str]:
+    """The cutting as rows of text: `-` where a cell reads across, and `|` where it reads down."""
+    return text_rows(np.where(cutting, "-", "|"))
+
+
+def stored(certificate: dict[str, Any]) -> dict[str, Any]:
+    """Prices outgrow a double, so JSON holds them as decimal strings."""
+    return {"prices": [list(map(str, row)) for row in certificate["prices"]]}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.core.testing import Family, Mistake, Random, each_board
+from cpsolve.core.generating import Family, Mistake, Random, each_board
 from cpsolve.core.types import Shape
 from cpsolve.grid.cells import Board
 from cpsolve.grid.patterns import COMMON, CORNERS

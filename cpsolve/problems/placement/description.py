@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.generating import Judge
 from cpsolve.core.question import Question
-from cpsolve.core.testing import Judge
 from cpsolve.core.text import decode, normalise
 from cpsolve.grid.cells import Offset
 from cpsolve.grid.format import CellList, Format

@@ -1,6 +1,7 @@
 """A board's conflicts handed to `derive` as arrays. A large board never becomes a `CpModel`."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -25,12 +26,14 @@ def found_model(piece: Piece, library: Library, board: Board) -> Reformulation:
     if isinstance(found, structure.Obstacle):
         raise ReachError("the conflicts are neither two families of lines nor bipartite")
 
+    solved_graph = cache(partial(solve, found, library))  # the legend shows the very same flow
+
     def run(seconds: float | None) -> Answer:
-        solved = solve(found, library)
+        solved = solved_graph()
         assert solved is not None  # no pieces at all is a placement
         placed = np.zeros(board.shape, dtype=bool)
         placed[board >= 0] = solved.values
-        return Answer(placed, {"cliques": list(_cliques(found, solved, places))}, witness=solved)
+        return Answer(placed, {"cliques": list(_cliques(found, solved, places))})
 
     def cell(variable: int) -> Cell:
         return int(places[variable, 0]), int(places[variable, 1])
@@ -40,7 +43,7 @@ def found_model(piece: Piece, library: Library, board: Board) -> Reformulation:
             lambda variable: (name("cell", cell(variable)), [cell(variable)]),
             lambda row: name(f"line{row}", cell(found.rows.members(row)[0])),
         )
-        return legend.of_graph(found, naming, answer.witness if answer else None)
+        return legend.of_graph(found, naming, solved_graph() if answer else None)
 
     return Reformulation(legend.size(found), run, describe)
 

@@ -12,8 +12,8 @@ from cpsolve.core.problem import Problem
 from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most
 from cpsolve.grid.cells import Board
-from cpsolve.grid.inputs import GridInputs
-from cpsolve.grid.posed import CountedInputs
+from cpsolve.grid.counted import CountedGenerator, CountedReader
+from cpsolve.grid.inputs import GridGenerator, GridReader
 from cpsolve.grid.rules import GridRules
 from cpsolve.problems.derived import derived, own_methods
 from cpsolve.problems.placement import boards, cliques, explain, formats, network, rules
@@ -80,12 +80,13 @@ def problem(described: Description, definition: str) -> Problem:
     )
     # Where it is quick, the DP is a surer reference than a search whose time nobody can foretell.
     brief_masks = by_masks(Question(), most_work=5_000_000)
+    reader = CountedReader if form.pieces else GridReader
+    generator = CountedGenerator if form.pieces else GridGenerator
     return Problem(
         name=name,
         statement=f"Place the most pieces, or the heaviest, {explain.statement(piece)}",
-        inputs=(CountedInputs if form.pieces else GridInputs)(
-            form, judge, example, families, alphabet.simpler, alphabet.values
-        ),
+        reader=reader(form, example),
+        generator=generator(form, judge, families, alphabet.simpler, alphabet.values),
         rules=own_rules,
         models=[model],
         methods=(by_masks(Question()), on_cpsat, mip, networkx, flow),

@@ -9,20 +9,18 @@ from cpsolve.core.problem import Problem
 from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most
 from cpsolve.grid.cells import Board
-from cpsolve.grid.inputs import GridInputs
+from cpsolve.grid.inputs import GridGenerator, GridReader
 from cpsolve.grid.rules import GridRules
 from cpsolve.problems import pieces
 from cpsolve.problems.derived import derived, own_methods
-from cpsolve.problems.seating import boards, explain, formats, masks, rules
+from cpsolve.problems.seating import boards, masks, rules
 
 if TYPE_CHECKING:
-    from cpsolve.problems.seating import counting as late_counting
     from cpsolve.problems.seating import cpsat as late_cpsat
     from cpsolve.problems.seating import flow as late_flow
     from cpsolve.problems.seating import graph as late_graph
     from cpsolve.problems.seating import mistakes as late_mistakes
 else:
-    late_counting = LateModule("cpsolve.problems.seating.counting")
     late_cpsat = LateModule("cpsolve.problems.seating.cpsat")
     late_flow = LateModule("cpsolve.problems.seating.flow")
     late_graph = LateModule("cpsolve.problems.seating.graph")
@@ -30,9 +28,7 @@ else:
 
 
 def _counter(question: Question) -> Method:
-    loader = ModelLoader(
-        "cpsat", "independent set", ready(late_counting.packing_model), _model_skip_reason
-    )
+    loader = ModelLoader("cpsat", "independent set", ready(masks.packing_model), _model_skip_reason)
     return derived("bitmask", loader, _RULES, question, prove=False, ordered=True)
 
 
@@ -40,7 +36,7 @@ def _model_skip_reason(board: Board) -> str | None:
     return at_most(250_000, int(board.sum()), "usable seats")
 
 
-_RULES = GridRules(rules.score, rules.bound, pieces.draw, explain.picture, formats.FORMAT.symbols)
+_RULES = GridRules(rules.score, rules.bound, pieces.draw, rules.picture, boards.FORMAT.symbols)
 _MODELS = (
     ModelLoader("cpsat", "independent set", ready(late_cpsat.independent_set), _model_skip_reason),
 )
@@ -49,9 +45,8 @@ PROBLEM = Problem(
     name="seating",
     aliases=("1014", "11014"),
     statement="Seat the most students so that none sits beside or diagonally behind another.",
-    inputs=GridInputs(
-        formats.FORMAT, formats.JUDGE, formats.EXAMPLE, boards.families, pieces.simpler
-    ),
+    reader=GridReader(boards.FORMAT, boards.EXAMPLE),
+    generator=GridGenerator(boards.FORMAT, boards.JUDGE, boards.families, pieces.simpler),
     rules=_RULES,
     models=_MODELS,
     methods=(

@@ -1,11 +1,22 @@
-"""Classrooms aimed at the ways that seating solutions go wrong."""
+"""The judge's classrooms, and families of them aimed at the ways that solutions go wrong.
+
+Baekjoon 1014 sends the number of boards, then `rows columns` and the rows of each.
+"""
 
 import numpy as np
 
-from cpsolve.core.testing import Family, Random
+from cpsolve.core.generating import Family, Judge, Random, Site
 from cpsolve.core.types import Cell, Shape
 from cpsolve.grid.cells import Board
+from cpsolve.grid.format import Format
 from cpsolve.grid.patterns import COMMON, CORNERS
+
+LEETCODE = Site("LeetCode", "Solution", "maxStudents", (8, 8), by_cell=True, counted=True)
+JUDGE = Judge((10, 10), seconds=2, boards=20, site=LEETCODE)
+FORMAT = Format({".": 1, "x": 0, "X": 0, "#": 0}, np.bool_, boards="count")
+
+# Neither the even nor the odd columns alone are best here.
+EXAMPLE = ("x.x..", "x....", "..xx.", "x.x..")
 
 
 def parity(rng: Random, shape: Shape) -> Board:

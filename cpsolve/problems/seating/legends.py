@@ -3,7 +3,18 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from cpsolve.core.legend import GraphGoal, Legend, Part, Step, edge, group, leading
+from cpsolve.core.legend import (
+    Graph,
+    GraphGoal,
+    Legend,
+    Optimum,
+    Part,
+    Step,
+    edge,
+    graph_legend,
+    group,
+    leading,
+)
 from cpsolve.core.method import Answer
 from cpsolve.core.types import Cell, Integers
 from cpsolve.grid.cells import Board, Solution, cells, name, to_mask
@@ -70,44 +81,22 @@ def of_graph(seats: Integers, conflicts: Integers, answer: Answer | None) -> Leg
 
     odd, beside = seats[:, 1] % 2 == 1, conflicts[:, 0, 0] == conflicts[:, 1, 0]
     covered, paired = "in the cover, so left empty", "in the matching"
-    return Legend(
-        [
-            group(
-                "vertex",
-                "even seats",
-                "the usable seats of even columns",
-                seats[~odd],
-                vertex,
-                covered,
-            ),
-            group(
-                "vertex",
-                "odd seats",
-                "those of odd columns; every edge joins the two kinds",
-                seats[odd],
-                vertex,
-                covered,
-            ),
-            group(
-                "edge",
-                "beside",
-                "neighbours in a row conflict",
-                conflicts[beside],
-                conflict,
-                paired,
-            ),
-            group(
-                "edge",
-                "diagonal",
-                "a seat conflicts with those diagonally in front",
-                conflicts[~beside],
-                conflict,
-                paired,
-            ),
-        ],
+    evens = "the usable seats of even columns"
+    odds = "those of odd columns; every edge joins the two kinds"
+    in_a_row = "neighbours in a row conflict"
+    in_front = "a seat conflicts with those diagonally in front"
+    vertices = [
+        group("vertex", "even seats", evens, seats[~odd], vertex, covered),
+        group("vertex", "odd seats", odds, seats[odd], vertex, covered),
+    ]
+    edges = [
+        group("edge", "beside", in_a_row, conflicts[beside], conflict, paired),
+        group("edge", "diagonal", in_front, conflicts[~beside], conflict, paired),
+    ]
+    return graph_legend(
+        Graph(vertices, edges, GraphGoal(Optimum.MATCHING, len(seats), -1)),
         "find a maximum matching; by Kőnig's theorem it is as large as a minimum vertex cover",
         "the cover touches every conflict, so students sit on all the other seats",
-        goal=GraphGoal("maximum matching", len(seats), -1),
     )
 
 

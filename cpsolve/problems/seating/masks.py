@@ -9,8 +9,10 @@ from bitmask import seating, seating_fast
 from bitmask.algebra import best
 from cpsolve.core.legend import Legend
 from cpsolve.core.method import Answer, Reformulation, solution_of
+from cpsolve.core.model import Model
 from cpsolve.core.reach import at_most
 from cpsolve.grid.cells import Board, from_mask, to_mask
+from cpsolve.problems.packing import packing
 from cpsolve.problems.seating import legends
 
 
@@ -80,3 +82,15 @@ def _states_by_row(board: Board) -> list[int]:
         last_empty, last_taken = last_empty + last_taken, last_empty * usable
     states: list[int] = (last_empty + last_taken).tolist()
     return states
+
+
+_COPYING = ((0, 1), (1, 1), (1, -1))
+
+
+def packing_model(board: Board) -> Model:
+    """A boolean for each usable seat, with no two true where one could copy.
+
+    This is the `cpsat` model as plain data, so that a count need not wait for CP-SAT to load.
+    """
+    way_back = "students sit on the seats whose variables are true"
+    return packing("seated", board, board.astype(int), _COPYING, (), way_back)

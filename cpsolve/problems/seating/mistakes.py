@@ -10,7 +10,7 @@ import numpy as np
 from bitmask.algebra import best
 from bitmask.seating_fast import over_subsets
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.core.testing import Mistake, each_board
+from cpsolve.core.generating import Mistake, each_board
 from cpsolve.core.types import Cell, Integers
 from cpsolve.grid.cells import Board, cells, to_mask
 from cpsolve.problems.seating.rules import conflicts

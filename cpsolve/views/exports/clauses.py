@@ -7,8 +7,7 @@ from cpsolve.core.errors import ReachError
 from cpsolve.core.linear import Row
 from cpsolve.core.method import Reformulation
 from cpsolve.core.model_data import BOOLEAN
-from cpsolve.views.exports.names import linear_of
-from cpsolve.views.exports.written import Header, Written, commented
+from cpsolve.views.exports.written import Header, Written, commented, linear_of
 
 _MOST_CLAUSES = 5_000_000
 _MOST_LITERALS = 3 * _MOST_CLAUSES

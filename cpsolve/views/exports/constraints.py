@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from cpsolve.core.linear import Linear, Row, words
 from cpsolve.core.method import Reformulation
 from cpsolve.core.model_data import Sum, Terms
-from cpsolve.views.exports.names import linear_of
-from cpsolve.views.exports.written import Header, Written, commented
+from cpsolve.views.exports.written import Header, Written, commented, linear_of
 
 _MPS_RELATIONS = {"<=": "L", ">=": "G", "=": "E"}
 

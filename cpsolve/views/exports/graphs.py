@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from cpsolve.core.errors import InputError, ReachError
-from cpsolve.core.legend import SINK, SOURCE, GraphGoal, Legend, Part
+from cpsolve.core.legend import SINK, SOURCE, Graph, GraphGoal, Optimum, Part
 from cpsolve.core.method import Reformulation
 from cpsolve.core.text import printable
 from cpsolve.core.types import is_cell
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _WEIGHTS = {"capacity", "weight"}
 
 Arc = tuple[str, str, int | None, int]  # tail, head, capacity, cost
+Members = list[tuple[str, Part]]  # vertices or edges, each with its family
 
 
 def graphml(header: Header, built: Reformulation) -> Written:
@@ -42,10 +43,10 @@ def as_networkx(header: Header, built: Reformulation) -> "nx.Graph[int]":
     """The graph with numbered vertices, and attributes named as NetworkX's algorithms expect."""
     import networkx as nx
 
-    legend = built.legend(None)
-    goal, vertices, edges = _read(legend)
+    model = built.graph()
+    goal, vertices, edges = _listed(model)
     number = {part.name: index for index, (_, part) in enumerate(vertices)}
-    is_cut, is_flow = goal.optimum == "minimum cut", goal.optimum == "minimum cost"
+    is_cut, is_flow = goal.optimum is Optimum.CUT, goal.optimum is Optimum.CHEAPEST_FLOW
     graph: nx.Graph[int]
     if is_flow:
         graph = nx.MultiDiGraph()
@@ -58,7 +59,11 @@ def as_networkx(header: Header, built: Reformulation) -> "nx.Graph[int]":
         graph.graph.update(source=number[SOURCE], sink=number[SINK])
         graph.graph["note"] = "An arc with no capacity is unbounded."
     for family, part in vertices:
-        own = {"bipartite": int(family != _left_family(legend))} if _is_bipartite(legend) else {}
+        own = (
+            {"bipartite": int(family != model.vertices[0].name)}
+            if model.is_bipartite_matching
+            else {}
+        )
         if part.weight is not None:
             own |= {"demand": -part.weight} if is_flow else {"weight": part.weight}
         graph.add_node(
@@ -69,7 +74,7 @@ def as_networkx(header: Header, built: Reformulation) -> "nx.Graph[int]":
         assert part.ends is not None
         attributes = {"family": family, **_place(part)}
         if part.weight is not None:
-            attributes["capacity" if goal.directed else "weight"] = part.weight
+            attributes["capacity" if goal.optimum.is_directed else "weight"] = part.weight
         if is_flow:
             attributes["weight"] = part.cost
         graph.add_edge(number[part.ends[0]], number[part.ends[1]], **attributes)
@@ -78,8 +83,8 @@ def as_networkx(header: Header, built: Reformulation) -> "nx.Graph[int]":
 
 def dimacs_graph(header: Header, built: Reformulation) -> Written:
     """A plain graph, with an `n` line for each vertex that has a weight."""
-    goal, vertices, edges = _read(built.legend(None))
-    if "independent set" not in goal.optimum:
+    goal, vertices, edges = _listed(built.graph())
+    if not goal.optimum.is_independent_set:
         raise InputError("this format holds a conflict graph; leave --method out")
     number = {part.name: index for index, (_, part) in enumerate(vertices, 1)}
     body = [f"p edge {len(vertices)} {len(edges)}"]
@@ -92,8 +97,7 @@ def dimacs_graph(header: Header, built: Reformulation) -> Written:
     return commented("c", [_title(header, goal), str(goal), *_node_names(number)], body)
 
 
-def _dimacs_costs(header: Header, legend: Legend) -> Written:
-    goal, vertices, edges = _read(legend)
+def _dimacs_costs(header: Header, goal: GraphGoal, vertices: Members, edges: Members) -> Written:
     number = {part.name: index for index, (_, part) in enumerate(vertices, 1)}
     arcs = [
         f"a {number[edge.ends[0]]} {number[edge.ends[1]]} 0 {edge.weight} {edge.cost}"
@@ -109,7 +113,7 @@ def _dimacs_costs(header: Header, legend: Legend) -> Written:
 
 
 def _title(header: Header, goal: GraphGoal) -> str:
-    is_conflict_graph = "independent set" in goal.optimum
+    is_conflict_graph = goal.optimum.is_independent_set
     return f"{header.instance}, the conflict graph" if is_conflict_graph else header.title
 
 
@@ -126,20 +130,15 @@ def _width_warning(largest: int) -> str | None:
     return f"the numbers pass {bits} bits, and many DIMACS readers wrap or round them"
 
 
-def _is_bipartite(legend: Legend) -> bool:
-    sides = sum(group.kind == "vertex" for group in legend.groups)
-    return sides == 2 and legend.goal is not None and "matching" in legend.goal.optimum
-
-
 def dimacs(header: Header, built: Reformulation) -> Written:
     """A maximum-flow problem; for a weighted matching, a minimum-cost flow problem."""
-    legend = built.legend(None)
-    goal, vertices, edges = _read(legend)
-    if "independent set" in goal.optimum:
+    model = built.graph()
+    goal, vertices, edges = _listed(model)
+    if goal.optimum.is_independent_set:
         return dimacs_graph(header, built)
-    if goal.optimum == "minimum cost":
-        return _dimacs_costs(header, legend)
-    if not (goal.directed or _is_bipartite(legend)):
+    if goal.optimum is Optimum.CHEAPEST_FLOW:
+        return _dimacs_costs(header, goal, vertices, edges)
+    if not (goal.optimum.is_directed or model.is_bipartite_matching):
         raise ReachError("DIMACS has no form for a matching that is not bipartite; use graphml")
     names = [
         SOURCE,
@@ -148,27 +147,27 @@ def dimacs(header: Header, built: Reformulation) -> Written:
     ]
     number = {name: index for index, name in enumerate(names, 1)}
     arcs: list[Arc] = [(*edge.ends, edge.weight, 0) for _, edge in edges if edge.ends]
-    if goal.optimum != "minimum cut":
+    if goal.optimum is not Optimum.CUT:
         arcs = [(tail, head, 1, -(weight or 0)) for tail, head, weight, _ in arcs]
         for family, part in vertices:
-            left = family == _left_family(legend)
+            left = family == model.vertices[0].name
             arcs.append((SOURCE, part.name, 1, 0) if left else (part.name, SINK, 1, 0))
 
     unbounded = sum(capacity or 0 for _, _, capacity, _ in arcs) + 1
-    if goal.optimum == "maximum-weight matching":
+    if goal.optimum is Optimum.WEIGHTED_MATCHING:
         arcs.append((SOURCE, SINK, len(vertices), 0))  # for the units that are better unmatched
         is_the_answer = (goal.offset, goal.sign) == (0, 1)
         conversion = (
             "answer = -(minimum cost)"
             if is_the_answer
-            else str(GraphGoal("minimum cost", goal.offset, -goal.sign))
+            else str(GraphGoal(Optimum.CHEAPEST_FLOW, goal.offset, -goal.sign))
         )
         largest = -sum(cost for *_, cost in arcs)
         body = [f"p min {len(names)} {len(arcs)}", f"n 1 {len(vertices)}", f"n 2 {-len(vertices)}"]
         body += [f"a {number[u]} {number[v]} 0 {capacity} {cost}" for u, v, capacity, cost in arcs]
     else:
         arcs = arcs or [(SOURCE, SINK, 0, 0)]  # readers refuse a network with no arcs
-        conversion, largest = str(goal).replace(goal.optimum, "maximum flow"), unbounded
+        conversion, largest = goal.formula("maximum flow"), unbounded
         body = [f"p max {len(names)} {len(arcs)}", "n 1 s", "n 2 t"]
         body += [
             f"a {number[u]} {number[v]} {unbounded if capacity is None else capacity}"
@@ -178,25 +177,14 @@ def dimacs(header: Header, built: Reformulation) -> Written:
     return commented("c", comments, body, _width_warning(largest))
 
 
-def _read(legend: Legend) -> tuple[GraphGoal, list[tuple[str, Part]], list[tuple[str, Part]]]:
-    """The goal, then the vertices and the edges, each with its family."""
-    if legend.goal is None:
-        raise ReachError(f"no plain graph has its answer: {legend.objective}")
+def _listed(graph: Graph) -> tuple[GraphGoal, Members, Members]:
+    """The goal, the vertices and the edges. A family's members can be read only once."""
+    assert graph.goal is not None
     vertices, edges = (
-        [
-            (group.name, part)
-            for group in legend.groups
-            if group.kind == kind
-            for part in group.members
-        ]
-        for kind in ("vertex", "edge")
+        [(group.name, part) for group in groups for part in group.members]
+        for groups in (graph.vertices, graph.edges)
     )
-    return legend.goal, vertices, edges
-
-
-def _left_family(legend: Legend) -> str:
-    """A matching's edges run from the first family of vertices to the second."""
-    return legend.groups[0].name
+    return graph.goal, vertices, edges
 
 
 def _place(part: Part) -> dict[str, Any]:

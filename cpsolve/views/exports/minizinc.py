@@ -12,8 +12,7 @@ from cpsolve.core.linear import Linear, words
 from cpsolve.core.method import Reformulation
 from cpsolve.core.text import printable
 from cpsolve.derive.legend import family
-from cpsolve.views.exports.names import identifier
-from cpsolve.views.exports.written import Header, Written, commented
+from cpsolve.views.exports.written import Header, Written, commented, identifier
 
 # Its keywords, and the annotations that its library declares in every model.
 _RESERVED = re.compile(

@@ -86,7 +86,7 @@ def test_the_rules_accept_exactly_the_valid_placements():
     for seed in range(40):
         rules, rows, placements = random_case(seed)
         problem = find(rules)
-        board = as_board(rows, problem.inputs.format)
+        board = as_board(rows, problem.reader.format)
         for pair in combinations(cells(board >= 0), 2):
             clique = {"cells": [list(cell) for cell in pair], "price": 0}
             alone = [{"cells": [list(it)], "price": int(board[it])} for it in cells(board >= 0)]
@@ -165,7 +165,7 @@ def test_published_answers():
     assert len(files) > 40
     for path in files:
         problem = find(path.stem if path.parent.name == "judges" else "knights")
-        boards = read_boards(path.read_bytes(), problem.inputs.format).boards
+        boards = read_boards(path.read_bytes(), problem.reader.format).boards
         for board, answer in zip(boards, path.with_suffix(".out").read_text().split(), strict=True):
             task = Task.of(problem)
             comparison = Comparison([run(task, it, board, Limits(60)) for it in methods_of(task)])

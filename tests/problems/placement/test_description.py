@@ -78,12 +78,12 @@ def test_a_rules_file_from_windows(encoding, tmp_path):
 
 @pytest.mark.parametrize("problem", DESCRIBED, ids=lambda problem: problem.name)
 def test_what_the_judge_would_send_reads_back(problem):
-    judge = resized(problem, None if problem.inputs.format.fixed else (5, 5))
+    judge = resized(problem, None if problem.reader.format.fixed else (5, 5))
     for run in range(0, 60, 3):
         boards = planned_case(replace(problem, question=Question()), judge, 1, run).boards
-        text = problem.inputs.format.write(boards)
+        text = problem.reader.format.write(boards)
         for form in (text, " ".join(text.split()), text.replace("\n", " \r\n\r\n")):
-            read = read_boards(form.encode(), problem.inputs.format).boards
+            read = read_boards(form.encode(), problem.reader.format).boards
             assert [it.tolist() for it in read] == [it.tolist() for it in boards], form
 
 
@@ -104,7 +104,7 @@ def test_what_the_judge_would_send_reads_back(problem):
 )
 def test_broken_boards(name, text, message):
     with pytest.raises(InputError, match=message):
-        read_boards(text.encode(), find(name).inputs.format)
+        read_boards(text.encode(), find(name).reader.format)
 
 
 @settings(max_examples=1500)
@@ -114,7 +114,7 @@ def test_broken_boards(name, text, message):
 )
 def test_fuzzed_boards_give_a_board_or_a_clear_error(problem, fragments):
     with suppress(InputError):
-        boards = read_boards("".join(fragments).encode(), problem.inputs.format).boards
+        boards = read_boards("".join(fragments).encode(), problem.reader.format).boards
         assert boards
         assert all(board.ndim == 2 and board.size for board in boards)
 

@@ -15,9 +15,8 @@ LITTLE_BISHOPS = "little-bishops-uva-861"
 
 def test_no_list_is_longer_than_the_judge_sends():
     problem = find(ROOKS | {"format": {"list": "holes", "max_size": 9, "max_listed": 5}})
-    inputs = problem.inputs
-    boards = [stress_case(problem, inputs.judge, 1, run).boards[0] for run in range(60)]
-    boards += [inputs.example(), *inputs.plainer(boards[-1])]
+    boards = [stress_case(problem, problem.judge, 1, run).boards[0] for run in range(60)]
+    boards += [problem.reader.example(), *problem.generator.plainer(boards[-1])]
     assert max(int((it < 0).sum()) for it in boards) == 5
 
 
@@ -73,12 +72,12 @@ def test_our_own_drawing_of_a_weighted_board_is_accepted(board):
     ['`[[".","#"]]`', 'Input: `seats = [[".","#"]]`', "[[True, False]]", "sep=,\n1,2\n.,x\n"],
 )
 def test_a_board_is_read_as_it_was_pasted(text):
-    assert find("seating").inputs.read(text.encode()).boards[0].tolist() == [[True, False]]
+    assert find("seating").reader.read(text.encode()).boards[0].tolist() == [[True, False]]
 
 
 def test_no_size_is_suggested_only_where_it_would_help():
     with pytest.raises(InputError, match="ends here") as raised:
-        find("paper").inputs.read(b"3 3\n001\n001\n")
+        find("paper").reader.read(b"3 3\n001\n001\n")
     assert "--no-size" not in str(raised.value)
     assert (
         "--no-size"

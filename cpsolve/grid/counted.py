@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from cpsolve.core.errors import InputError
-from cpsolve.core.inputs import Reading
-from cpsolve.core.testing import Family, Judge, Random
+from cpsolve.core.generating import Family, Judge, Random
+from cpsolve.core.reader import Reading
 from cpsolve.core.types import Shape
 from cpsolve.grid.cells import Board, BoardWithCount
-from cpsolve.grid.inputs import GridInputs
+from cpsolve.grid.inputs import GridGenerator, GridReader
 
 
 @dataclass(frozen=True)
-class CountedInputs(GridInputs):
+class CountedReader(GridReader):
     """In Python such a board is its input's text, since rows alone would not say how many."""
 
     def example(self) -> Board:
@@ -40,6 +40,11 @@ class CountedInputs(GridInputs):
     def to_python(self, instance: Board) -> Any:
         """The text of an input that holds this board alone."""
         return self.write([instance])
+
+
+@dataclass(frozen=True)
+class CountedGenerator(GridGenerator):
+    """Makes and shrinks a board together with its number of pieces."""
 
     def make(
         self, family: Family, rng: Random, shape: Shape, density: float | None = None

@@ -1,14 +1,13 @@
-"""A model on the general solvers. Like every engine, they answer with the variables' values."""
+"""CP-SAT as an engine. Like every engine, it answers with the variables' values."""
 
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
-from cpsolve.core import activity, evaluate, scheduling
+from cpsolve.core import activity, scheduling
 from cpsolve.core.alarm import Overtime
 from cpsolve.core.errors import ReachError
-from cpsolve.core.legend import Legend
 from cpsolve.core.linearise import whole_objective
 from cpsolve.core.method import Answer, Reformulation
 from cpsolve.core.model import Model
@@ -25,8 +24,6 @@ from cpsolve.engines.rewriting import for_cpsat
 _UNEXPANDED = {"bool_or", "bool_and", "at_most_one", "exactly_one", "linear"}
 _BRIEF = 3_000_000  # states
 MOST_LISTED = 500_000
-# SCIP takes a value within 10^−6 of a whole number for that number.
-MOST_MIP_NUMBER = 10**6
 _BOXES = "no_overlap_2d"
 
 
@@ -46,14 +43,14 @@ def by_cpsat(
     def solve(seconds: float | None) -> Answer:
         if question.counts:
             return _count(model, question, most_unsized, seconds, parameters)
-        answer = rewritten.solve(seconds, parameters)
+        answer, gap = rewritten.solve(seconds, parameters)
         if answer.solution is None:
             return answer
         own_values = answer.solution[: model.size["variables"]]
         answer = answer._replace(solution=own_values)
         if objective is None or not model.data.has_objective:
             return answer
-        return answer._replace(bound=objective.value(answer.solution) + sense * answer.witness)
+        return answer.with_bound(objective.value(answer.solution) + sense * gap)
 
     def solutions(optimal: bool) -> Iterator[Answer]:
         try:
@@ -61,30 +58,9 @@ def by_cpsat(
         except Overtime:
             raise ReachError("its parameters stopped the search") from None
 
-    return Reformulation(model.size, solve, partial(_legend, model, question), solutions=solutions)
-
-
-def by_mip(model: Model, question: Question, most: int = MOST_MIP_NUMBER) -> Reformulation:
-    """The model's linear form on SCIP. It declines a count, or any number past `most`."""
-    from cpsolve.engines import mip  # late, so that CP-SAT's memory is measured without it
-
-    if question.counts:
-        raise ReachError("it finds one best solution, and does not count")
-    require(at_most(most, model.linear.largest, "as the largest number in its linear form"))
-    on_scip = mip.on_scip(model.linear)
-
-    def solve(seconds: float | None) -> Answer:
-        answer = on_scip(seconds)
-        return answer._replace(
-            solution=answer.solution and answer.solution[: model.size["variables"]]
-        )
-
-    def confirm(answer: Answer, seconds: float | None) -> Answer:
-        if answer.solution and (broken := evaluate.violation(model.data, answer.solution)):
-            raise ReachError(f"SCIP's floating point is too coarse for it: {broken}")
-        return answer
-
-    return Reformulation(model.size, solve, partial(_legend, model, question), confirm=confirm)
+    return Reformulation(
+        model.size, solve, partial(legend.of_answer, model, question), solutions=solutions
+    )
 
 
 def listed(
@@ -125,7 +101,7 @@ def _narrowed(
     if not optimal:
         return model
     objective = whole_objective(model.data)
-    best = for_cpsat(model).solve(seconds, parameters)
+    best = for_cpsat(model).solve(seconds, parameters).answer
     if best.impossible:
         return None
     if best.solution is None or not best.finished:
@@ -145,7 +121,8 @@ def _count(
     outputs, start = list(model.decisions.values()), time.monotonic()
     try:  # only to decline at once; the count itself owes the DP nothing
         sizing = Dp(model.data, outputs, question.uses_scores, _BRIEF)
-        skip_reason = at_most(MOST_LISTED, sizing.count(question.optimal_only), "solutions to list")
+        expected, _ = sizing.count(question.optimal_only)
+        skip_reason = at_most(MOST_LISTED, expected, "solutions to list")
     except ReachError:
         skip_reason = at_most(most_unsized, len(outputs), "free cells") if most_unsized else None
     require(skip_reason)
@@ -181,7 +158,3 @@ def _has_no_repeats(model: Model) -> bool:
             if constraint.kind == "linear"
         )
     )
-
-
-def _legend(model: Model, question: Question, answer: Answer | None) -> Legend:
-    return legend.of_model(model, question, answer.solution if answer else None)

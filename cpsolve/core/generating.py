@@ -1,14 +1,14 @@
-"""What it takes to test a solution: the judge's limits, kinds of board, and known mistakes."""
+"""What it takes to test a solution: the judge's limits, a generator, and known mistakes."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
-from cpsolve.core.types import Instance, Shape
+from cpsolve.core.types import Extent, Instance, Shape
 
 if TYPE_CHECKING:
     from numpy.random import RandomState
@@ -41,7 +41,7 @@ class Judge:
     boards: int = 1  # in one file, at most
     smallest: Shape = (1, 1)
     reference_seconds: float = REFERENCE_SECONDS  # for our own answer to each board
-    sides: Sequence[int] = ()  # of a square, in rising order, if not every one is sent
+    sides: Sequence[int] = ()  # in rising order, if a size is one number and not all are sent
     gives_way: bool = False  # whether sizes shrink once our own answers are slow
     site: Site | None = None
     origin: int | None = None  # that rows and columns count from, if an output may list cells
@@ -57,12 +57,12 @@ class Judge:
         return list(filter(self.allows, product(*sides)))
 
     def nearest(self, shape: Shape) -> Shape:
-        """The shape, brought within the limits."""
-        if self.square:
+        """The shape, brought within the limits. If a size is one number, it is the longest side."""
+        if self.square or len(self.largest) == 1:
             side = max(min(max(shape), *self.largest), *self.smallest)
             if self.sides and side < self.sides[-1]:
                 side = self.sides[bisect_right(self.sides, side) - 1]
-            return side, side
+            return (side,) * len(self.largest)
         limits = zip(shape, self.smallest, self.largest, strict=True)
         return tuple(max(min(side, most), least) for side, least, most in limits)
 
@@ -75,6 +75,44 @@ class Family(NamedTuple):
     pattern: Callable[[Random, Shape], Instance]
     densities: Sequence[float] = (1.0,)  # shares of its cells to keep; the first is typical
     every_size: bool = False  # it aims at array sizes, and so has a plan of its own
+
+
+class Generator(Protocol):
+    """Makes a problem's instances at random, and shrinks one that shows a fault."""
+
+    @property
+    def judge(self) -> Judge:
+        """The sizes that the judge may send, and its time limit."""
+
+    @property
+    def alphabet(self) -> str:
+        """Which values `every` draws on, if it leaves some out, as the end of a sentence."""
+
+    def shape_for(self, asked: Extent) -> Shape:
+        """The shape that a user's size stands for. Raises `InputError` if no instance has it."""
+
+    def shape_of(self, instance: Instance) -> Shape:
+        """An instance's shape. A text has one only if it was generated, and else this is empty."""
+
+    def describe(self, shape: Shape) -> str:
+        """A shape in words."""
+
+    def families(self) -> Sequence[Family]:
+        """The kinds of instance that `make` can make. The first is "random"."""
+
+    def make(
+        self, family: Family, rng: Random, shape: Shape, density: float | None = None
+    ) -> Instance:
+        """A random instance of this family and shape, at the given density or a typical one."""
+
+    def every(self, shape: Shape) -> Iterable[Instance]:
+        """All instances of a tiny shape, if they can be listed, from a few values a cell."""
+
+    def smaller(self, instance: Instance, judge: Judge) -> Iterator[Instance]:
+        """Those that are one step smaller, and that the judge could send. Big steps first."""
+
+    def plainer(self, instance: Instance) -> Iterator[Instance]:
+        """Those of the same size that are one step simpler."""
 
 
 class Mistake(NamedTuple):
