@@ -1,28 +1,34 @@
 """The verbs that ask. A board is rows of text, nested lists or a NumPy array, with no size line.
 
-Most verbs also take a bare `CpModel` in place of a problem and a board.
+Most verbs also take a whole model in place of a problem and a board: a `CpModel`, a CPMpy model, or
+the path of a script or a model file.
 """
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
+from cpsolve import intake
 from cpsolve.api.given import (
     Size,
-    is_bare,
     judge_of,
     posed,
     several_models,
     tell_a_person,
     verb,
+    warn_of,
 )
 from cpsolve.core.answers import OutputError
 from cpsolve.core.errors import CpsolveError, InputError, ModelError, NoVerdictError
 from cpsolve.core.generating import REFERENCE_SECONDS
+from cpsolve.core.late import LateModule
 from cpsolve.core.reach import require
 from cpsolve.core.result import Result
+from cpsolve.core.task import Task
 from cpsolve.core.text import listing
 from cpsolve.core.values import as_whole, is_drawing
 from cpsolve.derive.assignment import Assignment
@@ -53,7 +59,11 @@ if TYPE_CHECKING:
     import networkx as nx
     from ortools.sat.python.cp_model import CpModel
 
+    from cpsolve.intake import objects as late_objects
+
     Subject = ProblemLike | CpModel
+else:
+    late_objects = LateModule("cpsolve.intake.objects")
 
 
 @verb
@@ -106,14 +116,14 @@ def count(
 ) -> int:
     """The number of solutions. Raises `CpsolveError` if that is beyond reach or time."""
     limits = Limits(time_limit)
-    task, instance = posed(problem, board, model, over, "ranking" if maximum else "none", limits)
-    task = task.counting(pieces, maximum, mod)
+    counting = partial(Task.counting, pieces=pieces, optimal_only=maximum, modulus=mod)
+    task, instance = posed(problem, board, model, over, limits, counting)
     counted = solving.solve(task, instance, method, limits, tell=tell_a_person)
     if counted.value is None:
         error = ModelError if counted.by_user else CpsolveError
         cause = f"no count from {counted.method}: {counted.reason}"
         raise (error if counted.at_fault else NoVerdictError)(cause)
-    return counted.value
+    return int(counted.value)
 
 
 def solutions(
@@ -148,7 +158,7 @@ def check(
     reference_limit: float | None = REFERENCE_SECONDS,
 ) -> Check:
     """Judge a number, a drawn solution, or a result or its JSON. The check is true if accepted."""
-    if is_bare(problem) and claim is None:
+    if claim is None and intake.may_be_model(problem):
         board, claim = None, board
     task, instance = posed(problem, board, model)
     if isinstance(claim, str):
@@ -158,9 +168,11 @@ def check(
         claim = claim.to_json()
     if isinstance(claim := as_whole(claim), Integral):
         read = Claim(int(claim))
+    elif isinstance(claim, Fraction):
+        read = Claim(claim)
     elif isinstance(claim, Mapping):
         try:
-            read = claim_from_json(claim, task.problem.name)
+            read = claim_from_json(claim, task.problem)
         except OutputError as error:
             return Check(False, str(error), well_formed=False)
     elif is_drawing(claim):
@@ -242,6 +254,26 @@ def explain(
     task = tables.serving(task, method)
     made = explaining.explain_named(task, instance, method, limits, MOST_MEMBERS)
     return Explanation(made.reference, made.formulations, made.finding, limits)
+
+
+@verb
+def load(
+    path: str | os.PathLike[str],
+    *words: object,
+    solve: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+) -> "CpModel":
+    """The model of a script or a model file. A script gets `words` as its arguments.
+
+    It is taken at the script's first call of CP-SAT, or with `solve` at that one of its calls.
+    """
+    if solve is not None and not (isinstance(solve, Integral) and solve >= 1):
+        raise InputError("`solve` counts a script's calls of CP-SAT, from 1")
+    call = intake.Call(tuple(map(str, words)), solve)
+    loaded = intake.load(path, call, Limits(time_limit, memory_limit))
+    warn_of(path, late_objects.remarks_of(loaded).notes)
+    return loaded
 
 
 def model(problem: ProblemLike, board: Any, method: str | None = None) -> tuple["CpModel", Any]:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from functools import wraps
@@ -10,9 +11,11 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from cpsolve import intake
 from cpsolve.core import activity
 from cpsolve.core.errors import InputError
 from cpsolve.core.generating import Judge
+from cpsolve.core.late import LateModule
 from cpsolve.core.problem import Problem
 from cpsolve.core.task import Task
 from cpsolve.core.text import printable
@@ -26,7 +29,12 @@ from cpsolve.running import user_calls
 from cpsolve.running.limits import Limits
 
 if TYPE_CHECKING:
-    from cpsolve.problems.bare import ObjectiveUse
+    from cpsolve.intake import objects as late_objects
+    from cpsolve.intake.bare import Bare
+    from cpsolve.problems import bare as late_bare
+else:
+    late_objects = LateModule("cpsolve.intake.objects")
+    late_bare = LateModule("cpsolve.problems.bare")
 
 Size = int | tuple[int, int]
 Arguments = ParamSpec("Arguments")
@@ -55,34 +63,48 @@ def verb(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     return announcing
 
 
-def is_bare(given: Any) -> bool:
-    """Whether this is a `CpModel`. If CP-SAT is not imported it cannot be one, and need not be."""
-    library = sys.modules.get("ortools.sat.python.cp_model")
-    return library is not None and isinstance(given, library.CpModel)
-
-
 def posed(
     problem: Any,
     board: Any,
     model: ModelLike | None = None,
     over: Iterable[Any] | None = None,
-    objective_use: "ObjectiveUse" = "value",
     limits: Limits | None = None,
+    asking: Callable[[Task], Task] = lambda task: task,
 ) -> tuple[Task, Instance]:
-    """The task and the instance that a caller means. `limits` hold a problem file's code."""
-    if is_bare(problem):
-        from cpsolve.problems import bare
+    """The task and the instance that a caller means. `limits` hold a user's code.
 
+    `asking` turns the problem's own question into the caller's.
+    """
+    limits = limits or Limits()
+    if (bare := intake.take(problem, intake.Call(), limits)) is not None:
         if board is not None or model is not None:
             raise InputError("a bare model takes no board and no `model`; name the method: method=")
-        return bare.posed(bare.ModelReader().of_python(problem, over), objective_use)
+        return posed_bare(bare, problem, over, asking)
     if isinstance(problem, tuple):
         raise InputError("give the CpModel alone, or a problem, a board and model=(m, x)")
     if over is not None:
         raise InputError("`over` is for a bare model; a problem's solutions are its choices")
-    with user_calls.limited(limits or Limits()):
+    with user_calls.limited(limits):
         found = find(problem)
-        return tables.task_of(found, model), found.reader.of_python(board)
+        return asking(tables.task_of(found, model)), found.reader.of_python(board)
+
+
+def posed_bare(
+    bare: "Bare", given: Any, over: Iterable[Any] | None, asking: Callable[[Task], Task]
+) -> tuple[Task, Instance]:
+    """As `posed`, for the model that was taken from the object or path that was `given`."""
+    if not intake.is_object(given):
+        warn_of(given, bare.remarks.notes)
+    if over is not None:
+        bare = bare.deciding(late_objects.decisions(bare, given, over))
+    task = asking(Task.of(late_bare.problem_of(bare)))
+    return task, late_bare.fit_for(bare, task.question)
+
+
+def warn_of(path: Any, notes: Iterable[str]) -> None:
+    """Tell a caller how a file was read, where that may not be as its author meant."""
+    for note in notes:
+        warnings.warn(f"{os.fspath(path)}: {note}", stacklevel=2)
 
 
 def several_models(given: Any) -> list[ModelLike]:
@@ -90,7 +112,9 @@ def several_models(given: Any) -> list[ModelLike]:
     if given is None:
         return []
     is_one = (
-        isinstance(given, str | os.PathLike) or callable(given) or (given and is_bare(given[0]))
+        isinstance(given, str | os.PathLike)
+        or callable(given)
+        or (given and intake.is_object(given[0]))
     )
     return [given] if is_one else list(given)
 

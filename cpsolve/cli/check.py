@@ -1,26 +1,29 @@
 """`cpsolve check`"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import click
 
 from cpsolve.cli import options, protocols
+from cpsolve.cli.given import Command, Given, found, solve_option
 from cpsolve.core import activity
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import printable
 from cpsolve.jobs.check import Check, check_output
 from cpsolve.problems import find
-from cpsolve.problems.methods import task_of
 from cpsolve.running.limits import Limits
 from cpsolve.views.drawing import draw
 
 _MOST_REFUSALS, _MOST_DRAWN_CELLS = 10, 2500
 
 
-@click.command(context_settings={"ignore_unknown_options": True})  # for testlib's -appes
+@click.command(
+    cls=Command, context_settings={"ignore_unknown_options": True}
+)  # for testlib's -appes
 @click.argument("problem")
-@click.argument("files", metavar="INPUT OUTPUT", nargs=-1)
+@click.argument("files", metavar="[INPUT] OUTPUT [-- WORDS]", nargs=-1)
 @click.option(
     "--protocol",
     type=click.Choice(["testlib", "kattis"]),
@@ -31,6 +34,7 @@ _MOST_REFUSALS, _MOST_DRAWN_CELLS = 10, 2500
 @click.option(
     "--model", metavar="FILE.py[:FUNCTION]", help="The model that a saved certificate is about."
 )
+@solve_option
 @options.no_size_option
 @options.reference_option
 def check(
@@ -39,22 +43,31 @@ def check(
     protocol: str | None,
     valid: bool,
     model: str | None,
+    nth_solve: int | None,
     no_size: bool,
     reference_limit: float,
 ) -> int:
     """Judge a claimed number, a drawn solution, or saved `solve --json` output.
 
-    One of the files may be - for standard input.
+    One of the files may be - for standard input. A whole model takes no INPUT.
     """
-    judge = partial(_checks, problem, no_size, reference_limit, protocol is not None, valid, model)
+    judge = partial(_checks, no_size, reference_limit, protocol is not None, valid, model)
     if protocol:
+
+        def of_problem(*names: str) -> Sequence[Check]:
+            return judge(Given(problem, find(problem), ()), *names)
+
         with activity.unannounced():  # a checker's standard error is its verdict
-            return (protocols.testlib if protocol == "testlib" else protocols.kattis)(judge, files)
-    if len(files) != 2:
-        flags = [word for word in files if protocols.is_flag(word)]
+            return (protocols.testlib if protocol == "testlib" else protocols.kattis)(
+                of_problem, files
+            )
+    given = found(problem, files, nth_solve, files=1)
+    if len(given.files) != (1 if given.bare else 2):
+        flags = [word for word in given.files if protocols.is_flag(word)]
         unknown = f"; there is no option {flags[0]}" if flags else ""
-        raise InputError(f"give two files, INPUT and OUTPUT{unknown}")
-    checks = judge(*files, "")
+        wanted = "one file after a model, OUTPUT" if given.bare else "two files, INPUT and OUTPUT"
+        raise InputError(f"give {wanted}{unknown}")
+    checks = judge(given, given.file, given.files[-1], "")
     refused = [verdict for verdict in checks if not verdict]
     for verdict in checks if len(checks) == 1 else refused[:_MOST_REFUSALS]:
         _print_verdict(verdict)
@@ -71,22 +84,22 @@ def _print_verdict(verdict: Check) -> None:
 
 
 def _checks(
-    name: str,
     no_size: bool,
     seconds: float,
     strict: bool,
     valid: bool,
     model: str | None,
-    given: str,
+    given: Given,
+    file: str | None,
     output: str,
     answer: str,
 ) -> Sequence[Check]:
     """The verdicts on the output. A jury's ANSWER is not trusted either, but checked first."""
-    if given == output == "-":
+    if file == output == "-":
         raise InputError("only one of the files can be standard input")
     Limits(seconds)
-    task = task_of(find(name), model)
-    boards = options.load(task.problem, given, False, no_size)
+    task = given.task(model)
+    boards = replace(given, files=[file or "-"], no_size=no_size).instances(task)
     if answer and (jury := options.read_source(answer)).strip():
         for each in check_output(task, boards, jury, seconds):
             if not each:

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 import click
 
 from cpsolve.cli import options
+from cpsolve.cli.given import Command, Given, with_input
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.problem import Problem
 from cpsolve.core.task import Task
 from cpsolve.jobs import compare as job
 from cpsolve.problems import BUILT_IN
@@ -17,9 +17,8 @@ from cpsolve.views import comparison as view
 from cpsolve.views import terminal
 
 
-@click.command()
-@options.problem_argument(required=False)
-@options.board_options
+@click.command(cls=Command)
+@with_input(required=False)
 @options.methods_option
 @options.models_option
 @options.program_option
@@ -27,10 +26,7 @@ from cpsolve.views import terminal
 @options.memory_option
 @options.json_option
 def compare(
-    problem: Problem | None,
-    file: str | None,
-    example: bool,
-    no_size: bool,
+    given: Given | None,
     names: tuple[str, ...],
     models: tuple[str, ...],
     programs: tuple[str, ...],
@@ -42,15 +38,19 @@ def compare(
 
     FILE defaults to standard input. With no PROBLEM, runs an example of each.
     """
-    if (programs or models) and not problem:
+    if (programs or models) and not given:
         raise InputError("--program and --model need a PROBLEM")
-    asked = {task_beside(problem, dict.fromkeys(models)): names} if problem else _examples(names)
+    asked = (
+        {task_beside(given.problem, dict.fromkeys(models)): names} if given else _examples(names)
+    )
+    if programs and given and given.bare:
+        raise InputError("a program needs a judge's input, and a bare model has none")
     limits, out = Limits(time_limit, memory_limit), terminal.console()
     submissions = [Submission.of_text(program) for program in dict.fromkeys(programs)]
     codes: list[Exit] = []
     for task, chosen in asked.items():
         methods, each = job.choose_methods(task, chosen), task.problem
-        boards = options.load(each, file, example or not problem, no_size)
+        boards = given.instances(task) if given else [each.reader.example()]
         if codes and not as_json:
             out.print()
         comparisons = []

@@ -3,16 +3,14 @@
 import click
 
 from cpsolve.cli import options
+from cpsolve.cli.given import Command, Given, with_input
 from cpsolve.cli.solve import print_answers
 from cpsolve.core.errors import Exit
-from cpsolve.core.problem import Problem
-from cpsolve.problems.methods import task_of
 from cpsolve.running.limits import Limits
 
 
-@click.command()
-@options.problem_argument()
-@options.board_options
+@click.command(cls=Command)
+@with_input()
 @click.option("--pieces", type=int, metavar="K", help="Only those with exactly K pieces.")
 @click.option("--maximum", is_flag=True, help="Only the best ones.")
 @click.option("--mod", type=int, metavar="M", help="Give the count modulo M.")
@@ -22,10 +20,7 @@ from cpsolve.running.limits import Limits
 @options.memory_option
 @options.json_option
 def count(
-    problem: Problem,
-    file: str | None,
-    example: bool,
-    no_size: bool,
+    given: Given,
     pieces: int | None,
     maximum: bool,
     mod: int | None,
@@ -39,7 +34,7 @@ def count(
 
     What the options leave unsaid comes from the rules file's [task], if it has one.
     """
-    task = task_of(problem, model).counting(pieces, maximum, mod)
+    task = given.task(model).counting(pieces, maximum, mod)
     limits = Limits(time_limit, memory_limit)
-    boards = options.load(problem, file, example, no_size)
+    boards = given.instances(task)
     return print_answers(task, boards, method, limits, show=False, as_json=as_json)

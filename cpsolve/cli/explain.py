@@ -5,18 +5,17 @@ from pathlib import Path
 import click
 
 from cpsolve.cli import options
+from cpsolve.cli.given import Command, Given, with_input
 from cpsolve.core.errors import Exit
-from cpsolve.core.problem import Problem
 from cpsolve.jobs import explain as job
-from cpsolve.problems.methods import serving, task_of
+from cpsolve.problems.methods import serving
 from cpsolve.running.limits import Limits
 from cpsolve.views import explanation as view
 from cpsolve.views import terminal
 
 
-@click.command()
-@options.problem_argument()
-@options.board_options
+@click.command(cls=Command)
+@with_input()
 @options.case_option
 @click.option(
     "--method", metavar="M", help="Explain this one in full.  [default: all, side by side]"
@@ -26,10 +25,7 @@ from cpsolve.views import terminal
 @options.time_option(job.DEFAULT_SECONDS)
 @options.memory_option
 def explain(
-    problem: Problem,
-    file: str | None,
-    example: bool,
-    no_size: bool,
+    given: Given,
     case: int | None,
     method: str | None,
     model: str | None,
@@ -38,23 +34,21 @@ def explain(
     memory_limit: int | None,
 ) -> Exit:
     """Show how an input becomes each model, and why its answer is the best."""
-    asked, limits = task_of(problem, model), Limits(time_limit, memory_limit)
+    asked, limits = given.task(model), Limits(time_limit, memory_limit)
     task = serving(asked, method)
     options.note_question(asked, task)
-    board = options.load_one(problem, file, example, no_size, case)
-    options.refuse_to_overwrite_input(html, file)
+    board = given.instance(task, case)
+    options.refuse_to_overwrite_input(html, given.file)
     if html is None:
-        with terminal.progress(problem.name):
+        with terminal.progress(task.problem.name):
             explanation = job.explain_named(task, board, method, limits, view.MOST_MEMBERS)
         view.print_explanation(terminal.console(), explanation)
     else:
         from cpsolve.views import pages  # late: the terminal needs no templates
 
-        with terminal.progress(problem.name):
+        with terminal.progress(task.problem.name):
             explanation = job.explain_all(task, board, method, limits, pages.MOST_MEMBERS)
-        unnamed = "the built-in example" if example else "standard input"
-        source = Path(file).name if file and file != "-" else unnamed
-        options.write_output(html, pages.explanation_page(explanation, source, method))
+        options.write_output(html, pages.explanation_page(explanation, given.source, method))
     for note in explanation.reference.notes:
         options.note(f"note: {note}")
     unexplained = [each.method.name for each in explanation.formulations if each.legend is None]

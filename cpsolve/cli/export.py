@@ -5,25 +5,20 @@ from pathlib import Path
 import click
 
 from cpsolve.cli import options
+from cpsolve.cli.given import Command, Given, with_input
 from cpsolve.core.errors import Exit
-from cpsolve.core.problem import Problem
-from cpsolve.problems.methods import task_of
 from cpsolve.views.exports import WRITERS, exported
 
 
-@click.command()
-@options.problem_argument()
-@options.board_options
+@click.command(cls=Command)
+@with_input()
 @options.case_option
 @click.option("--to", "form", type=click.Choice([*WRITERS, "svg"]), required=True)
 @click.option("--method", metavar="M", help="Whose model.  [default: the first that suits FORMAT]")
 @options.model_option
 @click.option("-o", "--output", type=options.OUT, help="[default: standard output]")
 def export(
-    problem: Problem,
-    file: str | None,
-    example: bool,
-    no_size: bool,
+    given: Given,
     case: int | None,
     form: str,
     method: str | None,
@@ -31,9 +26,9 @@ def export(
     output: Path | None,
 ) -> Exit:
     """Write an input's model for another tool, or draw its solution."""
-    task = task_of(problem, model)
-    board = options.load_one(problem, file, example, no_size, case)
-    options.refuse_to_overwrite_input(output, file)
+    task = given.task(model)
+    board = given.instance(task, case)
+    options.refuse_to_overwrite_input(output, given.file)
     (text, warning), served = exported(task, board, form, method)
     options.note_question(task, served)
     if warning:

@@ -2,9 +2,8 @@
 
 import click
 
-from cpsolve.cli import options
+from cpsolve.cli.given import Command, found, solve_option
 from cpsolve.core.errors import Exit
-from cpsolve.core.problem import Problem
 from cpsolve.core.task import Task
 from cpsolve.core.text import listing
 from cpsolve.problems import BUILT_IN, gallery_files, shipped
@@ -12,11 +11,16 @@ from cpsolve.views import terminal
 from cpsolve.views.comparison import print_methods
 
 
-@click.command()
-@options.problem_argument(required=False)
-def methods(problem: Problem | None) -> Exit:
-    """List the methods of a problem, or of all."""
-    out = terminal.console()
+@click.command(cls=Command)
+@click.argument("name", metavar="[PROBLEM]", required=False)
+@click.argument("words", metavar="[-- WORDS]", nargs=-1)
+@solve_option
+def methods(name: str | None, words: tuple[str, ...], nth_solve: int | None) -> Exit:
+    """List the methods of a problem or a model, or of all problems."""
+    given = None if name is None else found(name, words, nth_solve)
+    if given and given.files:
+        raise click.UsageError(f"Got unexpected extra argument ({given.files[0]})")
+    out, problem = terminal.console(), given.problem if given else None
     for index, each in enumerate([problem] if problem else BUILT_IN):
         if index:
             out.print()

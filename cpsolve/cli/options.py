@@ -38,19 +38,17 @@ OUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-def problem_argument(required: bool = True, limited: bool = True) -> Callable[[Command], Command]:
+def problem_argument(limited: bool = True) -> Callable[[Command], Command]:
     """PROBLEM. If `limited`, the command's limits also hold each call of a problem file's code."""
 
-    def found(
-        context: click.Context, parameter: click.Parameter, name: str | None
-    ) -> Problem | None:
+    def found(context: click.Context, parameter: click.Parameter, name: str) -> Problem:
         context.meta[TYPED_PROBLEM] = name
         if limited:  # the limits are eager options, and so are known by now
             limits = Limits(context.params.get("time_limit"), context.params.get("memory_limit"))
             context.with_resource(user_calls.limited(limits))
-        return None if name is None else find(name)
+        return find(name)
 
-    return click.argument("problem", required=required, callback=found)
+    return click.argument("problem", callback=found)
 
 
 no_size_option = click.option(
@@ -107,12 +105,6 @@ reference_option = click.option(
 )
 
 
-def board_options(command: Command) -> Command:
-    """FILE, --example and --no-size, which `load` takes."""
-    example = click.option("--example", is_flag=True, help="Take the problem's built-in example.")
-    return click.argument("file", required=False)(example(no_size_option(command)))
-
-
 def time_option(default: float | None, shown: str = "") -> Callable[[Command], Command]:
     """--time-limit, with this default. `shown` is what the help says of that."""
     shown = shown or ("none" if default is None else f"{default:g}")
@@ -152,18 +144,6 @@ def note_question(asked: Task, served: Task) -> None:
     """Say so if what is shown answers another question than was asked."""
     if served.question != asked.question:
         note(f"note: the task is {asked.question}; this is a model of {served.question}")
-
-
-def load_one(
-    problem: Problem, file: str | None, example: bool, no_size: bool, case: int | None
-) -> Instance:
-    """The one input that --case picks, or else the first."""
-    boards = load(problem, file, example, no_size)
-    if case is None and len(boards) > 1:
-        note(f"note: this is the first of {len(boards):,} boards; --case picks another")
-    if (case or 1) > len(boards):
-        raise InputError(f"there is no board {case}: the input has {len(boards):,}")
-    return boards[(case or 1) - 1]
 
 
 def refuse_to_overwrite_input(output: Path | None, file: str | None) -> None:

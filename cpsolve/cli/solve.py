@@ -3,20 +3,19 @@
 import click
 
 from cpsolve.cli import options
+from cpsolve.cli.given import Command, Given, with_input
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
 from cpsolve.core.task import Task
 from cpsolve.core.text import plural, printable
 from cpsolve.core.types import Instance
 from cpsolve.jobs import solve as job
-from cpsolve.problems.methods import named, task_of
+from cpsolve.problems.methods import named
 from cpsolve.running.limits import Limits
 
 
-@click.command()
-@options.problem_argument()
-@options.board_options
+@click.command(cls=Command)
+@with_input()
 @click.option("--method", metavar="M", help="One of those that `cpsolve methods` lists.")
 @options.model_option
 @click.option("--all", "every", is_flag=True, help="Print every optimal solution.")
@@ -26,10 +25,7 @@ from cpsolve.running.limits import Limits
 @click.option("--show", is_flag=True, help="Show each solution too.")
 @options.json_option
 def solve(
-    problem: Problem,
-    file: str | None,
-    example: bool,
-    no_size: bool,
+    given: Given,
     method: str | None,
     model: str | None,
     every: bool,
@@ -41,17 +37,17 @@ def solve(
 ) -> Exit:
     """Print each input's answer, as the judge expects it.
 
-    FILE defaults to standard input.
+    FILE defaults to standard input. PROBLEM may be a whole model, such as a script or a CNF file.
     """
     if show and as_json:
         raise InputError("give --show or --json, not both")
     if limit and not every:
         raise InputError("--limit goes with --all")
-    task = task_of(problem, model)
+    task = given.task(model)
     if method is not None:
         named(task, method)  # refuse a wrong name before waiting for input
     limits = Limits(time_limit, memory_limit)
-    boards = options.load(problem, file, example, no_size)
+    boards = given.instances(task)
     if every:
         return _print_all(task, boards, method, limits, limit, as_json)
     return print_answers(task, boards, method, limits, show=show, as_json=as_json)
@@ -89,7 +85,7 @@ def print_answers(
         elif show:
             _show(result, first=case == 1)
         else:
-            print(printable(result.text))
+            print(printable(result.output))
     return options.worst(codes)
 
 
@@ -99,9 +95,13 @@ def _show(result: Result, first: bool) -> None:
     out = terminal.console()
     if not first:
         out.print()
-    out.print(printable(result.text), style="bold", soft_wrap=True)
+    first_line, _, rest = printable(result.output).partition("\n")
+    out.print(terminal.text(first_line, "bold"), soft_wrap=True)
+    if rest:
+        out.print(terminal.text(rest), soft_wrap=True)
     if picture := result.picture():
-        terminal.print_picture(out, picture)
+        if not rest:  # or else the output is the solution already
+            terminal.print_picture(out, picture)
         out.print(terminal.text(f"{picture.caption} ({result.status}, by {result.method})", "dim"))
 
 
@@ -126,9 +126,15 @@ def _print_all(
             if as_json:
                 options.print_json(result.to_json(case))
             else:
-                picture = result.picture()
-                lines = [result.text, *((picture and picture.lines) or result.solution or ())]
-                print(printable("\n".join(lines)), end="\n\n", flush=True)
+                print(printable(_with_solution(result)), end="\n\n", flush=True)
         else:
             options.note(f"{where}{plural(count, 'optimal solution' if optimal else 'solution')}.")
     return Exit.OK
+
+
+def _with_solution(result: Result) -> str:
+    """The output, and under it the solution unless that is there already."""
+    if result.values is not None:
+        return result.output
+    picture = result.picture()
+    return "\n".join([result.output, *((picture and picture.lines) or result.solution or ())])

@@ -2,13 +2,16 @@
 
 import re
 from decimal import Decimal
+from fractions import Fraction
 
 from cpsolve.core.errors import RuleError
+from cpsolve.core.exact import Number, ratio
 from cpsolve.core.text import plural, quoted
 
 CASE_LABEL = re.compile(r"Case\s*#([0-9]{1,9})\s*:", re.IGNORECASE)
 _ANSWER_FOLLOWS = re.compile(r"\s*+(?!Case)\S", re.IGNORECASE)
 _INTEGER = re.compile("0|-?[1-9][0-9]{0,99999}")
+_FRACTION = re.compile(r"-?[0-9]{1,1000}(\.[0-9]{1,1000}|/[1-9][0-9]{0,1000})")
 
 
 class OutputError(RuleError):
@@ -20,6 +23,13 @@ def integer(word: str) -> int:
     if not _INTEGER.fullmatch(word):
         raise OutputError(f"{quoted(word)} is not a plainly written integer")
     return int(Decimal(word))  # `int` alone stops at 4,300 digits
+
+
+def exact_number(word: str) -> Number:
+    """The number that a word spells as `core.text.decimal` would: an integer, a decimal or a/b."""
+    if _FRACTION.fullmatch(word):
+        return ratio(*Fraction(word).as_integer_ratio())
+    return integer(word)
 
 
 def without_labels(text: str, count: int) -> str:

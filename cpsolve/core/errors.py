@@ -34,6 +34,14 @@ class InputError(CpsolveError, ValueError):
     exit_code = Exit.BAD_INPUT
 
 
+class LineError(InputError):
+    """Something is wrong on one line of a file."""
+
+    def __init__(self, number: int, cause: str) -> None:
+        super().__init__(f"line {number}: {cause}")
+        self.number, self.cause = number, cause
+
+
 class NoVerdictError(CpsolveError):
     """Time or memory ran out, or the board is beyond reach."""
 

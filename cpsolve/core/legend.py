@@ -25,6 +25,7 @@ class Part(NamedTuple):
     weight: int | None = None  # in a network a capacity, where None is unbounded, or a supply
     uses: Sequence[str] = ()  # the variables of a constraint
     cost: int | None = None  # of an arc in a minimum-cost flow
+    origin: str = ""  # the file and line that made a constraint, such as roster.py:17
 
 
 class Group(NamedTuple):
@@ -88,15 +89,18 @@ class GraphGoal(NamedTuple):
     optimum: Optimum
     offset: int = 0
     sign: int = 1
+    denominator: int = 1  # by which all of that is divided
 
     def __str__(self) -> str:
         return self.formula(str(self.optimum))
 
     def formula(self, optimum: str) -> str:
         """How the answer follows, with these words for the optimum."""
-        if self.sign < 0:
-            return f"answer = {self.offset} - {optimum}"
-        return f"answer = {self.offset} + {optimum}" if self.offset else f"answer = {optimum}"
+        if self.sign < 0 or self.offset:
+            optimum = f"{self.offset} {'-' if self.sign < 0 else '+'} {optimum}"
+        if self.denominator > 1:
+            return f"answer = ({optimum}) / {self.denominator}"
+        return f"answer = {optimum}"
 
 
 class Graph(NamedTuple):

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from cpsolve.core.exact import Number
 from cpsolve.core.model_data import Sum, Terms, Values
+from cpsolve.core.text import decimal
 
 
 class Row(NamedTuple):
@@ -53,12 +55,13 @@ class Linear(NamedTuple):
         return max([self.magnitude(self.objective.terms) + abs(self.objective.constant), *rows])
 
 
-def words(names: Sequence[str], terms: Terms, times: str = " ") -> list[str]:
+def words(names: Sequence[str], terms: Sequence[tuple[Number, int]], times: str = " ") -> list[str]:
     """The terms as they are written, each with its sign, but for a plus before the first."""
     written: list[str] = []
     for coefficient, variable in terms:
         plus = "+ " if written else ""
         sign = "- " if coefficient < 0 else plus
-        factor = "" if abs(coefficient) == 1 else f"{abs(coefficient)}{times}"
+        size = decimal(coefficient).removeprefix("-")
+        factor = "" if size == "1" else f"{size}{times}"
         written.append(f"{sign}{factor}{names[variable]}")
     return written

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.errors import InputError, ReachError
+from cpsolve.core.exact import Number
 from cpsolve.core.legend import Graph, Legend
 from cpsolve.core.model import Model, ModelLoader
 from cpsolve.core.model_data import Values
@@ -41,6 +42,7 @@ class InModel(NamedTuple):
 
     values: Values  # of its variables
     objective: int | None  # which need not be the score; None if it is not in whole numbers
+    denominator: int = 1  # of that objective, and of the search's bound
 
 
 class Answer(NamedTuple):
@@ -48,7 +50,7 @@ class Answer(NamedTuple):
 
     solution: Any
     certificate: Certificate | None = None
-    claimed: int | None = None  # the value that the method itself arrived at
+    claimed: Number | None = None  # the value that the method itself arrived at
     finished: bool = True  # whether it claims that nothing is better
     impossible: bool = False  # it claims that nothing is valid
     proved_for: Literal["rules", "model"] = "rules"  # what the certificate is about

@@ -10,7 +10,7 @@ from cpsolve.core import evaluate
 from cpsolve.core.errors import CpsolveError, ModelError
 from cpsolve.core.linear import Linear
 from cpsolve.core.linearise import linear_form
-from cpsolve.core.model_data import Constraint, ModelData, Sum, Values, single, total
+from cpsolve.core.model_data import Constraint, ModelData, Sum, Values, total
 from cpsolve.core.question import Question
 from cpsolve.core.reach import SkipReason, never_skipped
 from cpsolve.core.types import Chosen, Instance, Key
@@ -79,17 +79,6 @@ class Model:
         placed = total(self.decisions.values())
         too_many = placed.span(self.data.domains)[1] + 1  # any more might not fit 64 bits
         return self.requiring(placed, min(question.pieces, too_many), "pieces")
-
-
-def bare_model(
-    data: ModelData,
-    over: Mapping[Key, Sum] | None = None,
-    original: Callable[[], Any] | None = None,
-) -> Model:
-    """A model that is its own rules. Its decisions are `over`, or else all its variables."""
-    if over is None:
-        over = {index: single(index) for index in range(len(data.domains))}
-    return Model(with_unique_names(data, {}), over, is_bare=True, original=original)
 
 
 def with_unique_names(data: ModelData, decisions: Mapping[Key, Sum]) -> ModelData:

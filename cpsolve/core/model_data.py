@@ -112,6 +112,7 @@ class ModelData(NamedTuple):
     # The part of the objective that CP-SAT stored in a double too large to be sure of.
     rounded: Literal["constant", "coefficient"] | None = None
     has_objective: bool = True  # false if its author gave none, so that every solution is worth 0
+    denominator: int = 1  # its author's objective is `objective` divided by this
     implicit: int = 0  # how many constraints, at the end, stand for other parts of a `CpModel`
 
     def variable_name(self, index: int) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.exact import Number
 from cpsolve.core.generating import Generator, Judge, Mistake
 from cpsolve.core.method import Method
 from cpsolve.core.model import Model, ModelLoader
@@ -16,6 +17,7 @@ from cpsolve.core.text import listing, quoted
 from cpsolve.core.types import Certificate, Chosen, Instance, Key
 
 Value = TypeVar("Value")
+ONLY_ONE_INPUT = "this needs a problem with many inputs, and a bare model is only one"
 
 
 class Rules(Protocol):
@@ -33,13 +35,13 @@ class Rules(Protocol):
     def glyphs(self) -> str:
         """The characters of a drawn solution."""
 
-    def score(self, instance: Instance, solution: Any) -> int:
+    def score(self, instance: Instance, solution: Any) -> Number:
         """What a solution is worth. Raises `RuleError` if it is not valid."""
 
     def scoring_many(self, work: Callable[[], Value]) -> Value:
         """The value of work that calls `score` many times, done wherever that is quickest."""
 
-    def bound(self, instance: Instance, certificate: Certificate) -> int | None:
+    def bound(self, instance: Instance, certificate: Certificate) -> Number | None:
         """The score that the certificate shows nothing beats, or None if nothing is valid."""
 
     def way_back(self, instance: Instance, model: Model, values: Values) -> Any:
@@ -65,6 +67,15 @@ class Rules(Protocol):
     def read(self, instance: Instance, drawing: Sequence[Any]) -> Any:
         """The inverse of `draw`."""
 
+    def output(self, instance: Instance, value: Number, solution: Any) -> str:
+        """What `solve` prints for a best solution with this score."""
+
+    def read_value(self, word: str) -> Number:
+        """The score that a word of an output stands for. Raises `OutputError` if it is none."""
+
+    def values(self, instance: Instance, solution: Any) -> dict[str, int] | None:
+        """The solution as the values of named variables, if that is what it is."""
+
     def picture(
         self, instance: Instance, solution: Any, certificate: Certificate | None
     ) -> Picture:
@@ -77,6 +88,9 @@ class Rules(Protocol):
 @runtime_checkable
 class ChoiceRules(Rules, Protocol):
     """Rules whose solutions are sets of choices, which anyone's model can name by their keys."""
+
+    def score(self, instance: Instance, solution: Any) -> int:
+        """What a solution is worth, which here is always whole."""
 
     def solution(self, instance: Instance, chosen: Chosen) -> Any:
         """The solution in which exactly these choices are true."""
@@ -136,7 +150,7 @@ class Problem:
     def require_generator(self) -> Generator:
         """Its generator. Raises `InputError` if it has none."""
         if self.generator is None:
-            raise InputError("this needs a problem with many inputs, and a bare model is only one")
+            raise InputError(ONLY_ONE_INPUT)
         return self.generator
 
     def require_choices(self) -> ChoiceRules:

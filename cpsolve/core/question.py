@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.exact import Number
 from cpsolve.core.text import plural
 from cpsolve.core.values import as_whole
 
@@ -61,13 +62,13 @@ class Question:
         """The status of an answer that comes with no solution to score."""
         return "counted" if self.counts else "claimed"
 
-    def better(self, one: int | None, other: int | None) -> bool:
+    def better(self, one: Number | None, other: Number | None) -> bool:
         """Whether one answer beats the other. None is "impossible". No count beats another."""
         if self.counts or one is None:
             return False
         return other is None or self.sign * one > self.sign * other
 
-    def answer_from(self, score: int) -> int | None:
+    def answer_from(self, score: Number) -> Number | None:
         """The answer that one solution with this score stands for, if a solution can."""
         return None if self.counts else score
 

@@ -10,11 +10,12 @@ import numpy as np
 from cpsolve.core import display
 from cpsolve.core.answers import as_printed
 from cpsolve.core.errors import Exit, InputError, InvalidSolutionError, RuleError
+from cpsolve.core.exact import Number, ratio
 from cpsolve.core.method import Answer, Evidence, Method
 from cpsolve.core.picture import Picture
 from cpsolve.core.problem import Problem
 from cpsolve.core.task import Task
-from cpsolve.core.text import decimal, shorten
+from cpsolve.core.text import decimal, quoted, shorten
 from cpsolve.core.types import Instance
 
 JSON_FORMAT = 1
@@ -53,7 +54,7 @@ class Result:
     board: Instance = field(repr=False)
     method: str
     status: Status
-    value: int | None = None
+    value: Number | None = None
     reason: str | None = None
     answer: Answer | None = field(default=None, repr=False)  # as the method gave it
     cost: Cost = field(default=Cost(), repr=False)
@@ -72,7 +73,14 @@ class Result:
         return self.task.problem
 
     def __getitem__(self, expression: Any) -> int:
-        """The value of a variable, literal or linear expression of the model that was solved."""
+        """The value of a variable, literal or linear expression of the model that was solved.
+
+        A variable of a script, a file or CPMpy may also be given by its name.
+        """
+        if (name := _name_of(expression)) is not None and self.values is not None:
+            if name not in self.values:
+                raise InputError(f"the model has no variable {quoted(name)}")
+            return self.values[name]
         if self.value is None or self.answer is None or self.answer.in_model is None:
             raise InputError(f"this result ({self.status}) holds no values of a model's variables")
         value: int = self.answer.in_model.values[expression]  # an `Assignment` takes those as keys
@@ -116,9 +124,16 @@ class Result:
         return self.problem.rules.impossible if self.value is None else decimal(self.value)
 
     @property
+    def output(self) -> str:
+        """What `solve` prints: that answer, with the solution if the problem's output has one."""
+        if self.value is None or not self.shown or self.answer is None:
+            return self.text
+        return self.problem.rules.output(self.board, self.value, self.answer.solution)
+
+    @property
     def printed(self) -> int | str:
-        """The same as a number, unless it is a word."""
-        return self.value if self.value is not None else as_printed(self.text)
+        """The answer as an integer, or else as its text."""
+        return self.value if isinstance(self.value, int) else as_printed(self.text)
 
     @property
     def grounds(self) -> str:
@@ -156,14 +171,17 @@ class Result:
         return self.answer.search.relaxation if self.answer else None
 
     @property
-    def bound(self) -> int | None:
+    def bound(self) -> Number | None:
         """The score that nothing is shown to beat, by a certificate or by the method's word."""
         if not self.shown or self.answer is None:
             return None
         if self.final:
             return self.value
-        in_model = self.answer.in_model
-        return self.answer.search.bound if in_model and in_model.objective == self.value else None
+        in_model, bound = self.answer.in_model, self.answer.search.bound
+        if in_model is None or in_model.objective is None or bound is None:
+            return None
+        is_the_score = ratio(in_model.objective, in_model.denominator) == self.value
+        return ratio(bound, in_model.denominator) if is_the_score else None
 
     def search(self) -> dict[str, Any]:
         """What is known of how it was searched for, as JSON holds it."""
@@ -180,6 +198,13 @@ class Result:
         if not self.shown or self.answer is None:
             return None
         return self.problem.rules.draw(self.board, self.answer.solution)
+
+    @cached_property
+    def values(self) -> dict[str, int] | None:
+        """Each named variable's value, if it holds a solution of a bare model."""
+        if not self.shown or self.answer is None:
+            return None
+        return self.problem.rules.values(self.board, self.answer.solution)
 
     @cached_property
     def certificate(self) -> dict[str, Any] | None:
@@ -209,6 +234,7 @@ class Result:
             "status": self.status,
             "value": None if self.value is None else decimal(self.value),
             "solution": self.solution,
+            "values": self.values,
             "certificate": certificate,
             "seconds": round(self.seconds, 6),
             "reason": self.reason,
@@ -221,6 +247,13 @@ class Result:
 
     def _repr_svg_(self) -> str | None:
         return display.as_svg(self)
+
+
+def _name_of(expression: Any) -> str | None:
+    """A name as it is, or that of a CPMpy variable. CP-SAT's are known by their places."""
+    if type(expression).__module__.startswith("cpmpy."):
+        return str(expression)
+    return expression if isinstance(expression, str) else None
 
 
 def unanswered(task: Task, board: Instance, method: Method, status: Status, why: str) -> Result:
@@ -265,21 +298,22 @@ def verify(task: Task, board: Instance, method: Method, answer: Answer, cost: Co
     return replace(result, status="feasible", value=value, reason=f"{cause} before a proof")
 
 
-def checked_value(problem: Problem, board: Instance, answer: Answer) -> int | None:
+def checked_value(problem: Problem, board: Instance, answer: Answer) -> Number | None:
     """The solution's score, if the claimed value and the certificate's bound both equal it."""
     try:
         value = None if answer.impossible else problem.rules.score(board, answer.solution)
     except RuleError as error:
         raise InvalidSolutionError(f"invalid solution: {error}") from None
+    worth = None if value is None else decimal(value)
     if answer.claimed not in (None, value):
         claimed = shorten(decimal(answer.claimed or 0), 120)
-        raise RuleError(f"wrong value: {claimed} is claimed, but the solution scores {value}")
+        raise RuleError(f"wrong value: {claimed} is claimed, but the solution scores {worth}")
     if answer.certificate is not None and answer.proved_for == "rules":
         try:
             bound = problem.rules.bound(board, answer.certificate)
         except RuleError as error:
             raise RuleError(f"invalid certificate: {error}") from None
         if bound != value:
-            shown = "nothing is claimed valid" if value is None else f"the solution scores {value}"
+            shown = "nothing is claimed valid" if value is None else f"the solution scores {worth}"
             raise RuleError(f"invalid certificate: it bounds the answer by {bound}, but {shown}")
     return value

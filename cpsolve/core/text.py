@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.exact import Number, decimal_places
 
 MAX_FILE_BYTES = 64 * 2**20
 
@@ -108,9 +109,21 @@ def listing(names: Iterable[str], joint: str = "and") -> str:
     return f"{', '.join(others)} {joint} {last}" if others else last
 
 
-def decimal(number: int | str) -> str:
-    """`str(number)`, which Python refuses past 4,300 digits."""
-    return number if isinstance(number, str) else str(Decimal(number))
+def decimal(number: Number | str) -> str:
+    """A number written exactly, however long. A fraction whose digits never end is as `1/3`.
+
+    >>> from fractions import Fraction
+    >>> decimal(12), decimal(Fraction(-3, 100)), decimal(Fraction(1, 3))
+    ('12', '-0.03', '1/3')
+    """
+    if isinstance(number, str):
+        return number
+    if number.denominator == 1:
+        return str(Decimal(int(number)))  # `str` alone stops at 4,300 digits
+    if (places := decimal_places(number.denominator)) is None:
+        return str(number)
+    digits = decimal(int(abs(number) * 10**places)).rjust(places + 1, "0")
+    return f"{'-' if number < 0 else ''}{digits[:-places]}.{digits[-places:]}"
 
 
 def shared_start(texts: Sequence[str]) -> int:

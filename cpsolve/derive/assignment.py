@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.exact import Number
 
 
 class Assignment(list[Any]):
     """A solution as it is drawn, where `[x]` is the value of `x` and `.value` is the score."""
 
     def __init__(
-        self, drawn: Iterable[Any], values: Sequence[int], value: int | None = None
+        self, drawn: Iterable[Any], values: Sequence[int], value: Number | None = None
     ) -> None:
         super().__init__(drawn)
         self.values, self.value = values, value

@@ -123,4 +123,4 @@ def _naming(model: Model, reduction: Reduction) -> legend.Naming:
         named = given[place]
         return named if uses[named] == 1 else f"{named or 'constraint'}#{place}"
 
-    return legend.Naming(variable, row, reduction.offset(), linear.sense)
+    return legend.Naming(variable, row, reduction.offset(), linear.sense, model.data.denominator)

@@ -42,6 +42,17 @@ def certificate(
     }
 
 
+def with_lines(model: Model, checked: Certificate) -> Certificate:
+    """The certificate with the file and the line of each priced constraint that has them."""
+
+    def located(entry: dict[str, Any]) -> dict[str, Any]:
+        index = entry["constraint"]
+        origin = model.data.constraints[index].origin if index >= 0 else None
+        return entry | {"file": origin.file, "line": origin.line} if origin else entry
+
+    return {**checked, "rows": list(map(located, checked["rows"]))}
+
+
 def proved(model: Model, answer: Answer, seconds: float | None) -> Answer:
     """The answer with a certificate that holds, or else with the best bound found in time."""
     given, answer = answer.certificate, answer._replace(certificate=None)
@@ -71,7 +82,8 @@ def relaxation(model: Model, seconds: float | None) -> float | None:
 
     deadline = _deadline(seconds, _SECONDS)
     with suppress(Overtime), alarm(deadline - time.monotonic()):
-        return mip.relaxation(model.linear, deadline)
+        optimum = mip.relaxation(model.linear, deadline)
+        return None if optimum is None else optimum / model.data.denominator
     return None
 
 

@@ -1,23 +1,24 @@
 """What a model's variables and constraints stand for, whatever they are called."""
 
-import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from cpsolve.core.errors import ReachError
+from cpsolve.core.exact import ratio
+from cpsolve.core.families import family
 from cpsolve.core.legend import MOST_LINKED, Group, Legend, Part, group
 from cpsolve.core.method import Answer
 from cpsolve.core.model import Model
 from cpsolve.core.model_data import BOOLEAN, Constraint, Sum, Values
 from cpsolve.core.question import Question
-from cpsolve.core.text import listing, shorten
+from cpsolve.core.text import decimal, listing, shorten
 from cpsolve.core.types import Certificate
 from cpsolve.derive import proof, wording
 
-_MOST_FAMILIES = 40
+_MOST_FAMILIES, _MOST_LINES = 40, 400
 
 
 class Links:
@@ -70,20 +71,11 @@ def _about(constraint: Constraint, linked: dict[int, dict[Any, None]]) -> list[A
     return list(dict.fromkeys(key for span in spans for key in span))[:MOST_LINKED]
 
 
-def family(name: str) -> str:
-    """The name less its indices.
-
-    >>> family("row_segment_r0c1_r0c3"), family("x[2, 3]"), family("no two 7")
-    ('row_segment', 'x', 'no two')
-    """
-    return re.sub(r"(?s)_r\d+c\d+.*|[\W_]*(?:\d|[\[({]).*", "", name)
-
-
-def grouped(names: Sequence[str]) -> dict[str, list[int]]:
+def grouped(names: Sequence[str], most: int = _MOST_FAMILIES) -> dict[str, list[int]]:
     """The indices of each name; where there are too many to read, the rest are pooled."""
     families: dict[str, list[int]] = {}
     for index, name in enumerate(names):
-        known = name in families or len(families) < _MOST_FAMILIES
+        known = name in families or len(families) < most
         families.setdefault(name if known else "others", []).append(index)
     return families
 
@@ -113,7 +105,8 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
     """
     values = answer.solution if answer else None
     data, links = model.data, Links(model)
-    worth = {index: a for a, index in (data.objective.terms if data.objective else ())}
+    terms = data.objective.terms if data.objective else ()
+    worth = {index: ratio(weight, data.denominator) for weight, index in terms}
     tight = _tight_constraints(model, values) if values else set()
 
     def variable(index: int) -> Part:
@@ -122,7 +115,7 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
         if domain != BOOLEAN:
             text += f" = {values[index]}" if values else f" in {domain[0][0]}..{domain[-1][1]}"
         if worth.get(index, 1) != 1:
-            text += f" (worth {worth[index]})"
+            text += f" (worth {decimal(worth[index])})"
         true = bool(values and values[index]) and domain == BOOLEAN
         return Part(name, text, links.of_variable(index), true)
 
@@ -135,6 +128,7 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
             links.of_constraint(own),
             index in tight,
             uses=list(map(data.variable_name, own.variables[:200])),
+            origin=str(own.origin or ""),
         )
 
     def role(index: int) -> str:
@@ -147,12 +141,19 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
     for name, own in grouped(families).items():
         reason = model.reasons.get(name) or f"{listing(sorted(set(map(role, own))))} of the model"
         groups.append(group("variable", name, reason, own, variable, "true"))
-    families = [family(each.name) or each.kind for each in data.constraints]
-    for name, own in grouped(families).items():
-        kinds = listing(sorted({data.constraints[index].kind for index in own}))
-        reason = model.reasons.get(name) or f"of the kind {kinds}"
+    for name, reason, own in _constraint_groups(model):
         groups.append(group("constraint", name, reason, own, constraint, "met exactly"))
     return Legend(groups, goal(model, question), way_back(model, question))
+
+
+def _constraint_groups(model: Model) -> Iterator[tuple[str, str, list[int]]]:
+    """Constraints by the line that made them, or else by family, each group with its reason."""
+    constraints = model.data.constraints
+    lines = {str(each.origin): each.origin.text for each in constraints if each.origin}
+    titles = [str(each.origin or family(each.name) or each.kind) for each in constraints]
+    for title, own in grouped(titles, _MOST_LINES if lines else _MOST_FAMILIES).items():
+        kinds = listing(sorted({constraints[index].kind for index in own}))
+        yield title, model.reasons.get(title) or lines.get(title) or f"of the kind {kinds}", own
 
 
 def _tight_constraints(model: Model, values: Values) -> set[int]:
@@ -186,11 +187,11 @@ def of_prices(model: Model, certificate: Certificate) -> list[Group]:
         constraint = data.constraints[entry["constraint"]]
         own = rows[entry["constraint"], entry["row"]]
         _, terms, limit = own.upper_bounds()[0]
-        label = f"{constraint.name}: " if constraint.name else ""
         side = wording.expression(named, Sum(tuple(terms)))
         relation = "=" if own.relation == "=" else "≤"
-        text = f"{cost(entry)} × ({label}{side} {relation} {limit})"
-        return Part("price", text, links.of_constraint(constraint))
+        text = f"{cost(entry)} × ({wording.label(constraint)}{side} {relation} {limit})"
+        origin = str(constraint.origin or "")
+        return Part("price", text, links.of_constraint(constraint), origin=origin)
 
     def clique(entry: Any) -> Part:
         literals, names = entry["literals"], model.linear.variables
@@ -210,10 +211,13 @@ def of_prices(model: Model, certificate: Certificate) -> list[Group]:
 def _what_prices_prove(model: Model, certificate: Certificate) -> str:
     if certificate["impossible"]:
         return "at these prices they add up to a contradiction, so nothing is valid"
-    best = proof.bound(model.linear, certificate)
+    best, denominator = proof.bound(model.linear, certificate) or 0, model.data.denominator
+    if denominator > 1:
+        beats = f"so nothing beats {decimal(ratio(best, denominator))}"
+        return f"at these prices they bound {denominator} times the objective by {best}, {beats}"
     if model.linear.sense < 0:
         return (
             f"at these prices, with the variables' own bounds, they keep the negated objective "
-            f"to {-(best or 0)}, so nothing is below {best}"
+            f"to {-best}, so nothing is below {best}"
         )
     return f"at these prices, with the variables' own bounds, they add up to a bound of {best}"

@@ -64,8 +64,12 @@ class _WayBack(NamedTuple):
         raw = self._checked(self.inner.confirm(_for_engine(answer), seconds))
         if proving.wanted:
             raw = duals.proved(model, raw, seconds)
-        if raw.certificate is None or model.is_bare:  # a bare model is its own rules
+        if raw.certificate is None:
             return self._for_problem(raw)
+        if model.is_bare:  # which is its own rules
+            return self._for_problem(
+                raw._replace(certificate=duals.with_lines(model, raw.certificate))
+            )
         if proving.lift:
             return self._for_problem(raw._replace(certificate=proving.lift(model, raw.certificate)))
         whole = {**raw.certificate, "assignment": raw.solution}
@@ -87,7 +91,8 @@ class _WayBack(NamedTuple):
         values, objective = raw.solution, self.model.data.objective
         if values is None:
             return raw
-        in_model = InModel(Assignment(values, values), objective and objective.value(values))
+        worth = None if objective is None else objective.value(values)
+        in_model = InModel(Assignment(values, values), worth, self.model.data.denominator)
         solution = self.rules.way_back(self.instance, self.model, values)
         return raw._replace(solution=solution, in_model=in_model)
 

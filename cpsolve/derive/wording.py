@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from cpsolve.core import scheduling
+from cpsolve.core.exact import ratio
 from cpsolve.core.linear import words
 from cpsolve.core.model_data import Constraint, Domain, ModelData, Sum, single, total
+from cpsolve.core.text import decimal
 
 _MOST_TERMS = 8
 _ENDLESS = 2**62  # CP-SAT writes an open end as the edge of int64, less any constant
@@ -32,9 +34,18 @@ def objective(data: ModelData) -> str:
     if data.objective is None:
         return "it is not in whole numbers"
     if not data.objective.terms:
-        return f"every solution is worth {data.objective.constant}"
+        return (
+            f"every solution is worth {decimal(ratio(data.objective.constant, data.denominator))}"
+        )
     verb = "maximise" if data.sense > 0 else "minimise"
-    return f"{verb} {expression(data, data.objective)}"
+    goal = expression(data, data.objective)
+    return f"{verb} {goal}" if data.denominator == 1 else f"{verb} ({goal}) / {data.denominator}"
+
+
+def label(stated: Constraint) -> str:
+    """What stands before a constraint's formula: its line and its name, if it has them."""
+    known = " ".join(filter(None, [str(stated.origin or ""), stated.name]))
+    return f"{known}: " if known else ""
 
 
 def constraint(data: ModelData, stated: Constraint) -> str:

@@ -1,4 +1,4 @@
-"""A linear program on the floating-point solvers in OR-Tools: SCIP, and GLOP for its relaxation."""
+"""A linear program on the floating-point solvers in OR-Tools: SCIP, HiGHS, and GLOP for LPs."""
 
 import time
 from collections.abc import Callable
@@ -11,37 +11,42 @@ from cpsolve.core.errors import ReachError
 from cpsolve.core.linear import Linear
 from cpsolve.core.method import IMPOSSIBLE, Answer, Search
 from cpsolve.core.model_data import Sum
-from cpsolve.engines.parameters import OF_SCIP, written
+from cpsolve.engines.parameters import OF_MIP, written
 
 
-def on_scip(linear: Linear) -> Callable[[float | None], Answer]:
-    """A solver of it that takes the seconds left. A solution is the value of each variable."""
-    solver = _load(linear, "SCIP")
+def integer_solver(linear: Linear, engine: str) -> Callable[[float | None], Answer]:
+    """SCIP or HiGHS, ready to take the seconds left. A solution is the value of each variable."""
+    solver = _load(linear, engine)
 
     def solve(seconds: float | None) -> Answer:
         if seconds is not None:
             solver.SetTimeLimit(max(int(seconds * 1000), 1))
-        solver.SetSolverSpecificParametersAsString("\n".join(written(OF_SCIP, " = ")))
+        solver.SetSolverSpecificParametersAsString("\n".join(written(OF_MIP[engine], " = ")))
         parameters = pywraplp.MPSolverParameters()
         parameters.SetDoubleParam(parameters.RELATIVE_MIP_GAP, 0)  # or the wrapper sets its own
+        start = time.monotonic()
         status = solver.Solve(parameters)
-        if status == solver.NOT_SOLVED:
-            return Answer(None)
         if status == solver.INFEASIBLE:
             return IMPOSSIBLE
         if status not in (solver.OPTIMAL, solver.FEASIBLE):
-            raise ReachError(f"SCIP gave up on it, with status {status}")
+            # The wrapper has no status for a HiGHS that is stopped by its time limit.
+            is_late = seconds is not None and time.monotonic() - start >= 0.9 * seconds
+            if status == solver.NOT_SOLVED or is_late:
+                return Answer(None)
+            raise ReachError(f"{engine} gave up on it, with status {status}")
         values = [round(variable.solution_value()) for variable in solver.variables()]
-        reach = linear.sense * solver.Objective().BestBound()
-        bound = None
-        if abs(reach) < 2**53:  # rounded outwards, by more than SCIP's tolerance
-            bound = (
-                linear.sense * floor(reach + 1e-6 * (1 + abs(reach))) + linear.objective.constant
-            )
-        statistics, finished = {"branches": solver.nodes()}, status == solver.OPTIMAL
-        return Answer(values, finished=finished, search=Search(bound, statistics=statistics))
+        # Of HiGHS, the wrapper passes on neither a bound nor a count of nodes.
+        search = _search_by_scip(solver, linear) if engine == "SCIP" else Search()
+        return Answer(values, finished=status == solver.OPTIMAL, search=search)
 
     return solve
+
+
+def _search_by_scip(solver: Any, linear: Linear) -> Search:
+    reach, bound = linear.sense * solver.Objective().BestBound(), None
+    if abs(reach) < 2**53:  # rounded outwards, by more than SCIP's tolerance
+        bound = linear.sense * floor(reach + 1e-6 * (1 + abs(reach))) + linear.objective.constant
+    return Search(bound, statistics={"branches": solver.nodes()})
 
 
 def relaxation(linear: Linear, deadline: float) -> float | None:
@@ -88,7 +93,7 @@ def _solved(solver: Any, deadline: float) -> bool:
 
 def _load(linear: Linear, engine: str, scale: int = 1) -> Any:
     """A solver that holds the program. Its objective has no constant, and is divided by `scale`."""
-    solver = pywraplp.Solver.CreateSolver(engine)
+    solver = pywraplp.Solver.CreateSolver(engine.upper())
     whole, endless = solver.IsMip(), solver.infinity()
     variables = [solver.Var(low, high, whole, "") for low, high in linear.bounds]
     for row in linear.rows:

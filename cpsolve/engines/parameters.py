@@ -26,6 +26,8 @@ TUNED: Parameters = {
 }
 # Presolve only delays these models, whose relaxations are mostly tight; the default gap is 0.01%.
 OF_SCIP: Parameters = {"presolving/maxrounds": 0, "limits/gap": 0}
+OF_HIGHS: Parameters = {"mip_rel_gap": 0, "mip_abs_gap": 0}
+OF_MIP = {"SCIP": OF_SCIP, "HiGHS": OF_HIGHS}
 
 
 def parsed(text: str) -> Parameters:

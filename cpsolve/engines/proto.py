@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,11 +9,10 @@ import numpy as np
 from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model, cp_model_helper
 
-from cpsolve.core.errors import CpsolveError
-from cpsolve.core.late import LateModule
-from cpsolve.core.model import Model, bare_model, with_unique_names
+from cpsolve.core.errors import CpsolveError, ReachError
+from cpsolve.core.exact import as_written, made_whole
+from cpsolve.core.model import Model, with_unique_names
 from cpsolve.core.model_data import Constraint, Domain, ModelData, Sum, single, total
-from cpsolve.core.types import Key
 from cpsolve.core.values import as_whole
 from cpsolve.engines import proto_text
 
@@ -34,19 +32,13 @@ def model_of(
     return Model(data, decisions, reasons or {}, notes, original=lambda: cp)
 
 
-def bare_model_of(cp: cp_model.CpModel, over: Mapping[Key, Sum] | None = None) -> Model:
-    """A copy of the model as it is now, which can be sent to another process.
-
-    It is its own rules. Its decisions are `over`, or else all its variables.
-    """
-    parse: Any = LateModule(__name__).of_text  # late: a process that runs the DP needs no CP-SAT
-    return bare_model(read(cp), over, partial(parse, str(cp.proto)))
-
-
 def cp_of(model: Model) -> cp_model.CpModel:
     """The model as a `CpModel`: the one it was read from, or else one built from its data."""
     if model.original is None:
-        return of_text(proto_text.of_data(model.data))
+        built = cp_model.CpModel()
+        if not built.proto.parse_text_format(proto_text.of_data(model.data)) or built.validate():
+            raise ReachError("its numbers pass the 64 bits that CP-SAT works in")
+        return built
     cp: cp_model.CpModel = model.original()
     if model.added:
         cp = cp.clone()
@@ -130,15 +122,18 @@ def add_one_of(cp: cp_model.CpModel, cases: Iterable[tuple[Sum, cp_model.Domain]
     cp.add_bool_or(picks)
 
 
-def read(model: cp_model.CpModel) -> ModelData:
-    """The model's variables, constraints and objective, as plain data."""
+def read(model: cp_model.CpModel, with_fractions: bool = False) -> ModelData:
+    """The model's variables, constraints and objective, as plain data.
+
+    `with_fractions` takes an objective of decimals too, as whole numbers over a denominator.
+    """
     # The model's own proto is slow to read, and changes when an absent field is looked at.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.pb")
         if not model.export_to_file(str(path)):
             raise CpsolveError(f"cannot write a copy of the model in {folder}")
         proto = cp_model_pb2.CpModelProto.FromString(path.read_bytes())
-    return _Reader(proto).model_data()
+    return _Reader(proto).model_data(with_fractions)
 
 
 class _Reader:
@@ -152,7 +147,7 @@ class _Reader:
             Sum(((-1, index),), 1) for index in reversed(range(len(positive)))
         ]
 
-    def model_data(self) -> ModelData:
+    def model_data(self, with_fractions: bool) -> ModelData:
         proto, goal = self.proto, self.proto.objective
         constraints = list(map(self._constraint, proto.constraints))
         if goal.domain:
@@ -163,18 +158,26 @@ class _Reader:
             constraints.append(Constraint("bool_and", assumed, name="the assumptions"))
         names = [variable.name for variable in proto.variables]
         domains = [_domain(variable.domain) for variable in proto.variables]
+        objective, sense, denominator = self._objective()
+        if denominator > 1 and not with_fractions:
+            objective, denominator = None, 1
         return ModelData(
             names,
             domains,
             constraints,
-            *self._objective(),
+            objective,
+            sense,
             self._rounded(),
             has_objective=proto.HasField("objective") or proto.HasField("floating_point_objective"),
+            denominator=denominator,
             implicit=len(constraints) - len(proto.constraints),
         )
 
-    def _objective(self) -> tuple[Sum | None, int]:
-        """The objective, or None if it has fractions; and 1 to maximise or −1 to minimise."""
+    def _objective(self) -> tuple[Sum | None, int, int]:
+        """The objective, 1 to maximise or −1 to minimise, and the objective's denominator.
+
+        The objective is None if a double in it is no decimal or simple fraction.
+        """
         if self.proto.HasField("floating_point_objective"):
             goal = self.proto.floating_point_objective
             scale, sense = 1.0, 1 if goal.maximize else -1
@@ -182,9 +185,15 @@ class _Reader:
             goal = self.proto.objective
             scale = goal.scaling_factor or 1.0
             sense = 1 if scale < 0 or not self.proto.HasField("objective") else -1
-        if not all(float(number).is_integer() for number in (scale, goal.offset, *goal.coeffs)):
-            return None, sense
-        return _linear(goal, int(goal.offset)).times(int(scale)), sense
+        doubles = (scale, goal.offset, *goal.coeffs)
+        if all(float(number).is_integer() for number in doubles):
+            return _linear(goal, int(goal.offset)).times(int(scale)), sense, 1
+        meant = [as_written(float(number)) for number in doubles]
+        exact = [number for number in meant if number is not None]
+        if len(exact) < len(meant):
+            return None, sense, 1
+        (constant, *weights), denominator = made_whole(exact[0] * number for number in exact[1:])
+        return _weighted(weights, goal.vars, constant), sense, denominator
 
     def _rounded(self) -> Literal["constant", "coefficient"] | None:
         """From 2^53 on, several whole numbers become one double."""
@@ -271,8 +280,12 @@ def _domain(ends: Sequence[int]) -> Domain:
 
 
 def _linear(proto: Any, constant: int = 0) -> Sum:
+    return _weighted(map(int, proto.coeffs[:]), proto.vars, constant)
+
+
+def _weighted(weights: Iterable[int], references: Sequence[int], constant: int) -> Sum:
     """Outside a literal, ~index stands for the variable's negative."""
-    pairs = zip(map(int, proto.coeffs[:]), proto.vars[:], strict=True)
+    pairs = zip(weights, references[:], strict=True)
     terms = tuple((weight, index) if index >= 0 else (-weight, ~index) for weight, index in pairs)
     return total([Sum(terms, constant)])
 

@@ -17,10 +17,7 @@ def of_data(data: ModelData) -> str:
     ]
     parts += map(of_constraint, data.constraints)
     if data.has_objective and data.objective is not None:
-        # CP-SAT always minimises, and its scaling factor turns the value back.
-        least = data.objective.times(-data.sense)
-        scaling = f"offset: {least.constant} scaling_factor: {-data.sense}"
-        parts.append(f"objective {{ {_terms(least)} {scaling} }}")
+        parts.append(_objective(data.objective, data.sense, data.denominator))
     return "\n".join(parts)
 
 
@@ -43,6 +40,16 @@ def of_constraint(constraint: Constraint) -> str:
             of_constraint(constraint._replace(kind="at_most_one", arguments=pair)) for pair in pairs
         )
     raise CpsolveError(f"a constraint of the kind {kind} cannot be built from plain data")
+
+
+def _objective(goal: Sum, sense: int, denominator: int) -> str:
+    if denominator == 1:
+        least = goal.times(-sense)  # CP-SAT always minimises, and its scaling turns the value back
+        return f"objective {{ {_terms(least)} offset: {least.constant} scaling_factor: {-sense} }}"
+    variables = [variable for _, variable in goal.terms]
+    costs = [coefficient / denominator for coefficient, _ in goal.terms]
+    rest = f"offset: {goal.constant / denominator} maximize: {json.dumps(sense > 0)}"
+    return f"floating_point_objective {{ vars: {variables} coeffs: {costs} {rest} }}"
 
 
 def _literals(literals: Iterable[Sum]) -> list[int]:

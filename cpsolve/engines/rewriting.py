@@ -5,21 +5,19 @@ Each form that is avoided here is one on which CP-SAT 9.15 was seen to disagree 
 """
 
 from collections.abc import Callable, Mapping
-from fractions import Fraction
-from math import lcm
 from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import CpModel
 
 from cpsolve.core import scheduling
 from cpsolve.core.errors import ReachError
+from cpsolve.core.exact import as_written, made_whole
 from cpsolve.core.model import Model
 from cpsolve.core.model_data import Constraint, ModelData, Sum
 from cpsolve.engines import cpsat, optional_intervals
 from cpsolve.engines.parameters import Parameters
 from cpsolve.engines.proto import cp_of, drop_constraints, enforcing, expression, literal
 
-_MOST_DENOMINATOR = 10**6
 _ROUNDED_BY_CPSAT = (
     "the objective's fractions cannot be scaled to whole numbers, so CP-SAT rounds them, and may "
     "miss a solution that is better by a rounding error"
@@ -168,16 +166,12 @@ def _sum_the_levels(cp: CpModel, data: ModelData, constraint: Constraint) -> Non
 
 def _make_objective_whole(cp: CpModel, data: ModelData) -> bool:
     """Replace an objective in doubles, which CP-SAT would round. False if it has no exact form."""
-    goal = cp.proto.floating_point_objective
-    doubles, variables = list(goal.coeffs), list(goal.vars)
-    fractions = [Fraction(double).limit_denominator(_MOST_DENOMINATOR) for double in doubles]
-    scale = lcm(*(fraction.denominator for fraction in fractions))
-    weights = (int(fraction * scale) for fraction in fractions)
-    whole = Sum(tuple(zip(weights, variables, strict=True)))
-    if list(map(float, fractions)) != doubles:
+    whole = data.objective or _scaled(cp.proto.floating_point_objective)
+    if whole is None:
         return False
+    whole = whole._replace(constant=0)
     if _magnitude(data, whole) >= 2**62 or any(abs(weight) >= 2**62 for weight, _ in whole.terms):
-        if scale > 1:
+        if data.objective is None:
             return False
         raise ReachError("its objective can pass 2^62, the most that CP-SAT holds exactly")
     if data.sense > 0:
@@ -185,6 +179,13 @@ def _make_objective_whole(cp: CpModel, data: ModelData) -> bool:
     else:
         cp.minimize(expression(cp, whole))
     return True
+
+
+def _scaled(goal: Any) -> Sum | None:
+    """The terms of an objective in doubles, times a factor that makes them whole, if any does."""
+    meant = [as_written(double) for double in list(goal.coeffs)]
+    weights, _ = made_whole(number for number in meant if number is not None)
+    return Sum(tuple(zip(weights, goal.vars, strict=True))) if len(weights) == len(meant) else None
 
 
 def _magnitude(data: ModelData, quantity: Sum) -> int:

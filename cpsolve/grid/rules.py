@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from cpsolve.core.answers import OutputError
+from cpsolve.core.answers import OutputError, integer
 from cpsolve.core.errors import RuleError
+from cpsolve.core.exact import Number
 from cpsolve.core.model import Model
 from cpsolve.core.model_data import Values
 from cpsolve.core.picture import Picture
 from cpsolve.core.reach import subsets
-from cpsolve.core.text import shorten
+from cpsolve.core.text import decimal, shorten
 from cpsolve.core.types import Cell, Certificate, Chosen, Flags, Key
 from cpsolve.core.values import plain
 from cpsolve.grid.cells import Board, Solution, cells, mark
@@ -125,6 +126,17 @@ class GridRules:
             for c in range(len(row)):
                 if row[c] != ours[c] and self.symbols.get(row[c]) != instance[r, c]:
                     raise OutputError(f"the drawing has {row[c]!r} at {(r, c)}, not {ours[c]!r}")
+
+    def output(self, instance: Board, value: Number, solution: Solution) -> str:
+        """The score alone, as the judge expects it."""
+        return decimal(value)
+
+    def read_value(self, word: str) -> int:
+        """The integer that the word plainly spells."""
+        return integer(word)
+
+    def values(self, instance: Board, solution: Solution) -> None:
+        """Nothing, since a solution is a set of choices."""
 
     def picture(
         self, instance: Board, solution: Solution | None, certificate: Certificate | None

@@ -9,6 +9,7 @@ from cpsolve.core import evaluate
 from cpsolve.core.answers import OutputError
 from cpsolve.core.certificates import part, price
 from cpsolve.core.errors import InputError, ReachError, RuleError
+from cpsolve.core.exact import Number
 from cpsolve.core.method import Answer
 from cpsolve.core.model import ModelLoader
 from cpsolve.core.result import Result, checked_value
@@ -90,8 +91,9 @@ def check(
             value = checked_value(problem, board, answer)
         except RuleError as error:
             return Check(False, str(error), well_formed=not isinstance(error, OutputError))
+        worth = None if value is None else decimal(value)
         if valid:
-            return Check(True, f"the solution is valid, and scores {value}")
+            return Check(True, f"the solution is valid, and scores {worth}")
         if value is not None and question.answer_from(value) is None:
             return Check(False, f"the question is {question}", well_formed=False)
         if claim.certificate is not None and claim.proved_for == "model" and task.models[0].by_user:
@@ -102,11 +104,11 @@ def check(
         if certificate is not None:
             if value is None:
                 return Check(True, "nothing is valid: its certificate holds")
-            return Check(True, f"{value} is optimal: its solution and certificate both hold")
+            return Check(True, f"{worth} is optimal: its solution and certificate both hold")
     return _against(reference(problem, board, seconds), value)
 
 
-def _against(right: Result, value: int | None) -> Check:
+def _against(right: Result, value: Number | None) -> Check:
     """The verdict on a claimed value, or on "impossible" if it is None, given the right answer."""
     claimed = right.problem.rules.impossible if value is None else shorten(decimal(value), 120)
     best, picture = shorten(right.text, 120), right.picture()

@@ -10,12 +10,13 @@ import numpy as np
 
 from cpsolve.core.answers import OutputError, integer, without_labels
 from cpsolve.core.errors import InputError
+from cpsolve.core.exact import Number
 from cpsolve.core.problem import Problem, Rules
 from cpsolve.core.result import JSON_FORMAT
 from cpsolve.core.text import plural, quoted
 from cpsolve.core.types import Certificate, Instance
 
-_NUMBERS = re.compile(r"[-+]?[0-9][-+0-9.eE\s]*")
+_NUMBERS = re.compile(r"[-+]?[0-9][-+0-9.eE/\s]*|satisfiable")
 # What `solve --show` prints beside a number and its drawing.
 _BOX = re.compile(r"[┌│├└][─-╿ 0-9]*[┐│┤┘]")
 _CAPTION = re.compile(r"[0-9][\w ,+=]* \((?:certified|optimal), by [^()]+\)")
@@ -27,7 +28,7 @@ _FORMS = "a number, a drawn solution, or the output of `solve --json`"
 class Claim(NamedTuple):
     """What is said of one board: a value, a solution, or that none is valid; perhaps with proof."""
 
-    value: int | None = None
+    value: Number | None = None
     drawing: Sequence[Any] | None = None
     certificate: Certificate | None = None
     impossible: bool = False
@@ -51,15 +52,13 @@ def read_claims(
         # A certificate takes a few numbers a cell. Parsing far more would only use up memory.
         if text.count(",") > 100 * sum(board.size + 1000 for board in boards):
             raise OutputError("this JSON is far longer than any result for the input")
-        found: Iterator[Claim] = (
-            claim_from_json(saved, problem.name) for saved in _json_objects(text)
-        )
+        found: Iterator[Claim] = (claim_from_json(saved, problem) for saved in _json_objects(text))
     else:
         text = without_labels(text, len(boards))
         if not strict and problem.reader.are_boards and _WEIGHED in text:
             text = _unweighed(text, boards)
         heights = [problem.reader.extent(board)[0] for board in boards]
-        found = _plain_claims(_items(text, problem.rules, strict), heights)
+        found = _plain_claims(_items(text, problem.rules, strict), heights, problem.rules)
         origin = problem.judge.origin if problem.reader.are_boards else None
         if origin is not None and _lists_cells(text, len(boards)):
             found = _listed_claims(text, boards, origin)
@@ -72,23 +71,26 @@ def read_claims(
     return claims
 
 
-def claim_from_json(saved: Any, problem: str) -> Claim:
-    """The claim in one object of `solve --json`, which must be for the problem of this name."""
+def claim_from_json(saved: Any, problem: Problem) -> Claim:
+    """The claim in one object of `solve --json`, which must be for this problem."""
     if not isinstance(saved, Mapping) or not ({"value", "solution"} & saved.keys()):
         raise OutputError("this JSON is not the output of `solve --json`")
     if saved.get("format", JSON_FORMAT) != JSON_FORMAT:
         raise InputError(
             f"this result is in format {saved['format']!r}; upgrade cpsolve to read it"
         )
-    if saved.get("problem", problem) != problem:
-        raise InputError(f"this result is for {quoted(str(saved['problem']))}, not {problem}")
+    is_model = problem.generator is None  # whose name is only that of the file it is kept in
+    if saved.get("problem", problem.name) != problem.name and not is_model:
+        raise InputError(f"this result is for {quoted(str(saved['problem']))}, not {problem.name}")
+    if is_model and saved.get("status") == "counted":
+        raise InputError("this result is a count, which has nothing to check; use `count` again")
     value, drawing = saved.get("value"), saved.get("solution")
     impossible = saved.get("status") == "impossible" and value is None and drawing is None
     if value is None and drawing is None and not impossible:
         raise OutputError("the saved result holds no answer")
     if drawing is not None and not isinstance(drawing, list | tuple):
         raise OutputError("the saved solution is not a list")
-    value = None if value is None else integer(str(value))
+    value = None if value is None else problem.rules.read_value(str(value))
     about: Literal["rules", "model"] = "model" if saved.get("proved_for") == "model" else "rules"
     return Claim(value, drawing, saved.get("certificate"), impossible, about)
 
@@ -123,7 +125,7 @@ def _items(text: str, rules: Rules, strict: bool) -> Iterator[_Item]:
             yield _Item("junk", number, line)
 
 
-def _plain_claims(items: Iterator[_Item], heights: Sequence[int]) -> Iterator[Claim]:
+def _plain_claims(items: Iterator[_Item], heights: Sequence[int], rules: Rules) -> Iterator[Claim]:
     """For each board a number, a drawing, or a number above its drawing."""
     ahead = next(items, None)
 
@@ -149,7 +151,7 @@ def _plain_claims(items: Iterator[_Item], heights: Sequence[int]) -> Iterator[Cl
             raise OutputError(f"the box under line {first.line} is not a drawing of the board")
         if rows or box:
             take("caption", 1)
-        yield Claim(integer(values[0]) if values else None, rows or None)
+        yield Claim(rules.read_value(values[0]) if values else None, rows or None)
 
 
 def _unweighed(text: str, boards: Sequence[Instance]) -> str:

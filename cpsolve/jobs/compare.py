@@ -7,6 +7,7 @@ from typing import Any
 
 from cpsolve.core import display
 from cpsolve.core.errors import Exit
+from cpsolve.core.exact import Number
 from cpsolve.core.method import Method
 from cpsolve.core.result import JSON_FORMAT, Result
 from cpsolve.core.task import Task
@@ -44,7 +45,7 @@ class Comparison:
         """The strongest evidence: a certificate, the best valid solution, or a method's word."""
         sign = self.results[0].task.question.sign
 
-        def strength(result: Result) -> tuple[int, ...]:
+        def strength(result: Result) -> tuple[Number, ...]:
             score = sign * (result.value or 0) if result.shown else 0
             return (
                 result.proved,

@@ -44,7 +44,10 @@ def solve(
         return result
     reason = str(result.reason)
     if result.status == "timeout" and methods[-1].turn:
-        reason += f'; with method="{result.method}" it lists for as long as the time limit allows'
+        reason += (
+            f'; with --method {result.method}, or in Python method="{result.method}", it lists for '
+            "as long as the time limit allows"
+        )
     return replace(result, reason=f"{reason}. Before that, {'; '.join(declines)}")
 
 

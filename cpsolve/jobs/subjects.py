@@ -83,7 +83,7 @@ def run_program(
 
 def _scored(problem: Problem, board: Instance, claim: Claim) -> int:
     solution = problem.rules.read(board, claim.drawing or ())
-    return checked_value(problem, board, Answer(solution, claimed=claim.value)) or 0
+    return int(checked_value(problem, board, Answer(solution, claimed=claim.value)) or 0)
 
 
 def run_and_inspect(
@@ -161,7 +161,7 @@ def run_function(
 
 def _answer(problem: Problem, board: Instance, returned: Any) -> int | str:
     """What a function gave: a number, a drawn solution, or that nothing is valid."""
-    rules, returned = problem.rules, as_whole(returned)
+    rules, returned = problem.require_choices(), as_whole(returned)
     if is_drawing(returned) and not problem.question.counts:
         try:
             return rules.score(board, rules.read(board, list(returned)))

@@ -7,10 +7,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from cpsolve import intake
 from cpsolve.core.errors import InputError
-from cpsolve.core.problem import Problem
+from cpsolve.core.problem import ONLY_ONE_INPUT, Problem
 from cpsolve.core.text import digest, listing, quoted, read_file
 from cpsolve.core.values import plain
+from cpsolve.intake.names import ENDINGS, kind_of
 from cpsolve.problems import bishops, paper, seating
 from cpsolve.problems.editions import EDITIONS
 
@@ -40,8 +42,8 @@ def find(given: ProblemLike) -> Problem:
     """The problem with this name or judge's number, or of these rules or this rules file."""
     if isinstance(given, Problem):
         return given
-    if type(given).__name__ == "CpModel":
-        raise InputError("this needs a problem with many inputs, and a bare model is only one")
+    if intake.is_object(given):
+        raise InputError(ONLY_ONE_INPUT)
     if isinstance(given, ModuleType):
         from cpsolve.problems.files import of_module
 
@@ -72,22 +74,25 @@ def _at_path(name: str) -> Problem:
     """The problem in a problem file or a rules file. If it is neither, the error lists ours."""
     if name.lower().endswith(".py"):
         return _of_script(Path(name), Path(name).stem)
+    if kind_of(name):
+        raise InputError(f"{name}: {ONLY_ONE_INPUT}")
     if name.lower().endswith(".toml") or (os.path.exists(name) and not os.path.isdir(name)):  # noqa: PTH110, PTH112
         return _of_file(Path(name))
     known = [problem.name for problem in BUILT_IN]
     known += [piece for piece in shipped() if "-" not in piece]  # judges' variants have a hyphen
-    known += [*gallery_files(), "a rules file", "a problem file"]
+    known += [*gallery_files(), "a rules file", "a problem file", "a script", "a model file"]
     raise InputError(f"unknown problem {quoted(name)}; choose {listing(known, 'or')}")
 
 
 def _of_file(path: Path, edition: str | None = None) -> Problem:
     from cpsolve.problems.placement.description import parse_toml
 
-    data = read_file(path, _MOST_RULES_BYTES)
+    data, endings = read_file(path, _MOST_RULES_BYTES), listing(ENDINGS, "or")
     try:
         return _of_rules(parse_toml(data), path.stem, edition)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        hint = "" if path.suffix.lower() == ".toml" else f"; a model file's name ends in {endings}"
+        raise InputError(f"{path}: {error}{hint}") from None
 
 
 def _of_rules(rules: Mapping[str, Any], default_name: str, edition: str | None = None) -> Problem:

@@ -1,15 +1,16 @@
 """The problem whose instances are models: meet the constraints, and optimise the objective."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from math import prod
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from cpsolve.core import evaluate
-from cpsolve.core.answers import OutputError
+from cpsolve.core.answers import OutputError, exact_number
 from cpsolve.core.errors import InputError, ReachError, RuleError
+from cpsolve.core.exact import Number, ratio
 from cpsolve.core.late import LateModule, ready
 from cpsolve.core.model import Model, ModelLoader
 from cpsolve.core.model_data import ModelData, Sum, Values
@@ -18,35 +19,24 @@ from cpsolve.core.problem import Problem
 from cpsolve.core.question import Direction, Question
 from cpsolve.core.reach import at_most, require
 from cpsolve.core.reader import Reading
-from cpsolve.core.task import Task
-from cpsolve.core.text import decode, plural, shorten
+from cpsolve.core.text import decimal, decode, plural
 from cpsolve.core.types import Certificate, Extent, Key
 from cpsolve.derive import proof
+from cpsolve.intake.bare import Bare
+from cpsolve.problems import value_tables
 from cpsolve.problems.derived import every_method
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
-    from cpsolve.engines import proto as late_proto
+    from cpsolve.intake import objects as late_objects
+    from cpsolve.intake import protos as late_protos
 else:
-    late_proto = LateModule("cpsolve.engines.proto")
+    late_objects = LateModule("cpsolve.intake.objects")
+    late_protos = LateModule("cpsolve.intake.protos")
 
 _MOST_SHOWN = 40
-
-# What a question needs of the objective: its value, only which solutions are best, or nothing.
-ObjectiveUse = Literal["value", "ranking", "none"]
-
-
-@dataclass(frozen=True, eq=False)
-class Bare:
-    """A model as an instance to solve."""
-
-    model: Model
-
-    @property
-    def size(self) -> int:
-        """A measure of how large the model is, which is never 0."""
-        return len(self.model.data.domains) + len(self.model.data.constraints) + 1
+_SATISFIABLE = "satisfiable"
 
 
 class ModelReader:
@@ -60,23 +50,19 @@ class ModelReader:
 
     def read(self, data: bytes, no_size: bool = False) -> Reading:
         """The one model in these bytes."""
-        return Reading([self.of_python(late_proto.of_text(decode(data)))], [])
+        return Reading([late_protos.of_text(decode(data), "model")], [])
 
     def write(self, instances: Sequence[Bare]) -> str:
         """The models' texts, one after another."""
         return "".join(str(self.to_python(instance).proto) for instance in instances)
 
-    def of_python(self, value: "CpModel", over: Iterable[Any] | None = None) -> Bare:
-        """A copy of the model as it is now. `over` holds the expressions that are its decisions."""
-        if invalid := value.validate():
-            cause = shorten(" ".join(invalid.split()), 300)
-            raise InputError(f"CP-SAT calls the model invalid: {cause}")
-        decisions = None if over is None else _decisions(value, over)
-        return Bare(late_proto.bare_model_of(value, decisions))
+    def of_python(self, value: Any) -> Bare:
+        """A copy of a `CpModel` or a CPMpy model as it is now."""
+        return late_objects.bare_of(value)
 
     def to_python(self, instance: Bare) -> "CpModel":
         """A fresh `CpModel` of it."""
-        return late_proto.cp_of(instance.model)
+        return late_objects.cp_with_remarks(instance)
 
     def describe(self, instance: Bare) -> str:
         """How many variables and constraints it has, in words."""
@@ -94,24 +80,25 @@ class ModelRules:
     impossible, glyphs = "impossible", "?"
     always_solvable = False
 
-    def score(self, instance: Bare, solution: Values) -> int:
+    def score(self, instance: Bare, solution: Values) -> Number:
         """The objective at these values. Raises `RuleError` if they break a constraint."""
         data = instance.model.data
         if broken := evaluate.violation(data, solution):
             raise RuleError(broken)
-        assert data.objective is not None  # `posed` has seen to that
-        return data.objective.value(solution)
+        assert data.objective is not None  # `fit_for` has seen to that
+        return ratio(data.objective.value(solution), data.denominator)
 
     def scoring_many(self, work: Callable[[], Any]) -> Any:
         """Do the work right here, since these rules need no worker."""
         return work()
 
-    def bound(self, instance: Bare, certificate: Certificate) -> int | None:
+    def bound(self, instance: Bare, certificate: Certificate) -> Number | None:
         """The objective that the certificate's prices show nothing beats."""
         try:
-            return proof.bound(instance.model.linear, certificate)
+            whole = proof.bound(instance.model.linear, certificate)
         except ReachError as error:
             raise RuleError(str(error)) from None
+        return None if whole is None else ratio(whole, instance.model.data.denominator)
 
     def way_back(self, instance: Bare, model: Model, values: Values) -> Values:
         """The values themselves."""
@@ -147,38 +134,66 @@ class ModelRules:
             raise OutputError("a solution is a list of whole numbers, one for each variable")
         return list(map(int, drawing))
 
+    def output(self, instance: Bare, value: Number, solution: Values) -> str:
+        """The optimum, or that there is a solution, and then the variables by family."""
+        first = decimal(value) if instance.model.data.has_objective else _SATISFIABLE
+        return "\n".join([first, *self._lines(instance, solution)])
+
+    def read_value(self, word: str) -> Number:
+        """The number that the word spells, which need not be whole."""
+        return 0 if word == _SATISFIABLE else exact_number(word)
+
+    def values(self, instance: Bare, solution: Values) -> dict[str, int]:
+        """The value of each variable that its author named."""
+        return {name: solution[index] for index, name in instance.named}
+
     def picture(self, instance: Bare, solution: Values | None, certificate: Any) -> Picture:
-        """The variables that are not 0, a line each."""
+        """The variables by family, and the script that made them."""
+        sources = instance.remarks.sources
         if solution is None:
-            return Picture([], "")
-        name = instance.model.data.variable_name
-        lines = [f"{name(index)} = {value}" for index, value in enumerate(solution) if value]
-        caption = f"{self.score(instance, solution)}, with {plural(len(lines), 'variable')} not 0"
+            return Picture([], "", sources=sources)
+        lines = list(islice(self._lines(instance, solution), _MOST_SHOWN + 1))
         if len(lines) > _MOST_SHOWN:
-            lines = [*lines[:_MOST_SHOWN], "…"]
-        return Picture([], caption, lines=lines)
+            lines[-1] = "… `solve` prints the rest"
+        hidden = instance.remarks.auxiliaries
+        in_use = [index for index, value in enumerate(solution) if value and index not in hidden]
+        worth = decimal(self.score(instance, solution))
+        caption = worth if instance.model.data.has_objective else _SATISFIABLE
+        caption += f", with {plural(len(in_use), 'variable')} not 0"
+        return Picture([], caption, lines=lines, sources=sources)
+
+    def _lines(self, instance: Bare, solution: Values) -> Iterator[str]:
+        """The named variables; or if there are none, all of them by their places."""
+        named = self.values(instance, solution)
+        return value_tables.lines_of(named or {f"v{i}": value for i, value in enumerate(solution)})
 
     def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
         """The certificate as it is, since JSON can already hold it."""
         return certificate
 
 
-def posed(instance: Bare, use: ObjectiveUse = "value") -> tuple[Task, Bare]:
-    """The search for the model's best solution. Refuses an objective too inexact for `use`."""
+def problem_of(instance: Bare) -> Problem:
+    """The problem that asks for this model's best solution."""
+    return _problem(instance.remarks.title, "max" if instance.model.data.sense > 0 else "min")
+
+
+def fit_for(instance: Bare, question: Question) -> Bare:
+    """The model, ready for this question. Raises `InputError` if its objective is too inexact."""
     data = instance.model.data
-    if use != "none":
-        _require_exact_objective(data, use)
+    if question.uses_scores:
+        _require_exact_objective(data, needs_value=not question.counts)
     if data.objective is None:  # a count of every solution does without it
-        instance = Bare(replace(instance.model, data=data._replace(objective=Sum())))
-    return Task.of(_problem("max" if data.sense > 0 else "min")), instance
+        without = replace(instance.model, data=data._replace(objective=Sum()))
+        return replace(instance, model=without)
+    return instance
 
 
 @cache
-def _problem(direction: Direction) -> Problem:
+def _problem(title: str, direction: Direction) -> Problem:
     loader = ModelLoader("model", "the model", ready(_model_of))
     rules, question = ModelRules(), Question(direction)
     return Problem(
-        name="model",
+        name=title,
         statement="Its rules are its own constraints, and its score is its objective.",
         reader=ModelReader(),
         rules=rules,
@@ -193,25 +208,18 @@ def _model_of(instance: Bare) -> Model:
     return instance.model
 
 
-def _decisions(cp: "CpModel", over: Iterable[Any]) -> dict[Key, Sum]:
-    """A user's variables or expressions, from a list, an array or a mapping, by their places."""
-    try:
-        listed = over.values() if isinstance(over, Mapping) else getattr(over, "flat", over)
-        return dict(enumerate(late_proto.as_sum(decision, cp) for decision in listed))
-    except (TypeError, ValueError) as error:
-        cause = f"one {error}" if isinstance(error, ValueError) else "this is no collection"
-        raise InputError(f"`over` takes variables of the model; {cause}") from None
-
-
-def _require_exact_objective(data: ModelData, use: ObjectiveUse) -> None:
+def _require_exact_objective(data: ModelData, needs_value: bool) -> None:
     if data.objective is None:
-        raise InputError("the objective has fractions; scale it to whole numbers, to be exact")
+        raise InputError(
+            "the objective has fractions that floating point has rounded, as 0.1 + 0.2 is; round "
+            "each coefficient to 15 digits or fewer, or scale them to whole numbers"
+        )
     if data.rounded == "coefficient":
         raise InputError(
             "the objective is in floats, and a coefficient is 2^53 or more, so it may have been "
             "rounded; write every coefficient as an int"
         )
-    if data.rounded == "constant" and use == "value":
+    if data.rounded == "constant" and needs_value:
         raise InputError(
             "the objective's constant is 2^53 or more, and CP-SAT keeps it in a double, so it may "
             "have been rounded; leave the constant out, and note that each `c * ~x` adds c to it"

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from cpsolve.core.errors import RuleError
+from cpsolve.core.exact import Number
 from cpsolve.core.legend import Legend
 from cpsolve.core.method import IMPOSSIBLE, Answer, Reformulation
 from cpsolve.core.model import MakeModel
@@ -20,7 +21,7 @@ BORROWED_KEYS = (
 
 def valid(
     rules: Rules, question: Question, instance: Instance, candidates: Iterable[Any]
-) -> Iterator[tuple[Any, int]]:
+) -> Iterator[tuple[Any, Number]]:
     """Those that the rules and the question allow, each with its score."""
     question = question.of(instance)
     for candidate in candidates:
@@ -48,7 +49,8 @@ def brute(
     candidates = rules.candidates(instance, keys, most)
 
     def solve(seconds: float | None) -> Answer:
-        best, top, ways = None, 0, set[Any]()
+        best, ways = None, set[Any]()
+        top: Number = 0
         for number, (solution, score) in enumerate(valid(rules, question, instance, candidates)):
             # Higher is better from here on. Where scores do not matter, all solutions tie.
             score = score * question.sign if question.uses_scores else 0

@@ -10,7 +10,7 @@ from cpsolve.core.method import Build, Evidence, Method, MethodKind, Reformulati
 from cpsolve.core.model import ModelLoader
 from cpsolve.core.problem import Rules
 from cpsolve.core.question import Question
-from cpsolve.engines.parameters import OF_SCIP, TUNED, Parameters
+from cpsolve.engines.parameters import OF_HIGHS, OF_SCIP, TUNED, Parameters
 from cpsolve.problems.brute import MOST_CANDIDATES, brute
 
 if TYPE_CHECKING:
@@ -38,13 +38,15 @@ class Engine(NamedTuple):
 
 ENGINES = {
     "cpsat": Engine("{}", "constraints", ready(late_cpsat.by_cpsat), TUNED),
-    "mip": Engine("{} on SCIP", "constraints", ready(late_mip.by_mip), OF_SCIP),
+    "mip": Engine("{} on SCIP", "constraints", ready(late_mip.by_mip, "SCIP"), OF_SCIP),
+    "highs": Engine("{} on HiGHS", "constraints", ready(late_mip.by_mip, "HiGHS"), OF_HIGHS),
     "bitmask": Engine("{}, by the derived DP", "bitmask", ready(late_bitmask.by_bitmask)),
     "flow": Engine("{}, by the derived graph", "graph", ready(late_flow.by_flow)),
     "brute": Engine("every set of choices", "bitmask", ready(brute)),
     "conflicts": Engine("{}, as a conflict graph", "graph", ready(late_flow.conflict_graph)),
 }
 SOLVERS = ("cpsat", "mip", "bitmask", "flow")  # that a comparison runs on a model
+ON_REQUEST = ("brute", "conflicts", "highs")  # every model has these, though its table may not
 COUNTERS = ("bitmask", "cpsat")
 
 

@@ -15,6 +15,7 @@ from cpsolve.engines import parameters
 from cpsolve.problems.derived import (
     COUNTERS,
     ENGINES,
+    ON_REQUEST,
     SOLVERS,
     derived,
     every_method,
@@ -73,11 +74,13 @@ def named(task: Task, name: str) -> Method:
         return with_parameters(method, name, parameters.parsed(given))
     model_name, _, engine = name.rpartition("/")
     models = [model for model in task.models if model.name == model_name]
-    if name in ("brute", "conflicts"):  # no table lists these, but every model has them
+    if name in ON_REQUEST:
         models = task.models
     if engine in ENGINES and models:
         return derived(engine, models[0], task.problem.rules, task.question, name)
-    raise InputError(f"{task.problem.name} has no method {quoted(name)}; it has {listing(known)}")
+    raise InputError(
+        f"{task.problem.name} has no method {quoted(name)}; it has {listing([*known, 'highs'])}"
+    )
 
 
 def serving(task: Task, name: str | None) -> Task:

@@ -33,6 +33,15 @@ def ask(
     return value
 
 
+def ask_once(what: str, work: Callable[[], Value], limits: Limits, by_user: bool = False) -> Value:
+    """As `ask`, in a worker that does nothing else, before or after."""
+    from cpsolve.running import workers
+
+    with activity.doing(what), _explained(what):
+        value: Value = workers.call_once(work, limits, by_user).value
+    return value
+
+
 def ask_for_each(
     what: str, items: Callable[[], Iterator[Value]], limits: Limits, by_user: bool
 ) -> Iterator[Value]:

@@ -9,6 +9,7 @@ from typing import Literal
 from cpsolve.core.errors import InputError, NoVerdictError
 
 PATIENCE = 30.0  # seconds for one call of a user's code, where no time limit applies
+UNKNOWN_LINE = "its code"  # where a user's code was stopped, if it was deaf to an alarm
 
 
 def machine_memory() -> int:

@@ -1,16 +1,19 @@
 """The worker process: it takes work from its parent, one piece after another."""
 
 import gc
+import os
 import pickle
 import re
 import resource
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NoReturn, TypeVar
 
 from cpsolve.core import activity
 from cpsolve.core.alarm import Overtime, alarm
@@ -27,6 +30,7 @@ _WORTH_COLLECTING = 1 << 20  # bytes that one piece of work has left behind
 
 _parent: list[Connection] = []
 _stream: list[Iterator[Any]] = []
+_watches: list[float] = []  # the seconds of each `watched` block that is open
 _held: list[int] = []  # the memory in use when the current work had its imports
 
 
@@ -51,9 +55,11 @@ def watched(seconds: float | None) -> Iterator[None]:
         yield
         return
     _parent[0].send(("watch", seconds))
+    _watches.append(seconds)
     try:
         yield
     finally:
+        _watches.pop()
         _parent[0].send(("watch", None))
 
 
@@ -108,17 +114,35 @@ def serve(descriptor: int) -> None:
             work = connection.recv_bytes()
         except EOFError:
             return
-        try:
-            enter("load")
-            value = pickle.loads(work)()
-            connection.send(("done", (value, _peak_memory(), _left_over())))
-        except MemoryError:
-            connection.send(("memory", None))
-        except (InputError, ReachError, ModelError, StoppedError) as error:
-            connection.send(("raise", (error, _left_over())))
-        except Exception as error:
-            named = "" if isinstance(error, CpsolveError) else f"{type(error).__name__}: "
-            connection.send(("raise", (StoppedError("crash", f"crashed: {named}{error}"), 0)))
+        enter("load")
+        _reply(partial(_unpickled_and_done, work))
+
+
+def end_with(work: Callable[[], Any]) -> NoReturn:
+    """Answer for the current work from deep inside it, off the clock, and end this worker."""
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    for _ in _watches:
+        _parent[0].send(("watch", None))
+    _reply(work)
+    os._exit(0)
+
+
+def _unpickled_and_done(work: bytes) -> Any:
+    return pickle.loads(work)()
+
+
+def _reply(work: Callable[[], Any]) -> None:
+    """Send the parent the work's value, or its error."""
+    connection = _parent[0]
+    try:
+        connection.send(("done", (work(), _peak_memory(), _left_over())))
+    except MemoryError:
+        connection.send(("memory", None))
+    except (InputError, ReachError, ModelError, StoppedError) as error:
+        connection.send(("raise", (error, _left_over())))
+    except Exception as error:
+        named = "" if isinstance(error, CpsolveError) else f"{type(error).__name__}: "
+        connection.send(("raise", (StoppedError("crash", f"crashed: {named}{error}"), 0)))
 
 
 def _peak_memory() -> int:

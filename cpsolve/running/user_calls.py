@@ -33,6 +33,14 @@ def limited(limits: Limits) -> Iterator[None]:
         _asked.reset(token)
 
 
+def with_room(asked: Limits) -> Limits:
+    """The limits for one call of a user's code: those asked for, unless they are tiny or absent."""
+    return Limits(
+        max(asked.seconds, _LEAST_SECONDS) if asked.seconds else PATIENCE,
+        max(asked.megabytes, _LEAST_MEGABYTES) if asked.megabytes else None,
+    )
+
+
 def call(load: Callable[[], object], work: Callable[[], Value], title: str) -> Value:
     """The value of `work`, in a worker that has first run `load`. Messages call it `title`.
 
@@ -43,10 +51,7 @@ def call(load: Callable[[], object], work: Callable[[], Value], title: str) -> V
     if serve.is_worker():
         return work()
     asked = _asked.get() or Limits()
-    limits = Limits(
-        max(asked.seconds, _LEAST_SECONDS) if asked.seconds else PATIENCE,
-        max(asked.megabytes, _LEAST_MEGABYTES) if asked.megabytes else None,
-    )
+    limits = with_room(asked)
     # The work may hold objects of the user's classes, so it is unpickled after `load`.
     guarded = partial(_in_worker, load, pickle.dumps(work), limits.seconds)
     try:

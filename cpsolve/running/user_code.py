@@ -1,6 +1,7 @@
 """A user's Python, run so that whatever goes wrong is told once, with their own line."""
 
 import importlib
+import io
 import linecache
 import os
 import pickle
@@ -54,6 +55,14 @@ class Script(NamedTuple):
     def load(self) -> tuple[Any, "Guard"]:
         """The file as a module, and its guard. It is run only the first time."""
         return _imported(self)
+
+    def run_in(self, module: ModuleType) -> None:
+        """Run the text as this module, which can import the file's neighbours."""
+        self.find_neighbours()
+        module.__file__, lines = self.path, io.StringIO(self.text).readlines()
+        linecache.cache[self.path] = (len(self.text), None, lines, self.path)
+        sys.modules[module.__name__] = module
+        exec(compile(self.text, self.path, "exec", dont_inherit=True), vars(module))
 
     def find_neighbours(self) -> None:
         """Let this process import the files beside this one."""
@@ -147,14 +156,18 @@ class Guard:
         except BaseException as error:
             if isinstance(error, (KeyboardInterrupt, *expected)) or _is_our_exit(error):
                 raise
-            where, cause = self.where(traceback.walk_tb(error.__traceback__)), str(error)
-            if isinstance(error, SyntaxError) and error.filename:
-                where, cause = self.line(error.filename, error.lineno or 1), error.msg
-            if isinstance(error, EOFError):
-                cause = "it reads standard input, but is given its input as an argument"
-            cause = shorten(" ".join(cause.split()), 300)
-            detail = f": {cause}" if cause else ""
-            raise fault(f"{where}: {type(error).__name__}{detail}") from None
+            raise fault(self.told(error)) from None
+
+    def told(self, error: BaseException) -> str:
+        """An error of the user's code in one line, after the line of theirs that raised it."""
+        where, cause = self.where(traceback.walk_tb(error.__traceback__)), str(error)
+        if isinstance(error, SyntaxError) and error.filename:
+            where, cause = self.line(error.filename, error.lineno or 1), error.msg
+        if isinstance(error, EOFError):
+            cause = "it reads standard input, but is given its input as an argument"
+        cause = shorten(" ".join(cause.split()), 300)
+        detail = f": {cause}" if cause else ""
+        return f"{where}: {type(error).__name__}{detail}"
 
     @contextmanager
     def watched(self) -> Iterator[None]:
@@ -244,13 +257,9 @@ def _make_way(folders: Iterable[str]) -> None:
 @lru_cache(maxsize=32)
 def _imported(script: Script) -> tuple[ModuleType, Guard]:
     """The file run once as a module, which can import its neighbours where they exist."""
-    script.find_neighbours()
     guard, module = Guard(script.path, script.shown), ModuleType(_MODULE + script.token)
-    module.__file__, lines = script.path, script.text.splitlines(keepends=True)
-    linecache.cache[script.path] = (len(script.text), None, lines, script.path)
-    sys.modules[module.__name__] = module
     with guard.watched():
-        exec(compile(script.text, script.path, "exec", dont_inherit=True), vars(module))
+        script.run_in(module)
     return module, guard
 
 

@@ -9,7 +9,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from multiprocessing import Pipe
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from cpsolve.core.errors import ModelError, ReachError
 from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS
 from cpsolve.running import serve
 from cpsolve.running.child import TICK, Child, describe_exit
-from cpsolve.running.limits import Limits, StoppedError
+from cpsolve.running.limits import UNKNOWN_LINE, Limits, StoppedError
 from cpsolve.running.threads import raise_if_cancelled
 
 _MAIN = (
@@ -87,7 +87,7 @@ class Worker:
                 elif kind == "watch" and value is None:
                     of_watched_blocks.pop()
                 elif kind == "watch":
-                    error = StoppedError("time", str(Limits(value).out_of_time()), "its code")
+                    error = StoppedError("time", str(Limits(value).out_of_time()), UNKNOWN_LINE)
                     at = time.monotonic() + value + _ALARM_SECONDS
                     of_watched_blocks.append(_Deadline(at, error))
                 else:
@@ -147,6 +147,12 @@ def call(
 ) -> Reply:
     """Do the work on an idle worker or a new one. Raises `StoppedError` if it gives no answer."""
     with _borrowed(kind, measured or limits.megabytes is not None) as worker:
+        return worker.call(work, limits, by_user)
+
+
+def call_once(work: Work, limits: Limits, by_user: bool) -> Reply:
+    """Do the work on a new worker, which then ends: for work that leaves a process unfit."""
+    with closing(Worker()) as worker:
         return worker.call(work, limits, by_user)
 
 

@@ -11,7 +11,7 @@ from cpsolve.core.task import Task
 from cpsolve.core.text import listing, plural, shorten
 from cpsolve.engines.parameters import Parameters, described
 from cpsolve.jobs.compare import Comparison
-from cpsolve.problems.methods import defaults_of, methods_of
+from cpsolve.problems.methods import defaults_of, methods_of, named
 from cpsolve.views.explanation import bound as relaxation
 from cpsolve.views.terminal import (
     duration,
@@ -48,6 +48,9 @@ def print_methods(out: Console, task: Task) -> None:
         made.add_row(
             method.name + ranks.get(method.name, ""), method.summary, method.evidence.value
         )
+    if not task.question.counts:
+        highs = named(task, "highs")
+        made.add_row("highs (on request)", highs.summary, highs.evidence.value)
     print_table(out, made)
 
 
@@ -198,7 +201,7 @@ def _verdict(comparison: Comparison) -> str:
         return "The answers disagree."
     if not answers or best is None:
         return "No method gave an answer."
-    value = "impossible" if best.value is None else best.text
+    value = "impossible" if best.value is None else best.output.partition("\n")[0]
     proof = "certified" if best.proved else "with no certificate"
     if comparison.agree:
         return f"{len(answers)} answers agree: {value}, {proof}."

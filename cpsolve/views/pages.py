@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from cpsolve.core.legend import Optimum, Step
-from cpsolve.core.text import printable
+from cpsolve.core.text import plural, printable
 from cpsolve.jobs.explain import Explanation
 from cpsolve.views import explanation as words
 from cpsolve.views.graph_svg import legend_element
@@ -32,6 +32,7 @@ def render(template: str, **values: Any) -> str:
         "set_cells": _set_cells,
         "model_size": model_size,
         "number": number,
+        "plural": plural,
         "answer": answer,
         "shape": shape,
         "printable": printable,
@@ -72,6 +73,7 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         "explanation.html",
         reference=reference,
         formulations=explanation.formulations,
+        origins=_constraints_by_line(explanation),
         finding=explanation.finding,
         source=source,
         picture=picture,
@@ -89,6 +91,13 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         cell=CELL,
         margin=MARGIN,
     )
+
+
+def _constraints_by_line(explanation: Explanation) -> dict[str, int]:
+    """How many constraints each group has. A script's are grouped by the lines that made them."""
+    legends = (view.legend for view in explanation.formulations if view.legend)
+    groups = (group for legend in legends for group in legend.groups)
+    return {group.name: group.size for group in groups if group.kind == "constraint"}
 
 
 def _set_cells(step: Step, mask: int) -> str:

@@ -22,6 +22,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cpsolve.core import activity
+from cpsolve.core.exact import Number
 from cpsolve.core.picture import Picture
 from cpsolve.core.result import Result
 from cpsolve.core.text import decimal, printable, shorten
@@ -133,7 +134,7 @@ def megabytes(count: int | None) -> str:
     return "" if count is None else f"{count / 2**20:,.0f} MB"
 
 
-def number(value: int | None, most: int = 24) -> str:
+def number(value: Number | None, most: int = 24) -> str:
     """A value for a table; the middle of a very long one is left out."""
     digits = "" if value is None else decimal(value)
     return digits if len(digits) <= most else f"{digits[:6]}…{digits[-6:]} ({len(digits)} digits)"

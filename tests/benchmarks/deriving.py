@@ -15,7 +15,7 @@ from cpsolve.core.startup import RARE_COLLECTIONS
 from cpsolve.core.task import Task
 from cpsolve.derive.by_bitmask import by_bitmask
 from cpsolve.derive.dp import diagrams
-from cpsolve.engines.proto import bare_model_of
+from cpsolve.intake.objects import bare_of
 from cpsolve.problems import find, methods
 from tests import grids
 from tests.benchmarks.measure import main, median_seconds, report
@@ -25,7 +25,7 @@ def counted(kind, rows, columns=None, modulus=None):
     diagrams._diagram.cache_clear()
     diagrams.forbidden_pairs.cache_clear()
     m, _ = grids.model(kind, rows, columns)
-    return by_bitmask(bare_model_of(m), Question("count", modulus=modulus)).solve(None).claimed
+    return by_bitmask(bare_of(m).model, Question("count", modulus=modulus)).solve(None).claimed
 
 
 def by_ganak(kind, side):

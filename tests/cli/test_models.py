@@ -11,7 +11,7 @@ from ortools.sat.python import cp_model
 
 import cpsolve
 from cpsolve.core.errors import Exit
-from cpsolve.core.method import Answer
+from cpsolve.core.method import Answer, InModel
 from cpsolve.core.task import Task
 from cpsolve.jobs.recheck import recheck_solver
 from cpsolve.problems import find, methods, user_models
@@ -108,7 +108,7 @@ def test_a_solver_that_misses_the_optimum_is_not_the_models_fault():
     task = Task.of(problem, user_models.loader_of(RIGHT, problem))
     method, board = methods.named(task, "cpsat"), problem.reader.of_python(ROOM)
     right = run(task, method, board, Limits())
-    poor = replace(right, value=0, answer=Answer(np.zeros_like(board), objective=0))
+    poor = replace(right, value=0, answer=Answer(np.zeros_like(board), in_model=InModel([], 0)))
     assert recheck_solver(method, poor, right.answer.solution, Limits()).exit_code == Exit.FAULT
 
 

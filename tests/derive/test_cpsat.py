@@ -11,14 +11,14 @@ from cpsolve.core.errors import ReachError
 from cpsolve.core.question import Question
 from cpsolve.derive.by_bitmask import by_bitmask
 from cpsolve.derive.by_cpsat import by_cpsat
-from cpsolve.engines.proto import bare_model_of
 from cpsolve.engines.rewriting import for_cpsat
+from cpsolve.intake.objects import bare_of
 from tests import styles, wild_models
 
 
 def hold_to_the_evaluator(m):
     """Gives the number of solutions, or None if `cpsat` declines the model."""
-    right, model = wild_models.solutions(m), bare_model_of(m)
+    right, model = wild_models.solutions(m), bare_of(m).model
     best = (max if model.data.sense > 0 else min)(right.values(), default=None)
     assert by_bitmask(model, Question("count")).solve(None).claimed == len(right)
     try:
@@ -144,7 +144,7 @@ def test_an_objective_with_fractions_is_scaled_and_not_rounded(share):
     x, y = m.new_bool_var("x"), m.new_bool_var("y")
     m.add_at_most_one(x, y)
     m.maximize(10**8 * x + float(10**8 + share) * y)
-    scaled = for_cpsat(bare_model_of(m))
+    scaled = for_cpsat(bare_of(m).model)
     assert (list(scaled.cp.proto.objective.coeffs), scaled.notes) == (
         [-(10**8) * share.denominator, -(10**8) * share.denominator - 1],
         (),

@@ -12,7 +12,7 @@ from cpsolve.core.errors import ReachError, RuleError
 from cpsolve.core.question import Question
 from cpsolve.derive import duals, proof
 from cpsolve.derive.by_flow import by_flow
-from cpsolve.engines.proto import bare_model_of
+from cpsolve.intake.objects import bare_of
 from tests import boards, grids, models, styles
 from tests.support import EXAMPLES, cli
 
@@ -47,7 +47,7 @@ def graph_like(seed):
 def test_what_is_found_agrees_with_enumeration_and_is_proved():
     kinds = Counter()
     for seed in range(600):
-        model = bare_model_of(graph_like(seed))
+        model = bare_of(graph_like(seed)).model
         system = model.data
         try:
             built = by_flow(model, Question())
@@ -138,7 +138,7 @@ def test_the_mutilated_chessboard_is_proved_impossible_by_its_colours(method):
 def test_no_prices_at_all_give_a_false_bound():
     for seed in range(300):
         rng, m = random.Random(seed), models.random_model(seed, models.LINEAR)
-        linear, best = bare_model_of(m).linear, models.optimum(m)
+        linear, best = bare_of(m).model.linear, models.optimum(m)
         for _ in range(10):
             rows = {it: rng.randint(-1, 4) for it in range(len(linear.rows))}
             clique = [rng.choice([it, ~it]) for it in rng.sample(range(3), 2)]

@@ -22,6 +22,7 @@ import cpsolve
 from cpsolve.core.errors import ReachError
 from cpsolve.core.task import Task
 from cpsolve.grid.reading import as_board
+from cpsolve.intake.objects import bare_of
 from cpsolve.jobs import export as job
 from cpsolve.jobs.solve import reference
 from cpsolve.problems import bare, find
@@ -150,8 +151,8 @@ READERS = {
 
 
 def whole(cp):
-    task, instance = bare.posed(bare.ModelReader().of_python(cp))
-    return task.problem, instance
+    instance = bare_of(cp)
+    return bare.problem_of(instance), instance
 
 
 def exported(problem, board, form, method, path):

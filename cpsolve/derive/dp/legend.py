@@ -70,6 +70,8 @@ def of_dp(dp: Dp, trace: Trace, model: Model, question: Question, values: Values
     ]
     steps = words.steps(values) if values is not None else ()
     step_value = "the best objective over the variables so far that leaves this state"
+    if model.data.denominator > 1:
+        step_value += f", times {model.data.denominator}"
     return Legend(groups, goal, way_back, steps, step_value)
 
 
@@ -158,8 +160,8 @@ class _Words:
             text = f"the value {used} is used"
         else:
             text = _REMEMBERED.get(constraint.kind, "what is still needed")
-        named = f"{original.name}: " if original.name else ""
-        return Part("bit", f"{where}: {text} in {named}{formula}", self._keys(variables))
+        text = f"{where}: {text} in {wording.label(original)}{formula}"
+        return Part("bit", text, self._keys(variables), origin=str(original.origin or ""))
 
     def steps(self, values: Values) -> Iterator[Step]:
         """The sweep again, followed along the solution."""

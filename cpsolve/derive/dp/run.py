@@ -110,7 +110,8 @@ class Run:
             family = named = self.plan.normal.source_name(source)
             if source >= 0:  # or else it stands for a decision that is a sum
                 own = self.plan.normal.data.constraints[source]
-                family, named = own.name or own.kind, repr(own.name) if own.name else named
+                family = str(own.origin or own.name or own.kind)
+                named = repr(own.name) if own.name and not own.origin else named
             bits[family] += slot.bits
             example.setdefault(family, named)
         causes = [

@@ -34,10 +34,12 @@ class Naming(NamedTuple):
     row: Callable[[int], str]  # a unique name
     offset: int = 0
     sense: int = 1
+    denominator: int = 1
 
     def goal(self, optimum: Optimum, offset: int, sign: int) -> GraphGoal:
         """The caller's answer, given that the rows' is `offset` plus `sign` times `optimum`."""
-        return GraphGoal(optimum, self.sense * (self.offset + offset), self.sense * sign)
+        offset = self.sense * (self.offset + offset)
+        return GraphGoal(optimum, offset, self.sense * sign, self.denominator)
 
     def vertex(self, variable: int, chosen: bool = False) -> Part:
         """A variable as a vertex, labelled with its cell if it stands for just one."""

@@ -6,12 +6,12 @@ the judge's is taken, and what does not fit it is an error.
 
 import re
 
+from cpsolve.core.errors import LineError
 from cpsolve.core.reader import Reading
 from cpsolve.core.text import decode, normalise, quoted
 from cpsolve.grid.format import Format
 from cpsolve.grid.reading.arrays import BRACKET, BoardLike, as_board, read_array
 from cpsolve.grid.reading.framing import read_framed
-from cpsolve.grid.reading.lines import LineError
 from cpsolve.grid.reading.wrapping import of_boards, unwrap
 
 __all__ = ["BoardLike", "Reading", "as_board", "read_boards"]

@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from cpsolve.core.errors import InputError
+from cpsolve.core.errors import InputError, LineError
 from cpsolve.core.text import normalise, quoted
 from cpsolve.grid.cells import Board
 from cpsolve.grid.format import Format
-from cpsolve.grid.reading.lines import LineError
 from cpsolve.grid.reading.rows import read_at_once, row_values, split_cells
 
 BoardLike = Iterable[Any]

@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 import numpy as np
 
+from cpsolve.core.errors import LineError
 from cpsolve.core.reader import SizeOrRowError
 from cpsolve.core.text import plural, quoted
 from cpsolve.grid.cells import Board, BoardWithCount
@@ -15,7 +16,6 @@ from cpsolve.grid.format import Format
 from cpsolve.grid.reading.lines import (
     PADDING,
     Line,
-    LineError,
     ShapeError,
     count_of_numbers,
     numbered,

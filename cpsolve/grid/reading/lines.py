@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from cpsolve.core.errors import InputError
+from cpsolve.core.errors import LineError
 from cpsolve.core.text import quoted
 
 Line = tuple[int, str]  # its number in the file, and its text
@@ -24,14 +24,6 @@ _FIELDS = {
     mark: re.compile(f'(?:^|{mark})(?:\\s*?"([^"]*)" *(?={mark}|$)|([^{mark}]*))')
     for mark in ",;\t"
 }
-
-
-class LineError(InputError):
-    """Something is wrong on one line."""
-
-    def __init__(self, number: int, cause: str) -> None:
-        super().__init__(f"line {number}: {cause}")
-        self.number, self.cause = number, cause
 
 
 class ShapeError(LineError):

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from cpsolve.core.errors import LineError
 from cpsolve.core.text import listing, plural, quoted
 from cpsolve.core.types import Shape
 from cpsolve.grid.cells import Board
@@ -15,7 +16,6 @@ from cpsolve.grid.reading.lines import (
     GROUPED,
     SEPARATORS,
     Line,
-    LineError,
     ShapeError,
     numbers,
     plain_digits,

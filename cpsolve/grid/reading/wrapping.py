@@ -6,11 +6,12 @@ from functools import partial
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from cpsolve.core.errors import LineError
 from cpsolve.core.text import quoted
 from cpsolve.grid.format import Format
 from cpsolve.grid.reading.arrays import BRACKET
 from cpsolve.grid.reading.framing import is_header
-from cpsolve.grid.reading.lines import Line, LineError, numbered
+from cpsolve.grid.reading.lines import Line, numbered
 
 _FENCE = re.compile("```|~~~")
 _OPENING_FENCE = re.compile(r"(`{3,}|~{3,})[\w+-]*")

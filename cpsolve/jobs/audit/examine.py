@@ -92,7 +92,7 @@ def _all_valid(task: Task, model: Model, board: Instance) -> tuple[dict[Chosen, 
     except ReachError:
         return None, MOST_COMPARED
     found = brute.valid(rules, task.question, board, candidates)
-    return {rules.chosen(solution): score for solution, score in found}, len(candidates)
+    return {rules.chosen(solution): int(score) for solution, score in found}, len(candidates)
 
 
 class _Examination:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import NoVerdictError
+from cpsolve.core.exact import Number
 from cpsolve.core.method import Method
 from cpsolve.core.model import ModelLoader
 from cpsolve.core.problem import Problem
@@ -42,7 +43,7 @@ class Expected(NamedTuple):
     """The reference answer to one board, against which the contenders are checked."""
 
     text: str
-    value: int | None
+    value: Number | None
     certified: bool
     solution: Any
 

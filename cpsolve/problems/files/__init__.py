@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
+from cpsolve.core.errors import InputError
 from cpsolve.core.generating import Judge
 from cpsolve.core.method import Method
 from cpsolve.core.model import ModelLoader
-from cpsolve.core.problem import Problem
+from cpsolve.core.problem import ONLY_ONE_INPUT, Problem
 from cpsolve.core.question import Question
 from cpsolve.core.reach import never_skipped
 from cpsolve.core.text import digest
@@ -28,6 +29,8 @@ _MOST_CANDIDATES = 1 << 11  # that the oracle tries
 def of_file(path: Path, name: str, edition: str | None = None) -> Problem:
     """The problem in this file. A sweep knows it by its `edition`, or else by its text."""
     script = Script.read(path)
+    if "CpSolver" in script.text and not any(word in script.text for word in ("GOAL", "import *")):
+        raise InputError(f"{path} is a script, and no problem file: {ONLY_ONE_INPUT}")
     script.find_neighbours()  # a key that comes from a worker may be of a class of theirs
     return _problem(Code(script), name, edition or digest(script.text.encode()))
 

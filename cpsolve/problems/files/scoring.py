@@ -12,13 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from cpsolve.core.answers import OutputError
+from cpsolve.core.answers import OutputError, integer
 from cpsolve.core.errors import ProblemFileError, ReachError, RuleError
+from cpsolve.core.exact import Number
 from cpsolve.core.model import MakeModel, Model
 from cpsolve.core.model_data import Values
 from cpsolve.core.picture import Picture
 from cpsolve.core.reach import subsets
-from cpsolve.core.text import plural, shorten
+from cpsolve.core.text import decimal, plural, shorten
 from cpsolve.core.types import Certificate, Chosen, Key
 from cpsolve.core.values import as_whole
 from cpsolve.problems.files.code import Code
@@ -140,6 +141,17 @@ class FileRules:
                 raise OutputError(f"{shorten(stored)} is not a choice for this input")
             chosen.add(known[stored])
         return frozenset(chosen)
+
+    def output(self, instance: Text, value: Number, solution: Chosen) -> str:
+        """The score alone, as the judge expects it."""
+        return decimal(value)
+
+    def read_value(self, word: str) -> int:
+        """The integer that the word plainly spells."""
+        return integer(word)
+
+    def values(self, instance: Text, solution: Chosen) -> None:
+        """Nothing, since a solution is a set of choices."""
 
     def picture(self, instance: Text, solution: Chosen | None, certificate: Any) -> Picture:
         """The solution by the file's `show`, or as its keys. None gives the input's text."""

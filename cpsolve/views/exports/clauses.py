@@ -46,7 +46,10 @@ def wcnf(header: Header, built: Reformulation) -> Written:
     top = sum(weight for weight, _ in soft) + abs(model.objective.constant) + 1
     clauses = [f"{top} {' '.join(map(str, clause))} 0" for clause in hard]
     clauses += [f"{weight} {literal} 0" for weight, literal in soft]
-    comments = [header.title, f"answer = {best} {'-' if model.sense > 0 else '+'} the least cost"]
+    answer = f"{best} {'-' if model.sense > 0 else '+'} the least cost"
+    if (denominator := built.model.data.denominator) > 1:
+        answer = f"({answer}) / {denominator}"
+    comments = [header.title, f"answer = {answer}"]
     if header.counts:
         comments.append(header.meaning)
     comments += [f"variable {index} is {name}" for index, name in enumerate(model.variables, 1)]

@@ -1,21 +1,27 @@
 """Constraint models as text. OR-Tools' own LP and MPS writers keep only six digits."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from cpsolve.core.exact import Number, decimal_places, ratio
 from cpsolve.core.linear import Linear, Row, words
 from cpsolve.core.method import Reformulation
-from cpsolve.core.model_data import Sum, Terms
+from cpsolve.core.model_data import Sum
+from cpsolve.core.text import decimal
 from cpsolve.views.exports.written import Header, Written, commented, linear_of
 
 _MPS_RELATIONS = {"<=": "L", ">=": "G", "=": "E"}
+
+Costs = Sequence[tuple[Number, int]]  # each with the index of its variable
 
 
 def lp(header: Header, built: Reformulation) -> Written:
     """The model's linear form in the LP format, with every number exact."""
     model = _without_constants(linear_of(built))
 
-    def wrapped(terms: Terms) -> str:
+    costs, header = _costs(model, built, header)
+
+    def wrapped(terms: Costs) -> str:
         parts = words(model.variables, terms)
         return "\n   ".join(" ".join(parts[i : i + 3]) for i in range(0, len(parts), 3))
 
@@ -27,7 +33,7 @@ def lp(header: Header, built: Reformulation) -> Written:
         for _, index in terms
     }
     idle = [(0, index) for index in range(len(model.variables)) if index not in mentioned]
-    body = [goal, f" answer: {wrapped([*model.objective.terms, *idle])}", "Subject To"]
+    body = [goal, f" answer: {wrapped([*costs, *idle])}", "Subject To"]
     for name, row in _named_rows(model):
         body.append(f" {name}: {wrapped(row.terms)} {row.relation} {row.bound}")
     variables = list(zip(model.variables, model.bounds, strict=True))
@@ -43,17 +49,18 @@ def mps(header: Header, built: Reformulation) -> Written:
     """The model's linear form in free MPS, with every number exact."""
     model = _without_constants(linear_of(built))
     rows = list(_named_rows(model))
-    objective = {index: coefficient for coefficient, index in model.objective.terms}
+    costs, header = _costs(model, built, header)
+    objective = {index: decimal(cost) for cost, index in costs}
     entries = defaultdict(list)
     for name, row in rows:
         for coefficient, index in row.terms:
-            entries[index].append((name, coefficient))
+            entries[index].append((name, str(coefficient)))
     goal = "max" if model.sense > 0 else "min"
     body = ["NAME cpsolve", "OBJSENSE", f"    {goal.upper()}", "ROWS", " N  answer"]
     body += [f" {_MPS_RELATIONS[row.relation]}  {name}" for name, row in rows]
     body += ["COLUMNS", "    MARKER 'MARKER' 'INTORG'"]
     for index, variable in enumerate(model.variables):
-        column = [("answer", objective.get(index, 0)), *entries[index]]
+        column = [("answer", objective.get(index, "0")), *entries[index]]
         body += [f"    {variable} {name} {coefficient}" for name, coefficient in column]
     body += ["    MARKER 'MARKER' 'INTEND'", "RHS"]
     body += [f"    RHS {name} {row.bound}" for name, row in rows] + ["BOUNDS"]
@@ -76,6 +83,15 @@ def cpsat(header: Header, built: Reformulation) -> Written:
             "set absolute_gap_limit:0 and add up the solution yourself"
         )
     return commented("#", header.comments(), [str(cp_of(built.model).proto)], warning)
+
+
+def _costs(model: Linear, built: Reformulation, header: Header) -> tuple[Costs, Header]:
+    """The objective in its author's decimals; or if those never end, whole, as the header says."""
+    assert built.model is not None
+    denominator = built.model.data.denominator
+    if decimal_places(denominator) is None:
+        return model.objective.terms, header.over(denominator)
+    return [(ratio(cost, denominator), index) for cost, index in model.objective.terms], header
 
 
 def _without_constants(model: Linear) -> Linear:

@@ -156,11 +156,11 @@ def dimacs(header: Header, built: Reformulation) -> Written:
     unbounded = sum(capacity or 0 for _, _, capacity, _ in arcs) + 1
     if goal.optimum is Optimum.WEIGHTED_MATCHING:
         arcs.append((SOURCE, SINK, len(vertices), 0))  # for the units that are better unmatched
-        is_the_answer = (goal.offset, goal.sign) == (0, 1)
+        is_the_answer = goal == GraphGoal(goal.optimum)
         conversion = (
             "answer = -(minimum cost)"
             if is_the_answer
-            else str(GraphGoal(Optimum.CHEAPEST_FLOW, goal.offset, -goal.sign))
+            else str(goal._replace(optimum=Optimum.CHEAPEST_FLOW, sign=-goal.sign))
         )
         largest = -sum(cost for *_, cost in arcs)
         body = [f"p min {len(names)} {len(arcs)}", f"n 1 {len(vertices)}", f"n 2 {-len(vertices)}"]

@@ -8,10 +8,10 @@ from math import prod
 from textwrap import wrap
 from typing import NamedTuple
 
+from cpsolve.core.families import family
 from cpsolve.core.linear import Linear, words
 from cpsolve.core.method import Reformulation
 from cpsolve.core.text import printable
-from cpsolve.derive.legend import family
 from cpsolve.views.exports.written import Header, Written, commented, identifier
 
 # Its keywords, and the annotations that its library declares in every model.
@@ -83,7 +83,8 @@ def minizinc(header: Header, built: Reformulation) -> Written:
             "the numbers can pass 32 bits, which Gecode cannot hold; "
             "use a 64-bit back end such as CP-SAT"
         )
-    comments = header._replace(naming="").comments()  # here a cell is an index, and not a name
+    # Here a cell is an index, and not a name.
+    comments = header._replace(naming="").over(built.model.data.denominator).comments()
     return commented("%", comments, body, warning)
 
 

@@ -23,6 +23,12 @@ class Header(NamedTuple):
         """The first line of every format."""
         return f"{self.instance}, the {self.model} model"
 
+    def over(self, denominator: int) -> "Header":
+        """The header of a file whose objective is the model's times this, to make it whole."""
+        if denominator == 1 or self.counts:
+            return self
+        return self._replace(meaning=f"The answer is the optimum divided by {denominator}.")
+
     def comments(self) -> list[str]:
         """Every part, as the lines of a comment."""
         return [self.title, f"{self.meaning} {self.naming}".rstrip(), self.parameters]

@@ -21,6 +21,9 @@ function light() {
   const isCell = part.matches(".cell");
   const tied = (cell) => (squares.size && !isCell ? [squares.get(cell)] : all(`#views [data-cells~="${cell}"]:not(tr)`));
   [part, ...cellsOf(part).flatMap(tied)].forEach((it) => it?.classList.add("lit"));
+  const origin = part.dataset.line ?? part.dataset.origin;
+  if (part.dataset.line) all("[data-origin]").filter((it) => it.dataset.origin === origin).forEach((it) => it.classList.add("lit"));
+  all("[data-line]").find((it) => it.dataset.line === origin)?.classList.add("lit");
   if (isCell) readout.append(...Object.entries(KINDS).flatMap(standingFor));
   else if (cellsOf(part).length === 400) readout.append(" (no more than 400 of its cells are lit)");
 }
@@ -50,6 +53,9 @@ function point(part) {
 function pick(part) {
   [picked, hovered] = [part, null];
   point(part);
+  // A long script and its constraints scroll apart, so each brings the other into view.
+  const other = part?.dataset.line ? "[data-method]:not([hidden]) [data-kind=constraint] .lit" : "#script .lit";
+  if (part?.dataset.line || part?.dataset.origin) document.querySelector(other)?.scrollIntoView({ block: "nearest" });
 }
 
 document.addEventListener("pointerover", (event) => {

@@ -1,0 +1,174 @@
+"""DIMACS CNF, and MaxSAT's WCNF in its old and its 2022 form."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cpsolve.core.errors import InputError, LineError
+from cpsolve.core.model_data import Constraint, Sum, single
+from cpsolve.core.text import plural, quoted
+from cpsolve.intake.bare import Bare
+from cpsolve.intake.builder import MOST_VARIABLES, Builder, negated
+
+_LITERAL = re.compile("[-+]?[0-9]{1,18}")
+_WEIGHT = re.compile("[0-9]{1,1000}")
+_HEADER = re.compile(r"p\s+(cnf|wcnf)\s+([0-9]{1,18})\s+([0-9]{1,18})(?:\s+([0-9]{1,1000}))?")
+_PROJECTION = re.compile(r"c\s+(?:p\s+show|ind)((?:\s+[-+]?[0-9]+)+)\s*")
+_WEIGHTED_COUNT = re.compile(r"c\s+p\s+weight\s|c\s+t\s+p?wmc\b|c\s+weights\s+[-0-9.]|w\s")
+_OUR_FORMULA = re.compile(r"c (answer = .* the least cost.*)")  # as `export --to wcnf` writes it
+_COMMENT_AFTER = re.compile(r"\sc(\s.*)?$")
+
+
+class _Literals(dict[str, Sum | None]):
+    """The literal that each word stands for, made when it is first met. None ends a clause."""
+
+    largest = 0  # of the variables so far
+
+    def __missing__(self, word: str) -> Sum | None:
+        if not _LITERAL.fullmatch(word):
+            raise InputError(f"expected a literal or 0, found {quoted(word)}")
+        variable = abs(int(word))
+        if variable > MOST_VARIABLES:
+            raise InputError(f"variable {variable:,} is past the limit of {MOST_VARIABLES:,}")
+        self.largest = max(self.largest, variable)
+        literal = single(variable - 1) if variable else None
+        self[word] = negated(literal) if literal and word.startswith("-") else literal
+        return self[word]
+
+
+class _Header(NamedTuple):
+    variables: int
+    clauses: int
+    top: int | None  # the weight from which a clause is hard
+
+
+def read(lines: Iterable[str], title: str, is_maxsat: bool) -> Bare:
+    """The formula in these lines. `is_maxsat` is what the file's name says; a header may add it."""
+    formula = _Formula(is_maxsat)
+    for number, line in enumerate(lines, 1):
+        line = line.strip()
+        if line.startswith("%"):  # SATLIB's files end so, with a stray 0 below
+            break
+        try:
+            formula.take(line)
+        except InputError as error:
+            raise LineError(number, str(error)) from None
+    return formula.bare(title)
+
+
+class _Formula:
+    """Takes the lines in turn. A clause may span several, and a line may hold several clauses."""
+
+    def __init__(self, is_maxsat: bool) -> None:
+        self.is_maxsat = self.has_weights = is_maxsat
+        self.header: _Header | None = None
+        self.literals, self.builder = _Literals(), Builder()
+        self.hard, self.soft = self.builder.constraints, list[tuple[int, list[Sum]]]()
+        self.shown: set[int] | None = None  # the variables to count over
+        # The clause that is under way, with its kind and, if it is soft, its weight.
+        self.clause: list[Sum] | None = None
+        self.kind, self.weight = "bool_or", self._unstated_weight()
+
+    def take(self, line: str) -> None:
+        """Read one line, which has no blanks at its ends."""
+        if line.startswith(("c", "w")):
+            self._take_comment(line)
+        elif line.startswith("p"):
+            self._take_header(line)
+        else:
+            self._take_words((_COMMENT_AFTER.sub("", line) if "c" in line else line).split())
+
+    def _take_words(self, words: list[str]) -> None:
+        literals = self.literals
+        for word in words:
+            if self.clause is None:
+                self.clause = []
+                if (self.has_weights or word[0] == "x") and not (word := self._begin(word)):
+                    continue
+            if (literal := literals[word]) is None:
+                self._end_clause()
+            else:
+                self.clause.append(literal)
+
+    def _begin(self, word: str) -> str:
+        """Take a weight or the mark of an xor from a clause's first word, and give what is left."""
+        if not self.has_weights:
+            self.kind = "bool_xor"
+            return word[1:]
+        if word != "h" and not _WEIGHT.fullmatch(word):
+            raise InputError(f"expected a whole weight or h, found {quoted(word)}")
+        top = self.header.top if self.header else None
+        is_hard = word == "h" or (top is not None and int(word) >= top)
+        self.weight = None if is_hard else int(word)
+        return ""
+
+    def _end_clause(self) -> None:
+        assert self.clause is not None
+        if self.weight is None or self.kind == "bool_xor":
+            self.hard.append(Constraint(self.kind, self.clause))
+        else:
+            self.soft.append((self.weight, self.clause))
+        self.clause, self.kind = None, "bool_or"
+
+    def _unstated_weight(self) -> int | None:
+        """In a MaxSAT file with a `p cnf` line, every clause is soft and weighs 1."""
+        return 1 if self.is_maxsat else None
+
+    def _take_comment(self, line: str) -> None:
+        if not self.is_maxsat and _WEIGHTED_COUNT.match(line):
+            raise InputError("it gives literals weights, and weighted counting is not supported")
+        if line.startswith("w"):
+            raise InputError(f"expected a clause, found {quoted(line)}")
+        if found := _PROJECTION.fullmatch(line):
+            named = (self.literals[word] for word in found[1].split())
+            self.shown = (self.shown or set()) | {each.terms[0][1] for each in named if each}
+        elif found := _OUR_FORMULA.fullmatch(line):
+            self.builder.notes.append(f"the value is the least cost; the file says that {found[1]}")
+
+    def _take_header(self, line: str) -> None:
+        found = _HEADER.fullmatch(_COMMENT_AFTER.sub("", line).strip())
+        if not found:
+            forms = "`p cnf VARIABLES CLAUSES` or `p wcnf VARIABLES CLAUSES TOP`"
+            raise InputError(f"expected {forms}, found {quoted(line)}")
+        if self.header or self.hard or self.soft or self.clause is not None:
+            raise InputError("the `p` line must come once, before the clauses")
+        if int(found[2]) > MOST_VARIABLES:
+            raise InputError(
+                f"{int(found[2]):,} variables are past the limit of {MOST_VARIABLES:,}"
+            )
+        self.header = _Header(int(found[2]), int(found[3]), int(found[4]) if found[4] else None)
+        self.has_weights = found[1] == "wcnf"
+        self.is_maxsat |= self.has_weights
+
+    def bare(self, title: str) -> Bare:
+        """The model of all that has been read."""
+        builder, header = self.builder, self.header
+        if self.clause is not None:
+            builder.notes.append("its last clause has no closing 0; the file may be cut short")
+            self._end_clause()
+        if header is None and not (self.hard or self.soft):
+            raise InputError("it has no `p` line and no clauses")
+        builder.notes += self._miscounts()
+        # A variable that is declared and never used still doubles the count.
+        for number in range(max(self.literals.largest, header.variables if header else 0)):
+            builder.variable(f"x{number + 1}")
+        if self.is_maxsat:
+            broken = [
+                (weight, builder.conjunction(list(map(negated, clause))))
+                for weight, clause in self.soft
+            ]
+            builder.optimise(broken, sense=-1)
+        return builder.bare(title, None if self.shown is None else sorted(self.shown))
+
+    def _miscounts(self) -> list[str]:
+        header, largest, notes = self.header, self.literals.largest, []
+        if header is None:
+            return [] if self.is_maxsat else [f"it has no `p` line, so x{largest} is taken as last"]
+        if (clauses := len(self.hard) + len(self.soft)) != header.clauses:
+            notes.append(
+                f"its header says {plural(header.clauses, 'clause')}, but it has {clauses:,}"
+            )
+        if largest > header.variables:
+            said = plural(header.variables, "variable")
+            notes.append(f"its header says {said}, but it goes up to x{largest}")
+        return notes

@@ -1,0 +1,97 @@
+"""Models that are already in memory: CP-SAT's and CPMpy's."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from ortools.sat.python.cp_model import CpModel
+
+from cpsolve.core.errors import InputError
+from cpsolve.core.late import LateFunction
+from cpsolve.core.model_data import Sum
+from cpsolve.core.text import shorten
+from cpsolve.core.types import Key
+from cpsolve.engines import proto
+from cpsolve.intake.bare import Bare, Remarks
+
+_REMARKS = "_cpsolve_remarks"  # the attribute in which a `CpModel` of ours keeps them
+_PARSE: Any = LateFunction(proto.__name__, "of_text")  # a process that runs the DP never calls it
+
+
+def bare_of(given: Any) -> Bare:
+    """A copy of a `CpModel` or a CPMpy model as it is now, which can go to another process."""
+    cp = as_cp(given)
+    if invalid := cp.validate():
+        cause = shorten(" ".join(invalid.split()), 300)
+        raise InputError(f"CP-SAT calls the model invalid: {cause}")
+    data = proto.read(cp, with_fractions=True)
+    return Bare.of(data, remarks_of(cp), partial(_PARSE, str(cp.proto)))
+
+
+def as_cp(given: Any) -> CpModel:
+    """A `CpModel` as it is, or the one that CPMpy would solve."""
+    if isinstance(given, CpModel):
+        return given
+    from cpmpy.solvers.ortools import CPM_ortools
+
+    try:
+        return of_cpmpy_solver(CPM_ortools(given))
+    except Exception as error:  # it has no common class for what it cannot translate
+        raise InputError(f"CPMpy cannot state this model for CP-SAT: {error}") from None
+
+
+def of_cpmpy_solver(solver: Any) -> CpModel:
+    """The `CpModel` inside a CPMpy solver. All but the user's own variables are auxiliary."""
+    own = {solver.solver_var(variable).index for variable in solver.user_vars}
+    cp: CpModel = solver.native_model
+    added = frozenset(range(len(cp.proto.variables))) - own
+    return with_remarks(cp, remarks_of(cp)._replace(auxiliaries=added))
+
+
+def remarks_of(cp: CpModel) -> Remarks:
+    """What is known of a model that came from a script or a file."""
+    return getattr(cp, _REMARKS, Remarks())
+
+
+def with_remarks(cp: CpModel, remarks: Remarks) -> CpModel:
+    """The same model, which from now on carries these remarks."""
+    setattr(cp, _REMARKS, remarks)
+    return cp
+
+
+def cp_with_remarks(bare: Bare) -> CpModel:
+    """The inverse of `bare_of`."""
+    return with_remarks(proto.cp_of(bare.model), bare.remarks)
+
+
+def cp_of_text(text: str, remarks: Remarks) -> CpModel:
+    """The model whose `str(model.proto)` this is, with its remarks."""
+    return with_remarks(proto.of_text(text), remarks)
+
+
+def decisions(bare: Bare, given: Any, over: Iterable[Any]) -> Mapping[Key, Sum]:
+    """A caller's decisions: patterns, or variables and expressions of the `given` model."""
+    over = [over] if isinstance(over, str) else over
+    try:
+        listed = list(over.values() if isinstance(over, Mapping) else getattr(over, "flat", over))
+    except TypeError:
+        raise InputError("`over` takes variables of the model; this is no collection") from None
+    by_name = {name: index for index, name in enumerate(bare.model.data.names)}
+    found: list[Sum] = []
+    for decision in listed:
+        if isinstance(decision, str):
+            found += bare.picked([decision]).values()
+        elif isinstance(given, CpModel):
+            found.append(_as_sum(decision, given))
+        elif (name := getattr(decision, "name", None)) in by_name:  # as CPMpy tells them apart
+            found.append(Sum(((1, by_name[name]),)))
+        else:
+            raise InputError(f"`over` takes names or variables of the model, not {decision!r}")
+    return dict(enumerate(found))
+
+
+def _as_sum(decision: Any, cp: CpModel) -> Sum:
+    try:
+        return proto.as_sum(decision, cp)
+    except ValueError as error:
+        raise InputError(f"`over` takes variables of the model; one {error}") from None

@@ -1,0 +1,135 @@
+"""Notes which line of a script makes each constraint.
+
+It changes CP-SAT's classes for good, and so runs only in a worker that is used once.
+"""
+
+import linecache
+import sys
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from ortools.sat.python.cp_model import Constraint, CpModel, IntervalVar
+
+from cpsolve.core.model_data import Origin
+from cpsolve.core.text import shorten
+from cpsolve.running.user_code import Script, is_library
+
+Place = tuple[str, int]  # a file's path, and a line of it
+
+_PLACES = "_cpsolve_places"  # the attribute in which a model keeps them, by constraint
+_ASSUMPTIONS = -1  # stands for the index of the constraint that they become
+_MOST_QUOTED = 120
+
+
+class Recorder:
+    """Watches every model that is built in this process."""
+
+    def __init__(self, script: Script) -> None:
+        self.script = script
+        self.models_made = 0
+        self._is_users = cache(lambda path: path == script.path or not is_library(path))
+        self._of_expression: dict[int, tuple[Any, Place | None]] = {}  # CPMpy's, by their ids
+        self._posting: Place | None = None  # of the one that CPMpy is translating
+
+    def start(self) -> None:
+        """Wrap the methods that add constraints. Each model binds its CamelCase names to these."""
+        for name, method in list(vars(CpModel).items()):
+            if name.startswith("add") or (name.startswith("new_") and "interval_var" in name):
+                setattr(CpModel, name, self._recording(method))
+        create, clone = CpModel.__init__, CpModel.clone
+
+        def counted(cp: CpModel, *arguments: Any, **options: Any) -> None:
+            create(cp, *arguments, **options)
+            self.models_made += 1
+            setattr(cp, _PLACES, {})
+
+        def cloned(cp: CpModel) -> CpModel:
+            copy = clone(cp)
+            getattr(copy, _PLACES).update(getattr(cp, _PLACES))
+            return copy
+
+        for name, method in (("__init__", counted), ("clone", cloned)):
+            setattr(CpModel, name, method)
+        if "cpmpy" in self.script.text:
+            self._follow_cpmpy()
+
+    def origins(self, cp: CpModel) -> tuple[dict[int, Origin], dict[str, str]]:
+        """Where each of the model's constraints was made, and the text of those files."""
+        places: dict[int, Place | None] = dict(getattr(cp, _PLACES))
+        if (assumed := places.pop(_ASSUMPTIONS, None)) and len(cp.proto.assumptions):
+            places[len(cp.proto.constraints)] = assumed
+        origins = {place: self._origin(place) for place in set(places.values()) if place}
+        sources = {
+            origin.file: "".join(linecache.getlines(path)) for (path, _), origin in origins.items()
+        }
+        by_constraint = {index: origins[place] for index, place in places.items() if place}
+        return by_constraint, dict(sorted(sources.items()))
+
+    def _origin(self, place: Place) -> Origin:
+        path, line = place
+        beside = Path(self.script.path).parent
+        shown = path
+        if path == self.script.path:
+            shown = self.script.shown
+        elif Path(path).is_relative_to(beside):
+            shown = str(Path(self.script.shown).parent / Path(path).relative_to(beside))
+        return Origin(shown, line, shorten(_statement(path, line), _MOST_QUOTED))
+
+    def _place(self, frame: FrameType | None) -> Place | None:
+        """The innermost line that is the user's."""
+        while frame and not self._is_users(frame.f_code.co_filename):
+            frame = frame.f_back
+        return (frame.f_code.co_filename, frame.f_lineno) if frame else None
+
+    def _recording(self, method: Callable[..., Any]) -> Callable[..., Any]:
+        is_assumption = method.__name__.startswith("add_assumption")
+
+        @wraps(method)
+        def recording(cp: CpModel, *arguments: Any, **options: Any) -> Any:
+            made = method(cp, *arguments, **options)
+            if is_assumption or isinstance(made, Constraint | IntervalVar):
+                index = _ASSUMPTIONS if is_assumption else made.index
+                getattr(cp, _PLACES)[index] = self._posting or self._place(sys._getframe(1))
+            return made
+
+        return recording
+
+    def _follow_cpmpy(self) -> None:
+        """CPMpy builds its `CpModel` only as it solves, so each expression's line is kept."""
+        try:
+            from cpmpy import Model
+            from cpmpy.solvers.ortools import CPM_ortools
+        except ImportError:  # the script's own import is about to say so
+            return
+        collect, post = Model.add, CPM_ortools.add
+
+        def collecting(model: Any, constraint: Any) -> Any:
+            collect(model, constraint)
+            for kept in model.constraints[-1:]:
+                self._of_expression.setdefault(id(kept), (kept, self._place(sys._getframe(1))))
+            return model
+
+        def posting(solver: Any, constraints: Any) -> Any:
+            is_model = isinstance(constraints, list) and id(constraints) not in self._of_expression
+            for constraint in constraints if is_model else [constraints]:
+                _, self._posting = self._of_expression.get(id(constraint), (None, None))
+                post(solver, constraint)
+            self._posting = None
+            return solver
+
+        Model.add = Model.__add__ = collecting
+        CPM_ortools.add = CPM_ortools.__add__ = posting
+
+
+def _statement(path: str, line: int) -> str:
+    """The line's text, joined to those below it for as long as a bracket is open."""
+    text = ""
+    for below in linecache.getlines(path)[line - 1 : line + 5]:
+        joint = "" if text.endswith(("(", "[")) or below.strip().startswith((")", "]")) else " "
+        text = f"{text}{joint}{below.strip()}".strip()
+        if sum(map(text.count, "([{")) <= sum(map(text.count, ")]}")):
+            break
+    return text
