@@ -34,6 +34,7 @@ PROBLEMS += (
         }
     ),
 )
+THOROUGH = bool(os.environ.get("CPSOLVE_THOROUGH"))
 CPSOLVE = [sys.executable, "-m", "cpsolve"]
 
 needs_cases = pytest.mark.skipif(
@@ -48,6 +49,16 @@ every_method = pytest.mark.parametrize(
         for method in problem.methods
     ],
 )
+
+
+def seeds(count):
+    """The seeds of a property test: the first quarter of them, or all in a thorough run."""
+    return range(count if THOROUGH else max(count // 4, 1))
+
+
+def some(cases, one_in):
+    """Cases spread evenly over a long list, from its first; all of them in a thorough run."""
+    return list(cases)[:: 1 if THOROUGH else one_in]
 
 
 def needs(tool):

@@ -76,7 +76,7 @@ def within(domain: Domain, value: int) -> bool:
 class Origin(NamedTuple):
     """The line of a user's code that made a constraint."""
 
-    file: str  # as the user would name it
+    file: str  # from the folder of their script
     line: int
     text: str
 

@@ -1,11 +1,14 @@
 """DIMACS CNF, and MaxSAT's WCNF in its old and its 2022 form."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from cpsolve.core.errors import InputError, LineError
-from cpsolve.core.model_data import Constraint, Sum, single
+from cpsolve.core.model_data import Constraint, Sum
 from cpsolve.core.text import plural, quoted
 from cpsolve.intake.bare import Bare
 from cpsolve.intake.builder import MOST_VARIABLES, Builder, negated
@@ -17,23 +20,9 @@ _PROJECTION = re.compile(r"c\s+(?:p\s+show|ind)((?:\s+[-+]?[0-9]+)+)\s*")
 _WEIGHTED_COUNT = re.compile(r"c\s+p\s+weight\s|c\s+t\s+p?wmc\b|c\s+weights\s+[-0-9.]|w\s")
 _OUR_FORMULA = re.compile(r"c (answer = .* the least cost.*)")  # as `export --to wcnf` writes it
 _COMMENT_AFTER = re.compile(r"\sc(\s.*)?$")
-
-
-class _Literals(dict[str, Sum | None]):
-    """The literal that each word stands for, made when it is first met. None ends a clause."""
-
-    largest = 0  # of the variables so far
-
-    def __missing__(self, word: str) -> Sum | None:
-        if not _LITERAL.fullmatch(word):
-            raise InputError(f"expected a literal or 0, found {quoted(word)}")
-        variable = abs(int(word))
-        if variable > MOST_VARIABLES:
-            raise InputError(f"variable {variable:,} is past the limit of {MOST_VARIABLES:,}")
-        self.largest = max(self.largest, variable)
-        literal = single(variable - 1) if variable else None
-        self[word] = negated(literal) if literal and word.startswith("-") else literal
-        return self[word]
+_NOT_PLAIN = re.compile(r"[^-0-9 \t\n]")
+_STRAY_MINUS = re.compile("-(?:(?![1-9])|(?<=[0-9]-))")
+_WORTH_BULK = 4096  # characters
 
 
 class _Header(NamedTuple):
@@ -42,18 +31,34 @@ class _Header(NamedTuple):
     top: int | None  # the weight from which a clause is hard
 
 
-def read(lines: Iterable[str], title: str, is_maxsat: bool) -> Bare:
-    """The formula in these lines. `is_maxsat` is what the file's name says; a header may add it."""
-    formula = _Formula(is_maxsat)
-    for number, line in enumerate(lines, 1):
-        line = line.strip()
-        if line.startswith("%"):  # SATLIB's files end so, with a stray 0 below
-            break
-        try:
-            formula.take(line)
-        except InputError as error:
-            raise LineError(number, str(error)) from None
+def read(text: str, title: str, is_maxsat: bool) -> Bare:
+    """The formula in this text. `is_maxsat` is what the file's name says; a header may add it."""
+    formula, number = _Formula(is_maxsat), 0
+    for block, is_plain in _blocks(text):
+        if is_plain and len(block) >= _WORTH_BULK and formula.take_in_bulk(block):
+            number += block.count("\n")
+            continue
+        for line in block.removesuffix("\n").split("\n"):
+            number += 1
+            if line.lstrip().startswith("%"):  # SATLIB's files end so, with a stray 0 below
+                return formula.bare(title)
+            try:
+                formula.take(line.strip())
+            except InputError as error:
+                raise LineError(number, str(error)) from None
     return formula.bare(title)
+
+
+def _blocks(text: str) -> Iterator[tuple[str, bool]]:
+    """The text as runs of lines that hold only integers, and as the other lines one by one."""
+    start = 0
+    while found := _NOT_PLAIN.search(text, start):
+        line_start = max(text.rfind("\n", start, found.start()) + 1, start)
+        if line_start > start:
+            yield text[start:line_start], True
+        start = text.find("\n", found.start()) + 1 or len(text)
+        yield text[line_start:start], False
+    yield text[start:], True
 
 
 class _Formula:
@@ -62,7 +67,8 @@ class _Formula:
     def __init__(self, is_maxsat: bool) -> None:
         self.is_maxsat = self.has_weights = is_maxsat
         self.header: _Header | None = None
-        self.literals, self.builder = _Literals(), Builder()
+        self.builder = Builder()
+        self.true, self.false = [Sum()], [Sum()]  # each variable's literals, by its number from 1
         self.hard, self.soft = self.builder.constraints, list[tuple[int, list[Sum]]]()
         self.shown: set[int] | None = None  # the variables to count over
         # The clause that is under way, with its kind and, if it is soft, its weight.
@@ -78,17 +84,49 @@ class _Formula:
         else:
             self._take_words((_COMMENT_AFTER.sub("", line) if "c" in line else line).split())
 
+    def take_in_bulk(self, integers: str) -> bool:
+        """Read whole clauses several times quicker than `take` does. False if it read nothing."""
+        if self.is_maxsat or self.clause is not None or integers.isspace():
+            return False
+        if _STRAY_MINUS.search(integers):
+            return False
+        numbers = np.fromstring(integers, dtype=np.int64, sep=" ")
+        largest = max(int(numbers.max()), -int(numbers.min()))
+        if numbers[-1] != 0 or largest > MOST_VARIABLES:
+            return False
+        self._declare(largest)
+        true, false = self.true, self.false
+        literals = [true[number] if number > 0 else false[-number] for number in numbers.tolist()]
+        ends = pairwise([-1, *np.flatnonzero(numbers == 0).tolist()])
+        self.hard += [Constraint("bool_or", literals[before + 1 : end]) for before, end in ends]
+        return True
+
     def _take_words(self, words: list[str]) -> None:
-        literals = self.literals
         for word in words:
             if self.clause is None:
                 self.clause = []
                 if (self.has_weights or word[0] == "x") and not (word := self._begin(word)):
                     continue
-            if (literal := literals[word]) is None:
-                self._end_clause()
+            if number := self._number(word):
+                self.clause.append(self.true[number] if number > 0 else self.false[-number])
             else:
-                self.clause.append(literal)
+                self._end_clause()
+
+    def _number(self, word: str) -> int:
+        """The literal or the 0 that a word stands for. Its variable is declared, if need be."""
+        if not _LITERAL.fullmatch(word):
+            raise InputError(f"expected a literal or 0, found {quoted(word)}")
+        if abs(number := int(word)) >= len(self.true):
+            self._declare(abs(number))
+        return number
+
+    def _declare(self, last: int) -> None:
+        """Make every variable up to this one."""
+        if last > MOST_VARIABLES:
+            raise InputError(f"variable {last:,} is past the limit of {MOST_VARIABLES:,}")
+        new = range(len(self.true), last + 1)
+        self.true += [self.builder.variable(f"x{number}") for number in new]
+        self.false += [Sum(((-1, number - 1),), 1) for number in new]
 
     def _begin(self, word: str) -> str:
         """Take a weight or the mark of an xor from a clause's first word, and give what is left."""
@@ -120,8 +158,10 @@ class _Formula:
         if line.startswith("w"):
             raise InputError(f"expected a clause, found {quoted(line)}")
         if found := _PROJECTION.fullmatch(line):
-            named = (self.literals[word] for word in found[1].split())
-            self.shown = (self.shown or set()) | {each.terms[0][1] for each in named if each}
+            self.shown = self.shown or set()
+            self.shown |= {
+                abs(number) - 1 for number in map(self._number, found[1].split()) if number
+            }
         elif found := _OUR_FORMULA.fullmatch(line):
             self.builder.notes.append(f"the value is the least cost; the file says that {found[1]}")
 
@@ -149,9 +189,8 @@ class _Formula:
         if header is None and not (self.hard or self.soft):
             raise InputError("it has no `p` line and no clauses")
         builder.notes += self._miscounts()
-        # A variable that is declared and never used still doubles the count.
-        for number in range(max(self.literals.largest, header.variables if header else 0)):
-            builder.variable(f"x{number + 1}")
+        if header:  # a variable that is declared and never used still doubles the count
+            self._declare(header.variables)
         if self.is_maxsat:
             broken = [
                 (weight, builder.conjunction(list(map(negated, clause))))
@@ -161,7 +200,7 @@ class _Formula:
         return builder.bare(title, None if self.shown is None else sorted(self.shown))
 
     def _miscounts(self) -> list[str]:
-        header, largest, notes = self.header, self.literals.largest, []
+        header, largest, notes = self.header, len(self.true) - 1, []
         if header is None:
             return [] if self.is_maxsat else [f"it has no `p` line, so x{largest} is taken as last"]
         if (clauses := len(self.hard) + len(self.soft)) != header.clauses:

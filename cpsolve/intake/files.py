@@ -40,6 +40,8 @@ def take(path: str, kind: Kind, limits: Limits) -> Bare:
         raise InputError(f"{path}: {error}") from None
     finally:
         if was_collecting:
+            gc.freeze()  # with the next line, this files them as old without a look at each
+            gc.unfreeze()
             gc.enable()
 
 
@@ -67,7 +69,7 @@ def _read(data: bytes, kind: Kind, title: str, limits: Limits) -> Bare:
     if kind is Kind.OPB:
         return opb.read(text.split("\n"), title)
     if kind in (Kind.CNF, Kind.WCNF):
-        return dimacs.read(text.split("\n"), title, is_maxsat=kind is Kind.WCNF)
+        return dimacs.read(text, title, is_maxsat=kind is Kind.WCNF)
     if find_spec("pyscipopt") is None:
         raise InputError(f"reading {kind.value} needs PySCIPOpt: pip install 'cpsolve[scip]'")
     return _in_worker(partial(mip_files.read, text, kind, title), limits)

@@ -21,6 +21,7 @@ Place = tuple[str, int]  # a file's path, and a line of it
 
 _PLACES = "_cpsolve_places"  # the attribute in which a model keeps them, by constraint
 _ASSUMPTIONS = -1  # stands for the index of the constraint that they become
+_CONSTRAINTS = (Constraint, IntervalVar)
 _MOST_QUOTED = 120
 
 
@@ -71,11 +72,7 @@ class Recorder:
     def _origin(self, place: Place) -> Origin:
         path, line = place
         beside = Path(self.script.path).parent
-        shown = path
-        if path == self.script.path:
-            shown = self.script.shown
-        elif Path(path).is_relative_to(beside):
-            shown = str(Path(self.script.shown).parent / Path(path).relative_to(beside))
+        shown = str(Path(path).relative_to(beside)) if Path(path).is_relative_to(beside) else path
         return Origin(shown, line, shorten(_statement(path, line), _MOST_QUOTED))
 
     def _place(self, frame: FrameType | None) -> Place | None:
@@ -90,7 +87,7 @@ class Recorder:
         @wraps(method)
         def recording(cp: CpModel, *arguments: Any, **options: Any) -> Any:
             made = method(cp, *arguments, **options)
-            if is_assumption or isinstance(made, Constraint | IntervalVar):
+            if is_assumption or isinstance(made, _CONSTRAINTS):
                 index = _ASSUMPTIONS if is_assumption else made.index
                 getattr(cp, _PLACES)[index] = self._posting or self._place(sys._getframe(1))
             return made

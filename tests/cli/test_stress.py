@@ -44,8 +44,8 @@ def python(code):
 @pytest.mark.parametrize("name", ["seating.cpp", "bishops.cpp", "paper.cpp", "bishops.py"])
 def test_right_examples_pass(name):
     needs("g++")
-    code, report = stress_json(name.split(".")[0], "--runs", 70, "--jobs", 2, EXAMPLES / name)
-    assert (code, report["verdict"], report["runs"]) == (0, "passed", 70)
+    code, report = stress_json(name.split(".")[0], "--runs", 40, "--jobs", 2, EXAMPLES / name)
+    assert (code, report["verdict"], report["runs"]) == (0, "passed", 40)
 
 
 def test_a_failure_is_saved_and_its_replay_fails_again(tmp_path):

@@ -13,7 +13,7 @@ from cpsolve.core.text import MAX_FILE_BYTES, read_file
 from cpsolve.grid.reading import as_board, read_boards
 from cpsolve.problems import find
 from tests import boards
-from tests.support import every_problem
+from tests.support import every_problem, seeds
 
 CLEAN = {
     "seating": ("1\n2 3\n..x\nx..\n", ["..x", "x.."]),
@@ -201,7 +201,7 @@ FRAGMENTS = [*"0123 .x#,;\"'[]{}\n\n\r\t-", "```", "Input", "\ufeff", "\x00", "9
 
 
 @every_problem
-@settings(max_examples=600)
+@settings(max_examples=len(seeds(600)))
 @given(data=st.data())
 def test_fuzzing_gives_a_board_or_an_error_with_a_line(problem, data):
     noise = st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join).map(str.encode)

@@ -15,6 +15,7 @@ from cpsolve.core.model_data import BOOLEAN, Constraint, ModelData, Sum, single,
 from cpsolve.derive.dp import Dp, plan
 from cpsolve.engines import proto
 from tests import grids, models
+from tests.support import seeds
 
 
 def dp_of(m):
@@ -30,7 +31,7 @@ def merging(request, monkeypatch):
 
 @pytest.mark.parametrize("kind", [*dict.fromkeys(models.EVERY), "mixed"])
 def test_optimum_counts_and_solutions_agree_with_enumeration(kind, merging):
-    for seed in range(200 if kind == "mixed" else 12):
+    for seed in seeds(200 if kind == "mixed" else 12):
         m = models.random_model(seed, models.EVERY if kind == "mixed" else [kind])
         system, right, best = proto.read(m), models.solutions(m), models.optimum(m)
         found, _ = dp_of(m).best()

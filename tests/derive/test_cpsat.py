@@ -14,6 +14,7 @@ from cpsolve.derive.by_cpsat import by_cpsat
 from cpsolve.engines.rewriting import for_cpsat
 from cpsolve.intake.objects import bare_of
 from tests import styles, wild_models
+from tests.support import seeds
 
 
 def hold_to_the_evaluator(m):
@@ -35,7 +36,7 @@ def hold_to_the_evaluator(m):
 
 @pytest.mark.parametrize("kind", wild_models.KINDS)
 def test_random_models_of_every_kind(kind):
-    counts = [hold_to_the_evaluator(wild_models.wild_model(seed, kind)) for seed in range(30)]
+    counts = [hold_to_the_evaluator(wild_models.wild_model(seed, kind)) for seed in seeds(30)]
     assert any(counts)
 
 

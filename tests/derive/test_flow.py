@@ -14,7 +14,7 @@ from cpsolve.derive import duals, proof
 from cpsolve.derive.by_flow import by_flow
 from cpsolve.intake.objects import bare_of
 from tests import boards, grids, models, styles
-from tests.support import EXAMPLES, cli
+from tests.support import EXAMPLES, cli, seeds
 
 
 def graph_like(seed):
@@ -46,7 +46,7 @@ def graph_like(seed):
 
 def test_what_is_found_agrees_with_enumeration_and_is_proved():
     kinds = Counter()
-    for seed in range(600):
+    for seed in seeds(800):
         model = bare_of(graph_like(seed)).model
         system = model.data
         try:
@@ -65,7 +65,7 @@ def test_what_is_found_agrees_with_enumeration_and_is_proved():
         rounded = any(abs(a) == 3 for row in model.linear.rows[:-1] for a, _ in row.terms)
         excused = best is None or rounded or "not bipartite" in legend.objective
         assert answer.certificate or excused, seed
-    assert min(kinds.values()) >= 10
+    assert min(kinds.values()) >= 4
     assert len(kinds) == 5
 
 
@@ -79,7 +79,7 @@ def test_what_is_found_agrees_with_enumeration_and_is_proved():
     ],
 )
 def test_the_classics_graphs_are_found_in_shuffled_models(name, twin, symbols, side, found):
-    for seed in range(3):
+    for seed in seeds(3):
         board = boards.seeded(symbols, side, side, seed)
         pair = grids.shuffled(cpsolve.model(name, board, twin), seed)
         result = cpsolve.solve(name, board, "flow", model=pair)

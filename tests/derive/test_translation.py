@@ -14,12 +14,13 @@ from cpsolve.core.linearise import linear_form
 from cpsolve.core.model_data import Constraint, ModelData
 from cpsolve.engines import proto
 from tests import models
+from tests.support import seeds, some
 
 
 @pytest.mark.parametrize("kind", dict.fromkeys(models.EVERY))
 def test_the_evaluator_accepts_exactly_the_solutions(kind):
     accepted = refused = 0
-    for seed in range(25):
+    for seed in seeds(28):
         m = models.random_model(seed, [kind], constraints=1)
         system, right = proto.read(m), models.solutions(m)
         every = list(models.assignments(system))
@@ -52,7 +53,7 @@ def meets(linear, values):
 )
 def test_the_linear_form_has_the_same_solutions_and_objective(kinds, integers):
     compared = 0
-    for seed in range(250):
+    for seed in seeds(250):
         m = models.random_model(seed, kinds, integers)
         system = proto.read(m)
         linear = linear_form(system)
@@ -76,7 +77,7 @@ def test_what_has_no_linear_form_is_refused_by_name():
 
 @pytest.mark.parametrize("batch", range(3))
 def test_every_method_of_a_bare_model_agrees_with_enumeration(batch):
-    for seed in range(batch, 150, 3):
+    for seed in some(range(batch, 150, 3), 5):
         m = models.random_model(seed, models.LINEAR if seed % 2 else models.EVERY)
         right, best = models.solutions(m), models.optimum(m)
         for result in cpsolve.compare(m).results:

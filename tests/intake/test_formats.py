@@ -17,7 +17,7 @@ import cpsolve
 from cpsolve.core import evaluate
 from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.exact import ratio
-from cpsolve.intake import files, mip_files
+from cpsolve.intake import dimacs, files, mip_files
 from cpsolve.intake.names import kind_of
 from cpsolve.running.limits import Limits
 from tests import models
@@ -81,7 +81,9 @@ def laid_out(rng, clauses):
     return "".join(f"{word}{rng.choice(gaps)}" for clause in clauses for word in (*clause, 0))
 
 
-def test_a_cnf_has_the_solutions_of_its_clauses_and_xors():
+@pytest.mark.parametrize("in_bulk_from", [1, 10**9])
+def test_a_cnf_has_the_solutions_of_its_clauses_and_xors(in_bulk_from, monkeypatch):
+    monkeypatch.setattr(dimacs, "_WORTH_BULK", in_bulk_from)
     for seed in range(150):
         rng = random.Random(seed)
         count = rng.randint(1, 5)
@@ -202,6 +204,8 @@ def test_a_projection_is_the_default_for_over():
         ("f.cnf", "", "it is empty"),
         ("f.cnf", "c nothing\n", "no `p` line and no clauses"),
         ("f.cnf", "p cnf 2 1\n\n1 two 0\n", "line 3: expected a literal or 0, found 'two'"),
+        ("f.cnf", "1 2 0\n" * 999 + "1-2 0\n", "line 1000: expected a literal"),
+        ("f.cnf", "1 2 0\n" * 999 + f"{-(10**30)} 0\n", "line 1000: expected a literal"),
         ("f.cnf", "p cnf 2 1\n1 2.5 0\n", "line 2: expected a literal"),
         ("f.cnf", "p cnf 2 1\n1 0\np cnf 2 1\n", "line 3: the `p` line must come once"),
         ("f.dimacs", "p edge 2 1\ne 1 2\n", "line 1: expected `p cnf"),

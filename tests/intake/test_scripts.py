@@ -76,9 +76,9 @@ if __name__ == "__main__":
     assert cpsolve.count(m) == cpsolve.count(m, method="cpsat") == 2
     assert not Path("went-on").exists()
     assert cpsolve.check(m, [1, 1, 0, 0]).reason.endswith(
-        "from in/h.py:2 (`m.AddBoolOr([a.Not(), b.Not()])`)"
+        "from h.py:2 (`m.AddBoolOr([a.Not(), b.Not()])`)"
     )
-    assert "in/s.py:17 (`m.AddAssumption(" in cpsolve.check(m, [0, 0, 0, 0]).reason
+    assert " s.py:17 (`m.AddAssumption(" in cpsolve.check(m, [0, 0, 0, 0]).reason
 
 
 def test_arguments_and_a_later_call():

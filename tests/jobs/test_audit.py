@@ -6,10 +6,21 @@ from functools import partial
 import pytest
 
 import cpsolve
+from cpsolve.jobs.audit import plan
 from tests import styles
-from tests.support import EXAMPLES, cli
+from tests.support import EXAMPLES, THOROUGH, cli
 
 AMPLE = 600  # seconds, so that the plan and not the clock ends the search
+
+
+@pytest.fixture
+def _fewer_boards(monkeypatch):
+    """A right model gets through the whole plan, so a quick run gives it a shorter one."""
+    if not THOROUGH:
+        larger = plan.larger
+        monkeypatch.setattr(plan, "_MOST_TINY", 30)
+        monkeypatch.setattr(plan, "_SMALL_BOARDS", 8)
+        monkeypatch.setattr(plan, "larger", lambda *given: larger(*given)[::6])
 
 
 def audit(style, fault=None, **options):
@@ -17,14 +28,16 @@ def audit(style, fault=None, **options):
     return cpsolve.audit(styles.STYLES[style][0], model, time_limit=AMPLE, **options)
 
 
+@pytest.mark.usefixtures("_fewer_boards")
 @pytest.mark.parametrize("style", styles.STYLES, ids=lambda it: it.__name__)
 def test_a_right_model_is_never_accused(style):
     report = audit(style, max_size=2 if style is styles.running_values else 5)
     assert report.verdict == ("narrowed" if style is styles.mirror_broken else "passed")
     assert report
-    assert report.coverage.exhaustive > 20
+    assert report.coverage.exhaustive > (20 if THOROUGH else 10)
 
 
+@pytest.mark.usefixtures("_fewer_boards")
 @pytest.mark.parametrize(
     ("name", "twin"),
     [

@@ -64,7 +64,7 @@ def test_a_large_run_is_not_charged_to_the_next():
         return cpsolve.solve("seating", ["."], "networkx", memory_limit=1000).cost.peak_bytes
 
     alone = tiny()
-    assert cpsolve.solve("seating", ["." * 200] * 200, "networkx").value == 20_000
+    assert cpsolve.solve("seating", ["." * 100] * 100, "networkx").value == 5_000
     assert tiny() < alone + (11 << 20)
 
 

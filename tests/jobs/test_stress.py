@@ -14,7 +14,7 @@ from cpsolve.jobs.stress import stress
 from cpsolve.jobs.subjects import Outcome
 from cpsolve.problems import BUILT_IN
 from tests import boards, oracles
-from tests.support import every_problem
+from tests.support import every_problem, some
 
 RIGHT = {
     "seating": bitmask.max_students,
@@ -139,7 +139,7 @@ def test_a_seed_fixes_the_plan(problem):
     assert plan(5) == plan(5) != plan(6)
 
 
-@pytest.mark.parametrize("side", range(3, 11))
+@pytest.mark.parametrize("side", some(range(10, 2, -1), 3))
 def test_two_far_corners_are_tried_at_every_size(side):
     def wrong_at_this_size(rows):
         cells = oracles.holding(rows, "1")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import cpsolve
 from tests import boards, grids, oracles
-from tests.support import every_method, every_problem, solved
+from tests.support import every_method, every_problem, solved, some
 
 
 def assert_right(problem, method, rows):
@@ -17,7 +17,7 @@ def assert_right(problem, method, rows):
 
 @every_method
 def test_all_of_the_smallest_boards(problem, method):
-    for rows in boards.smallest(problem.name):
+    for rows in some(boards.smallest(problem.name), 17 if method.kind == "constraints" else 3):
         assert_right(problem, method, rows)
 
 

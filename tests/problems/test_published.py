@@ -4,18 +4,20 @@ from cpsolve.core.task import Task
 from cpsolve.grid.reading import read_boards
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
-from tests.support import CASES, every_method, needs_cases
+from tests.support import CASES, every_method, needs_cases, some
 
 
 @needs_cases
 @every_method
 def test_published_answers(problem, method):
-    files = [*CASES.glob(f"{problem.name}/*/*.in"), *CASES.glob(f"traps/{problem.name}/*.in")]
+    judged = sorted(CASES.glob(f"{problem.name}/*/*.in"))
+    judged = judged if method.name == "flow" else some(judged, 3)
+    files = [*judged, *CASES.glob(f"traps/{problem.name}/*.in")]
     reached = 0
     for path in sorted(files):
         lines = path.with_suffix(".out").read_text().strip().splitlines()
         boards = read_boards(path.read_bytes(), problem.reader.format).boards
-        for board, line in zip(boards, lines, strict=True):
+        for board, line in some(zip(boards, lines, strict=True), 1 + len(boards) // 20):
             result = run(Task.of(problem), method, board, Limits(120))
             if method.skip_reason(board):
                 assert result.status == "skipped"

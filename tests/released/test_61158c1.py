@@ -69,7 +69,9 @@ def test_new_writes_the_same_problems():
 
 
 @pytest.mark.parametrize("name", observe.SWEEPS)
-def test_a_stored_sweep_resumes(name):
+def test_a_stored_sweep_resumes(name, request):
+    if name not in ("model", "problem-file"):
+        request.getfixturevalue("no_plots")
     results = shutil.copytree(HERE / "sweeps" / name, Path("sweep")) / "results.jsonl"
     *kept, last = results.read_text().splitlines(keepends=True)
     results.write_text("".join(kept))

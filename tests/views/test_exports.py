@@ -30,7 +30,7 @@ from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
 from cpsolve.views.exports import WRITERS, header
 from tests import models
-from tests.support import PROBLEMS, cli, every_problem, needs
+from tests.support import PROBLEMS, cli, every_problem, needs, seeds
 
 
 def converted(text, optimum):
@@ -259,11 +259,11 @@ def test_svg_shows_the_solution(problem):
 @pytest.mark.parametrize("form", ["lp", "mps", "minizinc", "wcnf", "cpsat"])
 def test_random_models_with_awkward_names_are_exported_exactly(form, tmp_path):
     written = 0
-    for seed in range(40 if form == "minizinc" else 120):
+    for seed in seeds(40 if form == "minizinc" else 120):
         cp = models.random_model(seed, models.LINEAR, integers=form != "wcnf")
         if (best := models.optimum(cp)) is not None:
             with suppress(ReachError):
                 found, _ = exported(*whole(cp), form, "cpsat", tmp_path / "model")
                 assert found == best, seed
                 written += 1
-    assert written >= 15
+    assert written >= len(seeds(15))

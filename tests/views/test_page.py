@@ -11,7 +11,7 @@ from cpsolve.jobs.explain import explain
 from cpsolve.problems import BUILT_IN, find
 from cpsolve.running.limits import Limits
 from cpsolve.views.pages import explanation_page
-from tests.support import cli, needs
+from tests.support import EXAMPLES, cli, needs
 
 HOSTILE = '<img src=x onerror="alert(1)">&amp;.txt'
 CELLS = {"seating": "1,2", "bishops": "2,1", "paper": "2,1"}
@@ -194,3 +194,16 @@ def test_a_page_with_no_board_keeps_the_models_own_names_and_speaks_of_none():
     page = cpsolve.explain("assignment", "3\n1 2 3\n3 1 2\n2 3 1").to_html().partition("<body>")[2]
     assert "does[1,1]: person[1] → job[1]" in page
     assert "on the board" not in page.partition("<script>")[0]
+
+
+def test_a_line_of_a_script_lights_its_constraints(visit, tmp_path):
+    source = (EXAMPLES / "roster.py").read_text().replace(">= 2)", f">= 2)  # {HOSTILE}")
+    (tmp_path / "r.py").write_text(source)
+    assert cli("explain", "r.py", "--html", "page.html", cwd=tmp_path).returncode == 0
+    page = visit(tmp_path / "page.html")
+    assert HOSTILE in page.inner_text('[data-line="r.py:8"]')
+    page.click('[data-line="r.py:10"]')
+    lit = page.locator('[data-kind="constraint"] .lit:visible').all_inner_texts()
+    assert [text[-3:] for text in lit] == ["≤ 3"] * 3
+    page.locator('[data-kind="constraint"] li:visible').first.click()
+    assert page.get_attribute("#script .lit", "data-line") == "r.py:8"

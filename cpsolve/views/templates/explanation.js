@@ -54,7 +54,7 @@ function pick(part) {
   [picked, hovered] = [part, null];
   point(part);
   // A long script and its constraints scroll apart, so each brings the other into view.
-  const other = part?.dataset.line ? "[data-method]:not([hidden]) [data-kind=constraint] .lit" : "#script .lit";
+  const other = part?.dataset.line ? "[data-method]:not([hidden]) [data-kind=constraint]:has(.lit)" : "#script .lit";
   if (part?.dataset.line || part?.dataset.origin) document.querySelector(other)?.scrollIntoView({ block: "nearest" });
 }
 

@@ -19,7 +19,7 @@ from cpsolve.problems.methods import methods_of
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
 from tests import boards, oracles
-from tests.support import CASES, cli, needs_cases
+from tests.support import CASES, cli, needs_cases, seeds, some
 
 OFFSETS = [[r, c] for r, c in product(range(-2, 3), repeat=2) if r or c]
 SEATING, BISHOPS = {"steps": [[0, 1], [1, 1], [1, -1]]}, {"rays": [[1, 1], [1, -1]]}
@@ -44,7 +44,7 @@ def random_case(seed):
 
 @pytest.mark.parametrize("batch", range(4))
 def test_every_method_agrees_with_enumeration(batch):
-    for seed in range(100 * batch, 100 * batch + 100):
+    for seed in some(range(100 * batch, 100 * batch + 100), 5):
         rules, board, placements = random_case(seed)
         comparison = cpsolve.compare(rules, board)
         assert comparison.agree, (rules, board, comparison.results)
@@ -57,7 +57,7 @@ def test_every_method_agrees_with_enumeration(batch):
 
 @pytest.mark.parametrize("method", ["bitmask", "cpsat"])
 def test_counts_agree_with_enumeration(method):
-    for seed in range(60):
+    for seed in seeds(60):
         rules, board, placements = random_case(seed)
         weights, pieces = list(placements.values()), seed % 6
         assert cpsolve.count(rules, board, method) == len(placements)
@@ -163,7 +163,7 @@ def test_large_boards_are_certified_and_their_saved_results_check(name, symbols)
 def test_published_answers():
     files = sorted(CASES.glob("placement/*/*.in"))
     assert len(files) > 40
-    for path in files:
+    for path in [path for path in files if path.parent.name == "judges" or path in some(files, 9)]:
         problem = find(path.stem if path.parent.name == "judges" else "knights")
         boards = read_boards(path.read_bytes(), problem.reader.format).boards
         for board, answer in zip(boards, path.with_suffix(".out").read_text().split(), strict=True):

@@ -120,6 +120,7 @@ def test_fuzzed_boards_give_a_board_or_a_clear_error(problem, fragments):
 
 
 @pytest.mark.parametrize("name", ["rooks-firenet", "count-cornfields"])
+@pytest.mark.usefixtures("no_plots")
 def test_every_command_serves_a_rules_file(name, tmp_path):
     (tmp_path / "board").write_text(cli("generate", name, "--size", 4).stdout)
     (tmp_path / "saved").write_text(cli("solve", name, "board", "--json", cwd=tmp_path).stdout)
