@@ -14,6 +14,7 @@ from cpsolve.jobs import bench as sweeping
 from cpsolve.jobs import generate as generating
 from cpsolve.jobs.bench import plan
 from cpsolve.jobs.bench.folder import opened
+from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
 from cpsolve.problems import ProblemLike, find
 from cpsolve.problems.methods import task_beside
@@ -62,8 +63,8 @@ def export(
 
 @verb
 def bench(
-    problem: ProblemLike,
-    sizes: Iterable[Size],
+    problem: ProblemLike | Sequence[str | os.PathLike[str]],
+    sizes: Iterable[Size] | None = None,
     methods: Sequence[str] | None = None,
     *,
     models: Sequence[ModelLike] = (),
@@ -75,29 +76,49 @@ def bench(
     time_limit: float = DEFAULT_SECONDS,
     memory_limit: int = 2048,
     out: str | os.PathLike[str] | None = None,
+    count: bool = False,
 ) -> Sweep:
-    """Time the methods as boards grow. With `out` it is `cpsolve bench`'s folder, and resumes."""
-    found, repeats = find(problem), as_whole(repeats)
-    task = task_beside(found, several_models(models))
-    shapes = [extent_of(size, "a size") for size in _several(sizes)]
-    if not shapes or type(repeats) is not int or not 1 <= repeats <= 10_000 or time_limit is None:
-        raise InputError("give some sizes, from 1 to 10,000 repeats, and a time limit")
-    shares = list(map(float, _several(densities)))
-    boards = plan.generated(found, shapes, _several(families), shares, as_whole(seed), repeats)
+    """Time the methods as boards grow. With `out` it is `cpsolve bench`'s folder, and resumes.
+
+    In place of a problem and its sizes it takes paths of models or folders, to solve or `count`.
+    """
+    repeats, kept = as_whole(repeats), Path(out) if out else None
+    if type(repeats) is not int or not 1 <= repeats <= 10_000 or time_limit is None:
+        raise InputError("give from 1 to 10,000 repeats, and a time limit")
     Limits(time_limit, memory_limit)  # refuse what is no number, before it is converted
     limits = Limits(float(time_limit), int(memory_limit))  # as the command line stores them
-    commands = list(map(str, _several(programs)))
-    sweep = plan.sweep_of(task, _several(methods), commands, boards, limits)
-    kept = Path(out) if out else None
+    subjects: list[Any] = list(problem) if isinstance(problem, list | tuple) else [problem]
+    if sizes is None and names_models(subjects):
+        if models or programs or families or densities:
+            raise InputError("models, programs, families and densities are for a problem")
+        paths = list(map(os.fspath, subjects))
+        sweep = sweep_of_models(paths, count, _several(methods), repeats, limits, kept, _warn)
+    else:
+        shapes = [extent_of(size, "a size") for size in _several(sizes)]
+        if len(subjects) != 1 or not shapes or count:
+            raise InputError(
+                "give one problem and some sizes, or else models; `count` is for models"
+            )
+        found, shares = find(subjects[0]), list(map(float, _several(densities)))
+        boards = plan.generated(
+            found, shapes, _several(families), shares, as_whole(seed), repeats, _warn
+        )
+        task, commands = task_beside(found, several_models(models)), map(str, _several(programs))
+        sweep = plan.sweep_of(task, _several(methods), list(commands), boards, limits)
     with executors.local(1) as venue, TemporaryDirectory(prefix="cpsolve-") as spare:
+        sweep = plan.continuing(sweep, kept or Path(spare))
         for warning in sweeping.prepare(sweep, venue):
-            warnings.warn(warning, stacklevel=2)
+            _warn(warning)
         with opened(kept or Path(spare), sweep.settings()) as folder:
             sweeping.bench(sweep, folder, venue, lambda done, total: None)
             summary = sweeping.summarised(sweep, folder)
             if kept:
                 write_report(summary, folder)
     return Sweep(summary, float(time_limit), kept)
+
+
+def _warn(note: str) -> None:
+    warnings.warn(note, stacklevel=3)
 
 
 def _several(given: Any) -> list[Any]:

@@ -6,14 +6,15 @@ import click
 
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.problem import Problem
 from cpsolve.core.text import listing, plural
 from cpsolve.jobs import bench as job
 from cpsolve.jobs.bench import plan
 from cpsolve.jobs.bench.folder import PLOTS, RESULTS, Folder, opened
+from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
+from cpsolve.problems import find
 from cpsolve.problems.methods import task_beside
-from cpsolve.running import executors
+from cpsolve.running import executors, user_calls
 from cpsolve.running.limits import Limits
 from cpsolve.views import terminal
 from cpsolve.views.bench.report import can_plot, write_report
@@ -32,7 +33,10 @@ def _density(word: str) -> float:
 
 
 @click.command()
-@options.problem_argument()
+@click.argument("subjects", metavar="PROBLEM | MODEL...", nargs=-1, required=True)
+@click.option(
+    "--count", "counts", is_flag=True, help="Count the models' solutions, in place of solving."
+)
 @click.option("--sizes", metavar="4,8,16x2", multiple=True, help="Sizes of the inputs to generate.")
 @click.option(
     "--inputs",
@@ -62,14 +66,13 @@ def _density(word: str) -> float:
 @options.models_option
 @options.program_option
 @options.time_option(DEFAULT_SECONDS)
-@click.option(
-    "--memory-limit", type=int, default=2048, metavar="MB", is_eager=True, show_default=True
-)
+@click.option("--memory-limit", type=int, default=2048, metavar="MB", show_default=True)
 @options.jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--out", type=options.FOLDER, required=True, help="The folder for the results.")
 def bench(
-    problem: Problem,
+    subjects: tuple[str, ...],
+    counts: bool,
     sizes: tuple[str, ...],
     inputs: Path | None,
     families: tuple[str, ...],
@@ -85,21 +88,39 @@ def bench(
     scheduler: str | None,
     out: Path,
 ) -> Exit:
-    """Time the methods and your programs as inputs grow. A sweep can be resumed or extended."""
-    if inputs and (sizes or families or densities):
-        raise InputError("--inputs takes the place of --sizes, --family and --density")
-    if inputs:
-        boards = plan.from_folder(problem, inputs, repeats, out)
-    elif _split(sizes):
-        shapes = [options.size(word) for word in _split(sizes)]
-        shares = list(map(_density, _split(densities)))
-        boards = plan.generated(problem, shapes, _split(families), shares, seed, repeats)
-    else:
-        raise InputError("give --sizes, such as --sizes 4,8,16, or a folder as --inputs")
+    """Time the methods and your programs as inputs grow, or the methods on whole models.
+
+    MODEL is a script, a model file or a folder of them. A sweep can be resumed or extended.
+    """
     limits = Limits(time_limit, memory_limit)
-    sweep = plan.sweep_of(
-        task_beside(problem, dict.fromkeys(models)), names, programs, boards, limits
-    )
+    click.get_current_context().with_resource(user_calls.limited(limits))
+    if not (sizes or inputs) and names_models(subjects):
+        if families or densities or models or programs:
+            raise InputError("--family, --density, --model and --program are for a problem")
+        sweep = sweep_of_models(subjects, counts, names, repeats, limits, out, _tell)
+    else:
+        if len(subjects) > 1 or counts:
+            raise InputError("give one PROBLEM, or else models alone; --count is for models")
+        problem = find(subjects[0])
+        if inputs and (sizes or families or densities):
+            raise InputError("--inputs takes the place of --sizes, --family and --density")
+        if inputs:
+            boards = plan.from_folder(problem, inputs, repeats, out)
+        elif _split(sizes):
+            shapes = [options.size(word) for word in _split(sizes)]
+            shares = list(map(_density, _split(densities)))
+            boards = plan.generated(problem, shapes, _split(families), shares, seed, repeats, _tell)
+        else:
+            raise InputError("give --sizes, such as --sizes 4,8,16, or a folder as --inputs")
+        sweep = plan.sweep_of(task_beside(problem, models), names, programs, boards, limits)
+    return _run(plan.continuing(sweep, out), jobs, scheduler, out)
+
+
+def _tell(note: str) -> None:
+    options.note(f"note: {note}")
+
+
+def _run(sweep: plan.Plan, jobs: int, scheduler: str | None, out: Path) -> Exit:
     with (
         executors.cluster(scheduler, options.note) if scheduler else executors.local(jobs) as venue
     ):
@@ -108,7 +129,7 @@ def bench(
             if folder.records:
                 options.note(f"Resuming: {out} already holds {plural(len(folder.records), 'run')}.")
             try:
-                with terminal.progress(problem.name) as update:
+                with terminal.progress(sweep.problem.name) as update:
                     job.bench(sweep, folder, venue, update)
                 return _report(sweep, folder)
             except KeyboardInterrupt:

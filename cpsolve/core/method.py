@@ -34,6 +34,7 @@ class Search(NamedTuple):
     relaxation: float | None = None  # the optimum of the model's LP
     statistics: Mapping[str, int] = {}  # such as branches, conflicts or states
     solver_time: float = 0.0  # CP-SAT's deterministic time, which is the same on every machine
+    parameters: Mapping[str, Any] | None = None  # that its solver was really given
     size: dict[str, int] | None = None  # of what was searched, if that was settled only as it ran
 
 

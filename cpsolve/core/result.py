@@ -278,6 +278,8 @@ def verify(task: Task, board: Instance, method: Method, answer: Answer, cost: Co
     cause = "its parameters or the time stopped it" if method.users_parameters else "time ran out"
     result = unanswered(task, board, method, "timeout", f"{cause} before any solution")
     result = replace(result, answer=answer, cost=cost)
+    if answer.search.parameters is not None:
+        result = replace(result, parameters=answer.search.parameters)
     if answer.solution is None and not answer.impossible:
         if answer.claimed is None:
             return result

@@ -9,7 +9,7 @@ from cpsolve.core import activity, scheduling
 from cpsolve.core.alarm import Overtime
 from cpsolve.core.errors import ReachError
 from cpsolve.core.linearise import whole_objective
-from cpsolve.core.method import Answer, Reformulation
+from cpsolve.core.method import Answer, Reformulation, Search
 from cpsolve.core.model import Model
 from cpsolve.core.model_data import BOOLEAN, ModelData, Values
 from cpsolve.core.question import Question
@@ -17,12 +17,13 @@ from cpsolve.core.reach import at_most, require
 from cpsolve.derive import legend
 from cpsolve.derive.dp import Dp
 from cpsolve.engines import enumeration
-from cpsolve.engines.parameters import TUNED, Parameters
+from cpsolve.engines.parameters import TUNED, Parameters, for_listing
 from cpsolve.engines.proto import cp_of
 from cpsolve.engines.rewriting import for_cpsat
 
 _UNEXPANDED = {"bool_or", "bool_and", "at_most_one", "exactly_one", "linear"}
 _BRIEF = 3_000_000  # states
+_SMALL = 200  # variables
 MOST_LISTED = 500_000
 _BOXES = "no_overlap_2d"
 
@@ -75,7 +76,15 @@ def listed(
     if narrowed := _narrowed(model, optimal, seconds, parameters):
         outputs, domains = list(model.decisions.values()), model.data.domains
         cp = for_cpsat(narrowed).cp
-        yield from enumeration.distinct(cp, outputs, domains, seconds, first, parameters, tell)
+        listing = _for_listing(model, parameters)
+        yield from enumeration.distinct(cp, outputs, domains, seconds, first, listing, tell)
+
+
+def _for_listing(model: Model, parameters: Parameters) -> Parameters:
+    """Our own tuning drops the LP on a small model, where it only slows each of many solutions."""
+    if parameters == TUNED and model.size["variables"] <= _SMALL:
+        parameters = {**parameters, "linearization_level": 0}
+    return for_listing(parameters)
 
 
 def _blind_spot(data: ModelData, listing: bool) -> str | None:
@@ -127,20 +136,20 @@ def _count(
         skip_reason = at_most(most_unsized, len(outputs), "free cells") if most_unsized else None
     require(skip_reason)
     seconds = seconds and seconds - (time.monotonic() - start)
-    tell = activity.record_listed
+    tell, listing = activity.record_listed, _for_listing(model, parameters)
     try:
         if not _has_no_repeats(model):
             found = listed(model, question.optimal_only, seconds, MOST_LISTED + 1, parameters, tell)
             ways = sum(1 for _ in islice(found, MOST_LISTED + 1))
         elif narrowed := _narrowed(model, question.optimal_only, seconds, parameters):
-            ways = enumeration.tally(cp_of(narrowed), seconds, MOST_LISTED, parameters, tell)
+            ways = enumeration.tally(cp_of(narrowed), seconds, MOST_LISTED, listing, tell)
         else:
             ways = 0
     except Overtime:
-        return Answer(None)
+        return Answer(None, search=Search(parameters=listing))
     if ways > MOST_LISTED:
         raise ReachError(f"there are more solutions to list; its reach is {MOST_LISTED:,}")
-    return Answer(None, claimed=question.reduced(ways))
+    return Answer(None, claimed=question.reduced(ways), search=Search(parameters=listing))
 
 
 def _has_no_repeats(model: Model) -> bool:

@@ -41,9 +41,9 @@ def solve(
     status = solver.solve(model)
     solver_time = 0.0 if status == cp_model.MODEL_INVALID else solver.deterministic_time
     if out_of_time(model, status, seconds):
-        return Found(Answer(None, search=Search(solver_time=solver_time)))
+        return Found(Answer(None, search=Search(solver_time=solver_time, parameters=parameters)))
     statistics = {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
-    search = Search(statistics=statistics, solver_time=solver_time)
+    search = Search(statistics=statistics, solver_time=solver_time, parameters=parameters)
     if status == cp_model.INFEASIBLE:
         return Found(Answer(None, impossible=True, search=search))
     # `objective_value` is a float and loses digits, so no value is claimed: the rules score it.

@@ -9,7 +9,7 @@ from ortools.sat.python import cp_model
 from cpsolve.core.alarm import Overtime
 from cpsolve.core.model_data import Domain, Sum
 from cpsolve.engines.cpsat import out_of_time, tuned_solver
-from cpsolve.engines.parameters import TUNED, Parameters
+from cpsolve.engines.parameters import TUNED, Parameters, for_listing
 from cpsolve.engines.proto import expression
 
 _MOST_REPEATS = 20  # for each new solution; past that it is quicker to rule out those seen
@@ -132,14 +132,6 @@ def _run(
 ) -> bool:
     """Whether the search came to its end."""
     seconds = None if left == inf else left
-    solver = tuned_solver(seconds, parameters)
-    solver.parameters.num_workers = 1  # more would list a solution twice
-    solver.parameters.num_search_workers = 0
-    solver.parameters.enumerate_all_solutions = True
-    solver.parameters.keep_all_feasible_solutions_in_presolve = True  # whatever a user has set
-    solver.parameters.instantiate_all_variables = True
-    if len(model.proto.variables) <= 200 and parameters == TUNED:
-        # There an LP only slows each of the many solutions.
-        solver.parameters.linearization_level = 0
+    solver = tuned_solver(seconds, for_listing(parameters))
     status = solver.solve(model, callback)
     return not out_of_time(model, status, seconds) and status != cp_model.FEASIBLE

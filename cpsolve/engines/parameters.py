@@ -54,6 +54,17 @@ def parsed(text: str) -> Parameters:
     return found
 
 
+def for_listing(wanted: Parameters) -> Parameters:
+    """The parameters with those that CP-SAT needs to list every solution once."""
+    kept = {key: value for key, value in wanted.items() if key != "num_search_workers"}
+    return kept | {
+        "num_workers": 1,  # more would list a solution twice
+        "enumerate_all_solutions": True,
+        "keep_all_feasible_solutions_in_presolve": True,
+        "instantiate_all_variables": True,
+    }
+
+
 def written(parameters: Parameters, joint: str = "=") -> list[str]:
     """Each parameter as its key, the `joint` and its value, spelt as OR-Tools reads it."""
     return [

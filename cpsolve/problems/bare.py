@@ -174,7 +174,7 @@ class ModelRules:
 
 def problem_of(instance: Bare) -> Problem:
     """The problem that asks for this model's best solution."""
-    return _problem(instance.remarks.title, "max" if instance.model.data.sense > 0 else "min")
+    return problem_named(instance.remarks.title, "max" if instance.model.data.sense > 0 else "min")
 
 
 def fit_for(instance: Bare, question: Question) -> Bare:
@@ -189,7 +189,8 @@ def fit_for(instance: Bare, question: Question) -> Bare:
 
 
 @cache
-def _problem(title: str, direction: Direction) -> Problem:
+def problem_named(title: str, direction: Direction) -> Problem:
+    """The problem of models with this title, whose objectives go this way."""
     loader = ModelLoader("model", "the model", ready(_model_of))
     rules, question = ModelRules(), Question(direction)
     return Problem(

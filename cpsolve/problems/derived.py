@@ -10,7 +10,7 @@ from cpsolve.core.method import Build, Evidence, Method, MethodKind, Reformulati
 from cpsolve.core.model import ModelLoader
 from cpsolve.core.problem import Rules
 from cpsolve.core.question import Question
-from cpsolve.engines.parameters import OF_HIGHS, OF_SCIP, TUNED, Parameters
+from cpsolve.engines.parameters import OF_HIGHS, OF_SCIP, TUNED, Parameters, for_listing
 from cpsolve.problems.brute import MOST_CANDIDATES, brute
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def derived(
         ENGINES[engine].kind,
         model=model,
         engine=engine,
-        parameters=ENGINES[engine].parameters,
+        parameters=_as_given(engine, question, ENGINES[engine].parameters),
         evidence=_evidence(engine, question, options.get("prove", True), options.get("lift")),
     )
 
@@ -98,14 +98,14 @@ def own_methods(
     return [*on_cpsat, replace(on_scip, skip_reason=skip_reason)]
 
 
-def with_parameters(method: Method, name: str, given: Parameters) -> Method:
+def with_parameters(method: Method, question: Question, name: str, given: Parameters) -> Method:
     """A method on CP-SAT, with a user's parameters in place of ours."""
     load: Callable[..., Build] = method.load
     return replace(
         method,
         name=name,
         load=partial(load, parameters=given),
-        parameters=given,
+        parameters=_as_given(method.engine, question, given),
         users_parameters=True,
     )
 
@@ -121,6 +121,12 @@ def within_work(method: Method, states: int, solver_time: float) -> Method:
         options["parameters"] = {**TUNED, "max_deterministic_time": solver_time}
     load: Callable[..., Build] = method.load
     return replace(method, load=partial(load, **options))
+
+
+def _as_given(engine: str, question: Question, wanted: Parameters | None) -> Parameters | None:
+    """The parameters that the solver will get, as far as can be told before the model is built."""
+    lists = engine == "cpsat" and question.counts
+    return for_listing(wanted) if lists and wanted is not None else wanted
 
 
 def _evidence(engine: str, question: Question, prove: bool, lift: Any) -> Evidence:

@@ -71,7 +71,7 @@ def named(task: Task, name: str) -> Method:
         method = named(task, bare_name)
         if method.engine != "cpsat":
             raise InputError(f"only CP-SAT takes parameters, and {bare_name} does not run on it")
-        return with_parameters(method, name, parameters.parsed(given))
+        return with_parameters(method, task.question, name, parameters.parsed(given))
     model_name, _, engine = name.rpartition("/")
     models = [model for model in task.models if model.name == model_name]
     if name in ON_REQUEST:
@@ -104,6 +104,10 @@ def task_beside(problem: Problem, models: "Iterable[ModelLike]") -> Task:
     """The problem's own question, with users' models run beside its methods, under free names."""
     task = Task.of(problem)
     for model in (late_models.loader_of(given, problem) for given in models):
+        if any(
+            (model.name, model.digest) == (other.name, other.digest) for other in task.other_models
+        ):
+            continue  # as a.py and ./a.py are
         taken = {method.name for method in methods_of(task)} | {other.name for other in task.models}
         numbered = (f"{model.name}-{number}" for number in range(2, len(taken) + 3))
         name = next(candidate for candidate in (model.name, *numbered) if candidate not in taken)

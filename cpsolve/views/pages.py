@@ -26,6 +26,7 @@ def render(template: str, **values: Any) -> str:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        finalize=_inert,
     )
     environment.filters |= {
         "cells": cell_list,
@@ -98,6 +99,11 @@ def _constraints_by_line(explanation: Explanation) -> dict[str, int]:
     legends = (view.legend for view in explanation.formulations if view.legend)
     groups = (group for legend in legends for group in legend.groups)
     return {group.name: group.size for group in groups if group.kind == "constraint"}
+
+
+def _inert(value: Any) -> Any:
+    """Any text may be a user's, and hold control characters. Markup is ours."""
+    return printable(value) if type(value) is str else value
 
 
 def _set_cells(step: Step, mask: int) -> str:

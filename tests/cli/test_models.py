@@ -198,7 +198,7 @@ def test_a_bare_model():
     assert isinstance(cpsolve.check(m, [1, 0, 0]).better, cpsolve.Result)
     assert "minimise 9 + 5·v0 − 2·v1" in str(cpsolve.explain(m))
     assert "v1 = 1" in cpsolve.explain(m).to_html()
-    m.minimize(0.5 * x[0])
+    m.minimize(2**0.5 * x[0])
     with pytest.raises(cpsolve.InputError, match="fractions"):
         cpsolve.solve(m)
 

@@ -65,7 +65,7 @@ def test_a_bare_model_is_listed_for_a_while_when_the_dp_declines(monkeypatch):
     for _ in range(200):
         m.new_bool_var("")
     monkeypatch.setattr(methods, "_LISTING_SECONDS", 1.5)
-    with pytest.raises(NoVerdictError, match=f'{LISTED}; with method="cpsat".*bitmask declines'):
+    with pytest.raises(NoVerdictError, match=f"{LISTED}; with --method cpsat.*bitmask declines"):
         cpsolve.count(m)
 
 

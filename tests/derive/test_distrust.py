@@ -23,7 +23,7 @@ def test_an_assignment_that_breaks_the_model_is_the_solvers_fault(monkeypatch):
 
 
 def test_an_assignment_that_scip_has_rounded_wrongly_is_declined(monkeypatch):
-    monkeypatch.setattr(mip, "on_scip", lambda linear: lambda seconds: Answer([1, 1]))
+    monkeypatch.setattr(mip, "integer_solver", lambda *_: lambda seconds: Answer([1, 1]))
     room = built("mip")
     with pytest.raises(ReachError, match="floating point is too coarse"):
         room.confirm(room.solve(None), None)

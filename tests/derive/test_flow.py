@@ -65,7 +65,7 @@ def test_what_is_found_agrees_with_enumeration_and_is_proved():
         rounded = any(abs(a) == 3 for row in model.linear.rows[:-1] for a, _ in row.terms)
         excused = best is None or rounded or "not bipartite" in legend.objective
         assert answer.certificate or excused, seed
-    assert min(kinds.values()) >= 4
+    assert min(kinds.values()) >= len(seeds(10))
     assert len(kinds) == 5
 
 

@@ -63,7 +63,7 @@ def test_the_linear_form_has_the_same_solutions_and_objective(kinds, integers):
             ours = {it[: len(system.domains)]: linear.objective.value(it) for it in found}
             assert ours == models.solutions(m), seed
             compared += 1
-    assert compared > 120
+    assert compared > len(seeds(120))
 
 
 def test_what_has_no_linear_form_is_refused_by_name():

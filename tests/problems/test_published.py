@@ -4,7 +4,7 @@ from cpsolve.core.task import Task
 from cpsolve.grid.reading import read_boards
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run
-from tests.support import CASES, every_method, needs_cases, some
+from tests.support import CASES, THOROUGH, every_method, needs_cases, some
 
 
 @needs_cases
@@ -26,4 +26,4 @@ def test_published_answers(problem, method):
                 assert result.final, (path, result)
                 assert result.value == int(line.split()[-1]), path
                 reached += 1
-    assert reached >= 10
+    assert reached >= (10 if THOROUGH else 4)

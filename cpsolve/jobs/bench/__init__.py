@@ -14,6 +14,7 @@ from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
 from cpsolve.core.types import Instance
 from cpsolve.jobs.bench import tasks
+from cpsolve.jobs.bench.crosscheck import cross_checked
 from cpsolve.jobs.bench.folder import FORMAT, Folder, Record
 from cpsolve.jobs.bench.plan import Contender, Entry, Plan
 from cpsolve.jobs.bench.summary import Summary, hit_a_limit, summarise
@@ -54,10 +55,8 @@ def bench(sweep: Plan, folder: Folder, venue: Venue, progress: Callable[[int, in
         boards = {name: entry.boards(sweep.problem) for name, entry in entries.items()}
         given_up = _given_up(sweep, folder.records, left[0][0])
         for record in _records(sweep, venue, left, boards, given_up):
-            if record["wrong"]:
-                record["saved"] = f"wrong/{quote(record['board'], safe='')[-200:]}.in"
-                text = sweep.problem.reader.write(boards[record["board"]])
-                folder.write(record["saved"], text.encode())
+            if record["wrong"] and sweep.problem.generator:  # a model is in its own file already
+                record["saved"] = _save(sweep.problem, folder, record, boards[record["board"]])
             folder.append(record)
             progress(len(folder.records), total)
 
@@ -67,8 +66,33 @@ def summarised(sweep: Plan, folder: Folder) -> Summary:
     ran = {record["method"]: None for record in folder.records}
     listed = dict.fromkeys([*folder.settings["methods"], *folder.settings["programs"]]) | ran
     names = [name for name in listed if name in ran]
-    describe = sweep.problem.require_generator().describe
-    return summarise(sweep.problem.name, names, folder.records, describe)
+    problem, settings = sweep.problem, folder.settings
+    if problem.generator is None:
+        summary = summarise(problem.name, names, cross_checked(folder.records))
+        return summary._replace(of_models=True, settings=settings)
+    records = [_as_now(problem, record) for record in folder.records]
+    summary = summarise(problem.name, names, records, problem.generator.describe)
+    return summary._replace(settings=settings, sends_several=problem.judge.boards > 1)
+
+
+def _as_now(problem: Problem, record: Record) -> Record:
+    """A record of any release, as today's would tell the same run."""
+    if record["program"] and not record.get("file") and "past_judge" not in record:
+        shape = problem.require_generator().shape_for((record["rows"], record["columns"]))
+        record = record | {"past_judge": record["wrong"] and not problem.judge.allows(shape)}
+    if not (problem.reader.are_boards or record.get("file")):
+        record = record | {"series": record["family"], "density": None}
+    return record
+
+
+def _save(problem: Problem, folder: Folder, record: Record, boards: Sequence[Instance]) -> str:
+    """Keep a wrong run's input, or of a file just the board at fault, and give its name."""
+    if case := record.get("wrong_case"):
+        boards = [boards[case - 1]]
+    name = f"wrong/{quote(record['board'], safe='')[-200:]}"
+    name += f"-board{case}.in" if case else ".in"
+    folder.write(name, problem.reader.write(boards).encode())
+    return name
 
 
 def _records(
@@ -82,24 +106,27 @@ def _records(
     problem, limits, submit = sweep.problem, sweep.limits, venue.executor.submit
     to_run = []
     for entry, name in runs:
-        own = boards[entry.name]
-        reason = _unfit(problem, sweep.contenders[name], own)
+        own, (task, contender) = boards[entry.name], sweep.run_of(entry, name)
+        reason = _unfit(problem, contender, own)
         if reason := reason or given_up.get((name, entry.series)):
-            skipped = Result(sweep.task, own[0], name, "skipped", reason=reason)
+            skipped = Result(task, own[0], name, "skipped", reason=reason)
             yield _record(sweep, name, entry, at_once=0) | tasks.outcome(skipped, None)
         else:
             to_run.append((entry, name))
 
     # The answers come first, so that finding them never slows a timed run.
     needed = dict.fromkeys(entry.name for entry, _ in to_run)
-    answers = {
-        submit(tasks.expected_answers, problem, boards[board_name], limits): board_name
-        for board_name in needed
-    }
-    expected, at_once, timed = dict(_finished(answers, venue)), venue.at_once(), {}
+    expected = {board_name: [None] for board_name in needed}  # a whole model has no reference
+    if problem.generator:
+        answers = {
+            submit(tasks.expected_answers, problem, boards[board_name], limits): board_name
+            for board_name in needed
+        }
+        expected = dict(_finished(answers, venue))
+    at_once, timed = venue.at_once(), {}
     for entry, name in to_run:
-        work = (sweep.contenders[name], boards[entry.name], limits, expected[entry.name])
-        timed[submit(tasks.timed_run, sweep.task, *work)] = _record(sweep, name, entry, at_once)
+        work = (*sweep.run_of(entry, name), boards[entry.name], limits, expected[entry.name])
+        timed[submit(tasks.timed_run, *work)] = _record(sweep, name, entry, at_once)
     for record, outcome in _finished(timed, venue):
         yield record | outcome
 
@@ -151,7 +178,7 @@ def _record(sweep: Plan, name: str, entry: Entry, at_once: int) -> Record:
         "columns": entry.shape[1],
         **{
             key: getattr(entry, key)
-            for key in ("family", "density", "seed", "file", "case", "repeat")
+            for key in ("family", "density", "seed", "file", "case", "cases", "repeat")
         },
         "limits": {"seconds": sweep.limits.seconds, "megabytes": sweep.limits.memory_bytes >> 20},
         "at_once": at_once,

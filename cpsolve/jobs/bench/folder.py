@@ -30,6 +30,14 @@ class Folder:
         self.records: list[Record] = []
         self.settings: dict[str, Any] = {}  # of all the commands that have run here
 
+    @staticmethod
+    def glimpse(path: Path) -> tuple[dict[str, Any], list[Record]]:
+        """The settings and the first record of the sweep that is there, if any, with no lock."""
+        with suppress(OSError, InputError), (path / RESULTS).open("rb") as results:
+            first = _parsed(results.readline())
+            return _saved(path / SETTINGS), [first] if first else []
+        return {}, []
+
     def append(self, record: Record) -> None:
         """Add a finished run's record, which is on the disk by the time that this returns."""
         self._append(json.dumps(record).encode() + b"\n")
@@ -137,15 +145,18 @@ def _saved(path: Path) -> dict[str, Any]:
 
 def _extended(path: Path, saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
     """The saved settings with what is now asked added. Raises `InputError` if they conflict."""
-    if ("inputs" in saved) != ("inputs" in asked):
-        kind = "input files" if "inputs" in saved else "generated boards"
-        raise InputError(f"{path} holds a sweep of {kind}; choose another --out")
-    merged, changes = {}, []
+    if _kind(saved) != _kind(asked):
+        raise InputError(f"{path} holds a sweep of {_kind(saved)}; choose another --out")
+    merged, changes = dict[str, Any](), []
     for key in {**saved, **asked}:
         empty: Any = {} if key == "models" else None
         then, now = saved.get(key, empty), asked.get(key, empty)
         alike = type(then) is type(now)
-        if key in _DIGESTS and alike:
+        if key == "refused" and alike:  # a file that has been mended since is refused no more
+            merged[key] = {
+                name: why for name, why in (then | now).items() if name not in asked["inputs"]
+            }
+        elif key in _DIGESTS and alike:
             merged[key] = then | now
             if edited := [name for name in then if merged[key][name] != then[name]]:
                 changes.append(f"{key} ({shorten(listing(edited), 300)} changed)")
@@ -155,15 +166,24 @@ def _extended(path: Path, saved: dict[str, Any], asked: dict[str, Any]) -> dict[
             merged[key] = max(then, now)
         elif then == now:
             merged[key] = then
-        elif key == "rules":
-            changes.append(f"{key} (the file of {asked['problem']} changed)")
         else:
-            then, now = (shorten(json.dumps(value), 60) for value in (then, now))
-            changes.append(f"{key} (then {then}, now {now})")
+            changes.append(_change(key, then, now, asked["problem"]))
     if changes:
         cause = f"{path} holds a sweep with different settings: {listing(changes)}"
         raise InputError(f"{cause}; choose another --out")
     return merged
+
+
+def _kind(settings: dict[str, Any]) -> str:
+    if "task" in settings:
+        return "whole models"
+    return "input files" if "inputs" in settings else "generated boards"
+
+
+def _change(key: str, then: Any, now: Any, problem: str) -> str:
+    if key == "rules":
+        return f"{key} (the file of {problem} changed)"
+    return f"{key} (then {shorten(json.dumps(then), 60)}, now {shorten(json.dumps(now), 60)})"
 
 
 def _parsed(line: bytes) -> Record | None:

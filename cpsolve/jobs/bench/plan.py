@@ -1,7 +1,10 @@
 """What a sweep is to run: its contenders, its boards, and the settings that identify it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import os
+import pickle
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby, product
 from pathlib import Path
@@ -14,9 +17,11 @@ from cpsolve.core.reader import SizeOrRowError
 from cpsolve.core.task import Task
 from cpsolve.core.text import digest, read_file
 from cpsolve.core.types import Extent, Instance
+from cpsolve.jobs.bench.folder import Folder
 from cpsolve.jobs.compare import choose_methods
 from cpsolve.jobs.generate import check_density, find_family, generate, seeded
 from cpsolve.jobs.subjects import program_name
+from cpsolve.problems.methods import named
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Submission
 
@@ -36,11 +41,19 @@ class Entry(NamedTuple):
     repeat: int = 1
     given: Sequence[Instance] = ()  # a file's boards; a family's is made from the seed
     among_others: bool = False  # in its file
+    # A whole model has a task of its own. It is kept pickled, which takes far less memory.
+    task: Task | None = None
+    packed: bytes = b""
+    cases: int = 1  # how many boards its file has
 
     @property
     def series(self) -> str:
         """The name of its series: the boards that are meant to be compared across sizes."""
-        return "files" if self.file else f"{self.family}, density {self.density:g}"
+        if self.file:
+            return "files"
+        return (
+            f"{self.family}" if self.density is None else f"{self.family}, density {self.density:g}"
+        )
 
     @property
     def name(self) -> str:
@@ -48,10 +61,14 @@ class Entry(NamedTuple):
         if self.file:
             part = f"board{self.case}" if self.case else "whole"
             return f"{self.file}-{part}-run{self.repeat}"
+        if self.density is None:
+            return f"{self.family}-size{self.shape[0]}-seed{self.seed}"
         return f"{self.family}-{self.density!r}-{self.shape[0]}x{self.shape[1]}-seed{self.seed}"
 
     def boards(self, problem: Problem) -> Sequence[Instance]:
         """The boards from its file, or else the one that its seed generates."""
+        if self.packed:
+            return [pickle.loads(self.packed)]
         if self.given:
             return self.given
         return [generate(problem, str(self.family), self.shape, self.seed or 0, self.density)]
@@ -75,6 +92,12 @@ class Plan:
     def problem(self) -> Problem:
         """The problem whose instances it runs."""
         return self.task.problem
+
+    def run_of(self, entry: Entry, name: str) -> tuple[Task, Contender]:
+        """What is asked of this entry, and the contender of this name that is to answer."""
+        if entry.task:
+            return entry.task, named(entry.task, name)
+        return self.task, self.contenders[name]
 
     def by_size(self) -> list[list[Entry]]:
         """The entries in groups of one shape, from the fewest cells to the most."""
@@ -120,7 +143,8 @@ def sweep_of(
         method.name: method for method in choose_methods(task, methods)
     }
     for program in submissions:
-        contenders[program_name(task, program.name)] = program.for_problem(task.problem)
+        if not any(_is_same(program, other) for other in contenders.values()):
+            contenders[program_name(task, program.name)] = program.for_problem(task.problem)
     entries, settings = boards
     return Plan(task, contenders, entries, limits, settings)
 
@@ -132,9 +156,15 @@ def generated(
     densities: Sequence[float],
     seed: int,
     repeats: int,
+    tell: Callable[[str], None],
 ) -> tuple[list[Entry], dict[str, Any]]:
     """A new seed for each repeat. With no densities, each family has its typical one."""
-    sizes, families = sorted(set(sizes)), list(dict.fromkeys(families or ["random"]))
+    sizes, families = (
+        sorted(set(sizes)),
+        _distinct(problem, families or ["random"], densities, tell),
+    )
+    if densities and not problem.reader.are_boards:
+        tell(f"{problem.name} has no density, so that option changes nothing")
     seeded(seed + repeats - 1)
     for shape in sizes:
         problem.require_generator().shape_for(shape)  # refuses a bad size before anything runs
@@ -158,10 +188,7 @@ def from_folder(
     problem: Problem, folder: Path, repeats: int, out: Path
 ) -> tuple[list[Entry], dict[str, Any]]:
     """The folder's `.in` files or, if it has none, all its files but answers."""
-    files = sorted(
-        path for path in folder.rglob("*") if path.is_file() and not path.name.startswith(".")
-    )
-    files = [path for path in files if not path.resolve().is_relative_to(out.resolve())]
+    files = files_in(folder, out)
     files = [path for path in files if path.suffix == ".in"] or [
         path for path in files if path.suffix not in _ANSWER_SUFFIXES
     ]
@@ -179,7 +206,7 @@ def from_folder(
         digests[name] = digest(data)
         several, largest = len(boards) > 1, max(boards, key=lambda board: board.size)
         for repeat in range(1, repeats + 1):
-            entry = partial(Entry, file=name, repeat=repeat)
+            entry = partial(Entry, file=name, repeat=repeat, cases=len(boards))
             instances += [
                 entry(problem.reader.extent(board), case=case, given=[board], among_others=several)
                 for case, board in enumerate(boards, 1)
@@ -189,9 +216,67 @@ def from_folder(
     return instances, {"inputs": digests, "repeats": repeats}
 
 
+def files_in(folder: Path, out: Path | None) -> list[Path]:
+    """The files in a folder and below it, less hidden ones and those of the sweep itself."""
+    files = (path for path in folder.rglob("*") if path.is_file() and not path.name.startswith("."))
+    own = (path for path in files if not (out and path.resolve().is_relative_to(out.resolve())))
+    return sorted(own, key=lambda path: in_natural_order(str(path)))
+
+
+def in_natural_order(name: str) -> list[tuple[int, str]]:
+    """A key by which names sort with 2 before 10."""
+    parts = re.split("([0-9]{1,18})", name)
+    return [(int(part), part) if place % 2 else (-1, part) for place, part in enumerate(parts)]
+
+
+def continuing(sweep: Plan, folder: Path) -> Plan:
+    """The plan under the names that this folder already has for its programs and its inputs."""
+    settings, records = Folder.glimpse(folder)
+    known = {os.path.normpath(name): name for name in settings.get("programs", ())}
+    contenders = {
+        name
+        if isinstance(contender, Method)
+        else known.get(os.path.normpath(name), name): contender
+        for name, contender in sweep.contenders.items()
+    }
+    sweep = replace(sweep, contenders=contenders)
+    # Earlier releases gave a text's name a density, which it does not have. Their folders keep it.
+    if sweep.problem.reader.are_boards or any(
+        record.get("density") is not None for record in records
+    ):
+        return sweep
+    plain = (entry._replace(density=None) for entry in sweep.instances)
+    boards = sweep.boards | {"densities": []} if "densities" in sweep.boards else sweep.boards
+    return replace(
+        sweep, instances=list({entry.name: entry for entry in plain}.values()), boards=boards
+    )
+
+
+def _distinct(
+    problem: Problem, names: Sequence[str], densities: Sequence[float], tell: Callable[[str], None]
+) -> list[str]:
+    """The families, less any that differs from an earlier one only in a density that is now set."""
+    kept: dict[Any, str] = {}
+    for name in dict.fromkeys(names):
+        pattern = find_family(problem, name).pattern
+        first = kept.setdefault(pattern if densities else name, name)
+        if first != name:
+            tell(f"at a given density, the family {name} is the same as {first}, so it is left out")
+    return list(kept.values())
+
+
+def _is_same(program: Submission, other: Contender) -> bool:
+    """Whether the two are one source file or command, as a.cpp and ./a.cpp are."""
+    return isinstance(other, Submission) and (
+        list(map(os.path.normpath, program.words)) == list(map(os.path.normpath, other.words))
+        if program.source is not None
+        else program.words == other.words
+    )
+
+
 def _contents(program: Submission) -> bytes:
     """The source, or the files that the command names: an edited program is another program."""
     if program.source is not None:
         return program.source.encode()
-    named = [Path(word) for word in program.words if len(word) < 200]
-    return b"".join(path.read_bytes() for path in named if path.is_file())
+    files = [Path(word) for word in program.words if len(word) < 200]
+    return b"".join(path.read_bytes() for path in files if path.is_file())

@@ -1,21 +1,28 @@
 """What a sweep's records add up to."""
 
 import math
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from statistics import median
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from statistics import fmean, median
+from typing import Any, NamedTuple
 
 from cpsolve.core.errors import Exit
 from cpsolve.core.types import Shape
 from cpsolve.jobs.bench.folder import Record
+from cpsolve.jobs.bench.plan import in_natural_order
 
 Row = Shape | str  # of a table: a size, or an input file
 
 
 def solved(record: Record) -> bool:
     """Whether the run gave a final answer that was not found wrong."""
-    return record["seconds"] is not None and not record["wrong"]
+    return record["seconds"] is not None and not (record["wrong"] or record.get("disputed"))
+
+
+def at_fault(record: Record) -> bool:
+    """Whether the run was wrong or crashed, on an input that its contender had to get right."""
+    return bool(record["wrong"] and not record.get("past_judge"))
 
 
 def by_user(record: Record) -> bool:
@@ -56,13 +63,16 @@ class Point(NamedTuple):
     def trouble(self) -> str | None:
         """The worst thing that happened to a run."""
         if any(run["wrong"] for run in self.runs):
-            return "wrong"
+            return "wrong" if any(map(at_fault, self.runs)) else "failed"
+        if any(run.get("disputed") for run in self.runs):
+            return "disputed"
         statuses = {run["status"] for run in self.runs}
         words = {
             "timeout": "timeout",
             "feasible": "unproved",
             "error": "memory",
             "skipped": "skipped",
+            "partial": "partial",
         }
         return next((word for status, word in words.items() if status in statuses), None)
 
@@ -91,9 +101,28 @@ class Series(NamedTuple):
             None,
         )
 
+    def medians(self, contender: str) -> dict[Row, float | None]:
+        """Its median on each row that it has run, which is None where it did not solve it."""
+        return {row: point.median for row, point in self.points[contender].items() if point.runs}
+
+    def best_medians(self) -> dict[Row, float | None]:
+        """The same for all the contenders together, less any that is wrong somewhere."""
+        ranked = [self.medians(name) for name in self.points if name not in self.disqualified]
+        return {
+            row: min((time for own in ranked if (time := own.get(row)) is not None), default=None)
+            for row in self.sizes
+        }
+
+    def answer(self, row: Row) -> str:
+        """The answer that the solved runs of this row give, or "unknown"."""
+        runs = (run for own in self.points.values() for run in own[row].runs)
+        return next((str(run["expected"]) for run in runs if solved(run)), "unknown")
+
     def leader(self, size: Row) -> str | None:
         """The contender with the lowest median at this size, of those that are never wrong."""
-        if not all(own[size].runs for own in self.points.values()):
+        if any(
+            not own[size].runs or own[size].trouble == "partial" for own in self.points.values()
+        ):
             return None  # one that has not run might be quicker
         medians = {
             name: own[size].median
@@ -120,6 +149,27 @@ class Summary(NamedTuple):
     records: Sequence[Record]
     series: Sequence[Series]
     describe: Callable[[Shape], str]
+    settings: Mapping[str, Any] = {}  # of its folder
+    of_models: bool = False  # whether its rows are whole models
+    sends_several: bool = False  # whether the judge may send several boards in one input
+
+    def heading(self, contender: str) -> str:
+        """What a contender is called: a program by its file's name, if that tells it apart."""
+        short = [
+            _without_folders(name) if name in self._programs else name for name in self.contenders
+        ]
+        own = short[list(self.contenders).index(contender)]
+        return own if short.count(own) == 1 else contender
+
+    @property
+    def _programs(self) -> Collection[str]:
+        programs: Collection[str] = self.settings.get("programs", ())
+        return programs
+
+    def par2(self, medians: Iterable[float | None]) -> float:
+        """The mean of these times, where one that is unsolved counts as twice the time limit."""
+        penalty = 2 * self.settings["time limit"]
+        return fmean(penalty if time is None else time for time in medians)
 
     def label(self, row: Row) -> str:
         """The heading of a row: a file's name, or a size in the problem's words."""
@@ -128,11 +178,13 @@ class Summary(NamedTuple):
     @property
     def wrong(self) -> list[Record]:
         """The records of the runs that were wrong or crashed."""
-        return [record for record in self.records if record["wrong"]]
+        return list(filter(at_fault, self.records))
 
     @property
     def exit_code(self) -> Exit:
         """Whose fault any wrong runs are, or else whether anything was solved."""
+        if any(record.get("disputed") for record in self.records):
+            return Exit.FAULT
         if self.wrong:
             return Exit.WRONG if all(map(by_user, self.wrong)) else Exit.FAULT
         return Exit.OK if any(map(solved, self.records)) else Exit.NO_VERDICT
@@ -155,7 +207,7 @@ def summarise(
     for record in _whole_runs(records):
         row = record.get("file") or (record["rows"], record["columns"])
         runs[record["series"]][row][record["method"]].append(record)
-    wrong = frozenset(record["method"] for record in records if record["wrong"])
+    wrong = frozenset(record["method"] for record in records if at_fault(record))
     series = [
         Series(
             name,
@@ -170,18 +222,37 @@ def summarise(
     return Summary(problem, contenders, records, series, describe)
 
 
+def _without_folders(command: str) -> str:
+    return re.sub(r"(?<!\S)[^\s'\"]*/(?=[^\s/])", "", command)
+
+
 def _whole_runs(records: Sequence[Record]) -> Iterator[Record]:
-    """The runs on a file's boards count as one, which takes their sum and ends as the worst did."""
-    by_file = defaultdict(list)
+    """The runs on a file's boards count as one. An unfinished one counts only if it is alone."""
+    by_file: defaultdict[str, defaultdict[tuple[str, int], list[Record]]]
+    by_file = defaultdict(lambda: defaultdict(list))
     for record in records:
         if record.get("file"):
-            by_file[record["file"], record["method"], record["repeat"]].append(record)
+            by_file[record["file"]][record["method"], record["repeat"]].append(record)
         else:
             yield record
-    for _, runs in sorted(by_file.items()):
-        runs = [run for run in runs if run["case"] is None] or runs
-        worst = max(runs, key=lambda run: (run["wrong"], hit_a_limit(run), not solved(run)))
-        if solved(worst):
-            yield worst | {"seconds": sum(run["seconds"] for run in runs)}
-        else:
-            yield worst
+    for file in sorted(by_file, key=in_natural_order):
+        groups = by_file[file].values()
+        # Earlier releases did not record a file's boards, but any contender may have met the last.
+        boards = max(run.get("cases") or run["case"] or 1 for runs in groups for run in runs)
+        merged = [_as_one(runs, boards) for runs in groups]
+        finished = {run["method"] for run in merged if run["status"] != "partial"}
+        yield from (
+            run for run in merged if run["status"] != "partial" or run["method"] not in finished
+        )
+
+
+def _as_one(runs: list[Record], boards: int) -> Record:
+    """One contender's runs on a file, as one that takes their sum and ends as the worst did."""
+    runs = [run for run in runs if run["case"] is None] or runs
+    worst = max(runs, key=lambda run: (run["wrong"], hit_a_limit(run), not solved(run)))
+    if not solved(worst):
+        return worst
+    if worst["case"] is not None and len(runs) < boards:
+        reason = f"it has been run on only {len(runs):,} of the file's {boards:,} boards"
+        return worst | {"status": "partial", "seconds": None, "reason": reason}
+    return worst | {"seconds": sum(run["seconds"] for run in runs)}

@@ -5,7 +5,6 @@ import platform
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -21,6 +20,7 @@ from cpsolve.core.result import Result
 from cpsolve.core.task import Task
 from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
+from cpsolve.intake.bare import Bare
 from cpsolve.jobs.bench.folder import Record
 from cpsolve.jobs.bench.plan import Contender
 from cpsolve.jobs.recheck import recheck_solver
@@ -29,6 +29,8 @@ from cpsolve.jobs.subjects import program_results
 from cpsolve.running.limits import Limits, machine_memory
 from cpsolve.running.methods import require_loadable, run
 from cpsolve.running.programs import Submission, kept
+
+_LEAST_SECONDS = 5.0  # for a reference answer
 
 
 def build(theirs: Submission | ModelLoader) -> Sequence[str]:
@@ -58,7 +60,7 @@ def expected_answers(
 def _expected(problem: Problem, board: Instance, limits: Limits) -> Expected | None:
     """The reference gets more room than the contenders."""
     try:
-        result = reference(problem, board, max(60, 3 * (limits.seconds or 0)))
+        result = reference(problem, board, max(_LEAST_SECONDS, 6 * (limits.seconds or 0)))
     except NoVerdictError:
         return None
     return Expected(
@@ -87,16 +89,23 @@ def timed_run(
 
     # It was one run, so one record is kept: the first wrong board's, or the least well checked.
     case, record = max(enumerate(records, 1), key=concern)
+    record["past_judge"] = record["wrong"] and _is_past_judge(task.problem, contender, boards)
     if record["wrong"]:
         said = [record["reason"]]
         if len(records) > 1:
             said.append(f"on its board {case}")
-        problem, site = task.problem, kept(contender).site
-        judge = replace(problem.judge, largest=site.largest) if site else problem.judge
-        if problem.reader.are_boards and not all(judge.allows(board.shape) for board in boards):
+            record["wrong_case"] = case
+        if record["past_judge"]:
             said.append("this is larger than its judge sends")
         record["reason"] = "; ".join(filter(None, said)) or None
     return record
+
+
+def _is_past_judge(problem: Problem, program: Submission, boards: Sequence[Instance]) -> bool:
+    site, generator = kept(program).site, problem.require_generator()
+    largest = site.largest if site else problem.judge.largest
+    shapes = filter(None, map(generator.shape_of, boards))  # a text from a file has none
+    return any(side > most for shape in shapes for side, most in zip(shape, largest, strict=True))
 
 
 def outcome(result: Result, expected: Expected | None) -> Record:
@@ -117,12 +126,19 @@ def outcome(result: Result, expected: Expected | None) -> Record:
         "wrong": wrong,
         "by_user": result.by_user,
         "reason": result.reason,
+        **(_for_cross_check(result) if isinstance(result.board, Bare) else {}),
         "seconds": round(result.seconds, 6) if result.final else None,
         **result.cost.to_json(),
         **result.search(),
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
         **_surroundings(),
     }
+
+
+def _for_cross_check(result: Result) -> Record:
+    question = result.task.question
+    goal = question.goal if question.counts or result.board.model.data.has_objective else "any"
+    return {"goal": goal, "proved": result.proved, "by_enumeration": result.by_enumeration}
 
 
 @cache

@@ -19,7 +19,7 @@ from cpsolve.problems.files.code import CONSTANTS, FUNCTIONS, Code
 from cpsolve.problems.files.inputs import FileGenerator, FileReader
 from cpsolve.problems.files.outline import outline_of
 from cpsolve.problems.files.scoring import FileRules
-from cpsolve.running.user_code import Pickled, Script
+from cpsolve.running.user_code import Pickled, Script, is_library
 
 _BRIEF_STATES, _BRIEF_SECONDS = 3_000_000, 1.0
 _EXAMPLE_SIZE = 4
@@ -31,6 +31,8 @@ def of_file(path: Path, name: str, edition: str | None = None) -> Problem:
     script = Script.read(path)
     if "CpSolver" in script.text and not any(word in script.text for word in ("GOAL", "import *")):
         raise InputError(f"{path} is a script, and no problem file: {ONLY_ONE_INPUT}")
+    if is_library(script.path):  # one of ours, whose place on the disk tells a user nothing
+        script = script._replace(shown=path.name)
     script.find_neighbours()  # a key that comes from a worker may be of a class of theirs
     return _problem(Code(script), name, edition or digest(script.text.encode()))
 

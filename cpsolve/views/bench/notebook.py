@@ -9,6 +9,7 @@ from markupsafe import escape
 from cpsolve.core.text import printable
 from cpsolve.jobs.bench.summary import Summary
 from cpsolve.views.bench import words
+from cpsolve.views.bench.grid import grid_of
 from cpsolve.views.bench.report import can_plot
 from cpsolve.views.bench.spreadsheet import flat
 from cpsolve.views.bench.table import print_summary
@@ -35,18 +36,21 @@ class Sweep:
     def _repr_svg_(self) -> str | None:
         if not can_plot():
             return None
-        from cpsolve.views.bench.plots import scaling_svg
+        from cpsolve.views.bench.plots import leading_svg
 
-        drawn = scaling_svg(self.summary, self.time_limit)
+        drawn = leading_svg(self.summary, self.time_limit)
         return drawn[drawn.index("<svg") :]
 
     def _repr_html_(self) -> str:
         summary = self.summary
         parts = [*(_said(fault) for fault, _ in words.wrong_runs(summary)), self._repr_svg_() or ""]
         for series in summary.series:
-            parts.append(_said(f"{series.name}. {words.lead(summary, series)}"))
-            parts.append(render("sweep.html", summary=summary, series=series, words=words))
-        return "".join([*parts, *map(_said, words.caveats(summary))])
+            parts.append(_said(f"{words.title(summary, series)}. {words.lead(summary, series)}"))
+            parts.append(
+                render("sweep.html", summary=summary, series=series, words=words, grid_of=grid_of)
+            )
+        notes = (*words.refusals(summary), *words.caveats(summary))
+        return "".join([*parts, *map(_said, notes)])
 
 
 def _said(text: str) -> str:

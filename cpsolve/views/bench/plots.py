@@ -4,7 +4,7 @@ import io
 import math
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from colorsys import hls_to_rgb
 from contextlib import contextmanager
 from itertools import chain, count, cycle
@@ -21,6 +21,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, NullLoc
 
 from cpsolve.core.text import printable, shared_start
 from cpsolve.jobs.bench.summary import Point, Row, Series, Summary, hit_a_limit
+from cpsolve.views.bench.grid import BEST, grid_of
+from cpsolve.views.bench.words import title
 
 # Okabe and Ito's palette, which people with colour blindness can tell apart, less its yellow.
 _LOOKS = {
@@ -33,10 +35,11 @@ _LOOKS = {
     "networkx": ("#8A7B66", "P"),
     "flow": ("#009E73", "h"),
 }
-_SPARE_COLOURS = ("#9B5FC0", "#C8324F", "#7A9400", "#708090", "#00A8B5")  # seen on dark as well
-_SPARE_MARKERS = "p*<>dX8H"
+_SPARE_COLOURS = ("#9B5FC0", "#8B5A2B", "#7A9400", "#708090", "#00A8B5")  # seen on dark as well
+_SPARE_MARKERS = "p<>d8H"  # none like the cross for a wrong run
 # Stand-ins for the page's own colours, which follow the reader's light or dark mode.
 _INK, _GRID, _PAPER = "#1c2430", "#e6e6e7", "#fffffe"
+_OF_BEST: dict[str, Any] = {"color": _INK, "linewidth": 4, "alpha": 0.3, "marker": "_"}
 _MOST_LABELS = 16
 _STYLE: Any = {
     "text.parse_math": False,  # a program's name is not TeX
@@ -66,10 +69,11 @@ def files(summary: Summary, limit: float) -> dict[str, bytes]:
         }
 
 
-def scaling_svg(summary: Summary, limit: float) -> str:
-    """The plot of median time against size, as the text of an SVG file."""
+def leading_svg(summary: Summary, limit: float) -> str:
+    """The plot that says most, as the text of an SVG file: for whole models, the cactus plot."""
     with _drawing():
-        return _saved(_scaling(summary, limit), "svg").decode()
+        plot = _cactus if summary.of_models else _scaling
+        return _saved(plot(summary, limit), "svg").decode()
 
 
 def inline(summary: Summary, limit: float, series: Series | None) -> Markup:
@@ -104,16 +108,24 @@ def _scaling(summary: Summary, limit: float, narrow: bool = False) -> Figure:
     extra = {
         "out of time or memory": {**key, "color": _INK, "marker": "o", "markerfacecolor": _PAPER}
     }
-    if any(record["status"] == "skipped" for record in summary.records):
-        extra["(a line ends at its reach)"] = key
-    if summary.wrong:
-        extra["wrong, at its own time"] = {**key, "color": "red", "marker": "x"}
+    points = [
+        point
+        for series in summary.series
+        for own in series.points.values()
+        for point in own.values()
+    ]
+    runs = [run for point in points for run in point.runs]
+    if not any(map(hit_a_limit, runs)):
+        extra.clear()
+    if any(run["wrong"] for run in runs):
+        extra["failed, at its own time"] = {**key, "color": "red", "marker": "x"}
     columns = min(len(summary.series), 2)
     rows = math.ceil(len(summary.series) / columns)
-    figure = _figure(summary, extra, None if narrow else (3.4 + 5.8 * columns, 4.8 * rows))
+    drawn = {run["method"] for run in runs if run["status"] not in ("skipped", "partial")}
+    figure = _figure(summary, drawn, extra, None if narrow else (3.4 + 5.8 * columns, 4.8 * rows))
     for index, series in enumerate(summary.series, 1):
         axes = figure.add_subplot(rows, columns, index)
-        axes.set_title("" if narrow else printable(f"{summary.problem}: {series.name}"))
+        axes.set_title("" if narrow else printable(title(summary, series)))
         _draw_series(axes, summary, series, limit)
     ranges = [axes.get_ylim() for axes in figure.axes]
     for axes in figure.axes:
@@ -122,32 +134,45 @@ def _scaling(summary: Summary, limit: float, narrow: bool = False) -> Figure:
 
 
 def _cactus(summary: Summary, limit: float, narrow: bool = False) -> Figure:
-    """How many runs each contender solves within a given time."""
-    figure = _figure(summary, {}, None if narrow else (9.2, 4.8))
-    axes, total = figure.add_subplot(), 0
-    for name, style in _styles(summary).items():
+    """How many runs, or how many whole models, each contender solves within a given time."""
+    times, total = {}, 0
+    for name in summary.contenders:
         points = [point for series in summary.series for point in series.points[name].values()]
-        times = sorted(time for point in points for time in point.times)
-        axes.plot(range(1, len(times) + 1), times, markevery=max(len(times) // 25, 1), **style)
-        total = max(total, sum(len(point.runs) for point in points))
-    axes.set(xlabel=f"runs solved, of {total:,}", xlim=(0, total + 0.5))
-    axes.set_title(
-        "" if narrow else printable(f"{summary.problem}: runs solved within a time each")
-    )
+        if summary.of_models:
+            times[name], total = _solved([point.median for point in points]), len(points)
+        else:
+            times[name] = _solved([time for point in points for time in point.times])
+            total = max(total, sum(len(point.runs) for point in points))
+    best = _solved(summary.series[0].best_medians().values()) if summary.of_models else []
+    extra = {BEST: _OF_BEST} if best else {}
+    drawn = [name for name in times if times[name]]
+    figure = _figure(summary, drawn, extra, None if narrow else (9.2, 4.8))
+    axes, noun = figure.add_subplot(), "models" if summary.of_models else "runs"
+    lines = [(best, _OF_BEST), *((times[name], style) for name, style in _styles(summary).items())]
+    for own, style in lines:
+        axes.plot(range(1, len(own) + 1), own, markevery=max(len(own) // 25, 1), **style)
+    axes.set(xlabel=f"{noun} solved, of {total:,}", xlim=(0, total + 0.5))
+    heading = f"{noun} solved within a time each"
+    heading = heading.capitalize() if summary.of_models else f"{summary.problem}: {heading}"
+    axes.set_title("" if narrow else printable(heading))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=6))
     _time_axis(axes, limit, "time")
     return figure
 
 
+def _solved(times: Iterable[float | None]) -> list[float]:
+    return sorted(time for time in times if time is not None)
+
+
 def _figure(
-    summary: Summary, extra: dict[str, dict[str, Any]], size: tuple[float, float] | None
+    summary: Summary,
+    drawn: Collection[str],
+    extra: dict[str, dict[str, Any]],
+    size: tuple[float, float] | None,
 ) -> Figure:
-    """With its legend. Without a size it is narrow, and the legend is below."""
-    wrong = summary.series[0].disqualified
-    named = {
-        f"{name} (wrong)" if name in wrong else name: style
-        for name, style in _styles(summary).items()
-    }
+    """With a legend of those `drawn`. Without a size it is narrow, and the legend is below."""
+    styles = _styles(summary)
+    named = {_in_legend(summary, name): style for name, style in styles.items() if name in drawn}
     named |= extra
     # Names are folded, not cut, so that no two read the same. A leading underscore would hide one.
     labels = [" " + fill(printable(name), 34, subsequent_indent=" ") for name in named]
@@ -160,6 +185,16 @@ def _figure(
         [Line2D([], [], **style) for style in named.values()], labels, loc=place, frameon=False
     )
     return figure
+
+
+def _in_legend(summary: Summary, name: str) -> str:
+    """A line that ends early must not seem to give out, if it was only run on less."""
+    if name in summary.series[0].disqualified:
+        return f"{summary.heading(name)} (wrong)"
+    is_whole = all(
+        point.runs for series in summary.series for point in series.points[name].values()
+    )
+    return summary.heading(name) if is_whole else f"{summary.heading(name)} (not run on all)"
 
 
 def _styles(summary: Summary) -> dict[str, dict[str, Any]]:
@@ -229,7 +264,7 @@ def _size_axis(axes: Axes, summary: Summary, series: Series) -> dict[Row, float]
         names = [name[shared:].removesuffix(".in") for name in names]
         labels = [name if len(name) <= 16 else f"…{name[-15:]}" for name in names]
         axes.set_xticks([at[size] for size in shown], labels, rotation=90 if len(sizes) > 3 else 0)
-        axes.set(xlim=(-0.5, len(sizes) - 0.5), xlabel="file" if series.of_files else "size")
+        axes.set(xlim=(-0.5, len(sizes) - 0.5), xlabel=grid_of(summary, series).head[0])
         return at
     least, most = min(at.values()), max(at.values())
     span = max(math.log(most / least), 0.1)

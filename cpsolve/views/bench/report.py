@@ -5,6 +5,8 @@ from importlib.util import find_spec
 from cpsolve.jobs.bench.folder import Folder
 from cpsolve.jobs.bench.summary import Summary
 from cpsolve.views.bench import table, words
+from cpsolve.views.bench.grid import grid_of
+from cpsolve.views.bench.latex import latex
 from cpsolve.views.bench.spreadsheet import spreadsheet
 from cpsolve.views.pages import render
 
@@ -19,13 +21,13 @@ def write_report(summary: Summary, folder: Folder) -> list[str]:
     files = {
         "results.csv": spreadsheet(summary),
         "summary.md": table.markdown(summary),
-        "summary.tex": table.latex(summary),
+        "summary.tex": latex(summary),
     }
     if can_plot():
         from cpsolve.views.bench import plots
 
         limit = folder.settings["time limit"]
-        values = {"summary": summary, "folder": folder, "words": words}
+        values = {"summary": summary, "folder": folder, "words": words, "grid_of": grid_of}
         files["report.html"] = render("report.html", plots=plots, limit=limit, **values).encode()
         files |= plots.files(summary, limit)
     for name, data in files.items():

@@ -5,52 +5,64 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from cpsolve.core.text import listing, plural, printable, shared_start, shorten
+from cpsolve.engines.parameters import Parameters, described
 from cpsolve.jobs.bench.folder import Record
-from cpsolve.jobs.bench.summary import Point, Series, Summary, solved
+from cpsolve.jobs.bench.summary import Series, Summary, solved
 from cpsolve.views import comparison
-from cpsolve.views.terminal import duration
+from cpsolve.views.bench.grid import BEST, cell, grid_of
 
 _MOST_LINES = 400
 
 
-def cell(point: Point) -> str:
-    """A table's entry: the median time, starred if some runs were unsolved, or else the trouble."""
-    if not point.runs:
-        return "not run"
-    if point.median is None or point.trouble == "wrong":
-        return "–" if point.trouble == "skipped" else str(point.trouble)
-    return duration(point.median) + ("" if point.complete else "*")
+def title(summary: Summary, series: Series) -> str:
+    """What a table shows."""
+    if summary.of_models:
+        models = plural(len(series.sizes), "model")
+        return f"Median time to {summary.settings['task']} each of {models}"
+    return f"{summary.problem}, {series.name}: median time"
 
 
-def rows(summary: Summary, series: Series) -> list[list[str]]:
-    """The table: its header, a row for each size or file, and what each contender solved."""
-    names, points = summary.contenders, series.points
-    body = [
-        [summary.label(row), *(cell(points[name][row]) for name in names)] for row in series.sizes
+def refusals(summary: Summary) -> list[str]:
+    """Each file that gave no model to run, with the reason."""
+    return [
+        f"{name} was not run: {why}" for name, why in summary.settings.get("refused", {}).items()
     ]
-    if series.of_files:
-        ran = ([point for point in points[name].values() if point.runs] for name in names)
-        counts = (f"{sum(point.complete for point in own)} of {len(own)}" for own in ran)
-        return [["file", *names], *body, ["solved", *counts]]
-    largest = (summary.label(series.largest_solved(name) or "none") for name in names)
-    return [["size", *names], *body, ["largest solved", *largest]]
+
+
+def settings(summary: Summary) -> list[tuple[str, str]]:
+    """What was asked for, as names and values. Digests and the like mean nothing to a reader."""
+    units = {"time limit": " s", "memory limit": " MB"}
+    shown = []
+    for key, value in summary.settings.items():
+        if key in ("format", "rules", "refused") or value in ([], {}, None):
+            continue
+        if key == "sizes":
+            value = [summary.label(tuple(map(int, size.split("x")))) for size in value]
+        words = ", ".join(map(str, value)) if isinstance(value, list | dict) else str(value)
+        shown.append((key, words + units.get(key, "")))
+    return shown
 
 
 def lead(summary: Summary, series: Series) -> str:
     """Who is fastest at which sizes or on how many files, and who is left out of the ranking."""
+    heading = summary.heading
     if series.of_files:
         wins = Counter(filter(None, map(series.leader, series.sizes))).most_common()
-        leaders = ", ".join(f"{name} on {plural(count, 'file')}" for name, count in wins)
+        noun = "model" if summary.of_models else "file"
+        leaders = ", ".join(f"{heading(name)} on {plural(count, noun)}" for name, count in wins)
     else:
-        changes = (f"{name} from {summary.label(size)}" for size, name in series.lead_changes())
+        changes = (
+            f"{heading(name)} from {summary.label(size)}" for size, name in series.lead_changes()
+        )
         leaders = ", then ".join(changes)
-    barred = sorted(series.disqualified)
+    barred = sorted(map(heading, series.disqualified))
     unranked = f" Not ranked, being wrong: {listing(barred)}." if barred else ""
-    if not all(point.runs for own in series.points.values() for point in own.values()):
+    points = [point for own in series.points.values() for point in own.values()]
+    if any(not point.runs or point.trouble == "partial" for point in points):
         unranked += " Rows that not all have run are not ranked."
     if leaders:
         return f"Fastest: {leaders}.{unranked}"
-    some = any(point.times for own in series.points.values() for point in own.values())
+    some = any(point.times for point in points)
     return ("Nobody is ranked." if some else "Nothing was solved.") + unranked
 
 
@@ -58,38 +70,54 @@ def stops(summary: Summary, series: Series) -> list[str]:
     """Where each contender failed or was skipped, and why. Every such file is named."""
     said = []
     for name, points in series.points.items():
-        by_kind: dict[str, tuple[str, dict[str, None]]] = {}
+        by_kind: dict[str, tuple[str, dict[str, str]]] = {}
         for row, point in points.items():
             for run in (run for run in point.runs if not solved(run)):
-                cause = "wrong" if run["wrong"] else shorten(str(run["reason"]), 300)
-                kind = re.sub(r"[\d,]+", "", cause)  # a larger size is out of reach in the same way
-                by_kind.setdefault(kind, (cause, {}))[1][summary.label(row)] = None
-        for cause, (first, *more) in by_kind.values():
+                cause = _cause(run)
+                # A larger size is out of reach in the same way, whatever its numbers.
+                kind = re.sub(r"\d[\d,]*|about 10\^", "", cause)
+                by_kind.setdefault(kind, (cause, {}))[1].setdefault(summary.label(row), cause)
+        for cause, by_row in by_kind.values():
+            first, *more = by_row
+            alike = "likewise" if len(set(by_row.values())) == 1 else "with other numbers, also"
             said.append(
-                f"{name} on {first}: {cause}" + (f"; likewise on {listing(more)}" if more else "")
+                f"{summary.heading(name)} on {first}: {cause}"
+                + (f"; {alike} on {listing(more)}" if more else "")
             )
     return said
 
 
+def _cause(run: Record) -> str:
+    if run.get("past_judge"):
+        return f"{_fault(run)}; that does not count against it"
+    return "wrong" if run["wrong"] else shorten(str(run["reason"]), 300)
+
+
 def wrong_runs(summary: Summary) -> list[tuple[str, str]]:
-    """Each contender's smallest wrong answer and smallest crash, and where they are saved."""
+    """Each contender's smallest wrong answer and smallest crash, and where any is saved."""
     kinds = defaultdict(list)
     for record in summary.wrong:
         kinds[record["method"], record["value"] is None].append(record)
     faults = []
     for first, *more in kinds.values():
         others = f", and {plural(len(more), 'more run')} like it" if more else ""
-        faults.append((_wrong_run(first) + others, first["saved"]))
+        who = summary.heading(first["method"])
+        where = first["file"] if summary.of_models else first["board"]
+        faults.append(
+            (f"{who} is wrong on {where}: {_fault(first)}{others}", first.get("saved", ""))
+        )
     return faults
 
 
-def _wrong_run(record: Record) -> str:
+def _fault(record: Record) -> str:
     fault = record["reason"]
     if record["value"] is not None or record["status"] == "impossible":
         said, right = _apart(record["value"] or "impossible", record["expected"])
         detail = f" ({fault})" if fault and record["program"] else ""
+        if record.get("shown_by"):
+            return f"it answers {said}, but {record['shown_by']} shows {right}"
         fault = f"it answers {said}, not {right}{detail}"
-    return f"{record['method']} is wrong on {record['board']}: {fault}"
+    return str(fault)
 
 
 def _apart(*answers: str) -> list[str]:
@@ -118,14 +146,23 @@ def board(text: str) -> str:
 
 def parameters(summary: Summary) -> list[str]:
     """Sentences that say which solver parameters each method ran with."""
-    given = (record for record in summary.records if record.get("parameters") is not None)
-    return comparison.parameters({record["method"]: record["parameters"] for record in given})
+    used: defaultdict[str, dict[str, Parameters]] = defaultdict(dict)
+    for record in summary.records:
+        if record.get("parameters") is not None and record["status"] != "skipped":
+            used[record["method"]][described(record["parameters"])] = record["parameters"]
+    alike = {method: next(iter(sets.values())) for method, sets in used.items() if len(sets) == 1}
+    varying = [  # a small model may be given others than a large one
+        f"{method} ran with {'; or in other runs with '.join(sets)}."
+        for method, sets in used.items()
+        if len(sets) > 1
+    ]
+    return [*comparison.parameters(alike), *varying]
 
 
 def caveats(summary: Summary) -> list[str]:
     """What a reader must know before trusting the figures."""
     return [
-        *_how_checked(summary.records),
+        *(_how_cross_checked(summary) if summary.of_models else _how_checked(summary.records)),
         *_how_to_read_the_tables(summary),
         *_how_timed(summary),
         *parameters(summary),
@@ -142,6 +179,24 @@ def _how_checked(records: Sequence[Record]) -> list[str]:
     if unchecked:
         notes.append(f"Not checked, since no reference answer was found in time: {unchecked:,}.")
     return notes
+
+
+def _how_cross_checked(summary: Summary) -> list[str]:
+    grounds = {run["file"]: run["checked_by"] for run in summary.records if solved(run)}
+    counts = Counter(grounds.values())
+    said = {
+        "certificate": "proved by a checked certificate",
+        "other methods": "agreed by two or more methods, with no certificate",
+        None: "from one method alone",
+    }
+    parts = [f"{counts[key]:,} {words}" for key, words in said.items() if counts[key]]
+    limit = summary.settings["time limit"]
+    return [
+        f"Answers: {'; '.join(parts) or 'none'}.",
+        f"A model is solved if more than half of its runs end within {limit:g} s. PAR-2 is the "
+        f"mean time, where one that is unsolved or skipped counts as {2 * limit:g} s.",
+        f'"{BEST.capitalize()}" takes the quickest method on each model. Reading is not timed.',
+    ]
 
 
 def _how_to_read_the_tables(summary: Summary) -> list[str]:
@@ -161,7 +216,19 @@ def _how_to_read_the_tables(summary: Summary) -> list[str]:
         if any(len(in_row - {0}) > 1 for in_row in counts):
             notes.append("Some contenders have had more runs than others, so medians may mislead.")
             break
-    if any(series.of_files for series in summary.series):
+    if any(
+        text.startswith("≥")
+        for series in summary.series
+        for text in grid_of(summary, series).foot[0]
+    ):
+        notes.append("≥ It was not run on the next size.")
+    programs = [record for record in summary.records if record["program"]]
+    if summary.sends_several and any(not record["file"] for record in programs):
+        notes.append(
+            "Each run sent a program one board, so a fault that carries over from one board to the "
+            "next cannot show here; `cpsolve stress` sends several."
+        )
+    if any(series.of_files for series in summary.series) and not summary.of_models:
         notes.append("A method's time on a file is the sum over its boards.")
     return notes
 

@@ -43,7 +43,6 @@ def header(task: Task, board: Instance, method: Method) -> Header:
         meaning = "The optimum is that of the model's objective."
     else:
         meaning = "The optimum is the answer."
-    if task.problem.reader.are_boards and not (task.question.counts or method.by_user):
         naming = "In a name, r2c3 is row 2, column 3, from 0."
     if method.parameters is not None:
         solver = {"cpsat": "CP-SAT", "mip": "SCIP", "highs": "HiGHS"}[method.engine]
