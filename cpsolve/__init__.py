@@ -16,6 +16,7 @@ __all__ = [
     "Result",
     "StressReport",
     "Sweep",
+    "WhyReport",
     "audit",
     "bench",
     "check",
@@ -30,11 +31,11 @@ __all__ = [
     "solutions",
     "solve",
     "stress",
+    "why",
 ]
 
 if TYPE_CHECKING:
     from cpsolve.api.asking import (
-        audit,
         check,
         compare,
         count,
@@ -47,21 +48,28 @@ if TYPE_CHECKING:
         stress,
     )
     from cpsolve.api.making import bench, export, generate
+    from cpsolve.api.reasoning import audit, why
     from cpsolve.core.errors import CpsolveError, InputError, ModelError
     from cpsolve.core.result import Result
     from cpsolve.jobs.audit.report import AuditReport
     from cpsolve.jobs.check import Check
     from cpsolve.jobs.compare import Comparison
     from cpsolve.jobs.stress.report import StressReport
+    from cpsolve.jobs.why import WhyReport
     from cpsolve.views.bench.notebook import Sweep
     from cpsolve.views.notebook import Explanation
 else:
     # The API loads on first use, so that the command line and the workers start without it. Solving
     # a board does not wait for all that draws a sweep, either.
+    _MODULES = {
+        **dict.fromkeys(("Sweep", "bench", "export", "generate"), "making"),
+        **dict.fromkeys(("AuditReport", "WhyReport", "audit", "why"), "reasoning"),
+    }
+
     def __getattr__(name: str) -> Any:
         if name not in __all__:
             raise AttributeError(f"module 'cpsolve' has no attribute {name!r}")
-        module = "making" if name in ("Sweep", "bench", "export", "generate") else "asking"
+        module = _MODULES.get(name, "asking")
         return getattr(import_module(f"cpsolve.api.{module}"), name)
 
     def __dir__() -> list[str]:

@@ -168,11 +168,11 @@ def wild_model(seed, kind):
         variables = [*maker.flags, *(it for it, _, _ in maker.numbers)]
         objective = sum(rng.randint(-3, 3) * it for it in variables) + rng.randint(-5, 5)
         rng.choice([maker.m.maximize, maker.m.minimize, maker.m.maximize, id])(objective)
-        if not maker.m.validate() and _size(proto.read(maker.m)) <= MOST_ASSIGNMENTS:
+        if not maker.m.validate() and size_of(proto.read(maker.m)) <= MOST_ASSIGNMENTS:
             return maker.m
 
 
-def _size(system):
+def size_of(system):
     return prod(sum(high - low + 1 for low, high in domain) for domain in system.domains)
 
 

@@ -32,7 +32,6 @@ from cpsolve.core.task import Task
 from cpsolve.core.text import listing
 from cpsolve.core.values import as_whole, is_drawing
 from cpsolve.derive.assignment import Assignment
-from cpsolve.jobs import audit as auditing
 from cpsolve.jobs import check as checking
 from cpsolve.jobs import compare as comparing
 from cpsolve.jobs import explain as explaining
@@ -40,7 +39,6 @@ from cpsolve.jobs import export as exporting
 from cpsolve.jobs import solutions as enumerating
 from cpsolve.jobs import solve as solving
 from cpsolve.jobs import stress as stressing
-from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.jobs.check import Check
 from cpsolve.jobs.claims import Claim, claim_from_json
 from cpsolve.jobs.compare import Comparison
@@ -218,23 +216,6 @@ def stress(
         if so_far:
             interruption.add_note(f"{so_far[-1]}\n{stressing.INTERRUPTED}")
         raise
-
-
-@verb
-def audit(
-    problem: ProblemLike,
-    model: ModelLike | None = None,
-    *,
-    seed: int = 1,
-    max_size: Size | None = None,
-    time_limit: float | None = None,
-) -> AuditReport:
-    """Find the smallest board on which a model is not the problem. True if none is found."""
-    if isinstance(model, tuple):
-        raise InputError("audit tries many boards, so it takes a function, not one board's model")
-    found = find(problem)
-    audited = tables.task_of(found, model).models[0]
-    return auditing.audit(found, audited, judge_of(found, max_size), as_whole(seed), time_limit)
 
 
 @verb

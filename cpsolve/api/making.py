@@ -13,6 +13,7 @@ from cpsolve.core.values import as_whole
 from cpsolve.jobs import bench as sweeping
 from cpsolve.jobs import generate as generating
 from cpsolve.jobs.bench import plan
+from cpsolve.jobs.bench.earlier import continuing
 from cpsolve.jobs.bench.folder import opened
 from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
@@ -106,7 +107,7 @@ def bench(
         task, commands = task_beside(found, several_models(models)), map(str, _several(programs))
         sweep = plan.sweep_of(task, _several(methods), list(commands), boards, limits)
     with executors.local(1) as venue, TemporaryDirectory(prefix="cpsolve-") as spare:
-        sweep = plan.continuing(sweep, kept or Path(spare))
+        sweep = continuing(sweep, kept or Path(spare))
         for warning in sweeping.prepare(sweep, venue):
             _warn(warning)
         with opened(kept or Path(spare), sweep.settings()) as folder:

@@ -3,19 +3,23 @@
 import click
 
 from cpsolve.cli import options
-from cpsolve.core.errors import Exit
-from cpsolve.core.problem import Problem
+from cpsolve.cli.given import Command, over_option, solve_option, take_in
+from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.types import Extent
 from cpsolve.jobs import audit as job
+from cpsolve.jobs.audit.models import audit_models, by_name
+from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.jobs.generate import resized
-from cpsolve.problems.methods import task_of
+from cpsolve.running.limits import Limits
 from cpsolve.views import terminal
 from cpsolve.views.audit import print_audit
 
 
-@click.command()
-@options.problem_argument()
-@click.argument("model", required=False)
+@click.command(cls=Command)
+@click.argument("problem")
+@click.argument("words", metavar="[MODEL] [-- WORDS]", nargs=-1)
+@over_option
+@solve_option
 @options.seed_option
 @options.max_size_option
 @click.option(
@@ -27,22 +31,48 @@ from cpsolve.views.audit import print_audit
 )
 @options.json_option
 def audit(
-    problem: Problem,
-    model: str | None,
+    problem: str,
+    words: tuple[str, ...],
+    over: tuple[str, ...],
+    nth_solve: int | None,
     seed: int,
     max_size: Extent | None,
     time_limit: float | None,
     as_json: bool,
 ) -> Exit:
-    """Find the smallest input on which a model is not the problem.
+    """Find the smallest input on which a model is not the problem, or compare two whole models.
 
-    MODEL is FILE.py or FILE.py:FUNCTION, by default the problem's own. It runs with your rights.
+    After a problem, MODEL is FILE.py or FILE.py:FUNCTION, by default the problem's own. As
+    `audit OLD NEW`, both are scripts or model files. Code runs with your rights.
     """
-    source, judge = task_of(problem, model).models[0], resized(problem, max_size)
-    with terminal.progress(source.name) as update:
-        report = job.audit(problem, source, judge, seed, time_limit, update)
-    if as_json:
-        options.print_json(report.to_json())
+
+    def show(report: AuditReport) -> None:
+        if as_json:
+            options.print_json(report.to_json())
+        else:
+            print_audit(terminal.console(), report)
+
+    given = take_in(problem, words, nth_solve, files=1)
+    if len(given.files) > 1:
+        raise click.UsageError(f"Got unexpected extra argument ({given.files[1]})")
+    report: AuditReport
+    if given.bare:
+        if not given.files or max_size:
+            raise InputError(f"{problem} is a whole model; give another to compare, and no size")
+        new = take_in(given.files[0], words[1:], nth_solve).bare
+        if new is None:
+            raise InputError(f"{problem} is a whole model, and {given.files[0]} is not")
+        shared = by_name(given.bare, new, over)
+        with options.shown_if_interrupted(show) as keep, terminal.progress(new.remarks.title):
+            report = audit_models(given.bare, new, shared, Limits(time_limit), keep)
     else:
-        print_audit(terminal.console(), report)
+        if over:
+            raise InputError(
+                "--over is for two whole models; a problem's solutions are its choices"
+            )
+        source = given.task(next(iter(given.files), None)).models[0]
+        judge = resized(given.problem, max_size)
+        with terminal.progress(source.name) as update:
+            report = job.audit(given.problem, source, judge, seed, time_limit, update)
+    show(report)
     return report.exit_code

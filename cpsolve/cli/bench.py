@@ -5,10 +5,12 @@ from pathlib import Path
 import click
 
 from cpsolve.cli import options
+from cpsolve.cli.given import Command, split_at_dashes
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import listing, plural
 from cpsolve.jobs import bench as job
 from cpsolve.jobs.bench import plan
+from cpsolve.jobs.bench.earlier import continuing
 from cpsolve.jobs.bench.folder import PLOTS, RESULTS, Folder, opened
 from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
@@ -32,8 +34,8 @@ def _density(word: str) -> float:
         raise InputError(f"a density is a number from 0 to 1, not {word!r}") from None
 
 
-@click.command()
-@click.argument("subjects", metavar="PROBLEM | MODEL...", nargs=-1, required=True)
+@click.command(cls=Command)
+@click.argument("subjects", metavar="PROBLEM | MODEL... [-- WORDS]", nargs=-1, required=True)
 @click.option(
     "--count", "counts", is_flag=True, help="Count the models' solutions, in place of solving."
 )
@@ -97,7 +99,8 @@ def bench(
     if not (sizes or inputs) and names_models(subjects):
         if families or densities or models or programs:
             raise InputError("--family, --density, --model and --program are for a problem")
-        sweep = sweep_of_models(subjects, counts, names, repeats, limits, out, _tell)
+        paths, words = split_at_dashes(subjects)
+        sweep = sweep_of_models(paths, counts, names, repeats, limits, out, _tell, words)
     else:
         if len(subjects) > 1 or counts:
             raise InputError("give one PROBLEM, or else models alone; --count is for models")
@@ -113,7 +116,7 @@ def bench(
         else:
             raise InputError("give --sizes, such as --sizes 4,8,16, or a folder as --inputs")
         sweep = plan.sweep_of(task_beside(problem, models), names, programs, boards, limits)
-    return _run(plan.continuing(sweep, out), jobs, scheduler, out)
+    return _run(continuing(sweep, out), jobs, scheduler, out)
 
 
 def _tell(note: str) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 import click
 
 from cpsolve.cli import options, protocols
-from cpsolve.cli.given import Command, Given, found, solve_option
+from cpsolve.cli.given import Command, Given, solve_option, take_in
 from cpsolve.core import activity
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import printable
@@ -61,7 +61,7 @@ def check(
             return (protocols.testlib if protocol == "testlib" else protocols.kattis)(
                 of_problem, files
             )
-    given = found(problem, files, nth_solve, files=1)
+    given = take_in(problem, files, nth_solve, files=1)
     if len(given.files) != (1 if given.bare else 2):
         flags = [word for word in given.files if protocols.is_flag(word)]
         unknown = f"; there is no option {flags[0]}" if flags else ""

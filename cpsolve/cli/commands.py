@@ -17,6 +17,7 @@ COMMANDS = (
     "methods",
     "check",
     "stress",
+    "why",
     "audit",
     "generate",
     "explain",

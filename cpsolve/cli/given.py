@@ -42,7 +42,7 @@ class Command(click.Command):
 
 @dataclass(frozen=True)
 class Given:
-    """PROBLEM as it was found, with the files that were named after it."""
+    """PROBLEM as it was take_in, with the files that were named after it."""
 
     name: str  # as it was typed
     problem: Problem
@@ -98,22 +98,29 @@ over_option = click.option(
 )
 
 
-def found(
+def split_at_dashes(words: Sequence[str]) -> tuple[Sequence[str], tuple[str, ...]]:
+    """The last words of a command: those that came before `--`, and those after it."""
+    own = max(len(words) - click.get_current_context().meta[_AFTER_DASHES], 0)
+    return words[:own], tuple(words[own:])
+
+
+def take_in(
     name: str, words: Sequence[str], nth_solve: int | None, over: Sequence[str] = (), files: int = 0
 ) -> Given:
-    """What PROBLEM stands for. Of the `words` after it, those after `--` are a script's.
+    """Find the problem of this name, or else run the script or read the model file.
 
-    `files` is how many files the command takes after a model.
+    Of the `words` after the name, those after `--` are a script's. `files` is how many files the
+    command takes after a model.
     """
     context = click.get_current_context()
     limits = Limits(context.params.get("time_limit"), context.params.get("memory_limit"))
     context.with_resource(user_calls.limited(limits))
-    own = max(len(words) - context.meta[_AFTER_DASHES], 0)
+    own, arguments = split_at_dashes(words)
     try:
-        bare = intake.take(name, intake.Call(tuple(words[own:]), nth_solve), limits)
+        bare = intake.take(name, intake.Call(arguments, nth_solve), limits)
     except InputError as error:
-        if own > files and kind_of(name) is Kind.SCRIPT:  # most likely they were meant for it
-            raise InputError(f"{error}. It was not given {shlex.join(words[:own])}") from None
+        if len(own) > files and kind_of(name) is Kind.SCRIPT:  # most likely they were meant for it
+            raise InputError(f"{error}. It was not given {shlex.join(own)}") from None
         raise
     if bare is None:
         if nth_solve or over:
@@ -122,7 +129,7 @@ def found(
     for remark in bare.remarks.notes:
         options.note(f"note: {name}: {remark}")
     bare = bare.deciding(bare.picked(over)) if over else bare
-    return Given(name, late_bare.problem_of(bare), words[:own], bare)
+    return Given(name, late_bare.problem_of(bare), own, bare)
 
 
 def with_input(required: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -147,7 +154,7 @@ def with_input(required: bool = True) -> Callable[[Callable[..., Any]], Callable
         ) -> Any:
             if problem is None:
                 return command(None, **rest)
-            given = found(problem, words, nth_solve, over)
+            given = take_in(problem, words, nth_solve, over)
             if given.bare and (given.files or example or no_size):
                 raise InputError(_no_input(problem))
             if len(given.files) > 1:

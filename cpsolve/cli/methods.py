@@ -2,7 +2,7 @@
 
 import click
 
-from cpsolve.cli.given import Command, found, solve_option
+from cpsolve.cli.given import Command, solve_option, take_in
 from cpsolve.core.errors import Exit
 from cpsolve.core.task import Task
 from cpsolve.core.text import listing
@@ -17,7 +17,7 @@ from cpsolve.views.comparison import print_methods
 @solve_option
 def methods(name: str | None, words: tuple[str, ...], nth_solve: int | None) -> Exit:
     """List the methods of a problem or a model, or of all problems."""
-    given = None if name is None else found(name, words, nth_solve)
+    given = None if name is None else take_in(name, words, nth_solve)
     if given and given.files:
         raise click.UsageError(f"Got unexpected extra argument ({given.files[0]})")
     out, problem = terminal.console(), given.problem if given else None

@@ -62,7 +62,7 @@ record_listed: Callable[[int], None] = _record_here
 def current() -> str:
     """What is running, from the job down to its step, or nothing if this process is idle."""
     activities = [activity for own in list(_by_thread.values()) for activity in list(own)]
-    return ", ".join(dict.fromkeys(map(str, activities)))
+    return ", ".join(filter(None, dict.fromkeys(map(str, activities))))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import listing, quoted
@@ -52,7 +53,7 @@ def matching(patterns: Sequence[str], names: Sequence[tuple[int, str]]) -> list[
     picked: set[int] = set()
     families = by_family(names)
     for pattern in patterns:
-        regex = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL)
+        regex = _regex(pattern)
         found = [number for number, name in names if regex.fullmatch(name)]
         found += families.get(pattern, ())
         if not found:  # a family may be typed with its first index's label, as `shift_n`
@@ -62,6 +63,47 @@ def matching(patterns: Sequence[str], names: Sequence[tuple[int, str]]) -> list[
             raise InputError(f"no variable matches {quoted(pattern)}; {_known(list(families))}")
         picked.update(found)
     return sorted(picked)
+
+
+def picks(patterns: Sequence[str], name: str) -> bool:
+    """Whether any of the patterns picks this name."""
+    return any(family(name) == pattern or _regex(pattern).fullmatch(name) for pattern in patterns)
+
+
+def index_of(name: str, names: Iterable[str]) -> int:
+    """The place of the one variable that has this name, whatever the blanks in it."""
+    listed = list(names)
+    for spelt in (str, lambda text: "".join(text.split())):
+        found = [index for index, own in enumerate(listed) if spelt(own) == spelt(name)]
+        if len(found) == 1:
+            return found[0]
+    near = get_close_matches(name, listed[:5000], n=1)
+    hint = f"did you mean {near[0]}?" if near else _known(list(by_family(enumerate(listed))))
+    raise InputError(f"the model has no one variable named {quoted(name)}; {hint}")
+
+
+def identifier(name: str, otherwise: str) -> str:
+    """The name in letters, digits and underscores, led by `otherwise` if it cannot start so."""
+    cleaned = re.sub("[^A-Za-z0-9]+", "_", name).strip("_")[:80]
+    # A reader of LP takes e1 for an exponent, and some take inf or nan for a number.
+    if not re.match(r"(?i)(?!e[\de_]|e$|inf|nan)[a-z]", cleaned):
+        return f"{otherwise}_{cleaned}".rstrip("_")
+    return cleaned
+
+
+def for_export(names: Iterable[str]) -> list[str]:
+    """The names as an exported file has them: unique, and ending in digits, as no keyword does."""
+    taken: dict[str, None] = {}
+    for index, given in enumerate(names):
+        name = identifier(given, "x")
+        while name in taken or not re.search(r"_\w*\d$", name):
+            name += f"_{index}"
+        taken[name] = None
+    return list(taken)
+
+
+def _regex(pattern: str) -> re.Pattern[str]:
+    return re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL)
 
 
 def _known(families: list[str]) -> str:

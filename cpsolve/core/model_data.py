@@ -51,6 +51,11 @@ def single(variable: int) -> Sum:
     return Sum(((1, variable),))
 
 
+def negated(literal: Sum) -> Sum:
+    """The literal that is true when this one is false."""
+    return literal.times(-1, 1)
+
+
 def total(sums: Iterable[Sum]) -> Sum:
     """The sums added up, with one term for each variable, in the order that they are met.
 

@@ -147,6 +147,11 @@ class Problem:
         """How large an instance is, in words."""
         return self.reader.describe(instance)
 
+    @property
+    def is_of_models(self) -> bool:
+        """Whether its instances are bare models, which nothing generates and no judge sends."""
+        return self.generator is None
+
     def require_generator(self) -> Generator:
         """Its generator. Raises `InputError` if it has none."""
         if self.generator is None:

@@ -40,5 +40,23 @@ def events(reservoir: Constraint) -> list[tuple[Sum, Sum, Sum]]:
     return list(zip(parts[:count], parts[count : 2 * count], parts[2 * count :], strict=True))
 
 
+def spans(constraint: Constraint) -> list[Span]:
+    """The intervals that a constraint is about, which for most kinds are none."""
+    if constraint.kind not in ("no_overlap", "no_overlap_2d", "cumulative"):
+        return []
+    return [span for span, _ in tasks(constraint)]
+
+
+def intervals_by_span(constraints: Sequence[Constraint]) -> dict[Span, int]:
+    """The place of the `interval` constraint that declares each span."""
+    found: dict[Span, int] = {}
+    for place, constraint in enumerate(constraints):
+        if constraint.kind == "interval":
+            start, _, end = constraint.arguments
+            absent = total(condition.times(-1, 1) for condition in constraint.when)
+            found.setdefault(Span(start, end, absent), place)
+    return found
+
+
 def _spans(parts: Sequence[Sum]) -> list[Span]:
     return list(map(Span, parts[::3], parts[1::3], parts[2::3]))

@@ -9,7 +9,7 @@ from typing import Any
 from ortools.sat.python.cp_model import CpModel
 
 from cpsolve.core import scheduling
-from cpsolve.core.model_data import Constraint, ModelData, Sum, total
+from cpsolve.core.model_data import Constraint, ModelData, Sum
 from cpsolve.core.scheduling import Span
 from cpsolve.engines.proto import enforcing, expression
 
@@ -41,12 +41,8 @@ class _Copier:
     def __init__(self, cp: CpModel, data: ModelData) -> None:
         self.cp, self.domains = cp, data.domains
         self.presences: dict[Sum, Any] = {}  # both intervals of a box must have the same literal
-        self.sizes: dict[Span, Sum] = {}
-        for constraint in data.constraints:
-            if constraint.kind == "interval":
-                start, size, end = constraint.arguments
-                absent = total(condition.times(-1, 1) for condition in constraint.when)
-                self.sizes[Span(start, end, absent)] = size
+        declared = scheduling.intervals_by_span(data.constraints)
+        self.sizes = {span: data.constraints[at].arguments[1] for span, at in declared.items()}
 
     def interval(self, span: Span) -> Any:
         """An interval whose start, size and end agree whether or not it is present."""

@@ -1,5 +1,6 @@
 """A model that is its own rules, with what is known of where it came from."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +10,8 @@ from cpsolve.core import families
 from cpsolve.core.model import Model, with_unique_names
 from cpsolve.core.model_data import ModelData, Origin, Sum, single
 from cpsolve.core.types import Key
+
+OBJECTIVE = -1  # its key among the origins of the constraints
 
 
 class Remarks(NamedTuple):
@@ -20,6 +23,12 @@ class Remarks(NamedTuple):
     origins: Mapping[int, Origin] = {}  # by constraint
     sources: Mapping[str, str] = {}  # the text of each file that an origin names
     notes: tuple[str, ...] = ()  # on how it was read
+    inexact: str = ""  # a number of the objective that is no short decimal or simple fraction
+    duplicates: tuple[str, ...] = ()  # names that its author gave to several variables
+    # Of a file that we exported: each variable's exported name; and if its objective is a cost,
+    # the offset, the sign and the denominator by which the first model's objective follows.
+    exported: Mapping[int, str] = {}
+    answer: tuple[int, int, int] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +46,7 @@ class Bare:
         if remarks.origins:
             constraints = list(data.constraints)
             for index, origin in remarks.origins.items():
-                if index < len(constraints):  # or else the script has cleared it since
+                if 0 <= index < len(constraints):  # or else the script has cleared it since
                     constraints[index] = constraints[index]._replace(origin=origin)
             data = data._replace(constraints=constraints)
         over = remarks.over
@@ -45,7 +54,9 @@ class Bare:
             over = [index for index in range(len(data.names)) if index not in remarks.auxiliaries]
         decisions = {index: single(index) for index in over}
         model = Model(with_unique_names(data, {}), decisions, is_bare=True, original=original)
-        return cls(model, remarks)
+        uses = Counter(data.names) if model.data is not data else Counter[str]()
+        twice = tuple(name for name, count in uses.items() if name and count > 1)
+        return cls(model, remarks._replace(duplicates=twice))
 
     @property
     def size(self) -> int:
@@ -58,6 +69,11 @@ class Bare:
         hidden = self.remarks.auxiliaries
         names = enumerate(self.model.data.names)
         return [(index, name) for index, name in names if name and index not in hidden]
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """The index of the variable that has each name."""
+        return {name: index for index, name in self.named}
 
     def picked(self, patterns: Sequence[str]) -> dict[Key, Sum]:
         """The variables that these patterns pick by name, as decisions."""

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import Number, made_whole
-from cpsolve.core.model_data import BOOLEAN, Constraint, Domain, ModelData, Sum, single, total
+from cpsolve.core.model_data import (
+    BOOLEAN,
+    Constraint,
+    Domain,
+    ModelData,
+    Sum,
+    negated,
+    single,
+    total,
+)
 from cpsolve.intake.bare import Bare, Remarks
 
 MOST_VARIABLES = 5_000_000
@@ -20,6 +29,7 @@ class Builder:
         self.names: list[str] = []
         self.domains: list[Domain] = []
         self.constraints: list[Constraint] = []
+        self.remarks = Remarks()
         self.notes: list[str] = []
         self._auxiliaries: set[int] = set()
         self._conjunctions: dict[frozenset[Sum], Sum] = {}
@@ -72,12 +82,8 @@ class Builder:
                 objective=objective, sense=sense, denominator=denominator, has_objective=True
             )
         hidden = frozenset(self._auxiliaries)
-        return Bare.of(data, Remarks(title, hidden, over, notes=tuple(self.notes)))
-
-
-def negated(literal: Sum) -> Sum:
-    """The literal that is true when this one is false."""
-    return literal.times(-1, 1)
+        remarks = self.remarks._replace(title=title, auxiliaries=hidden, over=over)
+        return Bare.of(data, remarks._replace(notes=tuple(self.notes)))
 
 
 def _whole_sum(terms: Weighted, *bounds: Number) -> tuple[Sum, int]:

@@ -8,17 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from cpsolve.core.errors import InputError, LineError
-from cpsolve.core.model_data import Constraint, Sum
+from cpsolve.core.model_data import Constraint, Sum, negated
 from cpsolve.core.text import plural, quoted
-from cpsolve.intake.bare import Bare
-from cpsolve.intake.builder import MOST_VARIABLES, Builder, negated
+from cpsolve.intake.bare import Bare, Remarks
+from cpsolve.intake.builder import MOST_VARIABLES, Builder
 
 _LITERAL = re.compile("[-+]?[0-9]{1,18}")
 _WEIGHT = re.compile("[0-9]{1,1000}")
 _HEADER = re.compile(r"p\s+(cnf|wcnf)\s+([0-9]{1,18})\s+([0-9]{1,18})(?:\s+([0-9]{1,1000}))?")
 _PROJECTION = re.compile(r"c\s+(?:p\s+show|ind)((?:\s+[-+]?[0-9]+)+)\s*")
 _WEIGHTED_COUNT = re.compile(r"c\s+p\s+weight\s|c\s+t\s+p?wmc\b|c\s+weights\s+[-0-9.]|w\s")
-_OUR_FORMULA = re.compile(r"c (answer = .* the least cost.*)")  # as `export --to wcnf` writes it
+# As `export --to wcnf` writes them.
+_OUR_FORMULA = re.compile(
+    r"c (answer = \(?(-?[0-9]+) ([-+]) the least cost(?:\) / ([1-9][0-9]*))?)"
+)
+_OUR_NAME = re.compile(r"c variable ([1-9][0-9]{0,8}) is (\w+)")
 _COMMENT_AFTER = re.compile(r"\sc(\s.*)?$")
 _NOT_PLAIN = re.compile(r"[^-0-9 \t\n]")
 _STRAY_MINUS = re.compile("-(?:(?![1-9])|(?<=[0-9]-))")
@@ -34,14 +38,15 @@ class _Header(NamedTuple):
 def read(text: str, title: str, is_maxsat: bool) -> Bare:
     """The formula in this text. `is_maxsat` is what the file's name says; a header may add it."""
     formula, number = _Formula(is_maxsat), 0
+    body, mark, rest = text.rpartition("%")
+    if mark and rest.split() == ["0"] and not body[body.rfind("\n") + 1 :].strip():
+        text = body  # SATLIB's files end so, and that 0 is no empty clause
     for block, is_plain in _blocks(text):
         if is_plain and len(block) >= _WORTH_BULK and formula.take_in_bulk(block):
             number += block.count("\n")
             continue
         for line in block.removesuffix("\n").split("\n"):
             number += 1
-            if line.lstrip().startswith("%"):  # SATLIB's files end so, with a stray 0 below
-                return formula.bare(title)
             try:
                 formula.take(line.strip())
             except InputError as error:
@@ -71,13 +76,15 @@ class _Formula:
         self.true, self.false = [Sum()], [Sum()]  # each variable's literals, by its number from 1
         self.hard, self.soft = self.builder.constraints, list[tuple[int, list[Sum]]]()
         self.shown: set[int] | None = None  # the variables to count over
+        self.exported: dict[int, str] = {}  # their names, if this is an export of ours
         # The clause that is under way, with its kind and, if it is soft, its weight.
         self.clause: list[Sum] | None = None
-        self.kind, self.weight = "bool_or", self._unstated_weight()
+        self.kind = "bool_or"
+        self.weight = 1 if is_maxsat else None  # as every clause weighs under a `p cnf` line
 
     def take(self, line: str) -> None:
         """Read one line, which has no blanks at its ends."""
-        if line.startswith(("c", "w")):
+        if line.startswith(("c", "w", "%")):
             self._take_comment(line)
         elif line.startswith("p"):
             self._take_header(line)
@@ -148,22 +155,22 @@ class _Formula:
             self.soft.append((self.weight, self.clause))
         self.clause, self.kind = None, "bool_or"
 
-    def _unstated_weight(self) -> int | None:
-        """In a MaxSAT file with a `p cnf` line, every clause is soft and weighs 1."""
-        return 1 if self.is_maxsat else None
-
     def _take_comment(self, line: str) -> None:
         if not self.is_maxsat and _WEIGHTED_COUNT.match(line):
             raise InputError("it gives literals weights, and weighted counting is not supported")
         if line.startswith("w"):
             raise InputError(f"expected a clause, found {quoted(line)}")
-        if found := _PROJECTION.fullmatch(line):
+        if found := _PROJECTION.fullmatch(_COMMENT_AFTER.sub("", line)):
             self.shown = self.shown or set()
             self.shown |= {
                 abs(number) - 1 for number in map(self._number, found[1].split()) if number
             }
         elif found := _OUR_FORMULA.fullmatch(line):
             self.builder.notes.append(f"the value is the least cost; the file says that {found[1]}")
+            answer = int(found[2]), int(f"{found[3]}1"), int(found[4] or 1)
+            self.builder.remarks = Remarks(exported=self.exported, answer=answer)
+        elif self.builder.remarks.answer and (found := _OUR_NAME.fullmatch(line)):
+            self.exported[int(found[1]) - 1] = found[2]
 
     def _take_header(self, line: str) -> None:
         found = _HEADER.fullmatch(_COMMENT_AFTER.sub("", line).strip())

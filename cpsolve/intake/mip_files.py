@@ -10,24 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from cpsolve.core.errors import InputError, LineError
-from cpsolve.core.exact import SURE_DIGITS, Number
+from cpsolve.core.exact import Number
 from cpsolve.core.model_data import Sum, single
 from cpsolve.core.text import quoted, shorten
-from cpsolve.intake import bounds
-from cpsolve.intake.bare import Bare
+from cpsolve.intake import bounds, exported, mip_text
+from cpsolve.intake.bare import Bare, Remarks
 from cpsolve.intake.builder import Builder
 from cpsolve.intake.names import Kind
 
-_INFINITE = 1e20  # from here on, SCIP and the formats' other readers take a bound to be absent
-_SMALLEST = Decimal("1e-15")  # SCIP may take anything smaller for 0
-_ADVICE = "keep to 15 digits, between 1e-15 and 2^53"
-# A number that stands by itself, or before a name, and is long enough or has an exponent.
-_DOUBTFUL = re.compile(
-    r"(?<![^\s+\-<>=:\[*^])(?=[0-9.]{16}|[0-9.]+[eE][-+]?[0-9])"
-    r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,4})?(?![0-9.])"
-)
-_COMPLAINT = re.compile(r"(?i)(syntax error|warning)[^\n]*?\bline (\d+)\W*([^\n]*)")
-_MPS_NUMBER = re.compile(r"(?i)[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf(inity)?)")
+_COMPLAINT = re.compile(r"(?i)(syntax error|warning)[^\n]*?\bline (\d+)[^\w\n]*([^\n]*)")
 _FREE_ROW = re.compile(r'row "([^\n]*)" for objective function "N" ignored', re.IGNORECASE)
 _NOT_LINEAR = {
     "nonlinear": "a quadratic term",
@@ -40,9 +31,7 @@ _NOT_LINEAR = {
 
 def read(text: str, kind: Kind, title: str) -> Bare:
     """The integer program in this text. Raises `InputError` for what cannot be taken exactly."""
-    _refuse_rounded(text, kind)
-    if kind is Kind.MPS:
-        _refuse_garbled(text)
+    text, notes = mip_text.vetted(text, kind)
     program = _parsed(text, kind)
     variables = sorted(program.getVars(), key=lambda variable: variable.getIndex())
     place = {variable.getIndex(): index for index, variable in enumerate(variables)}
@@ -55,37 +44,14 @@ def read(text: str, kind: Kind, title: str) -> Bare:
         for index, variable in enumerate(variables)
     ]
     costs.append((_exact(program.getObjoffset(), "the objective's constant"), Sum((), 1)))
-    builder.optimise(costs, 1 if program.getObjectiveSense() == "maximize" else -1)
-    return builder.bare(title)
-
-
-def _refuse_rounded(text: str, kind: Kind) -> None:
-    """Once SCIP has read a number, nothing shows that it had more digits than a double holds."""
-    for found in _DOUBTFUL.finditer(text):
-        written = Decimal(found[0])
-        if written >= _INFINITE or _is_sure(written):
-            continue
-        before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
-        is_comment = "\\" in before if kind is Kind.LP else before.startswith("*")
-        if not is_comment:
-            cause = f"{shorten(found[0])} may be rounded by the reader, which holds doubles"
-            raise LineError(text.count("\n", 0, found.start()) + 1, f"{cause}; {_ADVICE}")
-
-
-def _refuse_garbled(mps: str) -> None:
-    """SCIP reads as much of a value as looks like a number, so it takes `0,5` and `four` for 0."""
-    section = ""
-    for number, line in enumerate(mps.split("\n"), 1):
-        fields = line.partition(" $")[0].split()  # what follows that mark is a comment
-        if not fields or line.startswith("*") or "'MARKER'" in fields:
-            continue
-        if not line[0].isspace():
-            section = fields[0]
-        elif section in ("COLUMNS", "RHS", "RANGES", "BOUNDS"):
-            values = fields[2::2] if len(fields) == 5 else fields[-1:]
-            is_flag = section == "BOUNDS" and fields[0] in ("FR", "MI", "PL", "BV")
-            if not (is_flag or all(map(_MPS_NUMBER.fullmatch, values))):
-                raise LineError(number, f"{quoted(line.strip())} has a value that is no number")
+    maximises = program.getObjectiveSense() == "maximize"
+    if kind is Kind.MPS and mip_text.maximises_by_comment(text):
+        maximises, notes = True, [*notes, "it is maximised, as the comment that PuLP writes says"]
+    builder.optimise(costs, 1 if maximises else -1)
+    builder.notes += notes
+    if exported.is_ours(text):
+        builder.remarks = Remarks(exported=dict(enumerate(builder.names)))
+    return builder.bare(title, exported.decisions(text, builder.names))
 
 
 def _parsed(text: str, kind: Kind) -> Any:
@@ -110,7 +76,8 @@ def _parsed(text: str, kind: Kind) -> Any:
         said = log.read_text(errors="replace")
     _refuse_complaints(said, text, kind)
     if not is_read or not program.getNVars():
-        raise InputError(f"it is not valid {kind.value}, or has no variables")
+        said = "".join(re.findall(r"ERROR: (coefficient of [^\n]*|invalid obj[^\n]*)", said)[:1])
+        raise InputError(f"it is not valid {kind.value}: {said or 'no variables were read'}")
     return program
 
 
@@ -121,8 +88,11 @@ def _refuse_complaints(log: str, text: str, kind: Kind) -> None:
         if not any(row.lower() in found[3].lower() for row in free_rows):
             number, lines = int(found[2]), text.split("\n")
             line = lines[min(number, len(lines)) - 1].strip()
-            cause = shorten(found[3].strip(), 120) or "a syntax error"
-            raise LineError(number, f"{quoted(line)} is not valid {kind.value}: {cause}")
+            cause = shorten(found[3].strip(), 120) or "it is out of place, or the file is cut short"
+            line_or_before = " (or a line before it)" if kind is Kind.LP else ""
+            raise LineError(
+                number, f"{quoted(line)} is not valid {kind.value}{line_or_before}: {cause}"
+            )
 
 
 def _row(program: Any, constraint: Any, place: dict[int, int]) -> bounds.Row:
@@ -151,7 +121,7 @@ def _with_variables(variables: list[Any], rows: list[bounds.Row]) -> Builder:
     highs: bounds.Bounds = []
     for variable in variables:
         if variable.vtype() not in ("BINARY", "INTEGER"):
-            advice = "only integer and binary variables are read"
+            advice = "only those that are declared integer or binary are read"
             raise InputError(f"the variable {quoted(variable.name)} is continuous; {advice}")
         low = _bound(variable.getLbOriginal(), f"the lower bound of {variable.name}")
         high = _bound(variable.getUbOriginal(), f"the upper bound of {variable.name}")
@@ -172,18 +142,15 @@ def _with_variables(variables: list[Any], rows: list[bounds.Row]) -> Builder:
 
 
 def _bound(double: float, what: str) -> Fraction | None:
-    return None if abs(double) >= _INFINITE else _exact(double, what)
+    return None if abs(double) >= mip_text.INFINITE else _exact(double, what)
 
 
 def _exact(double: float, what: str) -> Fraction:
     """The decimal in the file. SCIP adds up some entries itself, in doubles, which may round."""
     written = Decimal(repr(double))
-    if not _is_sure(written):
-        raise InputError(f"{what}, {double!r}, may have been rounded by the reader; {_ADVICE}")
+    if not mip_text.is_sure(written):
+        raise InputError(
+            f"{what} comes to {double!r}, rounded, since the reader adds up a range or a repeated "
+            "term in doubles; write it as one number"
+        )
     return Fraction(written)
-
-
-def _is_sure(number: Decimal) -> bool:
-    """Whether a double holds this number so well that it comes back as it was written."""
-    is_short = number == int(number) or len(number.normalize().as_tuple().digits) <= SURE_DIGITS
-    return number == 0 or (is_short and _SMALLEST <= abs(number) < 2**53)

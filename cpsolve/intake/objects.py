@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
+from numbers import Integral
 from typing import Any
 
 from ortools.sat.python.cp_model import CpModel
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.exact import as_written
 from cpsolve.core.late import LateFunction
-from cpsolve.core.model_data import Sum
+from cpsolve.core.model_data import Sum, single, total
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Key
 from cpsolve.engines import proto
@@ -25,7 +27,13 @@ def bare_of(given: Any) -> Bare:
         cause = shorten(" ".join(invalid.split()), 300)
         raise InputError(f"CP-SAT calls the model invalid: {cause}")
     data = proto.read(cp, with_fractions=True)
-    return Bare.of(data, remarks_of(cp), partial(_PARSE, str(cp.proto)))
+    remarks = remarks_of(cp)
+    if data.objective is None:
+        goal = cp.proto.floating_point_objective
+        costs = zip(map(data.variable_name, goal.vars), goal.coeffs, strict=True)
+        odd = (f"the cost of {name}, {cost!r}" for name, cost in costs if as_written(cost) is None)
+        remarks = remarks._replace(inexact=next(odd, "its constant or its scale"))
+    return Bare.of(data, remarks, partial(_PARSE, str(cp.proto)))
 
 
 def as_cp(given: Any) -> CpModel:
@@ -76,22 +84,34 @@ def decisions(bare: Bare, given: Any, over: Iterable[Any]) -> Mapping[Key, Sum]:
         listed = list(over.values() if isinstance(over, Mapping) else getattr(over, "flat", over))
     except TypeError:
         raise InputError("`over` takes variables of the model; this is no collection") from None
-    by_name = {name: index for index, name in enumerate(bare.model.data.names)}
     found: list[Sum] = []
     for decision in listed:
         if isinstance(decision, str):
             found += bare.picked([decision]).values()
-        elif isinstance(given, CpModel):
-            found.append(_as_sum(decision, given))
-        elif (name := getattr(decision, "name", None)) in by_name:  # as CPMpy tells them apart
-            found.append(Sum(((1, by_name[name]),)))
         else:
-            raise InputError(f"`over` takes names or variables of the model, not {decision!r}")
+            found.append(sum_of(bare, given, decision, "over"))
     return dict(enumerate(found))
 
 
-def _as_sum(decision: Any, cp: CpModel) -> Sum:
+def sum_of(bare: Bare | None, given: Any, expression: Any, argument: str) -> Sum:
+    """A name, a variable or a linear expression of the `given` model, which `argument` holds."""
+    if bare and (isinstance(expression, str) or type(expression).__module__.startswith("cpmpy.")):
+        return _by_names(expression, bare.places, argument)
     try:
-        return proto.as_sum(decision, cp)
+        return proto.as_sum(expression, given if isinstance(given, CpModel) else None)
     except ValueError as error:
-        raise InputError(f"`over` takes variables of the model; one {error}") from None
+        raise InputError(f"`{argument}` takes variables of the model; one {error}") from None
+
+
+def _by_names(expression: Any, places: Mapping[str, int], argument: str) -> Sum:
+    """CPMpy tells its variables apart by their names, and holds a sum as a tree."""
+    name, parts = getattr(expression, "name", expression), getattr(expression, "args", ())
+    if isinstance(expression, Integral):
+        return Sum((), int(expression))
+    if name in ("sum", "wsum") and parts:
+        weights, parts = parts if name == "wsum" else ([1] * len(parts), parts)
+        terms = zip(weights, parts, strict=True)
+        return total(_by_names(part, places, argument).times(int(weight)) for weight, part in terms)
+    if name not in places:
+        raise InputError(f"`{argument}` takes variables of the model, and {expression} is none")
+    return single(places[name])

@@ -6,13 +6,15 @@ from fractions import Fraction
 
 from cpsolve.core.errors import InputError, LineError
 from cpsolve.core.exact import Number
-from cpsolve.core.model_data import Sum
+from cpsolve.core.model_data import Sum, negated
 from cpsolve.core.text import plural, quoted
 from cpsolve.intake.bare import Bare
-from cpsolve.intake.builder import MOST_VARIABLES, Builder, negated
+from cpsolve.intake.builder import MOST_VARIABLES, Builder
 
-_TOKEN = re.compile(r"(?:min|max)\s*:|[<>]?=|[-+]?\s*[0-9][0-9.]*|[-+;*]|[^\s;<>=*+-]+|\S")
-_NUMBER = re.compile(r"[-+]?\s*[0-9]{1,1000}(\.[0-9]{1,1000})?")
+_TOKEN = re.compile(
+    r"(?:min|max)\s*:|[<>]?=|[-+]?\s*[0-9][0-9.]*(?:[eE][-+]?[0-9]+)?|[-+;*]|[^\s;<>=*+-]+|\S"
+)
+_NUMBER = re.compile(r"[-+]?\s*[0-9]{1,1000}(\.[0-9]{1,1000})?([eE][-+]?[0-9]{1,3})?")
 _LITERAL = re.compile(r"(~?)([^\W\d][^\s:~]*)")
 _NUMBERED = re.compile("x([1-9][0-9]{0,17})")
 _COUNTS = re.compile(r"\*\s*#variable=\s*([0-9]{1,18})(?:\s+#constraint=\s*([0-9]{1,18}))?")
@@ -121,4 +123,4 @@ class _Reader:
 
 def _number(token: str) -> Number:
     digits = "".join(token.split())
-    return Fraction(digits) if "." in digits else int(digits)
+    return int(digits) if digits.lstrip("+-").isdigit() else Fraction(digits)

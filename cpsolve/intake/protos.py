@@ -7,7 +7,7 @@ from ortools.sat.python.cp_model import CpModel
 
 from cpsolve.core.errors import InputError, LineError
 from cpsolve.core.text import shorten
-from cpsolve.intake import objects
+from cpsolve.intake import exported, objects
 from cpsolve.intake.bare import Bare, Remarks
 
 
@@ -32,4 +32,5 @@ def of_text(text: str, title: str) -> Bare:
         raise InputError("it is no CpModelProto in text")
     if not (len(cp.proto.variables) or len(cp.proto.constraints)):
         raise InputError("it holds no variables and no constraints")
-    return objects.bare_of(objects.with_remarks(cp, Remarks(title)))
+    over = exported.decisions(text, [f"v{index}" for index in range(len(cp.proto.variables))])
+    return objects.bare_of(objects.with_remarks(cp, Remarks(title, over=over)))

@@ -15,12 +15,17 @@ from ortools.sat.python.cp_model import Constraint, CpModel, IntervalVar
 
 from cpsolve.core.model_data import Origin
 from cpsolve.core.text import shorten
+from cpsolve.intake.bare import OBJECTIVE
 from cpsolve.running.user_code import Script, is_library
 
 Place = tuple[str, int]  # a file's path, and a line of it
 
 _PLACES = "_cpsolve_places"  # the attribute in which a model keeps them, by constraint
-_ASSUMPTIONS = -1  # stands for the index of the constraint that they become
+_ASSUMPTIONS = -2  # stands for the index of the constraint that they become
+_PSEUDO_INDEX = {
+    **dict.fromkeys(("add_assumption", "add_assumptions"), _ASSUMPTIONS),
+    **dict.fromkeys(("maximize", "minimize"), OBJECTIVE),
+}
 _CONSTRAINTS = (Constraint, IntervalVar)
 _MOST_QUOTED = 120
 
@@ -38,7 +43,8 @@ class Recorder:
     def start(self) -> None:
         """Wrap the methods that add constraints. Each model binds its CamelCase names to these."""
         for name, method in list(vars(CpModel).items()):
-            if name.startswith("add") or (name.startswith("new_") and "interval_var" in name):
+            makes_interval = name.startswith("new_") and "interval_var" in name
+            if name.startswith("add") or makes_interval or name in _PSEUDO_INDEX:
                 setattr(CpModel, name, self._recording(method))
         create, clone = CpModel.__init__, CpModel.clone
 
@@ -82,13 +88,13 @@ class Recorder:
         return (frame.f_code.co_filename, frame.f_lineno) if frame else None
 
     def _recording(self, method: Callable[..., Any]) -> Callable[..., Any]:
-        is_assumption = method.__name__.startswith("add_assumption")
+        pseudo_index = _PSEUDO_INDEX.get(method.__name__)
 
         @wraps(method)
         def recording(cp: CpModel, *arguments: Any, **options: Any) -> Any:
             made = method(cp, *arguments, **options)
-            if is_assumption or isinstance(made, _CONSTRAINTS):
-                index = _ASSUMPTIONS if is_assumption else made.index
+            if pseudo_index or isinstance(made, _CONSTRAINTS):
+                index = pseudo_index or made.index
                 getattr(cp, _PLACES)[index] = self._posting or self._place(sys._getframe(1))
             return made
 

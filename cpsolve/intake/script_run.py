@@ -3,10 +3,13 @@
 import errno
 import inspect
 import io
+import os
+import re
 import sys
+import tempfile
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -97,7 +100,11 @@ class _Running:
         self.script, self.name, self.call, self.pack = script, name, call, pack
         self.guard, self.recorder = Guard(script.path, script.shown), Recorder(script)
         self.module = ModuleType("__main__" if name is None else title_of(script.path))
-        self.errors = io.StringIO()  # where `argparse` and `absl` say why they exit
+        self.printed = tempfile.TemporaryFile()  # noqa: SIM115 (it ends with the process)
+        self.notes: tuple[str, ...] = ()
+        # Only one may answer, though several threads or forked processes call CP-SAT at once.
+        self.turn, offered = os.pipe()
+        os.write(offered, b"1")
         self.calls, self.is_importing = 0, name is not None
         self.imported_before = set(sys.modules)
 
@@ -115,11 +122,11 @@ class _Running:
             self.refuse_another_solver(error)
             raise InputError(self._explained(error)) from None
 
-    def packed(self, cp: CpModel, notes: tuple[str, ...] = ()) -> Any:
+    def packed(self, cp: CpModel) -> Any:
         """The model with its lines, ready to send."""
         origins, sources = self.recorder.origins(cp)
         remarks = objects.remarks_of(cp)._replace(
-            title=title_of(self.script.path), origins=origins, sources=sources, notes=notes
+            title=title_of(self.script.path), origins=origins, sources=sources, notes=self.notes
         )
         try:
             return self.pack(objects.with_remarks(cp, remarks))
@@ -152,7 +159,18 @@ class _Running:
         for name in ("solve", "SolveWithSolutionCallback"):
             setattr(CpSolver, name, stopping)
         sys.argv = [self.script.shown, *self.call.words]
-        sys.stdin, sys.stderr = _ClosedInput(), self.errors
+        sys.stdin = _ClosedInput()
+        for stream in (sys.stdout, sys.stderr):  # `argparse` and others say there why they exit
+            os.dup2(self.printed.fileno(), stream.fileno())
+
+    def _last_words(self) -> str:
+        """The end of what the script has printed."""
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(Exception):  # it may have closed or replaced either
+                stream.flush()
+        size = os.fstat(self.printed.fileno()).st_size
+        end = os.pread(self.printed.fileno(), 2000, max(size - 2000, 0)).decode(errors="replace")
+        return shorten(" ".join(end.strip().splitlines()[-2:]), 300)
 
     def _is_awaited(self, model: CpModel) -> bool:
         if self.is_importing:  # another model that the file solves as it loads is not the one
@@ -166,16 +184,24 @@ class _Running:
             if getattr(caller := frame.f_locals.get("self"), "ort_model", None) is model:
                 objects.of_cpmpy_solver(caller)
                 break
-        notes = (_HINTS_FIXED,) if solver.parameters.fix_variables_to_their_hinted_value else ()
-        serve.end_with(lambda: self.packed(model, notes))
+        if solver.parameters.fix_variables_to_their_hinted_value:
+            self.notes = (_HINTS_FIXED,)
+        os.read(self.turn, 1)
+        serve.end_with(lambda: self.packed(model))
 
     def _only_global(self) -> Any:
-        if self.calls:
+        if self.calls or (self.call.solve or 1) > 1:
             wanted = f"so there is no call {self.call.solve}"
             raise _NoModelError(f"it calls CP-SAT only {plural(self.calls, 'time')}, {wanted}")
         models = self._global_models()
         if len(set(map(id, models.values()))) == 1:
-            return next(iter(models.values()))
+            name, said = next(iter(models)), self._last_words()
+            if said or re.search(r"(?i)\.solve", self.script.text):  # so it may have given up
+                last = f"; it last printed {said!r}" if said else ""
+                self.notes = (
+                    f"it ended with no call of CP-SAT, so `{name}` is taken as it was{last}",
+                )
+            return models[name]
         if models:
             advice = f"name one, as in {self.script.shown}:{next(iter(models))}"
             raise _NoModelError(
@@ -224,6 +250,8 @@ class _Running:
         found = [key for key in _PROBLEM_NAMES if callable(names.get(key))]
         if "GOAL" in names:
             found.append("GOAL")
+        elif "CpSolver" in self.script.text:
+            return False
         return self.name is None and self.call == intake.Call() and len(found) >= 3
 
     def _explained(self, error: BaseException) -> str:
@@ -237,8 +265,7 @@ class _Running:
             advice = "have it read a file, or give it arguments after --"
             return f"{where}: it reads standard input, which is closed; {advice}"
         if isinstance(error, SystemExit):
-            lines = self.errors.getvalue().strip().splitlines()
-            said = error.code if isinstance(error.code, str) else " ".join(lines[-2:])
+            said = error.code if isinstance(error.code, str) else self._last_words()
             cause = f": {shorten(said, 300)}" if said else f", with code {error.code}"
             return f"{where}: it exits before it calls CP-SAT{cause}; its arguments go after --"
         return f"{self.guard.told(error)}; {self._advice(error)}"

@@ -12,6 +12,7 @@ from cpsolve.core.errors import InputError, ReachError, RuleError
 from cpsolve.core.exact import Number
 from cpsolve.core.method import Answer
 from cpsolve.core.model import ModelLoader
+from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result, checked_value
 from cpsolve.core.task import Task
 from cpsolve.core.text import decimal, decode, normalise, shorten
@@ -89,6 +90,7 @@ def check(
             solution = None if claim.drawing is None else problem.rules.read(board, claim.drawing)
             answer = Answer(solution, certificate, claim.value, impossible=claim.impossible)
             value = checked_value(problem, board, answer)
+            _require_same_values(problem, board, solution, claim.values)
         except RuleError as error:
             return Check(False, str(error), well_formed=not isinstance(error, OutputError))
         worth = None if value is None else decimal(value)
@@ -106,6 +108,12 @@ def check(
                 return Check(True, "nothing is valid: its certificate holds")
             return Check(True, f"{worth} is optimal: its solution and certificate both hold")
     return _against(reference(problem, board, seconds), value)
+
+
+def _require_same_values(problem: Problem, board: Instance, solution: Any, values: Any) -> None:
+    """A saved result has its solution twice, and it is the names that someone would edit."""
+    if solution is not None and values not in (None, problem.rules.values(board, solution)):
+        raise RuleError("its `values` are not those of its `solution`; change both, or neither")
 
 
 def _against(right: Result, value: Number | None) -> Check:

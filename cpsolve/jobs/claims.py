@@ -33,6 +33,7 @@ class Claim(NamedTuple):
     certificate: Certificate | None = None
     impossible: bool = False
     proved_for: Literal["rules", "model"] = "rules"
+    values: Any = None  # the solution again, by the names of a bare model's variables
 
 
 class _Item(NamedTuple):
@@ -79,7 +80,7 @@ def claim_from_json(saved: Any, problem: Problem) -> Claim:
         raise InputError(
             f"this result is in format {saved['format']!r}; upgrade cpsolve to read it"
         )
-    is_model = problem.generator is None  # whose name is only that of the file it is kept in
+    is_model = problem.is_of_models  # whose name is only that of the file it is kept in
     if saved.get("problem", problem.name) != problem.name and not is_model:
         raise InputError(f"this result is for {quoted(str(saved['problem']))}, not {problem.name}")
     if is_model and saved.get("status") == "counted":
@@ -92,7 +93,7 @@ def claim_from_json(saved: Any, problem: Problem) -> Claim:
         raise OutputError("the saved solution is not a list")
     value = None if value is None else problem.rules.read_value(str(value))
     about: Literal["rules", "model"] = "model" if saved.get("proved_for") == "model" else "rules"
-    return Claim(value, drawing, saved.get("certificate"), impossible, about)
+    return Claim(value, drawing, saved.get("certificate"), impossible, about, saved.get("values"))
 
 
 def _json_objects(text: str) -> Iterator[Any]:

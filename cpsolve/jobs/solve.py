@@ -17,6 +17,7 @@ from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run, run_first
 
 _ORACLE_SECONDS = 3.0
+_ASK_WHY = "the model has no solution; `cpsolve why`, or in Python `cpsolve.why`, says why not"
 
 
 def solve(
@@ -40,6 +41,9 @@ def solve(
 
     methods = defaults_of(task) if method is None else [named(task, method)]
     result = run_first(task, methods, board, limits, relaxed, on_decline)
+    is_users_model = task.model is not None or task.problem.is_of_models
+    if result.status == "impossible" and result.answer and is_users_model:
+        return replace(result, answer=result.answer._replace(notes=[*result.notes, _ASK_WHY]))
     if result.final or result.at_fault or not declines:
         return result
     reason = str(result.reason)

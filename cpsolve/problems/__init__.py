@@ -64,27 +64,27 @@ def _of_ours(name: str) -> Problem | None:
         if name in (problem.name, *problem.aliases):
             return problem
     if name in gallery_files():
-        return _of_script(gallery_files()[name], name, EDITIONS.get(name))
+        return _of_problem_file(gallery_files()[name], name, EDITIONS.get(name))
     if name in shipped():
-        return _of_file(shipped()[name], EDITIONS.get(name))
+        return _of_rules_file(shipped()[name], EDITIONS.get(name))
     return None
 
 
 def _at_path(name: str) -> Problem:
     """The problem in a problem file or a rules file. If it is neither, the error lists ours."""
     if name.lower().endswith(".py"):
-        return _of_script(Path(name), Path(name).stem)
+        return _of_problem_file(Path(name), Path(name).stem)
     if kind_of(name):
         raise InputError(f"{name}: {ONLY_ONE_INPUT}")
     if name.lower().endswith(".toml") or (os.path.exists(name) and not os.path.isdir(name)):  # noqa: PTH110, PTH112
-        return _of_file(Path(name))
+        return _of_rules_file(Path(name))
     known = [problem.name for problem in BUILT_IN]
     known += [piece for piece in shipped() if "-" not in piece]  # judges' variants have a hyphen
     known += [*gallery_files(), "a rules file", "a problem file", "a script", "a model file"]
     raise InputError(f"unknown problem {quoted(name)}; choose {listing(known, 'or')}")
 
 
-def _of_file(path: Path, edition: str | None = None) -> Problem:
+def _of_rules_file(path: Path, edition: str | None = None) -> Problem:
     from cpsolve.problems.placement.description import parse_toml
 
     data, endings = read_file(path, _MOST_RULES_BYTES), listing(ENDINGS, "or")
@@ -103,7 +103,7 @@ def _of_rules(rules: Mapping[str, Any], default_name: str, edition: str | None =
     return problem.problem(described, edition or digest(text.encode()))
 
 
-def _of_script(path: Path, name: str, edition: str | None = None) -> Problem:
+def _of_problem_file(path: Path, name: str, edition: str | None = None) -> Problem:
     from cpsolve.problems.files import of_file  # late: the classics start without
 
     return of_file(path, name, edition)

@@ -13,7 +13,7 @@ from cpsolve.core.errors import InputError, ReachError, RuleError
 from cpsolve.core.exact import Number, ratio
 from cpsolve.core.late import LateModule, ready
 from cpsolve.core.model import Model, ModelLoader
-from cpsolve.core.model_data import ModelData, Sum, Values
+from cpsolve.core.model_data import Sum, Values
 from cpsolve.core.picture import Picture
 from cpsolve.core.problem import Problem
 from cpsolve.core.question import Direction, Question
@@ -22,7 +22,7 @@ from cpsolve.core.reader import Reading
 from cpsolve.core.text import decimal, decode, plural
 from cpsolve.core.types import Certificate, Extent, Key
 from cpsolve.derive import proof
-from cpsolve.intake.bare import Bare
+from cpsolve.intake.bare import OBJECTIVE, Bare
 from cpsolve.problems import value_tables
 from cpsolve.problems.derived import every_method
 
@@ -181,7 +181,7 @@ def fit_for(instance: Bare, question: Question) -> Bare:
     """The model, ready for this question. Raises `InputError` if its objective is too inexact."""
     data = instance.model.data
     if question.uses_scores:
-        _require_exact_objective(data, needs_value=not question.counts)
+        _require_exact_objective(instance, needs_value=not question.counts)
     if data.objective is None:  # a count of every solution does without it
         without = replace(instance.model, data=data._replace(objective=Sum()))
         return replace(instance, model=without)
@@ -209,11 +209,13 @@ def _model_of(instance: Bare) -> Model:
     return instance.model
 
 
-def _require_exact_objective(data: ModelData, needs_value: bool) -> None:
+def _require_exact_objective(instance: Bare, needs_value: bool) -> None:
+    data, remarks = instance.model.data, instance.remarks
     if data.objective is None:
+        where = f" at {origin}" if (origin := remarks.origins.get(OBJECTIVE)) else ""
         raise InputError(
-            "the objective has fractions that floating point has rounded, as 0.1 + 0.2 is; round "
-            "each coefficient to 15 digits or fewer, or scale them to whole numbers"
+            f"the objective{where} has fractions that floating point has rounded, such as "
+            f"{remarks.inexact}; say what is meant, as by round(cost, 9), or use whole numbers"
         )
     if data.rounded == "coefficient":
         raise InputError(

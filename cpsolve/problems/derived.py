@@ -34,19 +34,28 @@ class Engine(NamedTuple):
     kind: MethodKind
     load: Callable[[], Callable[..., Reformulation]]
     parameters: Parameters | None = None  # that its solver is given
+    solver: str = ""  # the name of that solver
+    on_request: bool = False  # every model has it, but it runs only when it is named
 
 
 ENGINES = {
-    "cpsat": Engine("{}", "constraints", ready(late_cpsat.by_cpsat), TUNED),
-    "mip": Engine("{} on SCIP", "constraints", ready(late_mip.by_mip, "SCIP"), OF_SCIP),
-    "highs": Engine("{} on HiGHS", "constraints", ready(late_mip.by_mip, "HiGHS"), OF_HIGHS),
+    "cpsat": Engine("{}", "constraints", ready(late_cpsat.by_cpsat), TUNED, "CP-SAT"),
+    "mip": Engine("{} on SCIP", "constraints", ready(late_mip.by_mip, "SCIP"), OF_SCIP, "SCIP"),
+    "highs": Engine(
+        "{} on HiGHS",
+        "constraints",
+        ready(late_mip.by_mip, "HiGHS"),
+        OF_HIGHS,
+        "HiGHS",
+        on_request=True,
+    ),
     "bitmask": Engine("{}, by the derived DP", "bitmask", ready(late_bitmask.by_bitmask)),
     "flow": Engine("{}, by the derived graph", "graph", ready(late_flow.by_flow)),
     "brute": Engine("every set of choices", "bitmask", ready(brute)),
     "conflicts": Engine("{}, as a conflict graph", "graph", ready(late_flow.conflict_graph)),
 }
 SOLVERS = ("cpsat", "mip", "bitmask", "flow")  # that a comparison runs on a model
-ON_REQUEST = ("brute", "conflicts", "highs")  # every model has these, though its table may not
+ON_REQUEST = tuple(name for name, engine in ENGINES.items() if engine.on_request)
 COUNTERS = ("bitmask", "cpsat")
 
 

@@ -74,12 +74,12 @@ def named(task: Task, name: str) -> Method:
         return with_parameters(method, task.question, name, parameters.parsed(given))
     model_name, _, engine = name.rpartition("/")
     models = [model for model in task.models if model.name == model_name]
-    if name in ON_REQUEST:
+    if name in ("brute", "conflicts", *ON_REQUEST):  # a table may lack these, but no model does
         models = task.models
     if engine in ENGINES and models:
         return derived(engine, models[0], task.problem.rules, task.question, name)
     raise InputError(
-        f"{task.problem.name} has no method {quoted(name)}; it has {listing([*known, 'highs'])}"
+        f"{task.problem.name} has no method {quoted(name)}; it has {listing([*known, *ON_REQUEST])}"
     )
 
 

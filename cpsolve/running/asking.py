@@ -63,5 +63,5 @@ def _explained(what: str) -> Iterator[None]:
         yield
     except StoppedError as stop:
         if stop.cause == "crash":
-            raise CpsolveError(f"while {what}, a worker {stop}") from None
+            raise CpsolveError(f"{f'while {what}, ' if what else ''}a worker {stop}") from None
         raise LimitError(stop) from None

@@ -40,7 +40,7 @@ def run(
     if reason := method.skip_reason(board):
         return unanswered(task, board, method, "skipped", reason)
     with activity.doing(f"running {method.name}") as running, user_calls.limited(limits):
-        result = _judged(task, method, board, limits, isolated, relaxed)
+        result = _solved_and_verified(task, method, board, limits, isolated, relaxed)
     if result.final or result.at_fault or running.listed is None:
         return result
     return _with_reason(replace(result, at_least=running.listed), str(result.reason))
@@ -53,7 +53,7 @@ def _with_reason(result: Result, reason: str) -> Result:
     return replace(result, reason=reason)
 
 
-def _judged(
+def _solved_and_verified(
     task: Task, method: Method, board: Instance, limits: Limits, isolated: bool, relaxed: bool
 ) -> Result:
     try:
@@ -97,18 +97,21 @@ def run_first(
     start, left = time.perf_counter(), limits
     for method, following in pairwise([*methods, None]):
         assert method is not None
-        is_brief = method.turn is not None and method.turn < (left.seconds or math.inf)
-        turn = replace(left, seconds=method.turn) if is_brief else left
-        result = run(task, method, board, turn, relaxed=relaxed)
-        if result.status != "skipped" and (result.final or result.at_fault or not is_brief):
+        has_short_turn = method.turn is not None and method.turn < (left.seconds or math.inf)
+        own_limits = replace(left, seconds=method.turn) if has_short_turn else left
+        result = run(task, method, board, own_limits, relaxed=relaxed)
+        declined = result.status == "skipped"
+        used_up_its_turn = has_short_turn and not (result.final or result.at_fault)
+        if not (declined or used_up_its_turn):
             break
-        if result.status == "skipped" and following:
+        if declined and following:
             on_decline(result, following)
         left = limits.left(start)
-    if result.status != "timeout" or left is limits:
-        return result
-    # Its own reason would name the time that was left, and not the limit.
-    return _with_reason(result, str((turn if is_brief else limits).out_of_time()))
+    passed = own_limits if has_short_turn else limits
+    if result.status == "timeout" and method is not methods[0] and passed.seconds:
+        # Its own reason would name the time that was left, and not the limit.
+        return _with_reason(result, str(passed.out_of_time()))
+    return result
 
 
 def attempt(

@@ -3,8 +3,10 @@
 from rich.console import Console
 
 from cpsolve.core.text import plural
+from cpsolve.jobs.audit.models import ModelAudit
 from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.views.terminal import print_block, print_field, print_picture, sentence, text
+from cpsolve.views.why import print_model_audit
 
 _CLAIMS = {
     "passed": "{} has the valid solutions",
@@ -20,6 +22,9 @@ _MOST_CONSTRAINTS = 12
 
 def print_audit(out: Console, report: AuditReport) -> None:
     """The verdict, with the input and solution that show a fault, or else what was covered."""
+    if isinstance(report, ModelAudit):
+        print_model_audit(out, report)
+        return
     out.print(text(f"{_headline(report)}.", f"bold {_colour(report)}"))
     print_block(out, "Input", report.input or "")
     if picture := report.picture():

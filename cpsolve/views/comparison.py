@@ -11,6 +11,7 @@ from cpsolve.core.task import Task
 from cpsolve.core.text import listing, plural, shorten
 from cpsolve.engines.parameters import Parameters, described
 from cpsolve.jobs.compare import Comparison
+from cpsolve.problems.derived import ON_REQUEST
 from cpsolve.problems.methods import defaults_of, methods_of, named
 from cpsolve.views.explanation import bound as relaxation
 from cpsolve.views.terminal import (
@@ -48,9 +49,8 @@ def print_methods(out: Console, task: Task) -> None:
         made.add_row(
             method.name + ranks.get(method.name, ""), method.summary, method.evidence.value
         )
-    if not task.question.counts:
-        highs = named(task, "highs")
-        made.add_row("highs (on request)", highs.summary, highs.evidence.value)
+    for method in () if task.question.counts else (named(task, name) for name in ON_REQUEST):
+        made.add_row(f"{method.name} (on request)", method.summary, method.evidence.value)
     print_table(out, made)
 
 

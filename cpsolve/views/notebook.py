@@ -11,6 +11,7 @@ from cpsolve.jobs import explain
 from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.jobs.compare import Comparison
 from cpsolve.jobs.stress.report import StressReport
+from cpsolve.jobs.why import WhyReport
 from cpsolve.running.limits import Limits
 from cpsolve.views import svg
 
@@ -38,6 +39,13 @@ def _audit_text(report: AuditReport) -> str:
     from cpsolve.views.audit import print_audit
 
     return printed(lambda out: print_audit(out, report))
+
+
+@display.as_text.register
+def _why_text(report: WhyReport) -> str:
+    from cpsolve.views.why import print_why
+
+    return printed(lambda out: print_why(out, report))
 
 
 @display.as_text.register

@@ -77,6 +77,18 @@ def test_a_folder_of_models_is_solved_resumed_and_reported():
     assert "different settings: task" in cli("bench", "in", *ONCE, "--count").stderr
 
 
+@pytest.mark.usefixtures("no_plots")
+def test_a_sweep_knows_its_files_however_they_are_named_later():
+    for folder, text in (("a", "1 0\n"), ("b", "1 2 0\n")):
+        Path(folder).mkdir()
+        Path(folder, "x.cnf").write_text(text)
+    for paths in (["a/x.cnf", "typo.cnf"], ["b/x.cnf"], ["a", "b"]):
+        done = cli("bench", *paths, "--method", "brute", *ONCE)
+    assert ("2 models" in done.stdout, "typo" in done.stdout, len(records())) == (True, False, 2)
+    Path("a/x.cnf").write_text("junk")
+    assert "inputs (x.cnf changed)" in cli("bench", "a", "b", *ONCE).stderr
+
+
 def test_models_are_counted_from_python():
     Path("a.cnf").write_text("p cnf 3 1\n1 2 0\n")
     sweep = cpsolve.bench(["a.cnf", "./a.cnf", "gone.cnf"], count=True, repeats=1)
@@ -214,7 +226,7 @@ class TestOnAProblem:
         wrong = ("--program", EXAMPLES / "seating_wrong.py")
         printed = cli("bench", "seating", "--sizes", 2, *families, *wrong, *ONCE).stdout
         assert re.search(r"largest solved +3×3 +≥ 2×2", printed)
-        assert "`cpsolve stress` sends several" in printed
+        assert "the stress command sends several" in printed
         assert {record["family"] for record in records()} == {"random"}
 
     def test_a_problem_file_on_a_cluster_is_resumed_after_a_lost_worker(self):

@@ -165,6 +165,7 @@ def test_an_opb_has_negated_literals_and_products():
         CNF.encode("utf-16"),
         gzip.compress(CNF.encode()),
         CNF + "%\n0\n",
+        CNF.replace("2 3 0", "% a comment\n2 3 0"),
         CNF.replace("1 -2 0", "  1 -2 0 c the first"),
         CNF.replace("p cnf 3 2", "p  cnf\t3 2 ").rstrip(),
     ],
@@ -192,7 +193,9 @@ def test_a_header_that_miscounts_gets_a_note(name, text, count, note):
 
 
 def test_a_projection_is_the_default_for_over():
-    name = saved("f.cnf", "c p show 1 0\np cnf 4 1\nc ind 2 0\nc ind is a comment\n1 2 3 0\n")
+    name = saved(
+        "f.cnf", "c p show 1 0 c the first\np cnf 4 1\nc ind 2 0\nc ind is a comment\n1 2 3 0\n"
+    )
     assert (cpsolve.count(name), cpsolve.count(cpsolve.load(name))) == (4, 4)
     assert cli("count", name, "--over", "x").stdout == "14\n"
     assert cli("count", saved("g.cnf", "c p show 0\np cnf 2 1\n1 0\n")).stdout == "1\n"
@@ -229,6 +232,10 @@ def test_a_projection_is_the_default_for_over():
         ("f.lp", LP.replace("<= 4", "<= four"), "line 4: 'c1: x \\+ y <= four' is not valid LP"),
         ("f.mps", MPS.replace("0.2 need", "0.2 nede"), "line 8: .* is not valid MPS"),
         ("f.mps", MPS.replace("0.25", "0,25"), "line 8: .* has a value that is no number"),
+        ("f.lp", LP.replace("Maximize\n obj:", "max:"), "line 1: .* starts with Maximize or"),
+        ("f.mps", MPS.replace("rhs need 0.75", "need 0,75 cost 1"), "line 11: .* no number"),
+        ("f.mps", MPS.replace("0.25", "0.25 need 1"), "line 8: .* more than two entries"),
+        ("f.mps", MPS.replace("0.75", "0.75\n    other need 1"), "line 12: .* second set"),
         ("f.mps", MPS.replace("ENDATA\n", ""), "not valid MPS"),
         ("f.pbtxt", "variables { domain: [0, 1] }\nvariabels {}\n", "line 2: .*variabels"),
         ("f.pb", "variables { domain: [0, 1] }", "no binary CpModelProto"),
@@ -275,6 +282,7 @@ def test_decimals_are_exact():
     [
         ("x + y <= 4", "x + y + y <= 4", 9),  # y has no bound of its own, and stands twice
         ("x <= 3", "x <= 2.9999999", 10),
+        ("Maximize", "\\ A comment\nMAXIMISE", 11),
         ("x <= 3", "0.2 <= x <= 0.8", None),
         ("x + y <= 4", "x + y <= 4\n c2: 0.0000000001 y >= 0.0000000002", 10),
         ("2 y\n", "2 y + 0.5 \\ not 0.12345678901234567890\n", Fraction(23, 2)),
@@ -283,6 +291,23 @@ def test_decimals_are_exact():
 def test_scip_rounds_nothing(old, new, best):
     found = worths(taken("f.lp", LP.replace(old, new)))
     assert max(found.values(), default=None) == best
+
+
+def test_other_writers_habits():
+    pulp = taken("f.mps", f"*SENSE:Maximize\n{MPS}")
+    assert (pulp.model.data.sense, "PuLP" in pulp.remarks.notes[0]) == (1, True)
+    assert sorted(worths(taken("f.opb", "min: +1e+03 x1 -2.5e1 x2;")).values()) == [
+        -25,
+        0,
+        975,
+        1000,
+    ]
+
+
+@pytest.mark.parametrize("form", ["lp", "mps", "wcnf", "cpsat"])
+def test_an_export_keeps_the_decisions(form):
+    text = cpsolve.export(saved("f.cnf", "c p show 1 3 0\np cnf 3 1\n1 2 3 0\n"), to=form)
+    assert cli("count", saved(f"back.{'pbtxt' if form == 'cpsat' else form}", text)).stdout == "4\n"
 
 
 def test_bounds_follow_through_several_rows():

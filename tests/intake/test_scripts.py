@@ -141,6 +141,27 @@ def test_a_script_that_gives_no_model_gets_one_message(text, code, message):
     assert re.match(f"error: {message}", said)
 
 
+def test_a_script_that_gives_up_is_not_taken_in_silence():
+    ending = "m = build()\ntry:\n    open('cap.txt')\nexcept OSError:\n    print('no cap')\n"
+    assert (
+        "`m` is taken as it was; it last printed 'no cap'"
+        in cli("count", script(IMPORT + BUILD + ending)).stderr
+    )
+
+
+def test_a_script_with_a_pool_and_its_own_streams():
+    ending = """
+import faulthandler, sys
+from concurrent.futures import ProcessPoolExecutor
+faulthandler.enable()
+sys.stderr.reconfigure(encoding="utf-8")
+def solve(_):
+    cp_model.CpSolver().solve(build())
+list(ProcessPoolExecutor(3).map(solve, range(6)))
+"""
+    assert cli("count", script(IMPORT + BUILD + ending)).stdout == "4\n"
+
+
 def test_a_problem_file_is_known_however_it_gets_its_names():
     cli("new", "bag.py")
     assert (
@@ -159,6 +180,8 @@ def test_every_command_takes_a_script():
     )
     assert {row["line"] for row in result["certificate"]["rows"]} <= {8, 10}
     assert cli("check", roster, "-", stdin=saved).stdout.startswith("Accepted: 10.75 is optimal")
+    result["values"]["shift[0,0]"] = 0
+    assert "are not those of" in cli("check", roster, "-", stdin=json.dumps(result)).stdout
     assert cli("check", roster, "-", stdin="10.5").returncode == 1
     assert "highs (on request)" in cli("methods", roster).stdout
     assert " 1.25 shift_1_1" in cli("export", roster, "--to", "lp").stdout
@@ -204,7 +227,7 @@ def test_an_objective_with_decimals_is_exact():
     assert cpsolve.solve(m).text == "6/7"
     assert "divided by 21" in cpsolve.export(m, to="mps")
     m.minimize((0.1 + 0.2) * a)
-    with pytest.raises(InputError, match="rounded"):
+    with pytest.raises(InputError, match=r"the cost of a, 0\.30000000000000004"):
         cpsolve.solve(m)
 
 

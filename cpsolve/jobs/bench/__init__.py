@@ -15,6 +15,7 @@ from cpsolve.core.result import Result
 from cpsolve.core.types import Instance
 from cpsolve.jobs.bench import tasks
 from cpsolve.jobs.bench.crosscheck import cross_checked
+from cpsolve.jobs.bench.earlier import as_now
 from cpsolve.jobs.bench.folder import FORMAT, Folder, Record
 from cpsolve.jobs.bench.plan import Contender, Entry, Plan
 from cpsolve.jobs.bench.summary import Summary, hit_a_limit, summarise
@@ -55,7 +56,7 @@ def bench(sweep: Plan, folder: Folder, venue: Venue, progress: Callable[[int, in
         boards = {name: entry.boards(sweep.problem) for name, entry in entries.items()}
         given_up = _given_up(sweep, folder.records, left[0][0])
         for record in _records(sweep, venue, left, boards, given_up):
-            if record["wrong"] and sweep.problem.generator:  # a model is in its own file already
+            if record["wrong"] and not sweep.problem.is_of_models:  # each has its own file
                 record["saved"] = _save(sweep.problem, folder, record, boards[record["board"]])
             folder.append(record)
             progress(len(folder.records), total)
@@ -67,22 +68,12 @@ def summarised(sweep: Plan, folder: Folder) -> Summary:
     listed = dict.fromkeys([*folder.settings["methods"], *folder.settings["programs"]]) | ran
     names = [name for name in listed if name in ran]
     problem, settings = sweep.problem, folder.settings
-    if problem.generator is None:
+    if problem.is_of_models:
         summary = summarise(problem.name, names, cross_checked(folder.records))
         return summary._replace(of_models=True, settings=settings)
-    records = [_as_now(problem, record) for record in folder.records]
-    summary = summarise(problem.name, names, records, problem.generator.describe)
+    records = [as_now(problem, record) for record in folder.records]
+    summary = summarise(problem.name, names, records, problem.require_generator().describe)
     return summary._replace(settings=settings, sends_several=problem.judge.boards > 1)
-
-
-def _as_now(problem: Problem, record: Record) -> Record:
-    """A record of any release, as today's would tell the same run."""
-    if record["program"] and not record.get("file") and "past_judge" not in record:
-        shape = problem.require_generator().shape_for((record["rows"], record["columns"]))
-        record = record | {"past_judge": record["wrong"] and not problem.judge.allows(shape)}
-    if not (problem.reader.are_boards or record.get("file")):
-        record = record | {"series": record["family"], "density": None}
-    return record
 
 
 def _save(problem: Problem, folder: Folder, record: Record, boards: Sequence[Instance]) -> str:
@@ -117,7 +108,7 @@ def _records(
     # The answers come first, so that finding them never slows a timed run.
     needed = dict.fromkeys(entry.name for entry, _ in to_run)
     expected = {board_name: [None] for board_name in needed}  # a whole model has no reference
-    if problem.generator:
+    if not problem.is_of_models:
         answers = {
             submit(tasks.expected_answers, problem, boards[board_name], limits): board_name
             for board_name in needed

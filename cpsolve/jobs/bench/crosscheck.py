@@ -50,7 +50,7 @@ def _of_one_model(runs: list[Record]) -> list[Record]:
                 f"it answers {answer_of(run)}, but another differs, and nothing shows who is right"
             )
             return run | {"disputed": True, "reason": reason}
-        return run | {"expected": answer_of(run), "checked_by": checked_by}
+        return run | {"expected": run["value"] or "impossible", "checked_by": checked_by}
 
     return list(map(checked, runs))
 

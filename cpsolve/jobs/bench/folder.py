@@ -152,10 +152,8 @@ def _extended(path: Path, saved: dict[str, Any], asked: dict[str, Any]) -> dict[
         empty: Any = {} if key == "models" else None
         then, now = saved.get(key, empty), asked.get(key, empty)
         alike = type(then) is type(now)
-        if key == "refused" and alike:  # a file that has been mended since is refused no more
-            merged[key] = {
-                name: why for name, why in (then | now).items() if name not in asked["inputs"]
-            }
+        if key in ("refused", "paths"):  # which are asked for with what is saved already in them
+            merged[key] = now
         elif key in _DIGESTS and alike:
             merged[key] = then | now
             if edited := [name for name in then if merged[key][name] != then[name]]:

@@ -10,14 +10,16 @@ from typing import Any
 from cpsolve import intake
 from cpsolve.core.errors import CpsolveError, InputError
 from cpsolve.core.task import Task
-from cpsolve.core.text import digest, shorten
+from cpsolve.core.text import digest, listing, shorten
 from cpsolve.intake.bare import Bare
 from cpsolve.intake.names import Kind, kind_of
+from cpsolve.jobs.bench.folder import Folder
 from cpsolve.jobs.bench.plan import Entry, Plan, files_in, sweep_of
 from cpsolve.problems import bare
 from cpsolve.running.limits import Limits
 
 TITLE = "models"
+_LEAST_SECONDS = 10.0  # for a script to build its model
 
 
 def names_models(given: Sequence[Any]) -> bool:
@@ -34,26 +36,42 @@ def sweep_of_models(
     limits: Limits,
     out: Path | None,
     tell: Callable[[str], None],
+    words: tuple[str, ...] = (),
 ) -> Plan:
-    """A sweep of these files and folders, which solves each model or `counts` its solutions."""
+    """A sweep of these files and folders, which solves each model or `counts` its solutions.
+
+    Every script gets the `words` as its arguments.
+    """
 
     def asking(task: Task) -> Task:
         return task.counting(None, False, None) if counts else task
 
     of_all = asking(Task.of(bare.problem_named(TITLE, "min")))
     sweep_of(of_all, methods, (), ([], {}), limits)  # refuse a wrong name before anything is read
-    entries, digests, refused = list[Entry](), dict[str, str](), dict[str, str]()
+    saved = Folder.glimpse(out)[0] if out else {}
+    entries, digests, places = list[Entry](), dict[str, str](), dict(saved.get("paths", {}))
+    refused = {
+        name: why
+        for name, why in saved.get("refused", {}).items()
+        if out and Path(out, places.get(name, "")).is_file()
+    }
     for name, path in _named(paths, out):
         try:
-            instance = _taken(path, limits)
+            instance = _taken(path, words, limits)
             task = asking(Task.of(bare.problem_of(instance)))
             instance = bare.fit_for(instance, task.question)
         except CpsolveError as error:
+            name = _name_in_folder(name, path, "", saved, out, places)
             refused[name] = str(error).removeprefix(f"{path}: ").replace(path, name)
+            if name in saved.get("inputs", ()):  # so it has changed, which the folder will say
+                digests[name] = "refused"
             continue
+        fingerprint = _digest(path, instance)
+        name = _name_in_folder(name, path, fingerprint, saved, out, places)
+        digests[name] = fingerprint
+        refused.pop(name, None)
         for note in instance.remarks.notes:
             tell(f"{name}: {note}")
-        digests[name] = _digest(path, instance)
         extent, packed = task.problem.reader.extent(instance), pickle.dumps(instance)
         entries += (
             Entry(extent, file=name, case=1, repeat=repeat, task=task, packed=packed)
@@ -61,12 +79,14 @@ def sweep_of_models(
         )
     if not entries:
         reasons = "".join(f"\n{name}: {why}" for name, why in refused.items())
-        raise InputError(
-            f"there is no model to run{':' if reasons else ''}{shorten(reasons, 2000)}"
+        none_found = (
+            f"no script or model file is in {listing(paths)}, outside the sweep's own folder"
         )
+        raise InputError(f"there is no model to run:{shorten(reasons, 2000) or f' {none_found}'}")
     settings = {
         "inputs": digests,
         "refused": refused,
+        "paths": places,
         "task": "count" if counts else "solve",
         "repeats": repeats,
     }
@@ -88,11 +108,29 @@ def _named(paths: Sequence[str], out: Path | None) -> Iterator[tuple[str, str]]:
         yield (name if uses[name] == 1 else os.path.normpath(path)), path
 
 
-def _taken(path: str, limits: Limits) -> Bare:
+def _name_in_folder(
+    name: str,
+    path: str,
+    fingerprint: str,
+    saved: dict[str, Any],
+    out: Path | None,
+    places: dict[str, str],
+) -> str:
+    """The name that the sweep has for this file, or else a free one. `places` keeps it."""
+    place = os.path.relpath(os.path.realpath(path), os.path.realpath(out or "."))
+    known = next((own for own, at in places.items() if at == place), None)
+    if known is None and saved.get("inputs", {}).get(name, fingerprint) != fingerprint:
+        known = os.path.normpath(path)
+    places[known or name] = place
+    return known or name
+
+
+def _taken(path: str, words: tuple[str, ...], limits: Limits) -> Bare:
     if kind_of(path) is None:
         raise InputError("its name does not end as a script's or a model file's does")
-    # The time limit is for the methods. A script may need longer than that just to build.
-    instance = intake.take(path, intake.Call(), Limits(None, limits.megabytes))
+    seconds = max(limits.seconds or 0, _LEAST_SECONDS)
+    call = intake.Call(words if kind_of(path) is Kind.SCRIPT else ())
+    instance = intake.take(path, call, Limits(seconds, limits.megabytes))
     if instance is None:
         raise InputError("it is a problem file, which takes --sizes or --inputs")
     return instance

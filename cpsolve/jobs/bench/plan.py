@@ -4,7 +4,7 @@ import os
 import pickle
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, product
 from pathlib import Path
@@ -17,7 +17,6 @@ from cpsolve.core.reader import SizeOrRowError
 from cpsolve.core.task import Task
 from cpsolve.core.text import digest, read_file
 from cpsolve.core.types import Extent, Instance
-from cpsolve.jobs.bench.folder import Folder
 from cpsolve.jobs.compare import choose_methods
 from cpsolve.jobs.generate import check_density, find_family, generate, seeded
 from cpsolve.jobs.subjects import program_name
@@ -138,13 +137,15 @@ def sweep_of(
 
     `boards` comes from `generated` or `from_folder`.
     """
-    submissions = [Submission.of_text(program) for program in dict.fromkeys(programs)]
+    distinct: dict[str, str] = {}
+    for text in programs:
+        distinct.setdefault(identity(text), text)
+    submissions = list(map(Submission.of_text, distinct.values()))
     contenders: dict[str, Contender] = {
         method.name: method for method in choose_methods(task, methods)
     }
     for program in submissions:
-        if not any(_is_same(program, other) for other in contenders.values()):
-            contenders[program_name(task, program.name)] = program.for_problem(task.problem)
+        contenders[program_name(task, program.name)] = program.for_problem(task.problem)
     entries, settings = boards
     return Plan(task, contenders, entries, limits, settings)
 
@@ -229,29 +230,6 @@ def in_natural_order(name: str) -> list[tuple[int, str]]:
     return [(int(part), part) if place % 2 else (-1, part) for place, part in enumerate(parts)]
 
 
-def continuing(sweep: Plan, folder: Path) -> Plan:
-    """The plan under the names that this folder already has for its programs and its inputs."""
-    settings, records = Folder.glimpse(folder)
-    known = {os.path.normpath(name): name for name in settings.get("programs", ())}
-    contenders = {
-        name
-        if isinstance(contender, Method)
-        else known.get(os.path.normpath(name), name): contender
-        for name, contender in sweep.contenders.items()
-    }
-    sweep = replace(sweep, contenders=contenders)
-    # Earlier releases gave a text's name a density, which it does not have. Their folders keep it.
-    if sweep.problem.reader.are_boards or any(
-        record.get("density") is not None for record in records
-    ):
-        return sweep
-    plain = (entry._replace(density=None) for entry in sweep.instances)
-    boards = sweep.boards | {"densities": []} if "densities" in sweep.boards else sweep.boards
-    return replace(
-        sweep, instances=list({entry.name: entry for entry in plain}.values()), boards=boards
-    )
-
-
 def _distinct(
     problem: Problem, names: Sequence[str], densities: Sequence[float], tell: Callable[[str], None]
 ) -> list[str]:
@@ -265,13 +243,9 @@ def _distinct(
     return list(kept.values())
 
 
-def _is_same(program: Submission, other: Contender) -> bool:
-    """Whether the two are one source file or command, as a.cpp and ./a.cpp are."""
-    return isinstance(other, Submission) and (
-        list(map(os.path.normpath, program.words)) == list(map(os.path.normpath, other.words))
-        if program.source is not None
-        else program.words == other.words
-    )
+def identity(program: str) -> str:
+    """What two names share if they are one program, as a.cpp and ./a.cpp are."""
+    return os.path.realpath(program) if os.path.isfile(program) else program  # noqa: PTH113
 
 
 def _contents(program: Submission) -> bytes:

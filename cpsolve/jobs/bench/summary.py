@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from cpsolve.core.errors import Exit
 from cpsolve.core.types import Shape
+from cpsolve.jobs.bench.crosscheck import answer_of
 from cpsolve.jobs.bench.folder import Record
 from cpsolve.jobs.bench.plan import in_natural_order
 
@@ -44,6 +45,11 @@ class Point(NamedTuple):
     def times(self) -> list[float]:
         """The seconds that the solved runs took, the quickest first."""
         return sorted(run["seconds"] for run in self.runs if solved(run))
+
+    @property
+    def is_run(self) -> bool:
+        """Whether it has been run, and on all of a file's boards."""
+        return bool(self.runs) and self.trouble != "partial"
 
     @property
     def complete(self) -> bool:
@@ -116,18 +122,27 @@ class Series(NamedTuple):
     def answer(self, row: Row) -> str:
         """The answer that the solved runs of this row give, or "unknown"."""
         runs = (run for own in self.points.values() for run in own[row].runs)
-        return next((str(run["expected"]) for run in runs if solved(run)), "unknown")
+        return next((answer_of(run) for run in runs if solved(run)), "unknown")
+
+    @property
+    def left_out(self) -> list[str]:
+        """Those that were not run on every file, where two or more others can be ranked on all."""
+        partly = [
+            name
+            for name, own in self.points.items()
+            if not all(point.is_run for point in own.values())
+        ]
+        return partly if self.of_files and len(self.points) - len(partly) >= 2 else []
 
     def leader(self, size: Row) -> str | None:
         """The contender with the lowest median at this size, of those that are never wrong."""
-        if any(
-            not own[size].runs or own[size].trouble == "partial" for own in self.points.values()
-        ):
+        rivals = {name: own[size] for name, own in self.points.items() if name not in self.left_out}
+        if not all(point.is_run for point in rivals.values()):
             return None  # one that has not run might be quicker
         medians = {
-            name: own[size].median
-            for name, own in self.points.items()
-            if own[size].median is not None and name not in self.disqualified
+            name: point.median
+            for name, point in rivals.items()
+            if point.median is not None and name not in self.disqualified
         }
         return min(medians, key=lambda name: medians[name] or 0, default=None)
 

@@ -89,7 +89,8 @@ def timed_run(
 
     # It was one run, so one record is kept: the first wrong board's, or the least well checked.
     case, record = max(enumerate(records, 1), key=concern)
-    record["past_judge"] = record["wrong"] and _is_past_judge(task.problem, contender, boards)
+    at_issue = boards if len(records) == 1 else [boards[case - 1]]  # a crash has just one record
+    record["past_judge"] = record["wrong"] and _is_past_judge(task.problem, contender, at_issue)
     if record["wrong"]:
         said = [record["reason"]]
         if len(records) > 1:

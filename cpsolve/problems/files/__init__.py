@@ -76,7 +76,10 @@ def _problem(code: Code, name: str, edition: str) -> Problem:
 def _quickest(
     model: ModelLoader, rules: FileRules, question: Question, prove: bool
 ) -> list[Method]:
-    """Nobody can foretell CP-SAT's time, so it gets a short turn before the DP gets a long one."""
+    """The methods to try in turn: the graph, a brief DP, a brief CP-SAT, and then both in full.
+
+    Nobody can foretell CP-SAT's time, so it gets a short turn before the DP gets a long one.
+    """
     on_engine = partial(derived, model=model, rules=rules, question=question, prove=prove)
     brief_dp, brief_search = (
         on_engine("bitmask", most_work=_BRIEF_STATES),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from math import ceil
 
-from cpsolve.core.text import printable
+from cpsolve.core.text import listing, printable
 from cpsolve.jobs.bench.summary import Summary
 from cpsolve.views.bench import words
 from cpsolve.views.bench.grid import Grid, grid_of
@@ -23,14 +23,15 @@ _SPECIAL = {
     "≥": r"$\geq$",
     "…": r"\ldots{}",
     "–": "--",
+    '"': "''",
     "[": "{[}",
     "*": "{*}",
 }
 
 
 def latex(summary: Summary) -> bytes:
-    """`tabular`s with their titles. The notes are comments, for a caption to draw on."""
-    notes = [*(fault for fault, _ in words.wrong_runs(summary)), *words.caveats(summary)]
+    """`tabular`s with their titles. A key follows them, and the other notes are comments."""
+    notes = [*(fault for fault, _ in words.wrong_runs(summary)), *words.parameters(summary)]
     lines = [_comment(note) for note in (*notes, *words.refusals(summary))]
     for series in summary.series:
         lines += map(_comment, words.stops(summary, series))
@@ -40,7 +41,15 @@ def latex(summary: Summary) -> bytes:
             for page in _pages(part):
                 lines += _tabular(title, page)
                 title = f"{_ascii(words.title(summary, series))} (continued)"
-    return "\n".join(lines).encode()
+    refused = (
+        [f"Refused, and not run: {listing(names)}."]
+        if (names := summary.settings.get("refused"))
+        else []
+    )
+    key = " ".join(
+        _escaped(word) for note in (*words.key(summary), *refused) for word in _ascii(note).split()
+    )
+    return "\n".join([*lines, rf"{{\noindent\footnotesize\raggedright {key}\par}}", ""]).encode()
 
 
 def _pages(table: Grid) -> Iterator[Grid]:

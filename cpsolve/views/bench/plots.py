@@ -33,7 +33,7 @@ _LOOKS = {
     "cpsat-strips": ("#56B4E9", "v"),
     "mip": ("#CC79A7", "D"),
     "networkx": ("#8A7B66", "P"),
-    "flow": ("#009E73", "h"),
+    "flow": ("#009E73", "*"),
 }
 _SPARE_COLOURS = ("#9B5FC0", "#8B5A2B", "#7A9400", "#708090", "#00A8B5")  # seen on dark as well
 _SPARE_MARKERS = "p<>d8H"  # none like the cross for a wrong run
@@ -76,13 +76,13 @@ def leading_svg(summary: Summary, limit: float) -> str:
         return _saved(plot(summary, limit), "svg").decode()
 
 
-def inline(summary: Summary, limit: float, series: Series | None) -> Markup:
+def inline(summary: Summary, limit: float, series: Series | None, narrow: bool = True) -> Markup:
     """One series, or else the cactus plot, narrow enough for a phone and in the page's colours."""
     with _drawing():
         if series:
             figure = _scaling(summary._replace(series=[series]), limit, narrow=True)
         else:
-            figure = _cactus(summary, limit, narrow=True)
+            figure = _cactus(summary, limit, narrow)
         drawn = _saved(figure, "svg", transparent=True).decode()
     drawn = re.sub(r"(?s)<metadata>.*?</metadata>", "", drawn[drawn.index("<svg") :])
     for colour, name in ((_INK, "ink"), (_GRID, "hole"), (_PAPER, "card")):
@@ -177,7 +177,7 @@ def _figure(
     # Names are folded, not cut, so that no two read the same. A leading underscore would hide one.
     labels = [" " + fill(printable(name), 34, subsequent_indent=" ") for name in named]
     height = 0.2 * sum(1 + label.count("\n") for label in labels)
-    for_file_names = 0.8 if summary.series[0].of_files else 0.0
+    for_file_names = 1.4 if summary.series[0].of_files else 0.0
     width, least = size or (4.0, 3.4 + height + for_file_names)
     figure = Figure(figsize=(width, max(least, height + 1)), layout="constrained")
     place: Any = "outside right upper" if size else "outside lower left"
@@ -262,7 +262,7 @@ def _size_axis(axes: Axes, summary: Summary, series: Series) -> dict[Row, float]
         names = [printable(summary.label(size)) for size in shown]
         shared = names[0].rfind("/", 0, shared_start(names)) + 1
         names = [name[shared:].removesuffix(".in") for name in names]
-        labels = [name if len(name) <= 16 else f"…{name[-15:]}" for name in names]
+        labels = [name if len(name) <= 24 else f"{name[:11]}…{name[-12:]}" for name in names]
         axes.set_xticks([at[size] for size in shown], labels, rotation=90 if len(sizes) > 3 else 0)
         axes.set(xlim=(-0.5, len(sizes) - 0.5), xlabel=grid_of(summary, series).head[0])
         return at

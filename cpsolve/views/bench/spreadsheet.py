@@ -12,7 +12,7 @@ COLUMNS = (
     *("problem", "method", "board", "family", "density", "seed", "file", "case", "repeat"),
     *("rows", "columns", "status", "value", "expected", "wrong", "reason", "seconds"),
     *("import_seconds", "build_seconds", "solve_seconds", "peak_bytes", "at_once"),
-    *("bound", "relaxation"),
+    *("bound", "relaxation", "checked_by", "disputed"),
 )
 
 

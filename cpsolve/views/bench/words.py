@@ -17,8 +17,8 @@ _MOST_LINES = 400
 def title(summary: Summary, series: Series) -> str:
     """What a table shows."""
     if summary.of_models:
-        models = plural(len(series.sizes), "model")
-        return f"Median time to {summary.settings['task']} each of {models}"
+        models, limit = plural(len(series.sizes), "model"), summary.settings["time limit"]
+        return f"Median time to {summary.settings['task']}: {models}, at most {limit:g} s a run"
     return f"{summary.problem}, {series.name}: median time"
 
 
@@ -33,13 +33,19 @@ def settings(summary: Summary) -> list[tuple[str, str]]:
     """What was asked for, as names and values. Digests and the like mean nothing to a reader."""
     units = {"time limit": " s", "memory limit": " MB"}
     shown = []
-    for key, value in summary.settings.items():
-        if key in ("format", "rules", "refused") or value in ([], {}, None):
+    for name, value in summary.settings.items():
+        if name in ("format", "rules", "refused", "paths") or value in ([], {}, None):
             continue
-        if key == "sizes":
+        if name == "problem" and summary.of_models:
+            continue
+        if name == "densities" and not any(
+            record["density"] is not None for record in summary.records
+        ):
+            continue
+        if name == "sizes":
             value = [summary.label(tuple(map(int, size.split("x")))) for size in value]
         words = ", ".join(map(str, value)) if isinstance(value, list | dict) else str(value)
-        shown.append((key, words + units.get(key, "")))
+        shown.append((name, words + units.get(name, "")))
     return shown
 
 
@@ -58,8 +64,10 @@ def lead(summary: Summary, series: Series) -> str:
     barred = sorted(map(heading, series.disqualified))
     unranked = f" Not ranked, being wrong: {listing(barred)}." if barred else ""
     points = [point for own in series.points.values() for point in own.values()]
-    if any(not point.runs or point.trouble == "partial" for point in points):
-        unranked += " Rows that not all have run are not ranked."
+    if series.left_out:
+        unranked += f" Not ranked, as not run on all: {listing(map(heading, series.left_out))}."
+    elif not all(point.is_run for point in points):
+        unranked += " A row is ranked only once all have run it."
     if leaders:
         return f"Fastest: {leaders}.{unranked}"
     some = any(point.times for point in points)
@@ -102,7 +110,9 @@ def wrong_runs(summary: Summary) -> list[tuple[str, str]]:
     for first, *more in kinds.values():
         others = f", and {plural(len(more), 'more run')} like it" if more else ""
         who = summary.heading(first["method"])
-        where = first["file"] if summary.of_models else first["board"]
+        where = first.get("file") or first["board"]
+        if first.get("wrong_case"):
+            others += "; it was sent the whole file, so the fault may need the boards before that"
         faults.append(
             (f"{who} is wrong on {where}: {_fault(first)}{others}", first.get("saved", ""))
         )
@@ -148,7 +158,7 @@ def parameters(summary: Summary) -> list[str]:
     """Sentences that say which solver parameters each method ran with."""
     used: defaultdict[str, dict[str, Parameters]] = defaultdict(dict)
     for record in summary.records:
-        if record.get("parameters") is not None and record["status"] != "skipped":
+        if record.get("parameters") is not None and record.get("size"):  # so a model was built
             used[record["method"]][described(record["parameters"])] = record["parameters"]
     alike = {method: next(iter(sets.values())) for method, sets in used.items() if len(sets) == 1}
     varying = [  # a small model may be given others than a large one
@@ -160,12 +170,16 @@ def parameters(summary: Summary) -> list[str]:
 
 
 def caveats(summary: Summary) -> list[str]:
-    """What a reader must know before trusting the figures."""
+    """What a reader must know before trusting the figures, and then the solvers' parameters."""
+    return [*key(summary), *parameters(summary)]
+
+
+def key(summary: Summary) -> list[str]:
+    """What the tables cannot be read without."""
     return [
         *(_how_cross_checked(summary) if summary.of_models else _how_checked(summary.records)),
         *_how_to_read_the_tables(summary),
         *_how_timed(summary),
-        *parameters(summary),
     ]
 
 
@@ -173,9 +187,11 @@ def _how_checked(records: Sequence[Record]) -> list[str]:
     answers = [record for record in records if record["value"] is not None]
     certified = sum(record["checked_by"] == "certificate" for record in answers)
     unchecked = sum(record["checked_by"] is None for record in answers)
-    notes = [f"Answers checked against a certificate: {certified:,} of {len(answers):,}."]
+    notes = []
+    if certified:
+        notes.append(f"Answers checked against a certificate: {certified:,} of {len(answers):,}.")
     if weaker := len(answers) - certified - unchecked:
-        notes.append(f"Checked against another run, where there is no certificate: {weaker:,}.")
+        notes.append(f"Answers checked against another run, with no certificate: {weaker:,}.")
     if unchecked:
         notes.append(f"Not checked, since no reference answer was found in time: {unchecked:,}.")
     return notes
@@ -189,7 +205,7 @@ def _how_cross_checked(summary: Summary) -> list[str]:
         "other methods": "agreed by two or more methods, with no certificate",
         None: "from one method alone",
     }
-    parts = [f"{counts[key]:,} {words}" for key, words in said.items() if counts[key]]
+    parts = [f"{counts[kind]:,} {words}" for kind, words in said.items() if counts[kind]]
     limit = summary.settings["time limit"]
     return [
         f"Answers: {'; '.join(parts) or 'none'}.",
@@ -208,9 +224,9 @@ def _how_to_read_the_tables(summary: Summary) -> list[str]:
         for point in own.values()
     ]
     if any(cell(point).endswith("*") for point in points):
-        notes.append("* Some runs were not solved; they count as the slowest.")
+        notes.append("A star means that some runs were not solved; they count as the slowest.")
     if any(cell(point) == "–" for point in points):
-        notes.append("– Skipped, for the reason under the table.")
+        notes.append("A dash means skipped.")
     for series in summary.series:
         counts = ({len(own[row].runs) for own in series.points.values()} for row in series.sizes)
         if any(len(in_row - {0}) > 1 for in_row in counts):
@@ -221,12 +237,12 @@ def _how_to_read_the_tables(summary: Summary) -> list[str]:
         for series in summary.series
         for text in grid_of(summary, series).foot[0]
     ):
-        notes.append("≥ It was not run on the next size.")
+        notes.append("≥ means that it was not run on the next size.")
     programs = [record for record in summary.records if record["program"]]
     if summary.sends_several and any(not record["file"] for record in programs):
         notes.append(
             "Each run sent a program one board, so a fault that carries over from one board to the "
-            "next cannot show here; `cpsolve stress` sends several."
+            "next cannot show here; the stress command sends several."
         )
     if any(series.of_files for series in summary.series) and not summary.of_models:
         notes.append("A method's time on a file is the sum over its boards.")

@@ -12,6 +12,7 @@ from cpsolve.core.types import Instance
 from cpsolve.engines.parameters import described
 from cpsolve.jobs.export import chosen, export, title
 from cpsolve.jobs.solve import solve
+from cpsolve.problems.derived import ENGINES
 from cpsolve.running.limits import Limits
 from cpsolve.views import svg
 from cpsolve.views.exports import clauses, constraints, graphs, minizinc
@@ -45,7 +46,7 @@ def header(task: Task, board: Instance, method: Method) -> Header:
         meaning = "The optimum is the answer."
         naming = "In a name, r2c3 is row 2, column 3, from 0."
     if method.parameters is not None:
-        solver = {"cpsat": "CP-SAT", "mip": "SCIP", "highs": "HiGHS"}[method.engine]
+        solver = ENGINES[method.engine].solver
         parameters = f"cpsolve gives it to {solver} with {described(method.parameters)}."
     instance = on_one_line(f"cpsolve: {task.problem.name}, {size}")
     model = on_one_line(title(method))

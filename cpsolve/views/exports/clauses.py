@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.linear import Row
+from cpsolve.core.linear import Linear, Row
 from cpsolve.core.method import Reformulation
-from cpsolve.core.model_data import BOOLEAN
-from cpsolve.views.exports.written import Header, Written, commented, linear_of
+from cpsolve.core.model_data import BOOLEAN, ModelData
+from cpsolve.views.exports.written import Header, Written, commented, decided_by, linear_of
 
 _MOST_CLAUSES = 5_000_000
 _MOST_LITERALS = 3 * _MOST_CLAUSES
@@ -17,21 +17,7 @@ def wcnf(header: Header, built: Reformulation) -> Written:
     """The model as weighted MaxSAT. Raises `ReachError` if it is not boolean, or far too large."""
     model = linear_of(built)
     assert built.model is not None
-    hard: list[tuple[int, ...]] = []
-    for index, (low, high) in enumerate(model.bounds, 1):
-        if low < 0 or high > 1:
-            name = model.variables[index - 1]
-            raise ReachError(f"clauses hold only booleans, and {name} runs from {low} to {high}")
-        if low == high:  # a fixed variable is a clause of one literal
-            hard.append((index if low else -index,))
-    literals = 0
-    for row in model.rows:
-        for clause in _clauses(row):
-            hard.append(clause)
-            literals += len(clause)
-            if len(hard) > _MOST_CLAUSES or literals > _MOST_LITERALS:
-                where = built.model.data.constraint_name(row.source)
-                raise ReachError(f"at {where} it passes the limit of {_MOST_CLAUSES:,} clauses")
+    hard = _hard(model, built.model.data)
     variables = len(model.variables)
     if () in hard:  # readers differ on an empty clause
         variables = max(variables, 1)
@@ -53,7 +39,29 @@ def wcnf(header: Header, built: Reformulation) -> Written:
     if header.counts:
         comments.append(header.meaning)
     comments += [f"variable {index} is {name}" for index, name in enumerate(model.variables, 1)]
+    if (own := decided_by(built, len(model.variables))) is not None:
+        comments.append(" ".join(["p show", *(str(index + 1) for index in own), "0"]))
     return commented("c", comments, [f"p wcnf {variables} {len(clauses)} {top}", *clauses])
+
+
+def _hard(model: Linear, data: ModelData) -> list[tuple[int, ...]]:
+    """The clauses that say what the bounds and the rows do."""
+    hard: list[tuple[int, ...]] = []
+    for index, (low, high) in enumerate(model.bounds, 1):
+        if low < 0 or high > 1:
+            name = model.variables[index - 1]
+            raise ReachError(f"clauses hold only booleans, and {name} runs from {low} to {high}")
+        if low == high:  # a fixed variable is a clause of one literal
+            hard.append((index if low else -index,))
+    literals = 0
+    for row in model.rows:
+        for clause in _clauses(row):
+            hard.append(clause)
+            literals += len(clause)
+            if len(hard) > _MOST_CLAUSES or literals > _MOST_LITERALS:
+                where = data.constraint_name(row.source)
+                raise ReachError(f"at {where} it passes the limit of {_MOST_CLAUSES:,} clauses")
+    return hard
 
 
 def _clauses(row: Row) -> Iterator[tuple[int, ...]]:

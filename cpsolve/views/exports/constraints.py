@@ -8,7 +8,7 @@ from cpsolve.core.linear import Linear, Row, words
 from cpsolve.core.method import Reformulation
 from cpsolve.core.model_data import Sum
 from cpsolve.core.text import decimal
-from cpsolve.views.exports.written import Header, Written, commented, linear_of
+from cpsolve.views.exports.written import Header, Written, commented, decision_lines, linear_of
 
 _MPS_RELATIONS = {"<=": "L", ">=": "G", "=": "E"}
 
@@ -42,7 +42,9 @@ def lp(header: Header, built: Reformulation) -> Written:
         body += ["General", *(f" {name}" for name, _ in general)]
     if binary := [f" {name}" for name, bounds in variables if bounds == (0, 1)]:
         body += ["Binary", *binary]
-    return commented("\\", header.comments(), [*body, "End"], _float_warning(model))
+    return commented(
+        "\\", [*header.comments(), *_decisions(built)], [*body, "End"], _float_warning(model)
+    )
 
 
 def mps(header: Header, built: Reformulation) -> Written:
@@ -67,7 +69,7 @@ def mps(header: Header, built: Reformulation) -> Written:
     for variable, (low, high) in zip(model.variables, model.bounds, strict=True):
         ranged = [f" LO BOUND {variable} {low}", f" UP BOUND {variable} {high}"]
         body += [f" BV BOUND {variable}"] if (low, high) == (0, 1) else ranged
-    comments = [*header.comments(), f"Free MPS, to be {goal}imised."]
+    comments = [*header.comments(), *_decisions(built), f"Free MPS, to be {goal}imised."]
     return commented("*", comments, [*body, "ENDATA"], _float_warning(model))
 
 
@@ -82,7 +84,14 @@ def cpsat(header: Header, built: Reformulation) -> Written:
             "the objective can pass 2^53, where CP-SAT reports it rounded and may stop early; "
             "set absolute_gap_limit:0 and add up the solution yourself"
         )
-    return commented("#", header.comments(), [str(cp_of(built.model).proto)], warning)
+    decisions = decision_lines(built, [f"v{index}" for index in range(len(data.names))])
+    return commented(
+        "#", [*header.comments(), *decisions], [str(cp_of(built.model).proto)], warning
+    )
+
+
+def _decisions(built: Reformulation) -> list[str]:
+    return decision_lines(built, linear_of(built).variables)
 
 
 def _costs(model: Linear, built: Reformulation, header: Header) -> tuple[Costs, Header]:

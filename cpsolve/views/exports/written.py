@@ -1,9 +1,10 @@
 """What the writers share: a header, names that every format can read, and the file they give."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
+from cpsolve.core.families import for_export, identifier
 from cpsolve.core.linear import Linear
 from cpsolve.core.method import Reformulation
 
@@ -50,23 +51,26 @@ def commented(
     return Written("\n".join(lines) + "\n", warning)
 
 
-def identifier(name: str, otherwise: str) -> str:
-    """The name in letters, digits and underscores, led by `otherwise` if it cannot start so."""
-    cleaned = re.sub("[^A-Za-z0-9]+", "_", name).strip("_")[:80]
-    # A reader of LP takes e1 for an exponent, and some take inf or nan for a number.
-    if not re.match(r"(?i)(?!e[\de_]|e$|inf|nan)[a-z]", cleaned):
-        return f"{otherwise}_{cleaned}".rstrip("_")
-    return cleaned
+def decided_by(built: Reformulation, variables: int) -> list[int] | None:
+    """The variables that tell a bare model's solutions apart, unless all of so many do."""
+    assert built.model is not None
+    own = [decision.variable for decision in built.model.decisions.values()]
+    if not built.model.is_bare or None in own or len(set(own)) == variables:
+        return None
+    return sorted({variable for variable in own if variable is not None})
+
+
+def decision_lines(built: Reformulation, names: Sequence[str]) -> list[str]:
+    """Comments that list those variables by these names, so that the file counts the same."""
+    if (own := decided_by(built, len(names))) is None:
+        return []
+    lines = wrap(" ".join(names[variable] for variable in own), 88, break_long_words=False)
+    return [f"Decisions: {line}".rstrip() for line in lines or [""]]
 
 
 def linear_of(built: Reformulation) -> Linear:
-    """Each name is unique, and ends in digits after an underscore, which no keyword does."""
+    """The model's linear form, under names that every format can read."""
     assert built.model is not None
-    linear, names = built.model.linear, dict[str, None]()
-    for index, given in enumerate(linear.variables):
-        name = identifier(given, "x")
-        while name in names or not re.search(r"_\w*\d$", name):
-            name += f"_{index}"
-        names[name] = None
+    linear = built.model.linear
     rows = [row._replace(family=identifier(row.family, "c")) for row in linear.rows]
-    return linear._replace(variables=list(names), rows=rows)
+    return linear._replace(variables=for_export(linear.variables), rows=rows)

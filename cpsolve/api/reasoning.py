@@ -1,0 +1,147 @@
+"""The verbs that question a model: why it has no solution, and whether it is what it should be."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from operator import index
+from typing import TYPE_CHECKING, Any
+
+from cpsolve import intake
+from cpsolve.api.given import Size, judge_of, posed, verb, warn_of
+from cpsolve.core.errors import InputError
+from cpsolve.core.late import LateModule
+from cpsolve.core.model_data import Sum
+from cpsolve.core.task import Task
+from cpsolve.core.values import as_whole
+from cpsolve.derive import wording
+from cpsolve.derive.logic.findings import Asked, Shared
+from cpsolve.intake.bare import Bare
+from cpsolve.jobs import audit as auditing
+from cpsolve.jobs import why as asking_why
+from cpsolve.jobs.audit.models import audit_models, by_name
+from cpsolve.jobs.audit.report import AuditReport
+from cpsolve.jobs.why import WhyReport
+from cpsolve.problems import find
+from cpsolve.problems.methods import task_of
+from cpsolve.problems.user_models import ModelLike
+from cpsolve.running.limits import Limits
+from cpsolve.views import notebook  # noqa: F401 (it lets the reports print themselves)
+
+if TYPE_CHECKING:
+    from cpsolve.api.asking import Subject
+    from cpsolve.intake import objects as late_objects
+else:
+    late_objects = LateModule("cpsolve.intake.objects")
+
+
+@verb
+def why(
+    problem: "Subject",
+    board: Any = None,
+    *,
+    model: ModelLike | None = None,
+    given: Mapping[Any, Any] | None = None,
+    better: bool = False,
+    redundant: bool = False,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+) -> WhyReport:
+    """Constraints that cannot hold together, of which none can be spared, and the smallest repair.
+
+    `given` holds values, by variable or by name, that a solution should have. `better` asks why
+    nothing beats the optimum, and `redundant` which constraints can go.
+    """
+
+    def asking(task: Task) -> Task:  # only the question of a better solution needs an objective
+        return task if better or not task.problem.is_of_models else task.counting(None, False, None)
+
+    limits = Limits(time_limit, memory_limit)
+    task, instance = posed(problem, board, model, None, limits, asking)
+    if not isinstance(given, Mapping | None):
+        raise InputError("`given` is a dict from variables, or their names, to their values")
+    values = [(_key(key, problem, instance), _whole(value)) for key, value in (given or {}).items()]
+    with _noted_if_interrupted() as keep:
+        return asking_why.why(task, instance, Asked(values, better, redundant), limits, keep)
+
+
+@verb
+def audit(
+    problem: Any,
+    model: Any = None,
+    *,
+    over: Iterable[Any] | None = None,
+    seed: int = 1,
+    max_size: Size | None = None,
+    time_limit: float | None = None,
+) -> AuditReport:
+    """Find the smallest board on which a model is not the problem. True if none is found.
+
+    With a whole model in the problem's place, it proves the two the same or shows where they part.
+    They are compared `over` patterns or pairs of expressions, or else the names that they share.
+    """
+    limits = Limits(time_limit)
+    if (old := _taken(problem, limits)) is not None:
+        if max_size is not None or (new := _taken(model, limits)) is None:
+            raise InputError("a whole model audits another whole model, and takes no size")
+        shared = _shared((problem, old), (model, new), over)
+        with _noted_if_interrupted() as keep:
+            return audit_models(old, new, shared, limits, keep)
+    if over is not None:
+        raise InputError("`over` is for two whole models; a problem's solutions are its choices")
+    if isinstance(model, tuple):
+        raise InputError("audit tries many boards, so it takes a function, not one board's model")
+    found = find(problem)
+    audited = task_of(found, model).models[0]
+    return auditing.audit(found, audited, judge_of(found, max_size), as_whole(seed), time_limit)
+
+
+@contextmanager
+def _noted_if_interrupted() -> Iterator[Callable[[Any], None]]:
+    """Gives a function that keeps the latest report, which an interruption then carries."""
+    latest: deque[Any] = deque(maxlen=1)
+    try:
+        yield latest.append
+    except KeyboardInterrupt as interruption:
+        if latest:
+            interruption.add_note(str(latest[0]))
+        raise
+
+
+def _taken(given: Any, limits: Limits) -> Bare | None:
+    bare = intake.take(given, intake.Call(), limits)
+    if bare is not None and not intake.is_object(given):
+        warn_of(given, bare.remarks.notes)
+    return bare
+
+
+def _key(key: Any, given: Any, instance: Any) -> str | Sum:
+    if isinstance(key, str):
+        return key
+    return late_objects.sum_of(
+        instance if isinstance(instance, Bare) else None, given, key, "given"
+    )
+
+
+def _whole(value: Any) -> int:
+    try:
+        return index(as_whole(value))
+    except TypeError:
+        raise InputError(f"a given value is a whole number, not {value!r}") from None
+
+
+def _shared(
+    old: tuple[Any, Bare], new: tuple[Any, Bare], over: Iterable[Any] | None
+) -> list[Shared]:
+    """The decisions that a caller means. Each model comes as it was given, and as it was taken."""
+    listed = [over] if isinstance(over, str) else list(over if over is not None else ())
+    patterns = [each for each in listed if isinstance(each, str)]
+    shared = by_name(old[1], new[1], patterns) if patterns or not listed else []
+    for pair in (each for each in listed if not isinstance(each, str)):
+        if not (isinstance(pair, tuple | list) and len(pair) == 2):
+            raise InputError("`over` takes patterns, or pairs of an old and a new expression")
+        ours, theirs = (
+            late_objects.sum_of(bare, given, side, "over")
+            for (given, bare), side in zip((old, new), pair, strict=True)
+        )
+        shared.append(Shared(wording.expression(old[1].model.data, ours), ours, theirs))
+    return shared

@@ -1,0 +1,101 @@
+"""Which of the variables' declared bounds take part in a conflict."""
+
+from collections.abc import Sequence
+
+from cpsolve.core import scheduling
+from cpsolve.core.errors import ReachError
+from cpsolve.core.model_data import BOOLEAN, Constraint, Domain, ModelData, Values, single
+from cpsolve.derive.logic.conflicts import Pool, minimal
+from cpsolve.derive.logic.findings import Bound
+from cpsolve.derive.logic.workshop import among
+from cpsolve.engines.proto_text import LITERAL_KINDS
+
+_WORK = 0.5  # for each search
+_FAR = 2**40  # a bound past this is no real one
+
+
+def taking_part(data: ModelData, conflict: Sequence[Constraint]) -> list[Bound]:
+    """Some variables whose domains keep the conflict one, though all the others' are made wide.
+
+    Booleans and nameless constants are taken as they are.
+    """
+    mentioned = sorted({variable for each in conflict for variable in each.variables})
+    room, floors, literals = (
+        _room(data, conflict, mentioned),
+        _floors(conflict),
+        _literals(conflict),
+    )
+    wide = list(data.domains)
+    for variable in mentioned:
+        low, high = data.domains[variable][0][0], data.domains[variable][-1][1]
+        if (low == high and not data.names[variable]) or wide[variable] == BOOLEAN:
+            continue
+        if variable in literals:
+            wide[variable] = BOOLEAN
+        elif variable not in floors:
+            wide[variable] = ((low - room, high + room),)
+        elif low >= floors[variable]:
+            wide[variable] = ((floors[variable], high + room),)
+
+    pool = Pool(wide, conflict)
+    pool.work, fixed = _WORK, range(len(conflict))
+    widened = [variable for variable in mentioned if wide[variable] != data.domains[variable]]
+    of_number = {pool.add(among(single(each), data.domains[each])): each for each in widened}
+    witnesses: dict[int, Values] = {}
+    try:
+        needed = minimal(pool, list(of_number), fixed, witnesses)
+    except ReachError:  # so wide, a product passes 64 bits; then any of them may matter
+        needed = list(of_number)
+    return [_bound(data, of_number[number], witnesses.get(number)) for number in needed]
+
+
+def _room(data: ModelData, conflict: Sequence[Constraint], mentioned: list[int]) -> int:
+    """How far to move a bound: more than all the numbers in the conflict come to."""
+    numbers = [end for variable in mentioned for part in data.domains[variable] for end in part]
+    for constraint in conflict:
+        numbers += (argument.constant for argument in constraint.arguments)
+        if constraint.kind == "linear":
+            numbers += (end for part in constraint.data for end in part)
+        elif constraint.kind == "table":
+            numbers += {value for row in constraint.data[0] for value in row}
+    return 10 + 2 * sum(abs(number) for number in numbers if abs(number) < _FAR)
+
+
+def _floors(conflict: Sequence[Constraint]) -> dict[int, int]:
+    """The least that CP-SAT allows a variable in a size, a demand or a divisor to be."""
+    floors: dict[int, int] = {}
+    for constraint in conflict:
+        if constraint.kind in ("int_div", "int_mod"):
+            floors |= {variable: 1 for _, variable in constraint.arguments[2].terms}
+        parts = constraint.arguments[1:2] if constraint.kind == "interval" else []
+        if constraint.kind == "cumulative":
+            parts = [demand for _, demand in scheduling.tasks(constraint)]
+        floors = {variable: 0 for part in parts for _, variable in part.terms} | floors
+    return floors
+
+
+def _literals(conflict: Sequence[Constraint]) -> set[int]:
+    parts = [part for constraint in conflict for part in constraint.when]
+    for constraint in conflict:
+        if constraint.kind in (*LITERAL_KINDS, "circuit", "routes"):
+            parts += constraint.arguments
+        elif constraint.kind == "reservoir":
+            parts += (active for _, _, active in scheduling.events(constraint))
+    return {variable for part in parts for _, variable in part.terms}
+
+
+def _bound(data: ModelData, variable: int, witness: Values | None) -> Bound:
+    name, domain = data.variable_name(variable), data.domains[variable]
+    low, high = domain[0][0], domain[-1][1]
+    if low == high:
+        return Bound(name, f"{name} = {low}")
+    if witness and witness[variable] > high:
+        return Bound(name, f"{name} ≤ {high}")
+    if witness and witness[variable] < low:
+        return Bound(name, f"{name} ≥ {low}")
+    return Bound(name, f"{name} in {_written(domain)}")
+
+
+def _written(domain: Domain) -> str:
+    parts = [str(low) if low == high else f"{low}..{high}" for low, high in domain]
+    return ", ".join(parts if len(parts) <= 6 else [*parts[:5], "…", parts[-1]])

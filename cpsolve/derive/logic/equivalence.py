@@ -1,0 +1,179 @@
+"""Is the new model the old one? Each step says what it does, and the last gives the verdict."""
+
+from collections.abc import Generator, Iterator, Sequence
+from typing import Literal
+
+from cpsolve.core import evaluate
+from cpsolve.core.exact import Number, ratio
+from cpsolve.core.model_data import ModelData, Sum, Values
+from cpsolve.core.reach import require
+from cpsolve.core.text import decimal
+from cpsolve.derive.logic import oracle
+from cpsolve.derive.logic.conflicts import LostSolutionError
+from cpsolve.derive.logic.findings import Asked, Budget, Difference, Shared
+from cpsolve.derive.logic.inclusion import Side, unmatched
+from cpsolve.derive.logic.why import Inquiry
+
+
+def compare(
+    old: ModelData, new: ModelData, shared: Sequence[Shared], budget: Budget
+) -> Iterator[Difference]:
+    """The old model plays the rules. The evaluator checks every assignment that is shown."""
+    require(evaluate.unchecked(old) or evaluate.unchecked(new))
+    yield Difference("looking for a solution of each")
+    yield from _Comparison(old, new, shared, budget).steps()
+
+
+class _Comparison:
+    def __init__(
+        self, old: ModelData, new: ModelData, shared: Sequence[Shared], budget: Budget
+    ) -> None:
+        self.names, self.budget = [decision.name for decision in shared], budget
+        goals = [data.objective or Sum() for data in (old, new)]
+        self.valued = any(goal.terms or goal.constant for goal in goals)
+        # If the old objective is constant, then any direction is the old one's.
+        self.sense = old.sense if goals[0].terms else new.sense
+        self.unit = old.denominator * new.denominator
+        self.is_turned = bool(goals[0].terms and goals[1].terms) and old.sense != new.sense
+        new_sense = new.sense if goals[1].terms else self.sense
+        self.old = Side(
+            old, [each.old for each in shared], goals[0].times(self.sense * new.denominator)
+        )
+        self.new = Side(
+            new, [each.new for each in shared], goals[1].times(new_sense * old.denominator)
+        )
+        self.notes: tuple[str, ...] = ()
+        self.open: list[str] = []  # why a question could not be settled
+
+    def steps(self) -> Iterator[Difference]:
+        """What it does next, over and over, and then the verdict."""
+        old, new = self.old, self.new
+        if self._any(old) is None and self._any(new) is None:
+            yield Difference("", reason="neither has a solution; `why` says why not")
+            return
+        yield Difference("asking if the new model allows what the old forbids")
+        if extra := self._unmatched(new, old, valued=False):
+            yield from self._forbidden("unsound", "the new model allows this", extra, "old")
+            return
+        self._align_directions()
+        if self.valued and not self.open:
+            yield Difference("asking if the new model values a solution too well")
+            if flattered := self._unmatched(new, old, valued=True):
+                yield self._misvalued("misvalued", new.decided(flattered))
+                return
+        yield from self._losses()
+
+    def _losses(self) -> Iterator[Difference]:
+        """Does the new model lack anything that the old has, and does that matter?"""
+        old, new = self.old, self.new
+        yield Difference("asking if the new model forbids what the old allows")
+        lost, slighted = self._unmatched(old, new, valued=False), None
+        if self.valued and not (lost or self.open):
+            yield Difference("asking if the new model values a solution too poorly")
+            slighted = self._unmatched(old, new, valued=True)
+        if not (lost or slighted):
+            yield self._settled(Difference("", "passed", is_valued=self.valued))
+            return
+        yield Difference("comparing their best solutions")
+        best, rival = self._any(old, best=True), self._any(new, best=True)
+        assert best is not None  # since it has a solution that the new model has lost
+        if rival is not None and new.worth.value(rival) >= old.worth.value(best):
+            kept = "an optimum" if self.valued else "some solutions"
+            if lost:
+                reason = f"the new model keeps {kept}, but not this solution"
+                yield from map(self._settled, self._forbidden("narrowed", reason, lost, "new"))
+            elif slighted:
+                yield self._settled(self._misvalued("narrowed", old.decided(slighted)))
+        elif new.best_with(old.decided(best), valued=False) is not None:
+            yield self._misvalued("misvalued", old.decided(best))
+        else:
+            what = "every solution" if rival is None else "every optimum"
+            reason = f"the new model has lost {what}, such as this one"
+            if self.valued:
+                reason += f", worth {decimal(self._value(old, best))}"
+            yield from self._forbidden("incomplete", reason, best, "new")
+
+    def _any(self, side: Side, best: bool = False) -> Values | None:
+        goal = side.worth if best and self.valued else None
+        return oracle.solution(side.data.domains, side.data.constraints, goal, careful=True)
+
+    def _unmatched(self, source: Side, target: Side, valued: bool) -> Values | None:
+        try:
+            return unmatched(source, target, valued, self.budget)
+        except oracle.UndecidedError as error:
+            self.open.append(str(error))
+            return None
+
+    def _settled(self, found: Difference) -> Difference:
+        """A verdict in the new model's favour stands only if every question was answered."""
+        if self.open:
+            reason = f"no difference that matters was found, but there is no proof: {self.open[0]}"
+            return Difference(found.doing, reason=reason, notes=self.notes)
+        return found._replace(notes=self.notes)
+
+    def _align_directions(self) -> None:
+        """A model that minimises where the other maximises may differ from it by a constant."""
+        if not self.is_turned or (some := self._any(self.new)) is None:
+            return
+        decided = self.new.decided(some)
+        ours, theirs = (side.best_with(decided, valued=True) for side in (self.old, self.new))
+        if ours is not None and theirs is not None:
+            shift = self.old.worth.value(ours) - self.new.worth.value(theirs)
+            self.new = self.new._replace(worth=self.new.worth.times(1, shift))
+            constant = decimal(ratio(self.sense * shift, self.unit))
+            self.notes = (
+                f"the objectives go opposite ways, so the old was held to {constant} less the new",
+            )
+
+    def _value(self, side: Side, values: Values) -> Number:
+        return ratio((side.data.objective or Sum()).value(values), side.data.denominator)
+
+    def _misvalued(
+        self, verdict: Literal["misvalued", "narrowed"], decided: list[int]
+    ) -> Difference:
+        ours, theirs = (side.best_with(decided, valued=True) or () for side in (self.old, self.new))
+        worths = (decimal(self._value(self.new, theirs)), decimal(self._value(self.old, ours)))
+        reason = "the new model values this at {}, and the old at {}".format(*worths)
+        values = dict(zip(self.names, decided, strict=True))
+        return Difference("", verdict, reason, values, notes=self.notes)
+
+    def _forbidden(
+        self,
+        verdict: Literal["unsound", "incomplete", "narrowed"],
+        reason: str,
+        values: Values,
+        forbidder: Literal["old", "new"],
+    ) -> Iterator[Difference]:
+        """The verdict at once, and again with the constraints that forbid this solution."""
+        side, other = (self.old, self.new) if forbidder == "old" else (self.new, self.old)
+        decided = other.decided(values)
+        named = dict(zip(self.names, decided, strict=True))
+        found = Difference(
+            "looking for the constraints that tell them apart",
+            verdict,
+            reason,
+            named,
+            forbidder,
+            notes=self.notes,
+        )
+        yield found
+        asked = Asked(list(zip(side.decisions, decided, strict=True)))
+        try:
+            inquiry = Inquiry(side.data, asked, careful=False)
+            conflict = _outcome(inquiry.conflict()) or []
+        except LostSolutionError:
+            inquiry = Inquiry(side.data, asked, careful=True)
+            conflict = _outcome(inquiry.conflict()) or []
+        yield found._replace(
+            doing="", constraints=inquiry.cited(conflict), bounds=inquiry.bounds(conflict)
+        )
+
+
+def _outcome(steps: Generator[object, None, list[int] | None]) -> list[int] | None:
+    """What a generator returns at its end."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            outcome: list[int] | None = end.value
+            return outcome

@@ -1,0 +1,96 @@
+"""What is asked and found out about a model, as plain data in its author's terms."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, NamedTuple
+
+from cpsolve.core.exact import Number
+from cpsolve.core.model_data import Constraint, ModelData, Sum
+from cpsolve.derive import wording
+
+
+@dataclass(frozen=True)
+class Cited:
+    """A constraint, with where it came from."""
+
+    index: int | None  # in the model's proto; an assumption has none
+    name: str | None
+    file: str | None
+    line: int | None
+    text: str  # as a formula
+    source: str | None  # the text of that line
+
+    @classmethod
+    def of(cls, data: ModelData, constraint: Constraint, index: int | None) -> "Cited":
+        """The constraint in the names of this model's variables."""
+        file, line, source = constraint.origin or (None, None, None)
+        text = wording.constraint(data, constraint)
+        return cls(index, constraint.name or None, file, line, text, source)
+
+    def to_json(self) -> dict[str, Any]:
+        """Its fields by name."""
+        return asdict(self)
+
+
+class Bound(NamedTuple):
+    """A variable whose domain is part of a conflict."""
+
+    name: str
+    text: str  # the side of it that matters, such as "hours ≤ 8"
+
+
+class Findings(NamedTuple):
+    """All that is known so far of why a model has no solution."""
+
+    doing: str = "looking for a solution"  # next; nothing once all is done
+    verdict: Literal["conflict", "feasible", "unfinished"] = "unfinished"
+    minimal: bool = False  # each constraint has a witness, which the evaluator has checked
+    constraints: Sequence[Cited] = ()
+    given: Sequence[str] = ()  # the given values that take part
+    optimum: Number | None = None  # that nothing beats, if that is what was asked
+    bounds: Sequence[Bound] = ()
+    grounds: str = "CP-SAT's word"  # on which the constraints cannot hold together
+    proof: Sequence[str] = ()  # the sum that cannot hold, a line for each part
+    repair: Sequence[Cited] | None = None
+    repair_is_proved: bool = False  # to be smallest; or if there is none, that there is none
+    redundant: Sequence[Cited] = ()
+    values: Mapping[str, int] | None = None  # of a solution
+
+
+class Asked(NamedTuple):
+    """What is wanted beyond a solution."""
+
+    given: Sequence[tuple[str | Sum, int]] = ()  # values, of variables by name or of sums
+    better: bool = False
+    redundant: bool = False
+
+
+class Budget(NamedTuple):
+    """How far to go before a question is left open. None is as far as the clock allows."""
+
+    work: float | None  # for each search
+    listed: int | None  # solutions
+
+
+class Shared(NamedTuple):
+    """A decision, as each model expresses it."""
+
+    name: str
+    old: Sum
+    new: Sum
+
+
+class Difference(NamedTuple):
+    """What is known so far of two models."""
+
+    doing: str  # next; nothing once all is done
+    verdict: Literal["passed", "narrowed", "unsound", "misvalued", "incomplete", "inconclusive"] = (
+        "inconclusive"
+    )
+    reason: str = ""
+    values: dict[str, int] | None = None  # the decisions at which they part
+    forbidder: Literal["old", "new"] = "old"  # whose constraints and bounds tell them apart
+    constraints: Sequence[Cited] = ()
+    bounds: Sequence[Bound] = ()
+    notes: tuple[str, ...] = ()
+    is_valued: bool = False  # whether objectives were compared too

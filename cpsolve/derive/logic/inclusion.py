@@ -1,0 +1,215 @@
+"""Does every solution of one model have a match in another, with the same decisions?
+
+That asks "for all, there is", which no single search answers. The ways to it are tried in turn,
+from the one that proves most to the one that always ends.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from cpsolve.core.errors import ReachError
+from cpsolve.core.model_data import Constraint, ModelData, Sum, Values
+from cpsolve.derive.dp import Dp
+from cpsolve.derive.logic import oracle
+from cpsolve.derive.logic.findings import Budget
+from cpsolve.derive.logic.nearby import Surroundings
+from cpsolve.derive.logic.negation import failures
+from cpsolve.derive.logic.skolem import Definitions
+from cpsolve.derive.logic.workshop import (
+    Case,
+    Workshop,
+    at_least,
+    equal,
+    minus,
+    renamed,
+    with_renamed,
+)
+
+_MOST_ROUNDS = 40
+_FIRST_TRY = 0.3  # of work, before the cases are taken one at a time
+_SECOND_OPINION = 0.5  # of work, without presolve
+_MOST_STATES = 20_000_000  # for each count by the DP
+
+
+class Side(NamedTuple):
+    """One of two models, with its expression of each shared decision."""
+
+    data: ModelData
+    decisions: Sequence[Sum]
+    worth: Sum  # higher is better, in a unit that both sides share
+
+    def decided(self, values: Values) -> list[int]:
+        """The decisions in a solution."""
+        return [decision.value(values) for decision in self.decisions]
+
+    def best_with(self, decided: Sequence[int], valued: bool) -> Values | None:
+        """A solution with these decisions, or None. If `valued`, it is the best such."""
+        fixed = list(map(equal, self.decisions, decided))
+        constraints, goal = [*self.data.constraints, *fixed], self.worth if valued else None
+        return oracle.solution(self.data.domains, constraints, goal, careful=True)
+
+
+def unmatched(source: Side, target: Side, valued: bool, budget: Budget) -> Values | None:
+    """A solution of `source` whose decisions `target` forbids or, if `valued`, values lower.
+
+    None is a proof that there is none. Raises `UndecidedError` if neither is found. To ask with
+    `valued`, it must be known that `target` forbids none.
+    """
+    with suppress(ReachError):
+        return _Refinement(source, target, valued).unmatched(budget.work)
+    with suppress(ReachError):
+        if not valued and _counts_agree(source, target):
+            return None
+    return _by_listing(source, target, valued, budget.listed)
+
+
+def _match(source: Side, target: Side, values: Values, valued: bool) -> Values | None:
+    """A solution of the target that matches this one of the source, if it has one."""
+    match = target.best_with(source.decided(values), valued)
+    is_worse = (
+        valued and match is not None and target.worth.value(match) < source.worth.value(values)
+    )
+    return None if is_worse else match
+
+
+def _joined(source: Side, target: Side) -> tuple[Workshop, list[Constraint], range]:
+    """The source with the target's variables added; what the target asks; and those variables."""
+    shop = Workshop([*source.data.domains, *target.data.domains], source.data.constraints)
+    moved = range(len(source.data.domains), len(shop.domains))
+    pairs = zip(source.decisions, target.decisions, strict=True)
+    demands = [equal(minus(renamed(theirs, moved), ours)) for ours, theirs in pairs]
+    demands += (with_renamed(constraint, moved) for constraint in target.data.constraints)
+    return shop, demands, moved
+
+
+class _Refinement:
+    """Asks for a solution of the source at which the target's constraints fail.
+
+    The target's auxiliaries get their definitions, or else any values. If it has a solution after
+    all, the search must from then on also make it fail with that one's auxiliaries.
+    """
+
+    def __init__(self, source: Side, target: Side, valued: bool) -> None:
+        self.source, self.target, self.valued = source, target, valued
+        self.shop, demands, self.moved = _joined(source, target)
+        definitions = Definitions(self.shop, demands, set(range(self.moved.start)))
+        definitions.add_forced()
+        self.forced, met = set(definitions.known), set(definitions.met)
+        definitions.add_guesses()
+
+        ours = set(map(_form, source.data.constraints))
+        plain = [definitions.aliases.get(variable, variable) for variable in range(self.moved.stop)]
+        open_demands = [
+            demand
+            for number, demand in enumerate(demands)
+            if number not in met
+            and not (
+                self.forced.issuperset(demand.variables)
+                and _form(with_renamed(demand, plain)) in ours
+            )
+        ]
+        if valued:
+            open_demands.append(at_least(minus(renamed(target.worth, self.moved), source.worth), 0))
+        parts = _independent(open_demands, self.forced)
+        self.parts = [part for part in parts if not valued or part[-1] is open_demands[-1]]
+        self.cases = [_failures(self.shop, part) for part in self.parts]
+
+    def unmatched(self, work: float | None) -> Values | None:
+        """As the function of this name."""
+        with suppress(oracle.UndecidedError):
+            return self._search(self.cases, _FIRST_TRY)
+        surroundings = Surroundings(self.shop)
+        return self._search([list(filter(surroundings.allow, own)) for own in self.cases], work)
+
+    def _search(self, cases: list[list[Case]], work: float | None) -> Values | None:
+        """`cases` has the ways in which each part may fail."""
+        shop = Workshop(self.shop.domains, self.shop.constraints)
+        fails = [shop.variable() for _ in self.parts]
+        shop.add([Constraint("bool_or", fails)])
+        for own, when in zip(cases, fails, strict=True):
+            shop.require_any(own, when)
+        tried: set[tuple[int, ...]] = set()
+        for _ in range(_MOST_ROUNDS):
+            values = oracle.solution(shop.domains, shop.constraints, None, work)
+            if values is None:
+                query = oracle.Query(shop.domains, shop.constraints)
+                values, _ = query.solve(None, _SECOND_OPINION, presolve=False)
+            if values is None:
+                return None
+            values = values[: self.moved.start]
+            if (match := _match(self.source, self.target, values, self.valued)) is None:
+                return values
+            for place, part in enumerate(self.parts):
+                mentioned = {variable for each in part for variable in each.variables}
+                free = sorted(mentioned - self.forced)
+                chosen = [match[variable - self.moved.start] for variable in free]
+                if free and (place, *chosen) not in tried:
+                    tried.add((place, *chosen))
+                    fixed = _fixing(shop, part, dict(zip(free, chosen, strict=True)))
+                    shop.require_any(_failures(shop, fixed), fails[place])
+        raise ReachError("its auxiliaries follow no rule that was found")
+
+
+def _fixing(shop: Workshop, part: list[Constraint], values: dict[int, int]) -> list[Constraint]:
+    new = {variable: variable for each in part for variable in each.variables}
+    new |= {variable: shop.constant(value) for variable, value in values.items()}
+    return [with_renamed(constraint, new) for constraint in part]
+
+
+def _failures(shop: Workshop, part: list[Constraint]) -> list[Case]:
+    return [case for each in part for case in failures(shop, each)]
+
+
+def _form(constraint: Constraint) -> Hashable:
+    """What two constraints share if they differ only in their names and their terms' order."""
+
+    def ordered(parts: Sequence[Sum]) -> Hashable:
+        return tuple((frozenset(part.terms), part.constant) for part in parts)
+
+    return constraint.kind, ordered(constraint.arguments), constraint.data, ordered(constraint.when)
+
+
+def _independent(constraints: list[Constraint], known: set[int]) -> list[list[Constraint]]:
+    """The constraints in parts, in order, of which no two share a variable that is not known."""
+    leader = list(range(len(constraints)))
+
+    def root(number: int) -> int:
+        while leader[number] != number:
+            leader[number] = leader[leader[number]]
+            number = leader[number]
+        return number
+
+    first: dict[int, int] = {}
+    for number, constraint in enumerate(constraints):
+        for variable in (variable for variable in constraint.variables if variable not in known):
+            leader[root(number)] = root(first.setdefault(variable, number))
+    parts = defaultdict(list)
+    for number, constraint in enumerate(constraints):
+        parts[root(number)].append(constraint)
+    return list(parts.values())
+
+
+def _counts_agree(source: Side, target: Side) -> bool:
+    """Joined on the decisions, the two have their common solutions. Are those all the source's?"""
+    shop, demands, _ = _joined(source, target)
+    joined = ModelData([""] * len(shop.domains), shop.domains, [*shop.constraints, *demands])
+    own, common = (
+        Dp(data, source.decisions, scored=False, most_work=_MOST_STATES).count(optimal=False)[0]
+        for data in (source.data, joined)
+    )
+    return own == common
+
+
+def _by_listing(source: Side, target: Side, valued: bool, most: int | None) -> Values | None:
+    query = oracle.Query(source.data.domains, source.data.constraints, *source.decisions)
+    listed = query.listed(source.decisions)
+    for values in islice(listed, most):
+        best = source.best_with(source.decided(values), valued) if valued else values
+        if _match(source, target, best or values, valued) is None:
+            return best or values
+    if next(listed, None) is not None:
+        raise oracle.UndecidedError(f"the first {most:,} solutions match, but there are more")
+    return None

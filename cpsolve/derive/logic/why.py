@@ -1,0 +1,212 @@
+"""Why a model has no solution. Each step gives its findings, so that a stop loses none."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
+
+from cpsolve.core import evaluate, families
+from cpsolve.core.errors import InputError, ReachError
+from cpsolve.core.exact import ratio
+from cpsolve.core.linearise import whole_objective
+from cpsolve.core.model_data import Constraint, ModelData, Sum, Values, single
+from cpsolve.core.reach import require
+from cpsolve.core.text import plural
+from cpsolve.derive import wording
+from cpsolve.derive.logic import bounds, oracle, repairs
+from cpsolve.derive.logic.conflicts import LostSolutionError, Pool, minimal, shrinking
+from cpsolve.derive.logic.findings import Asked, Bound, Cited, Findings
+from cpsolve.derive.logic.sums import dual_proof
+from cpsolve.derive.logic.workshop import at_least, equal
+
+_CONFIRMING_WORK = 2.0
+_MOST_LINES_TRIED = 12
+
+
+def why(data: ModelData, asked: Asked, shown: Sequence[int]) -> Iterator[Findings]:
+    """Ever fuller findings, up to one with nothing `doing`. `shown` variables give values."""
+    require(evaluate.unchecked(data))
+    try:
+        yield from Inquiry(data, asked, careful=False).findings(shown)
+    except LostSolutionError:
+        yield Findings("starting again, since CP-SAT's presolve lost a solution")
+        yield from Inquiry(data, asked, careful=True).findings(shown)
+
+
+class Inquiry:
+    """One model's constraints, which may be dropped, beside what is asked, which may not."""
+
+    def __init__(self, data: ModelData, asked: Asked, careful: bool) -> None:
+        self.data, self.asked, self.found = data, asked, Findings()
+        self.in_proto = len(data.constraints) - data.implicit
+        self.pool = Pool(data.domains, _one_by_one(data), careful)
+        self.members = list(range(len(self.pool.constraints)))
+        self.givens = [self.pool.add(equal(self._sum(key), value)) for key, value in asked.given]
+        self.fixed = list(self.givens)
+        self.needed: list[int] = []  # of those, the ones that take part in the conflict
+
+    def findings(self, shown: Sequence[int]) -> Iterator[Findings]:
+        """Every step of the inquiry."""
+        yield self.found
+        if self.asked.better:
+            self._ask_for_better()
+        conflict = yield from self.conflict()
+        if conflict is None:
+            values = self.pool.solution([*self.members, *self.fixed])
+            if values is None:
+                raise LostSolutionError
+            named = {self.data.variable_name(index): values[index] for index in shown}
+            self.found = self.found._replace(values=named)
+            if self.asked.redundant:
+                yield from self._redundant()
+            yield self.found._replace(doing="", verdict="feasible")
+            return
+        yield self._now("seeing which bounds take part")
+        yield self._now("looking for the smallest repair", bounds=self.bounds(conflict))
+        repair, is_proved = repairs.smallest_repair(self.pool, self.members, self.fixed, conflict)
+        cited = None if repair is None else self.cited(repair)
+        yield self._now("", repair=cited, repair_is_proved=is_proved)
+
+    def conflict(self) -> Generator[Findings, None, list[int] | None]:
+        """Members of which none can be spared, or None if there is a solution."""
+        pool = self.pool
+        intervals = [
+            number for number in self.members if pool.constraints[number].kind == "interval"
+        ]
+        plain = sorted(set(self.members) - set(intervals))
+        fixed, witnesses = [*self.fixed, *intervals], dict[int, Values]()
+        members = yield from self._shrunk(plain, fixed, intervals, witnesses)
+        if members is None:
+            return None
+        members, witnesses = self._on_fewer_lines(members, witnesses, plain, fixed)
+
+        used = pool.used_by(members)
+        spare = [number for number in intervals if number not in used]
+        members = sorted([*members, *minimal(pool, spare, [*self.fixed, *members], witnesses)])
+        self._confirm(members)
+        others = [number for number in self.fixed if number not in self.givens]
+        self.needed = [*others, *minimal(pool, self.givens, [*others, *members], {})]
+        given = [pool.constraints[number] for number in self.needed if number in self.givens]
+        self._now(
+            self.found.doing,
+            constraints=self.cited(members),
+            minimal=all(number in witnesses for number in members),
+            given=[wording.constraint(self.data, constraint) for constraint in given],
+        )
+        return members
+
+    def bounds(self, conflict: list[int]) -> list[Bound]:
+        """The declared bounds that take part in the conflict."""
+        return bounds.taking_part(self.data, self.pool.listed([*conflict, *self.needed]))
+
+    def cited(self, numbers: Sequence[int]) -> list[Cited]:
+        """These constraints in their author's terms."""
+        return [
+            Cited.of(self.data, self.pool.constraints[at], at if at < self.in_proto else None)
+            for at in sorted(numbers)
+        ]
+
+    def _now(self, doing: str, **known: object) -> Findings:
+        self.found = self.found._replace(doing=doing, **known)  # type: ignore[arg-type]
+        return self.found
+
+    def _sum(self, key: str | Sum) -> Sum:
+        if isinstance(key, Sum):
+            return key
+        return single(
+            families.index_of(key, map(self.data.variable_name, range(len(self.data.names))))
+        )
+
+    def _ask_for_better(self) -> None:
+        if not self.data.has_objective:
+            raise InputError("the model has no objective, so no solution is better than another")
+        goal = whole_objective(self.data)
+        gain, constraints = (
+            goal.times(self.data.sense),
+            self.pool.listed([*self.members, *self.fixed]),
+        )
+        if (best := oracle.solution(self.data.domains, constraints, gain)) is not None:
+            better = at_least(gain, gain.value(best) + 1)._replace(name="a better objective")
+            self.fixed.append(self.pool.add(better))
+            self._now(self.found.doing, optimum=ratio(goal.value(best), self.data.denominator))
+
+    def _shrunk(
+        self,
+        members: list[int],
+        fixed: list[int],
+        intervals: list[int],
+        witnesses: dict[int, Values],
+    ) -> Generator[Findings, None, list[int] | None]:
+        """A minimal conflict among these members, or None. A solver's core is only a start."""
+        core = self.pool.core(members, fixed)
+        if core is None and self.pool.solution([*members, *fixed]) is not None:
+            return None
+        at_once = max(len(members) // 2, 1) if core is None else 1
+        smallest = members if core is None else core
+        told = len(smallest)
+        yield self._so_far([*smallest, *intervals])
+        for fewer in shrinking(self.pool, smallest, fixed, witnesses, at_once):
+            smallest = fewer
+            if len(smallest) < 0.9 * told:
+                told = len(smallest)
+                yield self._so_far([*smallest, *intervals])
+        return smallest
+
+    def _so_far(self, conflict: list[int]) -> Findings:
+        doing = f"looking for a smaller conflict than {plural(len(conflict), 'constraint')}"
+        return self._now(doing, verdict="conflict", constraints=self.cited(conflict))
+
+    def _on_fewer_lines(
+        self, conflict: list[int], witnesses: dict[int, Values], plain: list[int], fixed: list[int]
+    ) -> tuple[list[int], dict[int, Values]]:
+        """People think in lines, so take a conflict on fewer of them, unless it is far larger."""
+        constraints = self.pool.constraints
+
+        def lines_of(numbers: list[int]) -> set[object]:
+            return {constraints[number].origin for number in numbers}
+
+        lines = lines_of(conflict)
+        if not 2 <= len(lines) <= _MOST_LINES_TRIED:
+            return conflict, witnesses
+        for line in sorted(lines, key=str):
+            others = lines_of(conflict) - {line}
+            rest = [number for number in plain if constraints[number].origin in others]
+            if len(others) < len(lines_of(conflict)) and (core := self.pool.core(rest, fixed)):
+                own: dict[int, Values] = {}
+                other = minimal(self.pool, core, fixed, own)
+                if len(other) * len(lines_of(other)) <= len(conflict) * len(lines_of(conflict)):
+                    conflict, witnesses = other, own
+        return conflict, witnesses
+
+    def _confirm(self, conflict: list[int]) -> None:
+        """That they cannot hold is so far one search's word. Find a proof, or ask another way."""
+        constraints = self.pool.listed([*conflict, *self.fixed])
+        if (proof := dual_proof(self.data, constraints)) is not None:
+            self._now(self.found.doing, grounds="a checked certificate", proof=proof)
+            return
+        with suppress(ReachError):
+            query = oracle.Query(self.data.domains, constraints)
+            values, is_decided = query.solve(None, _CONFIRMING_WORK, presolve=False)
+            if values is not None:
+                raise LostSolutionError
+            if is_decided:
+                self._now(self.found.doing, grounds="CP-SAT's word, with presolve and without")
+
+    def _redundant(self) -> Iterator[Findings]:
+        spare: list[int] = []
+        yield self._now("trying each constraint against the others")
+        for number in repairs.redundant(self.pool, self.members, self.fixed):
+            spare.append(number)
+            doing = f"trying each constraint against the others; {len(spare):,} can go"
+            yield self._now(doing, redundant=[*self.cited([number]), *self.found.redundant])
+
+
+def _one_by_one(data: ModelData) -> Iterator[Constraint]:
+    """The constraints in order, with one for each assumption, since any may be the culprit."""
+    in_proto = len(data.constraints) - data.implicit
+    yield from data.constraints[:in_proto]
+    for constraint in data.constraints[in_proto:]:
+        if constraint.kind == "bool_and":
+            yield from (
+                constraint._replace(arguments=[one], name="assumed") for one in constraint.arguments
+            )
+        else:
+            yield constraint

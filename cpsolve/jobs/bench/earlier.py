@@ -1,0 +1,62 @@
+"""A command, and a report, made to fit what earlier commands and releases left in the folder."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cpsolve.core.method import Method
+from cpsolve.core.problem import Problem
+from cpsolve.jobs.bench.folder import Folder, Record
+from cpsolve.jobs.bench.plan import Entry, Plan, identity
+
+
+def continuing(sweep: Plan, folder: Path) -> Plan:
+    """The plan under the names that this folder already has for its programs and its inputs."""
+    settings, records = Folder.glimpse(folder)
+    known = {identity(name): name for name in settings.get("programs", ())}
+    contenders = {
+        name if isinstance(contender, Method) else known.get(identity(name), name): contender
+        for name, contender in sweep.contenders.items()
+    }
+    sweep = replace(sweep, contenders=contenders)
+    if "densities" not in sweep.boards:
+        return sweep
+    if sweep.problem.reader.are_boards:
+        return _with_known_families(sweep, settings.get("families", []))
+    # A text has no density. Earlier releases put one in its name, and their folders keep that.
+    density = records[0]["density"] if records else None
+    entries = (entry._replace(density=density) for entry in sweep.instances)
+    return _with_entries(sweep, entries, densities=[])
+
+
+def as_now(problem: Problem, record: Record) -> Record:
+    """A record of any release, as today's would tell the same run."""
+    if record["program"] and not record.get("file") and "past_judge" not in record:
+        shape = problem.require_generator().shape_for((record["rows"], record["columns"]))
+        record = record | {"past_judge": record["wrong"] and not problem.judge.allows(shape)}
+    if not (problem.reader.are_boards or record.get("file")):
+        record = record | {"series": record["family"], "density": None}
+    if problem.question.counts and "enumerate_all_solutions" not in (
+        record.get("parameters") or {}
+    ):
+        record = record | {"parameters": None}  # those were asked for, but were not all given
+    return record
+
+
+def _with_known_families(sweep: Plan, known: list[str]) -> Plan:
+    """At a given density, a family that only differs in its own is the one that has been run."""
+    if not sweep.boards["densities"]:
+        return sweep
+    patterns = {each.name: each.pattern for each in sweep.problem.require_generator().families()}
+    same = {
+        name: next((other for other in known if patterns.get(other) is patterns[name]), name)
+        for name in sweep.boards["families"]
+    }
+    entries = (entry._replace(family=same[str(entry.family)]) for entry in sweep.instances)
+    return _with_entries(sweep, entries, families=list(dict.fromkeys(same.values())))
+
+
+def _with_entries(sweep: Plan, entries: Iterable[Entry], **settings: Any) -> Plan:
+    distinct = {entry.name: entry for entry in entries}
+    return replace(sweep, instances=list(distinct.values()), boards=sweep.boards | settings)

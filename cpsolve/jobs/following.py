@@ -1,0 +1,38 @@
+"""A long search in a worker, followed step by step, so that a stop keeps what it has found."""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol, TypeVar
+
+from cpsolve.core import activity
+from cpsolve.running.asking import ask_for_each
+from cpsolve.running.limits import LimitError, Limits
+
+
+class Progress(Protocol):
+    """What a search knows so far."""
+
+    @property
+    def doing(self) -> str:
+        """What it does next, or nothing if it has ended."""
+
+
+Step = TypeVar("Step", bound=Progress)
+
+
+def follow(
+    steps: Callable[[], Iterator[Step]],
+    first: Step,
+    limits: Limits,
+    by_user: bool,
+    on_step: Callable[[Step], None],
+) -> tuple[Step, str | None]:
+    """The last step that was reached, and the limit that stopped it short, if one did."""
+    latest = first
+    with activity.doing(first.doing) as current:
+        try:
+            for latest in ask_for_each("", steps, limits, by_user):
+                current.what = latest.doing
+                on_step(latest)
+        except LimitError as error:
+            return latest, str(error) if latest.doing else None
+    return latest, None

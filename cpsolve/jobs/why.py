@@ -1,0 +1,134 @@
+"""Why a model has no solution, or no better one, or not the one that was expected."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from cpsolve.core import display
+from cpsolve.core.errors import Exit, InputError
+from cpsolve.core.late import LateModule, ready
+from cpsolve.core.reach import require
+from cpsolve.core.result import JSON_FORMAT
+from cpsolve.core.task import Task
+from cpsolve.core.text import decimal
+from cpsolve.core.types import Instance
+from cpsolve.derive.logic.findings import Asked, Findings
+from cpsolve.intake.bare import Bare
+from cpsolve.jobs.following import follow
+from cpsolve.running.limits import Limits
+from cpsolve.running.serve import built_in_worker
+
+if TYPE_CHECKING:
+    from cpsolve.derive.logic import why as late_why
+else:
+    late_why = LateModule("cpsolve.derive.logic.why")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WhyReport:
+    """The answer to `why`. Its attributes are the keys of its JSON."""
+
+    model: str
+    findings: Findings
+    asked: Asked = field(default_factory=Asked)
+    stopped: str | None = None  # why it ended before all was done, if it did
+
+    format = JSON_FORMAT
+
+    def __repr__(self) -> str:
+        return display.as_text(self)
+
+    @property
+    def verdict(self) -> str:
+        """`conflict`, `feasible` or `unfinished`."""
+        return self.findings.verdict
+
+    @property
+    def minimal(self) -> bool:
+        """Whether each constraint of the conflict was shown to be needed, by a checked witness."""
+        return self.findings.minimal
+
+    @property
+    def constraints(self) -> list[dict[str, Any]]:
+        """Those that cannot hold together."""
+        return [cited.to_json() for cited in self.findings.constraints]
+
+    @property
+    def domains(self) -> list[str]:
+        """The variables whose declared bounds are part of the conflict."""
+        return [bound.name for bound in self.findings.bounds]
+
+    @property
+    def repair(self) -> list[dict[str, Any]]:
+        """The fewest constraints that were found to leave a solution when they are dropped."""
+        return [cited.to_json() for cited in self.findings.repair or ()]
+
+    @property
+    def smallest(self) -> bool:
+        """Whether no smaller repair is possible."""
+        return bool(self.findings.repair) and self.findings.repair_is_proved
+
+    @property
+    def redundant(self) -> list[dict[str, Any]]:
+        """Constraints that can all be dropped at once, with no change to the solutions."""
+        return [cited.to_json() for cited in self.findings.redundant]
+
+    @property
+    def values(self) -> dict[str, int] | None:
+        """A solution, if there is one."""
+        return None if self.findings.values is None else dict(self.findings.values)
+
+    @property
+    def complete(self) -> bool:
+        """False if a limit or an interruption cut it short."""
+        return not self.findings.doing
+
+    @property
+    def exit_code(self) -> Exit:
+        """0, or 3 if there is no verdict."""
+        return Exit.NO_VERDICT if self.verdict == "unfinished" else Exit.OK
+
+    def to_json(self) -> dict[str, Any]:
+        """The report as `why --json` prints it."""
+        keys = ["format", "model", "verdict", "minimal", "constraints", "domains", "repair"]
+        keys += ["smallest", "redundant", "values", "complete"]
+        optimum = self.findings.optimum
+        return {key: getattr(self, key) for key in keys} | {
+            "given": list(self.findings.given),
+            "optimum": None if optimum is None else decimal(optimum),
+        }
+
+
+def why(
+    task: Task,
+    instance: Instance,
+    asked: Asked,
+    limits: Limits,
+    on_progress: Callable[[WhyReport], None] = lambda so_far: None,
+) -> WhyReport:
+    """Ask of the task's model. `on_progress` gets each report so far, for if it is interrupted."""
+    if asked.better and asked.redundant:
+        raise InputError("ask why nothing is better, or what is redundant, but not both")
+    loader = task.models[0]
+    require(loader.skip_reason(instance))
+    title = task.model.name if task.model else task.problem.name
+
+    def on_step(findings: Findings) -> None:
+        on_progress(WhyReport(title, findings, asked, "it was interrupted"))
+
+    steps = partial(_steps, task, instance, asked, limits.seconds)
+    findings, stopped = follow(steps, Findings(), limits, loader.by_user, on_step)
+    return WhyReport(title, findings, asked, stopped)
+
+
+def _steps(
+    task: Task, instance: Instance, asked: Asked, seconds: float | None
+) -> Iterator[Findings]:
+    """Run in a worker. The imports and the model come before the first step."""
+    inquire = ready(late_why.why)()
+    model, _ = built_in_worker(task.models[0].load, instance, seconds)
+    data = model.asked(task.question.of(instance)).data
+    named = instance.named if isinstance(instance, Bare) else list(enumerate(data.names))
+    shown = [index for index, name in named if name] or list(range(len(data.names)))
+    return inquire(data, asked, shown)
