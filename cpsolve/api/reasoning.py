@@ -1,8 +1,7 @@
 """The verbs that question a model: why it has no solution, and whether it is what it should be."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import sys
+from collections.abc import Iterable, Mapping
 from operator import index
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +19,7 @@ from cpsolve.jobs import audit as auditing
 from cpsolve.jobs import why as asking_why
 from cpsolve.jobs.audit.models import audit_models, by_name
 from cpsolve.jobs.audit.report import AuditReport
+from cpsolve.jobs.following import shown_if_interrupted
 from cpsolve.jobs.why import WhyReport
 from cpsolve.problems import find
 from cpsolve.problems.methods import task_of
@@ -60,7 +60,7 @@ def why(
     if not isinstance(given, Mapping | None):
         raise InputError("`given` is a dict from variables, or their names, to their values")
     values = [(_key(key, problem, instance), _whole(value)) for key, value in (given or {}).items()]
-    with _noted_if_interrupted() as keep:
+    with shown_if_interrupted(_note) as keep:
         return asking_why.why(task, instance, Asked(values, better, redundant), limits, keep)
 
 
@@ -84,7 +84,7 @@ def audit(
         if max_size is not None or (new := _taken(model, limits)) is None:
             raise InputError("a whole model audits another whole model, and takes no size")
         shared = _shared((problem, old), (model, new), over)
-        with _noted_if_interrupted() as keep:
+        with shown_if_interrupted(_note) as keep:
             return audit_models(old, new, shared, limits, keep)
     if over is not None:
         raise InputError("`over` is for two whole models; a problem's solutions are its choices")
@@ -95,16 +95,10 @@ def audit(
     return auditing.audit(found, audited, judge_of(found, max_size), as_whole(seed), time_limit)
 
 
-@contextmanager
-def _noted_if_interrupted() -> Iterator[Callable[[Any], None]]:
-    """Gives a function that keeps the latest report, which an interruption then carries."""
-    latest: deque[Any] = deque(maxlen=1)
-    try:
-        yield latest.append
-    except KeyboardInterrupt as interruption:
-        if latest:
-            interruption.add_note(str(latest[0]))
-        raise
+def _note(so_far: object) -> None:
+    """The interruption that is under way carries the report to the caller."""
+    if (interruption := sys.exception()) is not None:
+        interruption.add_note(str(so_far))
 
 
 def _taken(given: Any, limits: Limits) -> Bare | None:

@@ -9,6 +9,7 @@ from cpsolve.core.types import Extent
 from cpsolve.jobs import audit as job
 from cpsolve.jobs.audit.models import audit_models, by_name
 from cpsolve.jobs.audit.report import AuditReport
+from cpsolve.jobs.following import shown_if_interrupted
 from cpsolve.jobs.generate import resized
 from cpsolve.running.limits import Limits
 from cpsolve.views import terminal
@@ -63,7 +64,7 @@ def audit(
         if new is None:
             raise InputError(f"{problem} is a whole model, and {given.files[0]} is not")
         shared = by_name(given.bare, new, over)
-        with options.shown_if_interrupted(show) as keep, terminal.progress(new.remarks.title):
+        with shown_if_interrupted(show) as keep, terminal.progress(new.remarks.title):
             report = audit_models(given.bare, new, shared, Limits(time_limit), keep)
     else:
         if over:

@@ -3,9 +3,7 @@
 import json
 import re
 import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,7 +21,6 @@ from cpsolve.running import user_calls
 from cpsolve.running.limits import Limits
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-Report = TypeVar("Report")
 
 TYPED_PROBLEM = "cpsolve.problem"  # where the context keeps PROBLEM as it was typed
 
@@ -178,18 +175,6 @@ def read_source(file: str | None) -> bytes:
 def note(message: str) -> None:
     """Print on standard error, with any control characters spelled out."""
     print(printable(message), file=sys.stderr)
-
-
-@contextmanager
-def shown_if_interrupted(show: Callable[[Report], None]) -> Iterator[Callable[[Report], None]]:
-    """Gives a function that keeps the latest report. If the block is interrupted, that is shown."""
-    latest: deque[Report] = deque(maxlen=1)
-    try:
-        yield latest.append
-    except (KeyboardInterrupt, SystemExit):
-        if latest:
-            show(latest[0])
-        raise
 
 
 def print_json(data: dict[str, Any]) -> None:

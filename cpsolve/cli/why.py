@@ -10,6 +10,7 @@ from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import quoted
 from cpsolve.derive.logic.findings import Asked
 from cpsolve.jobs import why as job
+from cpsolve.jobs.following import shown_if_interrupted
 from cpsolve.running.limits import Limits
 from cpsolve.views import terminal
 from cpsolve.views.why import print_why
@@ -56,7 +57,7 @@ def why(
         else:
             print_why(terminal.console(), report)
 
-    with options.shown_if_interrupted(show) as keep, terminal.progress(task.problem.name):
+    with shown_if_interrupted(show) as keep, terminal.progress(task.problem.name):
         report = job.why(task, instance, asked, Limits(time_limit, memory_limit), keep)
     show(report)
     return report.exit_code

@@ -71,7 +71,8 @@ def prices(linear: Linear, impossible: bool, deadline: float) -> list[float] | N
                 breach = solver.NumVar(0, solver.infinity(), "")
                 constraint.SetCoefficient(breach, sign)
                 solver.Objective().SetCoefficient(breach, -1)
-    if not _solved(solver, deadline):
+    # With breaches, any start is feasible, and the primal simplex was 15 times as quick on rosters.
+    if not _solved(solver, deadline, dual=not impossible):
         return None
     duals = (constraint.dual_value() for constraint in solver.constraints())
     return [_price(row.relation, dual) for row, dual in zip(linear.rows, duals, strict=True)]
@@ -84,9 +85,9 @@ def _price(relation: str, dual: float) -> float:
     return max(-dual if relation == ">=" else dual, 0)
 
 
-def _solved(solver: Any, deadline: float) -> bool:
+def _solved(solver: Any, deadline: float, dual: bool = True) -> bool:
     """The deadline is by `time.monotonic`, so that loading the LP counts too."""
-    solver.SetSolverSpecificParametersAsString("use_dual_simplex: true")
+    solver.SetSolverSpecificParametersAsString(f"use_dual_simplex: {str(dual).lower()}")
     solver.SetTimeLimit(max(int((deadline - time.monotonic()) * 1000), 1))
     return bool(solver.Solve() == solver.OPTIMAL)
 

@@ -1,6 +1,8 @@
 """A long search in a worker, followed step by step, so that a stop keeps what it has found."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
 from cpsolve.core import activity
@@ -17,6 +19,7 @@ class Progress(Protocol):
 
 
 Step = TypeVar("Step", bound=Progress)
+Report = TypeVar("Report")
 
 
 def follow(
@@ -36,3 +39,15 @@ def follow(
         except LimitError as error:
             return latest, str(error) if latest.doing else None
     return latest, None
+
+
+@contextmanager
+def shown_if_interrupted(show: Callable[[Report], None]) -> Iterator[Callable[[Report], None]]:
+    """Gives a function that keeps the latest report. If the block is interrupted, that is shown."""
+    latest: deque[Report] = deque(maxlen=1)
+    try:
+        yield latest.append
+    except (KeyboardInterrupt, SystemExit):
+        if latest:
+            show(latest[0])
+        raise

@@ -4,7 +4,8 @@ import multiprocessing
 import random
 import statistics
 import time
-from itertools import combinations
+from functools import partial
+from itertools import combinations, pairwise
 
 import cpmpy as cp
 from cpmpy.tools.explain import mus
@@ -13,10 +14,10 @@ import cpsolve
 from cpsolve.derive.logic.findings import Asked
 from cpsolve.derive.logic.why import Inquiry
 from cpsolve.engines import proto
-from tests.benchmarks.measure import main, report
+from tests.benchmarks.measure import main, median_seconds, report
 from tests.support import EXAMPLES
 
-PATIENCE = 60  # seconds for `mus`; a run that is stopped counts as this
+PATIENCE = 30  # seconds for `mus`; a run that is stopped counts as this
 
 
 def roster(nurses, days):
@@ -40,7 +41,7 @@ def job_shop(jobs, machines):
     routes = [[0, *rng.sample(range(1, machines), machines - 1)] for _ in range(jobs)]
     start = cp.intvar(0, sum(map(sum, lasts)), shape=(jobs, machines), name="start")
     for job, route in enumerate(routes):
-        for before, after in zip(route, route[1:], strict=False):
+        for before, after in pairwise(route):
             yield start[job, before] + lasts[job][before] <= start[job, after]
     for machine in range(machines):
         for one, other in combinations(range(jobs), 2):
@@ -109,15 +110,12 @@ CASES = [
 
 
 def as_cp_sat(constraints):
-    """The same model for us: a disjunction becomes two enforced rows, one literal apart."""
-    from ortools.sat.python import cp_model
-
+    """CPMpy's own translation, and which of its constraints each of CP-SAT's comes from."""
     solver = cp.SolverLookup.get("ortools")
     owners = []
     for number, constraint in enumerate(constraints):
         solver += constraint
         owners += [number] * (len(solver.ort_model.proto.constraints) - len(owners))
-    assert isinstance(solver.ort_model, cp_model.CpModel)
     return solver.ort_model, owners
 
 
@@ -149,15 +147,17 @@ def conflicts():
             pass
         seconds = time.perf_counter() - start
         assert inquiry.found.minimal
+        whole = median_seconds(partial(cpsolve.why, model), 1)
         size = len({owners[cited.index] for cited in inquiry.found.constraints})
         their_seconds, their_size = peer(constraints)
-        ratios.append(their_seconds / seconds)
+        ratios.append((their_seconds / seconds, their_seconds / whole))
         theirs = f"{their_size} in {their_seconds:.2f} s" if their_size else "stopped"
         work = f"{make.__name__} of {len(constraints):,} constraints"
-        measured = f"{size} in {seconds:.2f} s; `mus` {theirs}"
+        measured = f"{size} in {seconds:.2f} s, all of `why` in {whole:.2f} s; `mus` {theirs}"
         report(work, measured, "no larger", size <= (their_size or size))
-    mean = statistics.geometric_mean(ratios)
-    report("geometric mean", f"{mean:.1f}× as quick", "3×", mean >= 3)
+    mean, of_whole = map(statistics.geometric_mean, zip(*ratios, strict=True))
+    report("geometric mean, of the conflict", f"{mean:.1f}× as quick", "3×", mean >= 3)
+    report("and with the bounds and the repair", f"{of_whole:.1f}× as quick")
 
 
 def queens():

@@ -8,9 +8,16 @@ from cpsolve.core import scheduling
 from cpsolve.core.errors import CpsolveError
 from cpsolve.core.evaluate import holds
 from cpsolve.core.model_data import Constraint, Domain, Values, within
-from cpsolve.derive.logic import oracle
+from cpsolve.derive.logic import oracle, sums
+from cpsolve.engines.parameters import TUNED
 
-_CORE_WORK = 2.0
+_BY_ALL_MEANS = {**TUNED, "max_deterministic_time": 2.0}
+_BY_CLAUSES = {
+    **TUNED,
+    "max_deterministic_time": 0.05,
+    "linearization_level": 0,
+    "cp_model_presolve": False,  # it can do little while any constraint may be switched off
+}
 _FEW_VALUES = 12  # a rotation tries every value of a variable that has no more
 _ROTATION_TRIES = 400  # for one witness; past that, a solve is quicker
 
@@ -54,8 +61,7 @@ class Pool:
         """Some members that cannot hold beside `fixed`, if a brief search shows that."""
         found = None
         while not self.careful:
-            open_to = [self.constraints[member] for member in members]
-            places = oracle.core(self.domains, self.listed(fixed), open_to, _CORE_WORK)
+            places = self._core(self.listed(fixed), [self.constraints[at] for at in members])
             if places is None:
                 break
             # In another order, a core often gives a smaller one.
@@ -64,6 +70,16 @@ class Pool:
                 break
             members = found[::-1]
         return None if found is None else sorted(found)
+
+    def _core(self, fixed: list[Constraint], open_to: list[Constraint]) -> list[int] | None:
+        """Clause learning finds most cores at once. One that rests on counting needs an LP."""
+        with suppress(oracle.UndecidedError):
+            return oracle.core(self.domains, fixed, open_to, _BY_CLAUSES)
+        if (places := sums.priced(self.domains, [*open_to, *fixed])) is not None:
+            return [place for place in places if place < len(open_to)]
+        with suppress(oracle.UndecidedError):
+            return oracle.core(self.domains, fixed, open_to, _BY_ALL_MEANS)
+        return None
 
 
 def shrinking(

@@ -97,9 +97,12 @@ def core(
     domains: Sequence[Domain],
     fixed: Sequence[Constraint],
     open_to: Sequence[Constraint],
-    work: float,
+    parameters: Parameters,
 ) -> list[int] | None:
-    """The places of some of `open_to` that CP-SAT says cannot hold beside `fixed`, or None."""
+    """The places of some of `open_to` that CP-SAT says cannot hold beside `fixed`, or None.
+
+    Raises `UndecidedError` if the parameters end the search first.
+    """
     shop = Workshop(domains)
     switches = [shop.variable() for _ in open_to]
     switched = [enforced(each, switch) for each, switch in zip(open_to, switches, strict=True)]
@@ -107,12 +110,15 @@ def core(
     rewritten = for_cpsat(query.model())
     assumed = {query.place[len(domains) + place]: place for place in range(len(open_to))}
     rewritten.cp.proto.assumptions.extend(list(assumed))
-    solver = cpsat.tuned_solver(None, rewritten.parameters(_within(work)))
-    if solver.solve(rewritten.cp) != cp_model.INFEASIBLE:
+    solver = cpsat.tuned_solver(None, rewritten.parameters(parameters))
+    status = solver.solve(rewritten.cp)
+    if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return None
     blamed = solver.sufficient_assumptions_for_infeasibility()
     # After presolve, CP-SAT has been seen to name a variable that is no assumption.
-    return sorted(assumed[index] for index in blamed) if assumed.keys() >= set(blamed) else None
+    if status != cp_model.INFEASIBLE or not assumed.keys() >= set(blamed):
+        raise UndecidedError("a search was too much work")
+    return sorted(assumed[index] for index in blamed)
 
 
 def _within(work: float | None) -> Parameters:

@@ -8,11 +8,20 @@ from cpsolve.core.errors import ReachError
 from cpsolve.core.families import family
 from cpsolve.core.method import IMPOSSIBLE
 from cpsolve.core.model import Model
-from cpsolve.core.model_data import Constraint, ModelData, Sum, total
+from cpsolve.core.model_data import Constraint, Domain, ModelData, Sum, total
 from cpsolve.derive import duals, proof, wording
 
-_SECONDS = 2.0
+_SECONDS = 5.0
 _MOST_LINES, _LARGEST_PRICE = 8, 1000  # past these, the sum would tell a reader nothing
+
+
+def priced(domains: Sequence[Domain], constraints: Sequence[Constraint]) -> list[int] | None:
+    """The places of the constraints that a checked certificate shows cannot hold, or None."""
+    model = Model(ModelData([""] * len(domains), domains, constraints), {})
+    certificate = duals.proved(model, IMPOSSIBLE, _SECONDS).certificate
+    if certificate is None or certificate["cliques"]:  # a clique does not say whence it came
+        return None
+    return sorted({row["constraint"] for row in certificate["rows"] if row["constraint"] >= 0})
 
 
 def dual_proof(data: ModelData, conflict: Sequence[Constraint]) -> list[str] | None:

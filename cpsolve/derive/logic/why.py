@@ -124,7 +124,10 @@ class Inquiry:
             self.pool.listed([*self.members, *self.fixed]),
         )
         if (best := oracle.solution(self.data.domains, constraints, gain)) is not None:
-            better = at_least(gain, gain.value(best) + 1)._replace(name="a better objective")
+            scale = f", times {self.data.denominator}" if self.data.denominator > 1 else ""
+            better = at_least(gain, gain.value(best) + 1)._replace(
+                name=f"a better objective{scale}"
+            )
             self.fixed.append(self.pool.add(better))
             self._now(self.found.doing, optimum=ratio(goal.value(best), self.data.denominator))
 
