@@ -118,7 +118,7 @@ def load(problem: Problem, file: str | None, example: bool, no_size: bool) -> li
     if example:
         if file is not None:
             raise InputError("give a FILE or --example, not both")
-        return [problem.reader.example()]
+        return problem.reader.examples()
     data = read_source(file)
     name = "" if file in (None, "-") else f"{file}: "
     try:

@@ -78,29 +78,31 @@ def print_answers(
         if as_json:
             options.print_json(result.to_json(case))
         elif not result.final:
-            where = f"board {case}: " if len(boards) > 1 else ""
+            where = f"{task.problem.noun} {case}: " if len(boards) > 1 else ""
             who = result.model or result.method
             options.note(f"{where}no answer from {who} ({result.status}): {result.reason}")
             break  # a later answer would land on this board's line
         elif show:
-            _show(result, first=case == 1)
+            _show(result, case)
         else:
-            print(printable(result.output))
+            print(printable(result.output_as(case)))
     return options.worst(codes)
 
 
-def _show(result: Result, first: bool) -> None:
+def _show(result: Result, case: int) -> None:
     from cpsolve.views import terminal  # late: plain answers need nothing that draws
 
     out = terminal.console()
-    if not first:
+    if case > 1:
         out.print()
-    first_line, _, rest = printable(result.output).partition("\n")
+    output = result.output_as(case)
+    first_line, _, rest = printable(output).partition("\n")
     out.print(terminal.text(first_line, "bold"), soft_wrap=True)
     if rest:
         out.print(terminal.text(rest), soft_wrap=True)
     if picture := result.picture():
-        if not rest:  # or else the output is the solution already
+        is_in_output = result.values is not None or list(picture.lines or ()) == output.splitlines()
+        if not (rest and is_in_output):
             terminal.print_picture(out, picture)
         out.print(terminal.text(f"{picture.caption} ({result.status}, by {result.method})", "dim"))
 
@@ -118,7 +120,7 @@ def _print_all(
 
     optimal = task.question.uses_scores
     for case, board in enumerate(boards, 1):
-        where, count = (f"board {case}: " if len(boards) > 1 else ""), 0
+        where, count = (f"{task.problem.noun} {case}: " if len(boards) > 1 else ""), 0
         for count, result in enumerate(solutions(task, board, method, optimal, limits), 1):
             if most and count > most:
                 options.note(f"{where}there are more than these {most:,}.")
@@ -126,15 +128,16 @@ def _print_all(
             if as_json:
                 options.print_json(result.to_json(case))
             else:
-                print(printable(_with_solution(result)), end="\n\n", flush=True)
+                print(printable(_with_solution(result, case)), end="\n\n", flush=True)
         else:
             options.note(f"{where}{plural(count, 'optimal solution' if optimal else 'solution')}.")
     return Exit.OK
 
 
-def _with_solution(result: Result) -> str:
+def _with_solution(result: Result, case: int) -> str:
     """The output, and under it the solution unless that is there already."""
-    if result.values is not None:
-        return result.output
+    output = result.output_as(case)
+    if result.values is not None or (result.problem.write_answer and "\n" in output):
+        return output
     picture = result.picture()
-    return "\n".join([result.output, *((picture and picture.lines) or result.solution or ())])
+    return "\n".join([output, *((picture and picture.lines) or result.solution or ())])

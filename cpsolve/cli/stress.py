@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -11,7 +12,7 @@ from pathlib import Path
 import click
 
 from cpsolve.cli import options
-from cpsolve.core.errors import Exit
+from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.problem import Problem
 from cpsolve.core.types import Extent
 from cpsolve.jobs import stress as job
@@ -20,7 +21,7 @@ from cpsolve.jobs.pack import save_case
 from cpsolve.jobs.stress import search
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS
-from cpsolve.jobs.subjects import run_and_inspect
+from cpsolve.jobs.subjects import Subject, run_and_inspect, run_program
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Submission, built
 from cpsolve.views import terminal
@@ -44,6 +45,9 @@ _MARGIN = 1.5  # on the judge's limit, before a program is blamed: its machine i
 @options.seed_option
 @options.time_option(None, "the judge's, with extra for Python and the JVM")
 @options.memory_option
+@click.option(
+    "--reference", metavar="OTHER", help="A second program, to answer what is too large for us."
+)
 @options.reference_option
 @click.option(
     "--shrink-limit",
@@ -64,6 +68,7 @@ def stress(
     seed: int,
     time_limit: float | None,
     memory_limit: int | None,
+    reference: str | None,
     reference_limit: float,
     shrink_limit: float,
     max_size: Extent | None,
@@ -79,6 +84,8 @@ def stress(
     """
     judge = resized(problem, max_size, reference_limit)
     Limits(time_limit, memory_limit)  # refuse bad limits before compiling
+    if reference and given:
+        raise InputError("--reference is for a search; with --input, run each program in turn")
     boards = None if given is None else options.load(problem, given, False, False)
     submission = Submission.of_words(words).for_problem(problem)
     show = partial(_show, submission, words, save, as_json, given is None)
@@ -91,7 +98,11 @@ def stress(
             options.note(f"{headline(report)}. Shrinking it; Ctrl-C shows the smallest so far.")
 
     try:
-        with terminal.progress(submission.name) as update, built(submission) as program:
+        with (
+            terminal.progress(submission.name) as update,
+            built(submission) as program,
+            _rival(problem, reference, Limits(reference_limit)) as rival,
+        ):
             options.warn(program.warnings)
             if program.site and not max_size:
                 judge = replace(judge, largest=program.site.largest)
@@ -113,6 +124,7 @@ def stress(
                     jobs=jobs,
                     shrink_seconds=shrink_limit,
                     thorough=partial(subject, with_margin, _CHECKED_AT_LARGEST),
+                    rival=rival,
                     progress=update,
                     on_failure=on_failure,
                 )
@@ -125,6 +137,16 @@ def stress(
         report = replace(report, unchecked=[*report.unchecked, close])
     show(report)
     return report.exit_code
+
+
+@contextmanager
+def _rival(problem: Problem, source: str | None, limits: Limits) -> Iterator[Subject | None]:
+    """The reference program, built, if there is one. The judge's time limit is not for it."""
+    if source is None:
+        yield None
+        return
+    with built(Submission.of_text(source).for_problem(problem)) as program:
+        yield partial(run_program, problem, program, limits)
 
 
 def _show(
@@ -141,7 +163,7 @@ def _show(
     else:
         print_report(terminal.console(), report)
     saved = _saved(report, folder)
-    if report.failure and was_searched and not as_json:
+    if report.failure and not report.failure.case.by_rival and was_searched and not as_json:
         replay = _replay(report, submission, words, saved)
         terminal.console().print(terminal.text(f"Replay: {replay}"), soft_wrap=True)
 
@@ -150,7 +172,7 @@ def _saved(report: StressReport, folder: Path | None) -> Path | None:
     if not (report.failure and folder):
         return None
     saved = save_case(report.problem, report.failure.case, folder)
-    beside = "" if report.expected is None else ", with its answers beside it"
+    beside = "" if not saved.with_suffix(".out").exists() else ", with its answers beside it"
     options.note(f"Saved the input as {saved}{beside}.")
     return saved
 
@@ -175,6 +197,8 @@ def _replay(
         command += ["--seed", str(report.seed), "--runs", str(report.coverage.planned_runs)]
         if size := context.params["max_size"]:
             command += ["--max-size", "x".join(map(str, size))]
+        if other := context.params["reference"]:
+            command += ["--reference", other]
     if submission.source is None or words[0].startswith("-"):
         command.append("--")
     return feed + _joined([*command, *words])

@@ -1,13 +1,16 @@
 """Answers as a contestant's program prints them."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any, NamedTuple
 
 from cpsolve.core.errors import RuleError
 from cpsolve.core.exact import Number, ratio
 from cpsolve.core.text import plural, quoted
 
+SATISFIABLE = "satisfiable"  # the answer where any solution will do, and there is one
 CASE_LABEL = re.compile(r"Case\s*#([0-9]{1,9})\s*:", re.IGNORECASE)
 _ANSWER_FOLLOWS = re.compile(r"\s*+(?!Case)\S", re.IGNORECASE)
 _INTEGER = re.compile("0|-?[1-9][0-9]{0,99999}")
@@ -16,6 +19,13 @@ _FRACTION = re.compile(r"-?[0-9]{1,1000}(\.[0-9]{1,1000}|/[1-9][0-9]{0,1000})")
 
 class OutputError(RuleError):
     """The output is not in the form of an answer at all."""
+
+
+class Stated(NamedTuple):
+    """What an output says of one case. With neither part, it says that nothing is valid."""
+
+    value: int | None
+    solution: Any
 
 
 def integer(word: str) -> int:
@@ -49,17 +59,21 @@ def as_printed(word: str) -> int | str:
     return int(word) if _INTEGER.fullmatch(word) else word
 
 
-def read_answers(text: str, count: int, impossible: str = "-1") -> list[int | str]:
+def read_answers(
+    text: str, count: int, impossible: str = "-1", value_of: Callable[[str], Any] = integer
+) -> list[int | str]:
     """Exactly `count` integers, or the judge's word for none.
 
     >>> read_answers("Case #1: 4\\nCase #2: 46", 2)
     [4, 46]
     """
     words = without_labels(text, count).split()
-    if count == 1 and words == impossible.split():
-        return [as_printed(impossible)]
-    answers: list[int | str] = [integer(word) for word in words[: count + 1]]
-    if len(words) != count:
+    none, answers, at = impossible.split(), list[int | str](), 0
+    while at < len(words) and len(answers) <= count:
+        is_none = words[at : at + len(none)] == none
+        answers.append(as_printed(impossible) if is_none else value_of(words[at]))
+        at += len(none) if is_none else 1
+    if len(answers) != count:
         found = plural(len(words), "word") if words else "nothing"
         raise OutputError(f"expected {plural(count, 'answer')}, but the output holds {found}")
     return answers

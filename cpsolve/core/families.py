@@ -77,9 +77,11 @@ def index_of(name: str, names: Iterable[str]) -> int:
         found = [index for index, own in enumerate(listed) if spelt(own) == spelt(name)]
         if len(found) == 1:
             return found[0]
+    if twins := [own for own in listed if own.rpartition("#")[0] == name]:
+        raise InputError(f"several variables are named {quoted(name)}; say which, as in {twins[0]}")
     near = get_close_matches(name, listed[:5000], n=1)
     hint = f"did you mean {near[0]}?" if near else _known(list(by_family(enumerate(listed))))
-    raise InputError(f"the model has no one variable named {quoted(name)}; {hint}")
+    raise InputError(f"the model has no variable named {quoted(name)}; {hint}")
 
 
 def identifier(name: str, otherwise: str) -> str:

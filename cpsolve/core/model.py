@@ -29,8 +29,9 @@ class Model:
     # What each family of variables or constraints is for, and under "solution" the way back.
     reasons: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # for its author
-    # A bare model is its own rules, and its decisions are any integers. A problem's are 0 or 1.
+    # A bare model is its own rules, and its decisions are any integers. A problem's are choices.
     is_bare: bool = False
+    integers: bool = False  # a problem's are any integers after all
     # Gives the `CpModel` that it was read from, with its hints and strategies, if there was one.
     original: Callable[[], Any] | None = None
     added: tuple[Constraint, ...] = ()  # to that one, by `requiring`
@@ -51,12 +52,22 @@ class Model:
         return linear_form(self.data)
 
     def chosen(self, values: Values) -> Chosen:
-        """The keys of the decisions that are 1. Raises `ModelError` if one is not 0 or 1."""
+        """The keys of the decisions that are 1, or with `integers`, each key with its value.
+
+        Raises `ModelError` if a decision that is to be 0 or 1 is not.
+        """
         worth = {key: decision.value(values) for key, decision in self.decisions.items()}
+        if self.integers:
+            return frozenset(worth.items())
         for key, value in worth.items():
             if value not in (0, 1):
                 raise ModelError(f"the choice {key!r} can be {value}, but a choice is worth 0 or 1")
         return frozenset(key for key, value in worth.items() if value)
+
+    def worth_in(self, chosen: Chosen) -> dict[Key, int]:
+        """The inverse of `chosen`: what each decision is worth. Those that it leaves out are 0."""
+        pairs: Any = chosen
+        return dict(pairs) if self.integers else dict.fromkeys(chosen, 1)
 
     def check(self, values: Values, engine: str) -> None:
         """Raise if an engine's assignment breaks the model: that is its fault, and so ours."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
+from cpsolve.core.answers import Stated
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import Number
 from cpsolve.core.generating import Generator, Judge, Mistake
@@ -89,6 +90,10 @@ class Rules(Protocol):
 class ChoiceRules(Rules, Protocol):
     """Rules whose solutions are sets of choices, which anyone's model can name by their keys."""
 
+    @property
+    def integers(self) -> bool:
+        """Whether a choice is worth any integer. A solution then holds each key with its value."""
+
     def score(self, instance: Instance, solution: Any) -> int:
         """What a solution is worth, which here is always whole."""
 
@@ -127,6 +132,10 @@ class Problem:
     aliases: Sequence[str] = ()
     definition: str = ""  # a digest that tells it from another problem of the same name
     statement_asks_count: bool = False  # or else it asks for the best solution
+    # If its judge's output is more than a number: from an instance, a value, a solution and the
+    # number of the case to that case's output; and from an output to what it says of each instance.
+    write_answer: Callable[[Instance, Number | None, Any, int], str] | None = None
+    read_answers: Callable[[str, Sequence[Instance]], list[Stated]] | None = None
 
     def __repr__(self) -> str:
         return f"<Problem {self.name}>"
@@ -146,6 +155,11 @@ class Problem:
     def size(self, instance: Instance) -> str:
         """How large an instance is, in words."""
         return self.reader.describe(instance)
+
+    @property
+    def noun(self) -> str:
+        """What one of the instances in an input is called."""
+        return "board" if self.reader.are_boards else "case"
 
     @property
     def is_of_models(self) -> bool:

@@ -21,6 +21,7 @@ class Question:
     modulus: int | None = None
     scored: Direction = "max"  # which solutions a count calls the best
     pieces_in_input: bool = False  # each instance says how many
+    any_will_do: bool = False  # every valid solution scores 0, so each is a best one
 
     def __post_init__(self) -> None:
         if self.pieces is not None and self.optimal_only:
@@ -30,6 +31,8 @@ class Question:
                 raise InputError(f"{name} is a whole number, at least {least}")
 
     def __str__(self) -> str:
+        if self.any_will_do:
+            return "any solution"
         if not self.counts:
             return "the greatest score" if self.sign > 0 else "the least score"
         which = "optimal solutions" if self.optimal_only else "solutions"

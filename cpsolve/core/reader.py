@@ -32,6 +32,9 @@ class Reader(Protocol):
     def example(self) -> Instance:
         """A sample instance. Raises `InputError` if the problem has none."""
 
+    def examples(self) -> list[Instance]:
+        """All the instances of the sample input."""
+
     def read(self, data: bytes, no_size: bool = False) -> Reading:
         """Every instance in a file, or an `InputError` with the line and the cause."""
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from cpsolve.core import display
-from cpsolve.core.answers import as_printed
+from cpsolve.core.answers import SATISFIABLE, as_printed
 from cpsolve.core.errors import Exit, InputError, InvalidSolutionError, RuleError
 from cpsolve.core.exact import Number, ratio
 from cpsolve.core.method import Answer, Evidence, Method
@@ -121,19 +121,29 @@ class Result:
     @property
     def text(self) -> str:
         """The answer as the judge expects it."""
-        return self.problem.rules.impossible if self.value is None else decimal(self.value)
+        if self.value is None:
+            return self.problem.rules.impossible
+        return SATISFIABLE if self.task.question.any_will_do else decimal(self.value)
 
     @property
     def output(self) -> str:
         """What `solve` prints: that answer, with the solution if the problem's output has one."""
-        if self.value is None or not self.shown or self.answer is None:
+        return self.output_as(1)
+
+    def output_as(self, case: int) -> str:
+        """The output if this is the input's case of this number, which a judge's label may give."""
+        problem, solution = self.problem, self.answer.solution if self.answer else None
+        if problem.write_answer and self.final and self.task.is_the_judges:
+            return problem.write_answer(self.board, self.value, solution, case)
+        if self.value is None or not self.shown:
             return self.text
-        return self.problem.rules.output(self.board, self.value, self.answer.solution)
+        return problem.rules.output(self.board, self.value, solution)
 
     @property
     def printed(self) -> int | str:
         """The answer as an integer, or else as its text."""
-        return self.value if isinstance(self.value, int) else as_printed(self.text)
+        is_number = isinstance(self.value, int) and not self.task.question.any_will_do
+        return int(self.value or 0) if is_number else as_printed(self.text)
 
     @property
     def grounds(self) -> str:

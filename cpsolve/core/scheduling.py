@@ -47,6 +47,12 @@ def spans(constraint: Constraint) -> list[Span]:
     return [span for span, _ in tasks(constraint)]
 
 
+def with_spans(constraint: Constraint, new: Sequence[Span]) -> Constraint:
+    """The constraint about these intervals, in place of those that `spans` gives."""
+    others = constraint.arguments[: len(constraint.arguments) - 3 * len(new)]
+    return constraint._replace(arguments=[*others, *(part for span in new for part in span)])
+
+
 def intervals_by_span(constraints: Sequence[Constraint]) -> dict[Span, int]:
     """The place of the `interval` constraint that declares each span."""
     found: dict[Span, int] = {}

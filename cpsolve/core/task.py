@@ -32,6 +32,11 @@ class Task:
         return [*in_place, *self.problem.models, *self.other_models]
 
     @property
+    def is_the_judges(self) -> bool:
+        """Whether it asks what the problem's judge does."""
+        return self.question == self.problem.question
+
+    @property
     def statement(self) -> str:
         """What is to be found, in words."""
         if self.question.counts and not self.problem.statement_asks_count:

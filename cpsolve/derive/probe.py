@@ -38,7 +38,7 @@ class Probe:
         for key in dict.fromkeys([*model.decisions, *keys]):
             output = model.decisions.get(key, Sum())
             if output.variable is None:
-                flag = self.cp.new_bool_var("")
+                flag = self.cp.new_int_var(*self._room(output), "")
                 self.cp.add(flag == expression(self.cp, output))
                 output = single(flag.index)
             self.flags[key] = output.terms[0][1]
@@ -82,13 +82,15 @@ class Probe:
         return total(single(self.flags[key]).times(weight) for key, weight in weights.items())
 
     def exactly(self, chosen: Chosen) -> Condition:
-        """The condition that these choices are true, and no others."""
-        signs = {key: 1 if key in chosen else -1 for key in self.flags}
-        return at_least(self.weighted(signs), len(chosen))
+        """The condition that the choices are just these."""
+        if not self.model.integers:
+            signs = {key: 1 if key in chosen else -1 for key in self.flags}
+            return at_least(self.weighted(signs), len(chosen))
+        return self.among([chosen])
 
     def among(self, sets: Iterable[Chosen], negated: bool = False) -> Condition:
         """The condition that the true choices are one of these sets, or if `negated`, none."""
-        rows = [[int(key in chosen) for key in self.flags] for chosen in sets]
+        rows = list(map(self._row, sets))
 
         def add(cp: cp_model.CpModel) -> None:
             columns = self._columns(cp)
@@ -99,9 +101,7 @@ class Probe:
 
     def valued(self, worth: Sum, scores: Mapping[Chosen, int], above: bool) -> Condition:
         """One of these solutions, with `worth` equal to its score, or `above` it."""
-        rows = [
-            [*(int(key in chosen) for key in self.flags), score] for chosen, score in scores.items()
-        ]
+        rows = [[*self._row(chosen), score] for chosen, score in scores.items()]
 
         def add(cp: cp_model.CpModel) -> None:
             score = cp.new_int_var(min(scores.values()), max(scores.values()), "")
@@ -174,6 +174,13 @@ class Probe:
             return needed(sure + later, rest[:half]) + later
 
         return needed([], suspects)
+
+    def _room(self, decision: Sum) -> tuple[int, int]:
+        return decision.span(self.model.data.domains) if self.model.integers else (0, 1)
+
+    def _row(self, chosen: Chosen) -> list[int]:
+        worth = self.model.worth_in(chosen)
+        return [worth.get(key, 0) for key in self.flags]
 
     def _columns(self, cp: cp_model.CpModel) -> list[Any]:
         return [cp.get_int_var_from_proto_index(index) for index in self.flags.values()]

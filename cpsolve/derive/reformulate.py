@@ -124,7 +124,8 @@ def refuse_stray_choices(
 
     Where no solution is looked at, only a search can tell.
     """
-    if model.is_bare or model.original is None:  # our own plain models have a boolean for each
+    # Our own plain models have a boolean for each.
+    if model.is_bare or model.integers or model.original is None:
         return
     spans = ((choice, choice.span(model.data.domains)) for choice in model.decisions.values())
     suspects = [choice for choice, (least, most) in spans if least < 0 or most > 1]

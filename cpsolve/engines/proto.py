@@ -22,14 +22,15 @@ def model_of(
     choices: Mapping[Any, Any],
     reasons: Mapping[str, str] | None = None,
     notes: tuple[str, ...] = (),
+    integers: bool = False,
 ) -> Model:
-    """A problem's model. Each choice is a literal, a linear expression or a `Sum`, worth 0 or 1."""
+    """A problem's model. Each choice is a literal, a linear expression or a `Sum`."""
     decisions = {
         key: choice if isinstance(choice, Sum) else as_sum(choice)
         for key, choice in choices.items()
     }
     data = with_unique_names(read(cp), decisions)
-    return Model(data, decisions, reasons or {}, notes, original=lambda: cp)
+    return Model(data, decisions, reasons or {}, notes, integers=integers, original=lambda: cp)
 
 
 def cp_of(model: Model) -> cp_model.CpModel:

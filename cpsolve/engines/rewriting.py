@@ -22,6 +22,7 @@ _ROUNDED_BY_CPSAT = (
     "the objective's fractions cannot be scaled to whole numbers, so CP-SAT rounds them, and may "
     "miss a solution that is better by a rounding error"
 )
+_FEW_EVENTS = 40
 _PROBING = "cp_model_probing_level"
 _PROBING_KEPT = f"{_PROBING} was left at CP-SAT's default, which its optional intervals need"
 
@@ -85,8 +86,10 @@ def _rewrite_of(constraint: Constraint) -> Rewrite | None:
             return _add_a_route
         case "circuit" if constraint.when:
             return _tour_unconditionally
-        case "reservoir" if any(change.terms for _, change, _ in scheduling.events(constraint)):
-            return _sum_the_levels
+        case "reservoir":
+            changes = [change for _, change, _ in scheduling.events(constraint)]
+            is_doubtful = len(changes) <= _FEW_EVENTS or any(change.terms for change in changes)
+            return _sum_the_levels if is_doubtful else None
         case "no_overlap" | "no_overlap_2d" | "cumulative":
             return optional_intervals.restate if optional_intervals.is_loose(constraint) else None
     return None
@@ -146,7 +149,10 @@ def _conjunction(cp: CpModel, literals: list[Any]) -> Any:
 
 
 def _sum_the_levels(cp: CpModel, data: ModelData, constraint: Constraint) -> None:
-    """CP-SAT loses solutions, or crashes, if a reservoir's changes are variables."""
+    """CP-SAT loses solutions, or crashes, if a reservoir's changes are variables.
+
+    Without presolve it has also crashed on constant ones, so any that is cheap to restate is.
+    """
     events = scheduling.events(constraint)
     for now, _, _ in events:
         shares = []

@@ -26,6 +26,10 @@ class GridReader:
     example_rows: Sequence[str]
     are_boards = True
 
+    def examples(self) -> list[Board]:
+        """The one example."""
+        return [self.example()]
+
     def example(self) -> Board:
         """A small board to show, with no more listed cells than the judge may send."""
         board = as_board(self.example_rows, self.format)

@@ -127,6 +127,11 @@ class GridRules:
                 if row[c] != ours[c] and self.symbols.get(row[c]) != instance[r, c]:
                     raise OutputError(f"the drawing has {row[c]!r} at {(r, c)}, not {ours[c]!r}")
 
+    @property
+    def integers(self) -> bool:
+        """A cell is taken or it is not."""
+        return False
+
     def output(self, instance: Board, value: Number, solution: Solution) -> str:
         """The score alone, as the judge expects it."""
         return decimal(value)

@@ -68,7 +68,7 @@ def check_output(
     if len(checks) == 1:
         return checks
     return [
-        replace(verdict, reason=f"board {case}: {verdict.reason}")
+        replace(verdict, reason=f"{task.problem.noun} {case}: {verdict.reason}")
         for case, verdict in enumerate(checks, 1)
     ]
 
@@ -81,21 +81,22 @@ def check(
     With `valid`, a solution is accepted if it is legal, whether or not it is best.
     """
     value, problem, question = claim.value, task.problem, task.question
-    if valid and claim.drawing is None:
+    if valid and not claim.shows_solution:
         return Check(False, "only a solution can be valid, and this shows none", well_formed=False)
     # A proof about some model says nothing of the rules, so the claim is judged without it.
     certificate = claim.certificate if claim.proved_for == "rules" and not valid else None
-    if claim.drawing is not None or claim.impossible:
+    if claim.shows_solution or claim.impossible:
         try:
-            solution = None if claim.drawing is None else problem.rules.read(board, claim.drawing)
+            solution = claim.solution_on(problem, board)
             answer = Answer(solution, certificate, claim.value, impossible=claim.impossible)
             value = checked_value(problem, board, answer)
             _require_same_values(problem, board, solution, claim.values)
         except RuleError as error:
             return Check(False, str(error), well_formed=not isinstance(error, OutputError))
         worth = None if value is None else decimal(value)
-        if valid:
-            return Check(True, f"the solution is valid, and scores {worth}")
+        if valid or (question.any_will_do and value is not None):
+            scores = "" if question.any_will_do else f", and scores {worth}"
+            return Check(True, f"the solution is valid{scores}")
         if value is not None and question.answer_from(value) is None:
             return Check(False, f"the question is {question}", well_formed=False)
         if claim.certificate is not None and claim.proved_for == "model" and task.models[0].by_user:
@@ -118,6 +119,8 @@ def _require_same_values(problem: Problem, board: Instance, solution: Any, value
 
 def _against(right: Result, value: Number | None) -> Check:
     """The verdict on a claimed value, or on "impossible" if it is None, given the right answer."""
+    if right.task.question.any_will_do:
+        return _against_any(right, value is not None)
     claimed = right.problem.rules.impossible if value is None else shorten(decimal(value), 120)
     best, picture = shorten(right.text, 120), right.picture()
     why = picture.proof if picture and picture.proof else right.grounds
@@ -135,6 +138,15 @@ def _against(right: Result, value: Number | None) -> Check:
     if right.task.question.better(right.value, value):
         return Check(False, f"{claimed} is {off}: there is a solution worth {best}", better=right)
     return Check(False, f"{claimed} is {off}, and the answer is {best}: {why}")
+
+
+def _against_any(right: Result, says_solvable: bool) -> Check:
+    """The verdict on a claim that shows no solution, where any would do."""
+    if right.value is None:
+        return Check(not says_solvable, f"nothing is valid: {right.grounds}")
+    if says_solvable:
+        return Check(True, f"there is a solution: {right.grounds}")
+    return Check(False, "it says that nothing is valid, but there is a solution", better=right)
 
 
 def _of_model(task: Task, board: Instance, solution: Any, certificate: Certificate) -> Check:

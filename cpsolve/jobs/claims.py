@@ -34,6 +34,16 @@ class Claim(NamedTuple):
     impossible: bool = False
     proved_for: Literal["rules", "model"] = "rules"
     values: Any = None  # the solution again, by the names of a bare model's variables
+    solution: Any = None  # in place of a drawing, if the problem has read it from an output
+
+    @property
+    def shows_solution(self) -> bool:
+        """Whether it comes with a solution, for the rules to score."""
+        return self.drawing is not None or self.solution is not None
+
+    def solution_on(self, problem: Problem, board: Instance) -> Any:
+        """That solution, or None. Raises `OutputError` if it is not drawn as one of the board."""
+        return self.solution if self.drawing is None else problem.rules.read(board, self.drawing)
 
 
 class _Item(NamedTuple):
@@ -54,6 +64,8 @@ def read_claims(
         if text.count(",") > 100 * sum(board.size + 1000 for board in boards):
             raise OutputError("this JSON is far longer than any result for the input")
         found: Iterator[Claim] = (claim_from_json(saved, problem) for saved in _json_objects(text))
+    elif problem.read_answers:
+        return stated_claims(text, boards, problem)
     else:
         text = without_labels(text, len(boards))
         if not strict and problem.reader.are_boards and _WEIGHED in text:
@@ -67,9 +79,18 @@ def read_claims(
     if len(claims) != len(boards):
         held = "more answers" if len(claims) > len(boards) else plural(len(claims), "answer")
         raise OutputError(
-            f"the input has {plural(len(boards), 'board')}, but the output has {held}"
+            f"the input has {plural(len(boards), problem.noun)}, but the output has {held}"
         )
     return claims
+
+
+def stated_claims(text: str, boards: Sequence[Instance], problem: Problem) -> list[Claim]:
+    """The claims in an output of a problem that reads its own."""
+    assert problem.read_answers is not None
+    return [
+        Claim(value, impossible=value is None and solution is None, solution=solution)
+        for value, solution in problem.read_answers(text, boards)
+    ]
 
 
 def claim_from_json(saved: Any, problem: Problem) -> Claim:

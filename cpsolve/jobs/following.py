@@ -37,7 +37,9 @@ def follow(
                 current.what = latest.doing
                 on_step(latest)
         except LimitError as error:
-            return latest, str(error) if latest.doing else None
+            # Its own words would name the time that was left, and not the limit.
+            stop = limits.out_of_time() if error.stop.cause == "time" and limits.seconds else error
+            return latest, str(stop) if latest.doing else None
     return latest, None
 
 

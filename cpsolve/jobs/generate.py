@@ -1,5 +1,6 @@
 """Seeded boards, and the order in which a solution meets them."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, prod
@@ -11,13 +12,15 @@ import numpy as np
 from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.generating import REFERENCE_SECONDS, Family, Generator, Judge, Random
 from cpsolve.core.problem import Problem
+from cpsolve.core.result import Result
 from cpsolve.core.text import listing, quoted
 from cpsolve.core.types import Extent, Instance, Shape
 from cpsolve.jobs.solve import reference
 from cpsolve.running.limits import Limits
 
 _TINIEST = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1), (2, 3), (3, 2), (3, 3))
-_SLOW_SECONDS = 1.0
+_SLOW_SECONDS = 0.3  # for an answer; a search has a hundred to find
+_ALWAYS_CHECKED = 6  # up to this size, brute force checks a model however long it takes
 _SIZES_START = 30
 _GROWTH_RUNS = 60  # sizes grow this slowly, so that a wrong answer shows before a time-out can
 
@@ -32,19 +35,41 @@ class Case(NamedTuple):
     slow: bool = False  # they took too long for more cases of this size
     has_solution: bool = False  # some board has a valid one
     is_telling: bool = False  # some answer is neither 0 nor impossible, which any program can print
+    results: Sequence[Result] = ()  # kept only if the judge's output needs their solutions
+    method: str = ""  # that gave the last answer, unless that was brute force
+    seconds: float = 0.0  # that it took to find and check them
+    by_rival: bool = False  # the answers are a second program's
+    is_disputed: bool = False  # and nothing shows that they are right, where this one's differ
 
 
 def solved_case(
     problem: Problem, judge: Judge, boards: Sequence[Instance], family: str = ""
 ) -> Case:
     """These boards as a case, with a reference answer to each. Raises `NoVerdictError` if none."""
-    results = [reference(problem, board, judge.reference_seconds) for board in boards]
+    start, generator, results = time.monotonic(), problem.require_generator(), []
+    for board in boards:
+        with_oracle = judge.oracle_below is None or generator.shape_of(board) < judge.oracle_below
+        seconds = judge.reference_seconds
+        results.append(reference(problem, board, seconds, judge.favourite, with_oracle))
+    return case_of(results, family)._replace(seconds=time.monotonic() - start)
+
+
+def case_of(results: Sequence[Result], family: str = "") -> Case:
+    """The case whose boards have these reference answers."""
+    problem, boards = results[0].problem, [result.board for result in results]
     by_model_alone = any(result.rests_on_model for result in results)
-    slow = any(result.seconds > _SLOW_SECONDS for result in results)
+    # Brute force takes its time only at small sizes, and says nothing of the larger ones.
+    searched = [result for result in results if not result.by_enumeration]
+    slow = any(result.seconds > _SLOW_SECONDS for result in searched)
+    has_solution = any(result.value or result.shown for result in results)
     is_telling = any(result.value for result in results)
-    has_solution = is_telling or any(result.shown for result in results)
+    is_telling |= has_solution and problem.question.any_will_do
+    method = searched[-1].method if searched else ""
+    kept = results if problem.write_answer else ()
     expected = [result.printed for result in results]
-    return Case(boards, expected, family, by_model_alone, slow, has_solution, is_telling)
+    return Case(
+        boards, expected, family, by_model_alone, slow, has_solution, is_telling, kept, method
+    )
 
 
 def seeded(seed: int, *more: int) -> Random:
@@ -142,9 +167,15 @@ def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
 
 def within_reach(generator: Generator, judge: Judge, case: Case) -> Judge:
     """The judge for the cases to come: a smaller one, if this case's answers were slow."""
-    if not (case.slow and judge.gives_way):
+    if not judge.gives_way:
         return judge
+    judge = replace(judge, favourite=case.method or judge.favourite)
     shape = max(map(generator.shape_of, case.boards), key=prod)
+    if case.seconds > _SLOW_SECONDS * len(case.boards) and max(shape) > _ALWAYS_CHECKED:
+        # It still checks the model on any input at which the program fails.
+        judge = replace(judge, oracle_below=min(shape, judge.oracle_below or shape))
+    if not case.slow:
+        return judge
     return replace(judge, largest=judge.nearest(tuple(side - max(side // 4, 1) for side in shape)))
 
 

@@ -83,9 +83,9 @@ def _long_files(
 ) -> Iterator[tuple[str, list[Instance]]]:
     """As many boards as a file may hold: all of the largest size, and ever smaller."""
     generator = problem.require_generator()
-    family, (rows, columns) = generator.families()[0], judge.largest
+    family = generator.families()[0]
     left = [1 - index / judge.boards for index in range(judge.boards)]
-    shrinking = [(ceil(rows * share), ceil(columns * share)) for share in left]
+    shrinking = [tuple(ceil(side * share) for side in judge.largest) for share in left]
     for name, shapes in (("longest", [judge.largest] * judge.boards), ("shrinking", shrinking)):
         boards = [
             generator.make(family, rng, judge.nearest(shape), family.densities[0])
@@ -127,10 +127,11 @@ def save_case(problem: Problem, case: Case, folder: Path) -> Path:
 def case_files(problem: Problem, case: Case, stem: Path, suffix: str) -> dict[Path, str]:
     """The input's file, and that of its right answers if they are known."""
     files = {stem.with_suffix(".in"): problem.reader.write(case.boards)}
-    if case.expected is not None:
-        files[stem.with_suffix(suffix)] = "".join(
-            f"{decimal(answer)}\n" for answer in case.expected
-        )
+    outputs = [result.output_as(number) for number, result in enumerate(case.results, 1)]
+    if not problem.write_answer and not case.is_disputed:
+        outputs = list(map(decimal, case.expected or ()))
+    if outputs:
+        files[stem.with_suffix(suffix)] = "".join(f"{output}\n" for output in outputs)
     return files
 
 

@@ -16,7 +16,7 @@ from cpsolve.problems.methods import defaults_of, named, references_of
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import run, run_first
 
-_ORACLE_SECONDS = 3.0
+_ORACLE_SECONDS, _FAVOURITES_TURN = 3.0, 0.3
 _ASK_WHY = "the model has no solution; `cpsolve why`, or in Python `cpsolve.why`, says why not"
 
 
@@ -56,14 +56,21 @@ def solve(
 
 
 def reference(
-    problem: Problem, board: Instance, seconds: float | None = REFERENCE_SECONDS
+    problem: Problem,
+    board: Instance,
+    seconds: float | None = REFERENCE_SECONDS,
+    favourite: str = "",
+    with_oracle: bool = True,
 ) -> Result:
-    """The answer that others are judged by. Having none is never the fault of what is judged."""
+    """The answer that others are judged by. Having none is never the fault of what is judged.
+
+    The `favourite` method gets a turn before the others, which saves waiting for them to decline.
+    """
     limit = "" if seconds is None else f" for up to {seconds:.3g} s"
     with activity.doing(f"finding the right answer{limit}"):
         task = Task.of(problem)
-        result = _own_answer(task, board, seconds)
-        if problem.oracle is None:
+        result = _own_answer(task, board, seconds, favourite)
+        if problem.oracle is None or not with_oracle:
             return result
         by_rules = run(task, problem.oracle(task.question), board, Limits(_ORACLE_SECONDS))
     if by_rules.final and by_rules.text != result.text:
@@ -72,8 +79,14 @@ def reference(
     return by_rules if by_rules.final else result
 
 
-def _own_answer(task: Task, board: Instance, seconds: float | None) -> Result:
-    result = run_first(task, references_of(task), board, Limits(seconds))
+def _own_answer(task: Task, board: Instance, seconds: float | None, favourite: str) -> Result:
+    methods = list(references_of(task))
+    if first := next((method for method in methods if method.name == favourite), None):
+        if first.turn:  # nobody can foretell its time, so it also keeps its usual place
+            methods.insert(0, replace(first, turn=_FAVOURITES_TURN))
+        else:
+            methods.sort(key=lambda method: method is not first)
+    result = run_first(task, methods, board, Limits(seconds))
     if result.at_fault and result.by_user:
         raise file_at_fault(result, str(result.reason))
     if not result.final:

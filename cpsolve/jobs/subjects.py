@@ -4,11 +4,12 @@ import operator
 import time
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.alarm import Overtime, alarm
-from cpsolve.core.answers import OutputError, as_printed, read_answers
+from cpsolve.core.answers import SATISFIABLE, OutputError, as_printed, read_answers
 from cpsolve.core.errors import InputError, RuleError
 from cpsolve.core.method import Answer
 from cpsolve.core.problem import Problem
@@ -17,7 +18,7 @@ from cpsolve.core.task import Task
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Instance
 from cpsolve.core.values import as_whole, is_drawing
-from cpsolve.jobs.claims import Claim, read_claims
+from cpsolve.jobs.claims import Claim, read_claims, stated_claims
 from cpsolve.problems.methods import methods_of
 from cpsolve.running.limits import Limits
 from cpsolve.running.programs import Program
@@ -40,6 +41,8 @@ class Outcome(NamedTuple):
     hit_a_limit: bool = False  # of time or memory
     note: str = ""  # what is amiss, though it fails nothing
     bounds_unchecked: bool = False  # it could have had its bounds checked, but not all the way
+    values: Sequence[int | None] = ()  # each answer as a number, or None for "impossible"
+    shown: Sequence[bool] = ()  # whether each came with a solution, which the rules accept
 
     def verdict(self, expected: Sequence[int | str] | None) -> Verdict:
         """If the right answers are not known, any well-formed ones pass."""
@@ -64,26 +67,63 @@ def run_program(
         failure = _VERDICTS.get(ran.stop.cause, "runtime-error")
         limited = ran.stop.cause in ("time", "memory")
         return outcome._replace(failure=failure, reason=str(ran.stop), hit_a_limit=limited)
+    return _judged(problem, outcome, boards)
+
+
+def _judged(problem: Problem, outcome: Outcome, boards: Sequence[Instance]) -> Outcome:
+    """The outcome with the answers in its output. A solution there is scored by the rules."""
     try:
-        return outcome._replace(answers=read_answers(output, len(boards), problem.rules.impossible))
+        claims = _claims(problem, outcome.output, boards)
     except OutputError as error:
-        unread = outcome._replace(failure="bad-output", reason=str(error))
-    if problem.judge.origin is None or problem.question.counts:
-        return unread
-    try:  # some judges want the pieces listed under their number
-        claims = read_claims(output, boards, problem, strict=True)
-        if any(claim.drawing is None for claim in claims):
-            return unread
-        return outcome._replace(answers=list(map(partial(_scored, problem), boards, claims)))
-    except (OutputError, InputError):
-        return unread
-    except RuleError as error:
-        return outcome._replace(failure="wrong-answer", reason=str(error))
+        return outcome._replace(failure="bad-output", reason=str(error))
+    values = []
+    for case, (board, claim) in enumerate(zip(boards, claims, strict=True), 1):
+        try:
+            values.append(_value(problem, board, claim))
+        except RuleError as error:
+            where = f"{problem.noun} {case}: " if len(boards) > 1 else ""
+            failure: Verdict = "bad-output" if isinstance(error, OutputError) else "wrong-answer"
+            return outcome._replace(failure=failure, reason=f"{where}{error}")
+    answers = [_as_answer(problem, value) for value in values]
+    shown = [claim.shows_solution for claim in claims]
+    return outcome._replace(answers=answers, values=values, shown=shown)
 
 
-def _scored(problem: Problem, board: Instance, claim: Claim) -> int:
-    solution = problem.rules.read(board, claim.drawing or ())
-    return int(checked_value(problem, board, Answer(solution, claimed=claim.value)) or 0)
+def _claims(problem: Problem, output: str, boards: Sequence[Instance]) -> list[Claim]:
+    if problem.read_answers:
+        return stated_claims(output, boards, problem)
+    rules = problem.require_choices()
+    try:
+        answers = read_answers(output, len(boards), rules.impossible, rules.read_value)
+    except OutputError:
+        if problem.judge.origin is not None and not problem.question.counts:
+            with suppress(OutputError, InputError):  # some judges want the pieces listed
+                claims = read_claims(output, boards, problem, strict=True)
+                if all(claim.shows_solution for claim in claims):
+                    return claims
+        raise
+    may_be_none = not (rules.always_solvable or problem.question.counts)
+    return [
+        Claim(impossible=True)
+        if isinstance(answer, str) or (may_be_none and str(answer) == rules.impossible)
+        else Claim(answer)
+        for answer in answers
+    ]
+
+
+def _value(problem: Problem, board: Instance, claim: Claim) -> int | None:
+    value = claim.value
+    if claim.shows_solution:
+        answer = Answer(claim.solution_on(problem, board), claimed=claim.value)
+        value = checked_value(problem, board, answer)
+    return None if value is None else int(value)
+
+
+def _as_answer(problem: Problem, value: int | None) -> int | str:
+    """As `Result.printed` gives the right one."""
+    if value is None:
+        return as_printed(problem.rules.impossible)
+    return SATISFIABLE if problem.question.any_will_do and value == 0 else value
 
 
 def run_and_inspect(
@@ -116,14 +156,12 @@ def program_results(
     cost = Cost(solve_seconds=outcome.seconds, peak_bytes=outcome.peak_bytes)
     name = program_name(task, program.name)
 
-    def claimed(board: Instance, answer: int | str) -> Result:
-        may_be_none = not (problem.rules.always_solvable or task.question.counts)
-        if isinstance(answer, str) or (may_be_none and str(answer) == problem.rules.impossible):
-            return Result(task, board, name, "impossible", cost=cost, by_user=True)
-        return Result(task, board, name, "claimed", answer, cost=cost, by_user=True)
+    def claimed(board: Instance, value: int | None) -> Result:
+        status: Status = "impossible" if value is None else "claimed"
+        return Result(task, board, name, status, value, cost=cost, by_user=True)
 
     if outcome.answers is not None:
-        return list(map(claimed, boards, outcome.answers))
+        return list(map(claimed, boards, outcome.values))
     status: Status = "timeout" if outcome.failure == "time-limit" else "error"
     last_error = shorten(outcome.errors.strip().rpartition("\n")[2], 200)
     reason = outcome.reason + (f": {last_error}" if last_error else "")
@@ -150,6 +188,8 @@ def run_function(
     seconds = time.perf_counter() - start
     if limits.seconds and seconds > limits.seconds:
         return Outcome(None, "time-limit", str(limits.out_of_time()))
+    if problem.read_answers and isinstance(returned[0], str):  # the output itself
+        return _judged(problem, Outcome(None, output="\n".join(returned), seconds=seconds), boards)
     try:
         return Outcome(list(map(partial(_answer, problem), boards, returned)), seconds=seconds)
     except RuleError as error:
@@ -162,9 +202,11 @@ def run_function(
 def _answer(problem: Problem, board: Instance, returned: Any) -> int | str:
     """What a function gave: a number, a drawn solution, or that nothing is valid."""
     rules, returned = problem.require_choices(), as_whole(returned)
+    if rules.integers and isinstance(returned, dict):
+        returned = list(returned.items())
     if is_drawing(returned) and not problem.question.counts:
         try:
-            return rules.score(board, rules.read(board, list(returned)))
+            return _as_answer(problem, rules.score(board, rules.read(board, list(returned))))
         except OutputError as error:
             raise OutputError(f"not an integer or a solution: {error}") from None
     if (

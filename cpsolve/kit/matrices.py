@@ -7,6 +7,7 @@ from cpsolve.core.text import plural, quoted
 from cpsolve.grid.reading.arrays import BRACKET, array_rows
 from cpsolve.grid.reading.lines import numbered, plain_digits, words
 from cpsolve.kit.numbers import Numbers, Row, refuse_tsplib, whole
+from cpsolve.kit.parts import write_rows
 
 Matrix = list[list[int]]
 
@@ -103,7 +104,7 @@ def _flowing_matrix(text: str, what: str, most: int, size: int) -> Matrix:
 
 def write_matrix(rows: Sequence[Sequence[int]]) -> str:
     """The text of a matrix: its number of rows, and then a line for each."""
-    return "\n".join([str(len(rows)), *(" ".join(map(str, row)) for row in rows)]) + "\n"
+    return write_rows([[len(rows)], *rows])
 
 
 def simpler_matrices(rows: Matrix, least: int, together: bool = False) -> Iterator[Matrix]:

@@ -8,7 +8,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from cpsolve.core import evaluate
-from cpsolve.core.answers import OutputError, exact_number
+from cpsolve.core.answers import SATISFIABLE, OutputError, exact_number
 from cpsolve.core.errors import InputError, ReachError, RuleError
 from cpsolve.core.exact import Number, ratio
 from cpsolve.core.late import LateModule, ready
@@ -36,13 +36,16 @@ else:
     late_protos = LateModule("cpsolve.intake.protos")
 
 _MOST_SHOWN = 40
-_SATISFIABLE = "satisfiable"
 
 
 class ModelReader:
     """Reads and writes models in CP-SAT's text format."""
 
     are_boards = False
+
+    def examples(self) -> list[Bare]:
+        """Always refuses, as `example` does."""
+        return [self.example()]
 
     def example(self) -> Bare:
         """Always refuses, since no model stands for the others."""
@@ -136,12 +139,12 @@ class ModelRules:
 
     def output(self, instance: Bare, value: Number, solution: Values) -> str:
         """The optimum, or that there is a solution, and then the variables by family."""
-        first = decimal(value) if instance.model.data.has_objective else _SATISFIABLE
+        first = decimal(value) if instance.model.data.has_objective else SATISFIABLE
         return "\n".join([first, *self._lines(instance, solution)])
 
     def read_value(self, word: str) -> Number:
         """The number that the word spells, which need not be whole."""
-        return 0 if word == _SATISFIABLE else exact_number(word)
+        return 0 if word == SATISFIABLE else exact_number(word)
 
     def values(self, instance: Bare, solution: Values) -> dict[str, int]:
         """The value of each variable that its author named."""
@@ -158,7 +161,7 @@ class ModelRules:
         hidden = instance.remarks.auxiliaries
         in_use = [index for index, value in enumerate(solution) if value and index not in hidden]
         worth = decimal(self.score(instance, solution))
-        caption = worth if instance.model.data.has_objective else _SATISFIABLE
+        caption = worth if instance.model.data.has_objective else SATISFIABLE
         caption += f", with {plural(len(in_use), 'variable')} not 0"
         return Picture([], caption, lines=lines, sources=sources)
 

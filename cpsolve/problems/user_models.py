@@ -89,9 +89,8 @@ def _load_pair(text: str, choices: Mapping[Any, Any], rules: ChoiceRules) -> Mak
 
     def make(instance: Instance) -> Model:
         try:
-            return model_of(
-                of_text(text), {rules.key(instance, key): choice for key, choice in choices.items()}
-            )
+            keyed = {rules.key(instance, key): choice for key, choice in choices.items()}
+            return model_of(of_text(text), keyed, integers=rules.integers)
         except RuleError as error:
             raise ModelError(f"in the model's choices, {error}") from None
 
@@ -113,7 +112,7 @@ def maker(
             choices = {rules.key(instance, key): choice for key, choice in choices.items()}
         except RuleError as error:
             raise ModelError(f"{guard.end_of(function)}: {error}") from None
-        return model_of(cp, choices, reasons, notes=guard.notes)
+        return model_of(cp, choices, reasons, guard.notes, rules.integers)
 
     return make
 

@@ -201,7 +201,8 @@ def _verdict(comparison: Comparison) -> str:
         return "The answers disagree."
     if not answers or best is None:
         return "No method gave an answer."
-    value = "impossible" if best.value is None else best.output.partition("\n")[0]
+    answer = best.output.partition("\n")[0] if best.problem.is_of_models else best.text
+    value = "impossible" if best.value is None else answer
     proof = "certified" if best.proved else "with no certificate"
     if comparison.agree:
         return f"{len(answers)} answers agree: {value}, {proof}."

@@ -7,6 +7,7 @@ from cpsolve.core.text import decimal, listing, plural
 from cpsolve.jobs.pack import Pack
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.stress.trials import Trial
+from cpsolve.jobs.subjects import Outcome
 from cpsolve.views.terminal import (
     duration,
     print_block,
@@ -41,7 +42,9 @@ def print_report(out: Console, report: StressReport) -> None:
     if report.failure is None or report.first is None:
         _print_passed(out, report)
         return
-    outcome = report.failure.outcome
+    if report.disputed:
+        _print_dispute(out, report)
+        return
     found, shown = _sizes(report, report.first), _sizes(report, report.failure)
     if found != shown and not report.problem.reader.are_boards:  # a shrunk text has only lines
         found = plural(report.problem.reader.write(report.first.case.boards).count("\n"), "line")
@@ -53,14 +56,7 @@ def print_report(out: Console, report: StressReport) -> None:
     else:
         out.print(text(f"{headline(report)}{shrunk}.", "bold red"))
     print_block(out, "Input", report.input or "")
-    if report.expected is not None:
-        print_field(out, "Expected", " ".join(map(decimal, report.expected)))
-    if report.got is not None:
-        print_field(out, "Got", " ".join(map(decimal, report.got)))
-    else:
-        print_field(out, "Got", outcome.reason)
-        print_block(out, "Output", outcome.output)
-    print_block(out, "Standard error", outcome.errors, keep_end=True)
+    _print_answers(out, report, report.failure.outcome)
     _print_optimal_solutions(out, report)
     if report.diagnosis:
         print_field(out, "Likely mistake", f"{report.diagnosis}.")
@@ -70,13 +66,31 @@ def print_report(out: Console, report: StressReport) -> None:
         out.print(_DOUBT_THE_MODEL)
 
 
+def _print_answers(out: Console, report: StressReport, outcome: Outcome) -> None:
+    if report.expected is not None:
+        print_field(out, "Expected", " ".join(map(decimal, report.expected)))
+    got = outcome.reason if report.got is None else " ".join(map(decimal, report.got))
+    print_field(out, "Got", got)
+    if report.got is None or any(outcome.shown):
+        print_block(out, "Output", outcome.output)
+    print_block(out, "Standard error", outcome.errors, keep_end=True)
+
+
+def _print_dispute(out: Console, report: StressReport) -> None:
+    differ = f"the two programs differ in run {report.runs}"
+    out.print(text(f"Inconclusive: {differ}, and we cannot tell which is right.", "bold yellow"))
+    print_block(out, "Input", report.input or "")
+    print_field(out, "The program", " ".join(map(decimal, report.got or ())))
+    print_field(out, "The reference", " ".join(map(decimal, report.disputed or ())))
+    out.print("Our own methods do not reach this input, and no smaller one was found to part them.")
+
+
 def print_pack(out: Console, problem: Problem, pack: Pack) -> None:
     """A table of the pack's cases, each with its size and the mistakes that it defeats."""
     made = table("case", "size", "defeats")
     for name, case in pack.cases.items():
-        size = (
-            problem.size(case.boards[0]) if len(case.boards) == 1 else f"{len(case.boards)} boards"
-        )
+        count = len(case.boards)
+        size = problem.size(case.boards[0]) if count == 1 else f"{count} {problem.noun}s"
         made.add_row(name, size, ", ".join(pack.defeats[name]))
     print_table(out, made)
 
@@ -100,8 +114,9 @@ def _print_optimal_solutions(out: Console, report: StressReport) -> None:
         small = reference.board.size <= _MOST_DRAWN_CELLS
         at_issue = answer != reference.printed or len(got) == 1
         if small and at_issue and (picture := reference.picture()):
-            which = f" of board {case}" if len(got) > 1 else ""
-            print_field(out, f"An optimal solution{which}", picture.caption)
+            which = f" of {report.problem.noun} {case}" if len(got) > 1 else ""
+            kind = "A solution" if report.problem.question.any_will_do else "An optimal solution"
+            print_field(out, f"{kind}{which}", picture.caption)
             print_picture(out, picture, indent="  ")
 
 
@@ -117,10 +132,10 @@ def _print_passed(out: Console, report: StressReport) -> None:
         out.print(text(f"Passed {runs}, but {'; '.join(report.unchecked)}.", "bold yellow"))
     else:
         out.print(text(f"Passed {runs}.", "bold green"))
-    noun = "board" if report.problem.reader.are_boards else "input"
-    sizes = f"{plural(tried.boards, noun)} up to {tried.largest_in_words}"
+    sizes = f"{plural(tried.boards, report.problem.noun)} up to {tried.largest_planned_in_words}"
     if tried.largest_runs:
-        sizes += f", with {plural(tried.largest_runs, 'more run')} at that size"
+        reach = "up to" if tried.had_rival else "at"
+        sizes += f", and then {tried.largest_runs:,} more {reach} {tried.largest_in_words}"
     print_field(out, "Covered", f"{sizes}; the slowest run took {duration(tried.slowest_seconds)}.")
     if len(tried.runs_by_family) > 2:
         print_field(out, "Families", f"{listing(tried.runs_by_family)}.")
@@ -129,11 +144,12 @@ def _print_passed(out: Console, report: StressReport) -> None:
     if report.verdict == "inconclusive":
         out.print(_DOUBT_THE_MODEL)
         return
-    out.print("This is evidence, not proof. Another --seed or more --runs tries other boards.")
+    others = f"other {report.problem.noun}s"
+    out.print(f"This is evidence, not proof. Another --seed or more --runs tries {others}.")
 
 
 def _sizes(report: StressReport, trial: Trial) -> str:
     boards = trial.case.boards
     if len(boards) > 3:
-        return f"{len(boards)} boards"
+        return f"{len(boards)} {report.problem.noun}s"
     return " + ".join(report.problem.size(board) for board in boards)

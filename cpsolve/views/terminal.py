@@ -142,6 +142,8 @@ def number(value: Number | None, most: int = 24) -> str:
 
 def answer(result: Result, most: int = 24) -> str:
     """The result's value as `number` writes it, or "impossible"."""
+    if result.value is not None and result.task.question.any_will_do:
+        return result.text
     return "impossible" if result.status == "impossible" else number(result.value, most)
 
 

@@ -17,7 +17,7 @@ from cpsolve.views.terminal import print_field, sentence, text
 _FEW, _MOST_GROUPS, _MOST_BOUNDS, _MOST_VALUE_LINES = 3, 20, 8, 40
 _VERDICTS = {
     "passed": "{new} has the same solutions as {old}",
-    "narrowed": "{new} lacks or undervalues some solutions of {old}, as symmetry breaking does",
+    "narrowed": "{new} keeps an optimum of {old}, but makes other solutions worse",
     "unsound": "{new} allows what {old} forbids",
     "misvalued": "the objective of {new} is not that of {old}",
     "incomplete": "{new} forbids what it must allow",
@@ -53,6 +53,8 @@ def print_model_audit(out: Console, report: ModelAudit) -> None:
     claim = _VERDICTS[report.verdict].format(**titles)
     if report.verdict == "passed" and report.difference.is_valued:
         claim += ", each at the same objective"
+    elif report.verdict == "narrowed" and report.difference.forbidder == "new":
+        claim = "{new} lacks some solutions of {old}, as symmetry breaking does".format(**titles)
     cut_short = "" if report.complete else " (it was cut short)"
     colour = "green" if report else "red" if report.exact else "yellow"
     out.print(text(f"{report.verdict.capitalize()}: {claim}{cut_short}.", f"bold {colour}"))
@@ -82,11 +84,15 @@ def _print_conflict(out: Console, report: WhyReport) -> None:
         lacks += f" with {_some(found.given, _MOST_BOUNDS)}"
     lines = len({(cited.file, cited.line) for cited in found.constraints if cited.file})
     whence = f" from {plural(lines, 'line')}" if lines and count > 1 else ""
-    cause = {0: "the bounds alone rule it out", 1: "this constraint rules it out"}.get(
+    by_none = "the bounds alone rule it out" if found.bounds else "no constraint is to blame"
+    cause = {0: by_none, 1: "this constraint rules it out"}.get(
         count, f"these {count:,} constraints{whence} cannot all hold"
     )
     out.print(text(f"{report.model} has {lacks}: {cause}.", "bold"))
     _print_cited(out, found.constraints)
+    if found.intervals:
+        out.print("They are about these intervals:", style="bold")
+        _print_cited(out, found.intervals)
     _print_bounds(out, found.bounds)
     if found.proof:
         out.print("Added up, they contradict each other:", style="bold")
@@ -120,7 +126,8 @@ def _print_redundant(out: Console, report: WhyReport) -> None:
     if spare:
         what = f"{plural(len(spare), 'constraint')} of {report.model}"
         go = "can go" if len(spare) == 1 else "can all go at once"
-        out.print(text(f"{what} {go}, with no change to its solutions.", "bold"))
+        which = "those with the given values" if report.asked.given else "its solutions"
+        out.print(text(f"{what} {go}, with no change to {which}.", "bold"))
         _print_cited(out, spare)
     elif report.complete:
         out.print(

@@ -104,8 +104,9 @@ def queens(n, one_hot=False, broken=False):
     return m, [sum(column * flag for column, flag in enumerate(row)) for row in b]
 
 
-def test_an_integer_model_and_a_one_hot_one_with_too_many_solutions_to_list():
-    (old, q), (new, columns) = queens(11), queens(11, one_hot=True)
+def test_an_integer_model_and_a_one_hot_one_are_proved_equal_with_no_list(monkeypatch):
+    monkeypatch.setattr("cpsolve.jobs.audit.models._BY_DEFAULT", Budget(work=10.0, listed=1))
+    (old, q), (new, columns) = queens(9), queens(9, one_hot=True)
     report = cpsolve.audit(old, new, over=list(zip(q, columns, strict=True)))
     assert (report.verdict, report.exact, bool(report)) == ("passed", True, True)
     with pytest.raises(InputError, match="share no names: the old has q, and the new b"):
@@ -124,6 +125,18 @@ def test_symmetry_breaking_is_told_from_a_lost_optimum():
     new.minimize(10 - p[0])
     old.add(q[0] < q[-1])
     assert cpsolve.audit(old, new).verdict == "passed"
+
+
+def test_a_worse_objective_is_shown_before_a_broken_symmetry():
+    (old, q), (new, p) = queens(4), queens(4, broken=True)
+    old.minimize(q[0] + q[1])
+    new.minimize(p[0] + p[1])
+    assert cpsolve.audit(old, new).verdict == "incomplete"
+    (old, q), (new, p) = queens(5), queens(5, broken=True)
+    old.minimize(q[0])
+    new.minimize(5 * p[0])
+    report = cpsolve.audit(old, new)
+    assert (report.verdict, "the new model values this at" in report.reason) == ("narrowed", True)
 
 
 def test_a_duplicate_name_is_not_guessed_at():

@@ -95,8 +95,11 @@ def test_conflicts_are_minimal_and_repairs_smallest():
         ), seed
         assert all(whole.solutions(conflict - {member}) for member in conflict), seed
 
-        used = whole.pool.used_by(whole.numbers)
-        sizes = [len(broken) for broken in whole.breaks.values() if not broken & used]
+        users = {at: whole.pool.used_by([at]) for at in whole.numbers}
+        sizes = [
+            len(broken | {at for at, used in users.items() if used & broken})
+            for broken in whole.breaks.values()
+        ]
         repair = found.repair and {cited.index for cited in found.repair}
         assert (repair and len(repair), found.repair_is_proved) == (
             min(sizes, default=None),
@@ -105,6 +108,32 @@ def test_conflicts_are_minimal_and_repairs_smallest():
         assert not repair or whole.solutions(set(whole.numbers) - repair), seed
         conflicts += 1
     assert conflicts >= len(seeds(100))
+
+
+def test_a_repair_may_drop_an_interval_with_its_users():
+    m = cp_model.CpModel()
+    x, y = m.new_int_var(0, 3, "x"), m.new_int_var(0, 3, "y")
+    m.add_no_overlap([m.new_interval_var(x, 2, y, "task")])
+    for slack in (-1, 0, 1):
+        m.add(y <= x + slack)
+    report = cpsolve.why(m)
+    assert ([each["index"] for each in report.repair], report.smallest) == ([0, 1], True)
+
+
+def test_a_given_value_is_blamed_and_not_the_bound_that_it_meets():
+    m = cp_model.CpModel()
+    x, y = m.new_int_var(0, 3, "x"), m.new_int_var(0, 3, "y")
+    m.add(x < y)
+    report = cpsolve.why(m, given={x: 0, y: 0})
+    assert (report.to_json()["given"], report.domains) == (["x = 0", "y = 0"], [])
+
+
+def test_a_reservoir_on_which_cp_sat_aborts_without_presolve():
+    m = cp_model.CpModel()
+    x, y = m.new_int_var(-1, 2, "x"), m.new_int_var(-1, 2, "y")
+    a, b, c = map(m.new_bool_var, "abc")
+    m.add_reservoir_constraint_with_active([x, y, y], [2, -2, -2], [b, ~c, ~a], -1, 1)
+    assert cpsolve.why(m).verdict == "feasible"
 
 
 def test_what_is_redundant_can_all_go_and_nothing_more_can():
@@ -160,7 +189,7 @@ def test_given_values_and_assumptions():
         ["x"],
         [],
     )
-    with pytest.raises(InputError, match="no one variable named 'y'"):
+    with pytest.raises(InputError, match="no variable named 'y'"):
         cpsolve.why(m, given={"y": 1})
 
 

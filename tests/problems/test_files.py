@@ -39,9 +39,9 @@ def test_a_module_is_a_problem():
     ("old", "new", "said"),
     [
         ("def score(", "def scores(", r"mine.py has no `score` \(but it has `scores`\); add"),
-        ('GOAL = "max"', 'GOAL = "most"', r"mine.py, line 13.*set it to"),
-        ("def parse(text: str)", "def parse()", r"line 20.*write it as `def parse\(text\)`"),
-        ("numbers.end()", "numbers.stop()", r"mine.py, line 27.*AttributeError"),
+        ('GOAL = "max"', 'GOAL = "most"', r"mine.py, line 12.*set it to"),
+        ("def read(numbers: Numbers)", "def read()", r"line 21.*write it as `def read\(numbers\)`"),
+        ('take("a weight"', 'get("a weight"', r"mine.py, line 26.*AttributeError"),
         (
             "return sum(items[item][1] for item in packed)",
             "return 'x'",

@@ -1,6 +1,7 @@
 """The shipped problem files, against published values and the textbook."""
 
 import ast
+from functools import partial
 from math import factorial
 
 import networkx as nx
@@ -24,6 +25,7 @@ SLIPS = {
     "independent-set": ["greedy", "overflow"],
     "dominating-set": ["greedy", "lone vertices"],
 }
+WITH_SOLUTIONS = {"colouring": ["greedy", "from zero"], "sudoku": ["no boxes", "prints all"]}
 
 
 def table(size, entry):
@@ -45,6 +47,7 @@ def table(size, entry):
         ("lights-out", table(9, lambda r, c: 1), 25),
         ("lights-out", table(5, lambda r, c: r == c == 0), None),
         ("dominating-set", kit.write_graph(nx.grid_2d_graph(7, 7), "ds"), 12),
+        ("colouring", "5 5\n1 2\n2 3\n3 4\n4 5\n5 1", 3),
         ("independent-set", kit.write_graph(nx.petersen_graph(), "edge"), 4),
         ("independent-set", kit.write_graph(nx.dodecahedral_graph(), "edge"), 8),
     ],
@@ -55,7 +58,16 @@ def test_published_values(name, text, value):
     assert (result.final, result.value) == (True, value)
 
 
-@pytest.mark.parametrize("name", gallery_files())
+@pytest.mark.parametrize("name", WITH_SOLUTIONS)
+def test_the_textbooks_solutions_pass_and_each_slip_is_caught(name):
+    solution = getattr(textbook, name)
+    assert cpsolve.stress(name, solution, runs=30, time_limit=30, max_size=12).verdict == "passed"
+    for slip in WITH_SOLUTIONS[name]:
+        report = cpsolve.stress(name, partial(solution, slip=slip), time_limit=30, shrink_limit=0.1)
+        assert report.verdict == ("bad-output" if slip == "prints all" else "wrong-answer"), slip
+
+
+@pytest.mark.parametrize("name", SLIPS)
 def test_the_textbook_agrees_and_each_slip_is_caught_within_100_runs(name):
     problem, solution = find(name), getattr(textbook, name.replace("-", "_"))
     uncaught = set(SLIPS[name])

@@ -1,6 +1,7 @@
 """The gallery's problems as a textbook solves them. Each `slip` is one of the usual mistakes."""
 
 from functools import cache
+from itertools import islice
 from math import inf
 
 MOD = 10**9 + 7
@@ -129,3 +130,66 @@ def dominating_set(text, slip=""):
 
     lonely = sum(it for it in sees if it.bit_count() == 1) * (slip == "lone vertices")
     return fewest(2 ** len(sees) - 1 - lonely)
+
+
+def colouring(text, slip=""):
+    """The output. Each mask of vertices is split into the fewest independent sets."""
+    (size, _), *edges = (map(int, line.split()) for line in text.splitlines())
+    near = [0] * size
+    for a, b in edges:
+        near[a - 1] |= 1 << b - 1
+        near[b - 1] |= 1 << a - 1
+
+    def maximal(free):
+        if not free:
+            yield 0
+            return
+        vertex = (free & -free).bit_length() - 1
+        yield from (rest | 1 << vertex for rest in maximal(free & ~near[vertex] & ~(1 << vertex)))
+        if free & near[vertex] and slip != "greedy":
+            yield from maximal(free ^ 1 << vertex)
+
+    @cache
+    def classes(left):
+        if not left:
+            return []
+        low = left & -left
+        own = (low | rest for rest in maximal(left & ~near[low.bit_length() - 1] & ~low))
+        return min(([mask, *classes(left ^ mask)] for mask in own), key=len)
+
+    found = classes(2**size - 1)
+    first = 0 if slip == "from zero" else 1
+    colours = [next(c for c, mask in enumerate(found, first) if mask >> v & 1) for v in range(size)]
+    return f"{len(found)}\n{' '.join(map(str, colours))}\n"
+
+
+def sudoku(text, slip=""):
+    """The output. Each row, column and box keeps a mask of the digits that it has."""
+    grid, used = list(map(int, text.split())), [0] * 27
+
+    def units(cell):
+        box = [18 + cell // 27 * 3 + cell % 9 // 3]
+        return [cell // 9, 9 + cell % 9, *([] if slip == "no boxes" else box)]
+
+    def toggle(cell):
+        for unit in units(cell):
+            used[unit] ^= 1 << grid[cell]
+
+    def options(cell):
+        return [d for d in range(1, 10) if not any(used[unit] >> d & 1 for unit in units(cell))]
+
+    def filled(blanks):
+        if not blanks:
+            yield " ".join(map(str, grid)) + "\n"
+            return
+        cell = min(blanks, key=lambda blank: len(options(blank)))
+        for digit in options(cell):
+            grid[cell] = digit
+            toggle(cell)
+            yield from filled([blank for blank in blanks if blank != cell])
+            toggle(cell)
+
+    for cell in filter(grid.__getitem__, range(81)):
+        toggle(cell)
+    solutions = filled([cell for cell in range(81) if not grid[cell]])
+    return "".join(islice(solutions, 2 if slip == "prints all" else 1))

@@ -19,6 +19,20 @@ def taking_part(data: ModelData, conflict: Sequence[Constraint]) -> list[Bound]:
 
     Booleans and nameless constants are taken as they are.
     """
+    _, needed = _widened(data, conflict)
+    return [_bound(data, variable, witness) for variable, witness in needed.items()]
+
+
+def loosest(data: ModelData, conflict: Sequence[Constraint]) -> list[Domain]:
+    """The domains, with those made wide that take no part."""
+    wide, needed = _widened(data, conflict)
+    return [data.domains[at] if at in needed else domain for at, domain in enumerate(wide)]
+
+
+def _widened(
+    data: ModelData, conflict: Sequence[Constraint]
+) -> tuple[list[Domain], dict[int, Values | None]]:
+    """Wide domains; and the variables that must keep their own, each with a witness if found."""
     mentioned = sorted({variable for each in conflict for variable in each.variables})
     room, floors, literals = (
         _room(data, conflict, mentioned),
@@ -46,7 +60,7 @@ def taking_part(data: ModelData, conflict: Sequence[Constraint]) -> list[Bound]:
         needed = minimal(pool, list(of_number), fixed, witnesses)
     except ReachError:  # so wide, a product passes 64 bits; then any of them may matter
         needed = list(of_number)
-    return [_bound(data, of_number[number], witnesses.get(number)) for number in needed]
+    return wide, {of_number[number]: witnesses.get(number) for number in needed}
 
 
 def _room(data: ModelData, conflict: Sequence[Constraint], mentioned: list[int]) -> int:

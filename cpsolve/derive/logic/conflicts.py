@@ -37,7 +37,7 @@ class Pool:
     ) -> None:
         self.domains, self.constraints, self.careful = domains, list(constraints), careful
         self.work: float | None = None  # for each search; one that needs more is `UndecidedError`
-        self._intervals = scheduling.intervals_by_span(self.constraints)
+        self.intervals = scheduling.intervals_by_span(self.constraints)
 
     def add(self, constraint: Constraint) -> int:
         """Take one more, and give its number."""
@@ -47,7 +47,7 @@ class Pool:
     def used_by(self, numbers: Iterable[int]) -> set[int]:
         """The intervals that these constraints are about. One stays for as long as it is used."""
         spans = (span for number in numbers for span in scheduling.spans(self.constraints[number]))
-        return {self._intervals[span] for span in spans}
+        return {self.intervals[span] for span in spans}
 
     def listed(self, numbers: Sequence[int]) -> list[Constraint]:
         """These constraints, with the intervals that they use."""

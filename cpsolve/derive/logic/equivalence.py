@@ -11,7 +11,7 @@ from cpsolve.core.text import decimal
 from cpsolve.derive.logic import oracle
 from cpsolve.derive.logic.conflicts import LostSolutionError
 from cpsolve.derive.logic.findings import Asked, Budget, Difference, Shared
-from cpsolve.derive.logic.inclusion import Side, unmatched
+from cpsolve.derive.logic.inclusion import Side, common, unmatched
 from cpsolve.derive.logic.why import Inquiry
 
 
@@ -68,9 +68,9 @@ class _Comparison:
         old, new = self.old, self.new
         yield Difference("asking if the new model forbids what the old allows")
         lost, slighted = self._unmatched(old, new, valued=False), None
-        if self.valued and not (lost or self.open):
+        if self.valued and not self.open:
             yield Difference("asking if the new model values a solution too poorly")
-            slighted = self._unmatched(old, new, valued=True)
+            slighted = self._unmatched(common(old, new) if lost else old, new, valued=True)
         if not (lost or slighted):
             yield self._settled(Difference("", "passed", is_valued=self.valued))
             return
@@ -79,11 +79,11 @@ class _Comparison:
         assert best is not None  # since it has a solution that the new model has lost
         if rival is not None and new.worth.value(rival) >= old.worth.value(best):
             kept = "an optimum" if self.valued else "some solutions"
-            if lost:
+            if slighted:  # which is less often meant, so it is the one to show
+                yield self._settled(self._misvalued("narrowed", old.decided(slighted)))
+            elif lost:
                 reason = f"the new model keeps {kept}, but not this solution"
                 yield from map(self._settled, self._forbidden("narrowed", reason, lost, "new"))
-            elif slighted:
-                yield self._settled(self._misvalued("narrowed", old.decided(slighted)))
         elif new.best_with(old.decided(best), valued=False) is not None:
             yield self._misvalued("misvalued", old.decided(best))
         else:
@@ -122,7 +122,8 @@ class _Comparison:
             self.new = self.new._replace(worth=self.new.worth.times(1, shift))
             constant = decimal(ratio(self.sense * shift, self.unit))
             self.notes = (
-                f"the objectives go opposite ways, so the old was held to {constant} less the new",
+                "one model maximises and the other minimises, so they agree only if their "
+                f"objectives always add up to the same, which on one solution is {constant}",
             )
 
     def _value(self, side: Side, values: Values) -> Number:

@@ -46,6 +46,7 @@ class Findings(NamedTuple):
     verdict: Literal["conflict", "feasible", "unfinished"] = "unfinished"
     minimal: bool = False  # each constraint has a witness, which the evaluator has checked
     constraints: Sequence[Cited] = ()
+    intervals: Sequence[Cited] = ()  # that those are about
     given: Sequence[str] = ()  # the given values that take part
     optimum: Number | None = None  # that nothing beats, if that is what was asked
     bounds: Sequence[Bound] = ()

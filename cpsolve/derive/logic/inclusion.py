@@ -114,6 +114,8 @@ class _Refinement:
         if valued:
             open_demands.append(at_least(minus(renamed(target.worth, self.moved), source.worth), 0))
         parts = _independent(open_demands, self.forced)
+        # If valued, the target is known to allow every solution. Only the demand on its objective,
+        # which is the last, can then fail, along with those that share its auxiliaries.
         self.parts = [part for part in parts if not valued or part[-1] is open_demands[-1]]
         self.cases = [_failures(self.shop, part) for part in self.parts]
 
@@ -192,15 +194,20 @@ def _independent(constraints: list[Constraint], known: set[int]) -> list[list[Co
     return list(parts.values())
 
 
-def _counts_agree(source: Side, target: Side) -> bool:
-    """Joined on the decisions, the two have their common solutions. Are those all the source's?"""
+def common(source: Side, target: Side) -> Side:
+    """The source, held to the decisions that the target allows too."""
     shop, demands, _ = _joined(source, target)
     joined = ModelData([""] * len(shop.domains), shop.domains, [*shop.constraints, *demands])
-    own, common = (
+    return source._replace(data=joined)
+
+
+def _counts_agree(source: Side, target: Side) -> bool:
+    """Are the solutions that the two have in common as many as the source's?"""
+    own, shared = (
         Dp(data, source.decisions, scored=False, most_work=_MOST_STATES).count(optimal=False)[0]
-        for data in (source.data, joined)
+        for data in (source.data, common(source, target).data)
     )
-    return own == common
+    return own == shared
 
 
 def _by_listing(source: Side, target: Side, valued: bool, most: int | None) -> Values | None:

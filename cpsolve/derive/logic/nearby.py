@@ -5,14 +5,13 @@ mostly fails for a reason close by, as `a = b` does beside an `all_different` th
 """
 
 from collections import defaultdict
-from contextlib import suppress
 
-from cpsolve.core.model_data import Constraint
 from cpsolve.derive.logic import oracle
 from cpsolve.derive.logic.conflicts import Pool
 from cpsolve.derive.logic.workshop import Case, Workshop
 
-_STEPS = 2  # to the definitions of its variables, and on to the constraints on what those use
+# Two steps lead to the definitions of its variables, and on to the constraints on what those use.
+_STEPS = (2, 3)
 _WORK = 0.05  # for each case
 _MOST_LEFT = 50  # once so many cases have stood, this is not the way to settle the model
 
@@ -25,23 +24,21 @@ class Surroundings:
         for number, constraint in enumerate(shop.constraints):
             for variable in constraint.variables:
                 self.mentions[variable].append(number)
-        self.left = 0  # cases that were tried, and stood
+        self.left = 0  # cases that have stood
 
     def allow(self, case: Case) -> bool:
         """False only if the case cannot hold beside the constraints."""
-        if self.left < _MOST_LEFT:
-            with suppress(oracle.UndecidedError):
-                constraints = [*self._around(case), *case]
-                if (
-                    oracle.solution(self.pool.domains, constraints, None, _WORK, careful=True)
-                    is None
-                ):
-                    return False
-            self.left += 1
+        if self.left < _MOST_LEFT and any(self._rules_out(case, steps) for steps in _STEPS):
+            return False
+        self.left += 1
         return True
 
-    def _around(self, constraints: list[Constraint]) -> list[Constraint]:
-        for _ in range(_STEPS):
-            variables = {variable for each in constraints for variable in each.variables}
-            constraints = self.pool.listed([at for own in variables for at in self.mentions[own]])
-        return constraints
+    def _rules_out(self, case: Case, steps: int) -> bool:
+        around = case
+        for _ in range(steps):
+            variables = {variable for each in around for variable in each.variables}
+            around = self.pool.listed([at for own in variables for at in self.mentions[own]])
+        query = oracle.Query(self.pool.domains, [*around, *case])
+        values, is_decided = query.solve(None, _WORK)
+        # Presolve has been seen to lose solutions, so a brief search without it has its say.
+        return values is None and is_decided and query.solve(None, _WORK, presolve=False)[0] is None

@@ -15,6 +15,14 @@ from cpsolve.engines import cpsat, enumeration
 from cpsolve.engines.parameters import TUNED, Parameters
 from cpsolve.engines.rewriting import for_cpsat
 
+# Most questions here are for any solution, where a full LP costs more than the search it saves.
+_LAZY_LP = {
+    **TUNED,
+    "linearization_level": 1,
+    "add_lp_constraints_lazily": True,
+    "root_lp_iterations": 2000,
+}
+
 
 class UndecidedError(ReachError):
     """A search used up the work that it was given."""
@@ -122,7 +130,7 @@ def core(
 
 
 def _within(work: float | None) -> Parameters:
-    return TUNED if work is None else {**TUNED, "max_deterministic_time": work}
+    return _LAZY_LP if work is None else {**_LAZY_LP, "max_deterministic_time": work}
 
 
 def _add(shop: Workshop, constraint: Constraint) -> None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from cpsolve.core import scheduling
 from cpsolve.core.evaluate import holds
-from cpsolve.core.model_data import Values, total
+from cpsolve.core.model_data import Constraint, Sum, Values, total
+from cpsolve.core.scheduling import Span
 from cpsolve.derive.logic import oracle
 from cpsolve.derive.logic.conflicts import Pool, Rotation
 from cpsolve.derive.logic.negation import failures
-from cpsolve.derive.logic.workshop import Workshop, at_least
+from cpsolve.derive.logic.workshop import Workshop, at_least, equal, minus
 
 _WORK = 10.0
-_FEW = 1  # members of a conflict that are tried alone, before any search among them
 
 
 def smallest_repair(
@@ -21,35 +22,59 @@ def smallest_repair(
     It is None if no removal is enough, or if none was found.
     """
     used = pool.used_by(members)
-    members, fixed = [number for number in members if number not in used], [*fixed, *used]
     suspects = [number for number in conflict if number not in used]
     # Any repair has one of the conflict, and most need no more. That is far less to search.
-    tries = [[number] for number in reversed(suspects[-_FEW:])]
-    for spared in [*tries, suspects] if len(suspects) > _FEW else tries:
+    tries = [suspects[-1:], suspects] if len(suspects) > 1 else [suspects]
+    for spared in filter(None, tries):
         hard = sorted({*members, *fixed} - set(spared))
-        values, _ = _keeping_most(pool, spared, hard, least=len(spared) - 1)
+        shop, switches = _switched(pool, spared, hard)
+        shop.add([at_least(total(switches), len(spared) - 1)])
+        values, _ = oracle.Query(shop.domains, shop.constraints).solve(None, _WORK)
         if values is not None:
             return _broken(pool, spared, values), True
-    values, is_proved = _keeping_most(pool, members, fixed)
+    shop, switches = _switched(pool, members, fixed)
+    values, is_proved = oracle.Query(shop.domains, shop.constraints).solve(total(switches), _WORK)
     return (None if values is None else _broken(pool, members, values)), is_proved
 
 
-def _keeping_most(
-    pool: Pool, members: Sequence[int], fixed: Sequence[int], least: int | None = None
-) -> tuple[Values | None, bool]:
-    """A solution that meets the most members, or else any that meets the `least` number."""
+def _switched(
+    pool: Pool, members: Sequence[int], fixed: Sequence[int]
+) -> tuple[Workshop, list[Sum]]:
+    """The fixed constraints, and each member under a switch. One that is on keeps its intervals."""
     shop = Workshop(pool.domains, pool.listed(fixed))
-    switches = [shop.variable() for _ in members]
-    for number, switch in zip(members, switches, strict=True):
-        shop.add([pool.constraints[number]], switch)
-    if least is not None:
-        shop.add([at_least(total(switches), least)])
-        return oracle.Query(shop.domains, shop.constraints).solve(None, _WORK)
-    return oracle.Query(shop.domains, shop.constraints).solve(total(switches), _WORK)
+    switches = {number: shop.variable() for number in members}
+    loose = {
+        number: _loosened(shop, pool.constraints[number], switches[number])
+        for number in pool.used_by(members) & switches.keys()
+    }
+    for number in (number for number in members if number not in loose):
+        constraint, spans = pool.constraints[number], list[Span]()
+        for span in scheduling.spans(constraint):
+            if (interval := pool.intervals[span]) in loose:
+                shop.add([Constraint("bool_and", [switches[interval]])], switches[number])
+                span = Span(*loose[interval], span.absent)
+            spans.append(span)
+        shop.add([scheduling.with_spans(constraint, spans)], switches[number])
+    return shop, list(switches.values())
+
+
+def _loosened(shop: Workshop, interval: Constraint, switch: Sum) -> tuple[Sum, Sum]:
+    """The ends of an interval that always fits, and that is this one if the switch is on."""
+    reach = max(abs(end) for part in interval.arguments for end in shop.span(part))
+    start, size, end = (shop.variable(((low, reach),)) for low in (-reach, 0, -reach))
+    shop.add([interval._replace(arguments=[start, size, end])])
+    pairs = zip((start, size, end), interval.arguments, strict=True)
+    shop.add((equal(minus(*pair)) for pair in pairs), *interval.when, switch)
+    return start, end
 
 
 def _broken(pool: Pool, members: Sequence[int], values: Values) -> list[int]:
-    return [number for number in members if not holds(pool.constraints[number], values)]
+    """Those that the values break, or that use an interval that they break."""
+    return [
+        number
+        for number in members
+        if not all(holds(constraint, values) for constraint in pool.listed([number]))
+    ]
 
 
 def redundant(pool: Pool, members: Sequence[int], fixed: Sequence[int]) -> Iterator[int]:

@@ -47,9 +47,10 @@ def dual_proof(data: ModelData, conflict: Sequence[Constraint]) -> list[str] | N
     by_title = defaultdict(list)  # each inequality as a sum that is at most 0
     for title, (price, terms, limit) in zip(titles, priced, strict=True):
         by_title[title].append(Sum(tuple(terms), -limit).times(price // unit))
-    if len(by_title) > _MOST_LINES or any(
-        abs(price) > unit * _LARGEST_PRICE for price, _, _ in priced
-    ):
+    is_long = len(by_title) > _MOST_LINES
+    is_dear = any(abs(price) > unit * _LARGEST_PRICE for price, _, _ in priced)
+    # An enforced constraint's row has a large coefficient that its author never wrote.
+    if is_long or is_dear or any(source and source.when for source in sources):
         return []
     sums = {_counted(title, len(own)): total(own) for title, own in by_title.items()}
     left_over = Sum(total(sums.values()).terms)

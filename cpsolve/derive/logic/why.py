@@ -39,7 +39,8 @@ class Inquiry:
         self.in_proto = len(data.constraints) - data.implicit
         self.pool = Pool(data.domains, _one_by_one(data), careful)
         self.members = list(range(len(self.pool.constraints)))
-        self.givens = [self.pool.add(equal(self._sum(key), value)) for key, value in asked.given]
+        givens = (equal(self._sum(key), value) for key, value in asked.given)
+        self.givens = [self.pool.add(each._replace(name="the given values")) for each in givens]
         self.fixed = list(self.givens)
         self.needed: list[int] = []  # of those, the ones that take part in the conflict
 
@@ -81,17 +82,24 @@ class Inquiry:
         used = pool.used_by(members)
         spare = [number for number in intervals if number not in used]
         members = sorted([*members, *minimal(pool, spare, [*self.fixed, *members], witnesses)])
-        self._confirm(members)
         others = [number for number in self.fixed if number not in self.givens]
-        self.needed = [*others, *minimal(pool, self.givens, [*others, *members], {})]
+        self.needed = [*others, *self._needed_givens([*others, *members])]
+        self._confirm(members)
         given = [pool.constraints[number] for number in self.needed if number in self.givens]
-        self._now(
-            self.found.doing,
+        self._learn(
             constraints=self.cited(members),
+            intervals=self.cited(sorted(used - set(members))),
             minimal=all(number in witnesses for number in members),
             given=[wording.constraint(self.data, constraint) for constraint in given],
         )
         return members
+
+    def _needed_givens(self, conflict: list[int]) -> list[int]:
+        """Where a given value and a bound rule out the same, it is the value that takes part."""
+        if not self.givens:
+            return []
+        domains = bounds.loosest(self.data, self.pool.listed([*conflict, *self.givens]))
+        return minimal(Pool(domains, self.pool.constraints), self.givens, conflict, {})
 
     def bounds(self, conflict: list[int]) -> list[Bound]:
         """The declared bounds that take part in the conflict."""
@@ -105,8 +113,11 @@ class Inquiry:
         ]
 
     def _now(self, doing: str, **known: object) -> Findings:
-        self.found = self.found._replace(doing=doing, **known)  # type: ignore[arg-type]
+        self._learn(doing=doing, **known)
         return self.found
+
+    def _learn(self, **known: object) -> None:
+        self.found = self.found._replace(**known)  # type: ignore[arg-type]
 
     def _sum(self, key: str | Sum) -> Sum:
         if isinstance(key, Sum):
@@ -129,7 +140,7 @@ class Inquiry:
                 name=f"a better objective{scale}"
             )
             self.fixed.append(self.pool.add(better))
-            self._now(self.found.doing, optimum=ratio(goal.value(best), self.data.denominator))
+            self._learn(optimum=ratio(goal.value(best), self.data.denominator))
 
     def _shrunk(
         self,
@@ -181,9 +192,9 @@ class Inquiry:
 
     def _confirm(self, conflict: list[int]) -> None:
         """That they cannot hold is so far one search's word. Find a proof, or ask another way."""
-        constraints = self.pool.listed([*conflict, *self.fixed])
+        constraints = self.pool.listed([*conflict, *self.needed])
         if (proof := dual_proof(self.data, constraints)) is not None:
-            self._now(self.found.doing, grounds="a checked certificate", proof=proof)
+            self._learn(grounds="a checked certificate", proof=proof)
             return
         with suppress(ReachError):
             query = oracle.Query(self.data.domains, constraints)
@@ -191,7 +202,7 @@ class Inquiry:
             if values is not None:
                 raise LostSolutionError
             if is_decided:
-                self._now(self.found.doing, grounds="CP-SAT's word, with presolve and without")
+                self._learn(grounds="CP-SAT's word, with presolve and without")
 
     def _redundant(self) -> Iterator[Findings]:
         spare: list[int] = []

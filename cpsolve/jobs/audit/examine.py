@@ -15,7 +15,7 @@ from cpsolve.core.errors import ProblemFileError, ReachError, RuleError
 from cpsolve.core.model import Model
 from cpsolve.core.model_data import Sum, Values
 from cpsolve.core.task import Task
-from cpsolve.core.types import Chosen, Instance
+from cpsolve.core.types import Chosen, Instance, Key
 from cpsolve.derive import wording
 from cpsolve.derive.probe import Condition, Probe, at_least
 from cpsolve.derive.reformulate import refuse_stray_choices
@@ -56,8 +56,9 @@ def examine(
             "the objective has fractions, so only its best solutions were held to the scores",
         )
     valid, candidates = _all_valid(task, model, board)
-    sets_of_keys = (*(valid or ()), best or (), ours.decisions if ours else ())
-    keys = [key for some_keys in sets_of_keys for key in some_keys]
+    known = (*(valid or ()), best or frozenset())
+    keys = [key for chosen in known for key in model.worth_in(chosen)]
+    keys += ours.decisions if ours else ()
     examination, finding, undecided = None, None, False
     try:
         refuse_stray_choices(model, None, _BOUNDED)
@@ -278,12 +279,21 @@ class _Examination:
                 yield chosen
 
     def _walks(self, best: Chosen, rng: random.Random) -> Iterator[Chosen]:
-        """Valid solutions that owe nothing to any model: random flips that the rules allow."""
+        """Valid solutions that owe nothing to any model: random steps that the rules allow."""
         keys = list(self.probe.flags)
-        for here in self._valid([best, frozenset()]):
+        for here in self._valid([best] if self.model.integers else [best, frozenset()]):
             for key in rng.choices(keys, k=min(_WALK_STEPS, 2 * len(keys))):
-                here = next(self._valid([here ^ {key}]), here)
+                here = next(self._valid([self._changed(here, key, rng)]), here)
             yield here
+
+    def _changed(self, chosen: Chosen, key: Key, rng: random.Random) -> Chosen:
+        """With one choice flipped. An integer moves by one, or takes another's value."""
+        if not self.model.integers:
+            return chosen ^ {key}
+        worth = self.model.worth_in(chosen)
+        now = worth.get(key, 0)
+        others = sorted({now - 1, now + 1, *worth.values()})
+        return frozenset((worth | {key: rng.choice(others)}).items())
 
     def _misvalues(self, chosen: Chosen, value: int, side: str) -> _FaultError:
         worth = f"{self.sign * value}, but the rules score it {self.sign * self._score(chosen)}"
@@ -309,7 +319,8 @@ class _Examination:
     def _blamed(self, finding: Finding) -> Finding:
         """The finding, with the constraints that forbid its solution if those are asked for."""
         chosen, data = finding.chosen or frozenset(), self.model.data
-        if absent := sorted(chosen - self.model.decisions.keys(), key=repr):
+        keys = self.model.worth_in(chosen).keys()
+        if absent := sorted(keys - self.model.decisions.keys(), key=repr):
             return finding._replace(reason=f"{finding.reason}: it has no choice for {absent[0]!r}")
         if not self.blame:
             return finding

@@ -14,11 +14,12 @@ from cpsolve.core.generating import Judge
 from cpsolve.core.problem import Problem
 from cpsolve.core.text import plural
 from cpsolve.core.types import Instance
-from cpsolve.jobs.generate import seeded, solved_case
+from cpsolve.jobs.generate import case_of, seeded, solved_case
 from cpsolve.jobs.solve import reference
 from cpsolve.jobs.stress.diagnose import diagnose
 from cpsolve.jobs.stress.largest import failure_at_largest
 from cpsolve.jobs.stress.report import StressReport, Tried
+from cpsolve.jobs.stress.rival import failure_beside_rival
 from cpsolve.jobs.stress.search import Progress, first_failure, model_has_solutions
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS, Shrinker
 from cpsolve.jobs.stress.trials import Trial, Trials
@@ -32,7 +33,8 @@ _UNSTEADY = (
     "A second run on this input ended differently, so it was not shrunk. "
     "Look for randomness or uninitialised memory."
 )
-_CARRIES_OVER = "Each of these boards passes alone, so something carries over between them."
+_CARRIES_OVER = "Each of these {}s passes alone, so something carries over between them."
+_BY_RIVAL = "The expected answer is that of a valid solution, which the reference program shows."
 _BY_MODEL_ALONE = (
     "This input is too large for brute force, so its expected answer comes from the model alone."
 )
@@ -48,31 +50,38 @@ def stress(
     jobs: int = 1,
     shrink_seconds: float = SHRINK_SECONDS,
     thorough: Subject | None = None,
+    rival: Subject | None = None,
     progress: Progress = lambda done, total: None,
     on_failure: Callable[[StressReport], None] = lambda so_far: None,
 ) -> StressReport:
     """Search for an input on which the subject fails, and shrink it.
 
     `on_failure` gets a report as soon as there is a failure, and again for each smaller one, so
-    that an interruption loses nothing.
+    that an interruption loses nothing. A `rival` answers the inputs that are too large for us.
     """
     seeded(seed)  # refuse a bad seed or limit before anything runs
     Limits(shrink_seconds)
     if runs is not None and not (isinstance(runs, int | np.integer) and runs >= 1):
         raise InputError("the number of runs is a whole number, at least 1")
-    trials = Trials(problem, subject, judge, thorough)
+    judge = replace(judge, gives_way=True) if rival else judge
+    trials = Trials(problem, subject, judge, thorough, rival)
     with activity.doing("searching for an input that fails"):
         first = first_failure(trials, runs, seed, jobs, progress)
     planned = len(trials.history)
     if first is None:
         with activity.doing("trying the largest size"):
-            first = failure_at_largest(trials, seed)
+            first = (failure_beside_rival if rival else failure_at_largest)(trials, seed)
 
     report = _report(trials, seed, first, planned)
     if first is None:
         return replace(report, verdict="inconclusive") if _shows_nothing(trials) else report
+    if first.case.by_rival:  # so it has been shrunk, and we have no answer of our own
+        if first.case.is_disputed:
+            return replace(report, verdict="inconclusive")
+        return replace(report, notes=[_BY_RIVAL])
     if (
         first.verdict == "wrong-answer"
+        and not first.outcome.failure
         and first.case.by_model_alone
         and _shows_nothing(trials)
         and not model_has_solutions(problem, judge, seed)
@@ -134,7 +143,7 @@ def _shrunk(
             f"Shrinking stopped at its limit of {seconds:g} s, so a smaller input may fail."
         )
     if len(failure.case.boards) > 1 and shrinker.each_passes_alone():
-        notes.append(_CARRIES_OVER)
+        notes.append(_CARRIES_OVER.format(trials.problem.noun))
     on_failure(report := replace(report, notes=notes))
 
     with activity.doing("looking for the likely mistake"):
@@ -151,38 +160,47 @@ def _explained(trials: Trials, report: StressReport) -> StressReport:
     with suppress(NoVerdictError):
         references = [reference(problem, board, seconds) for board in failure.case.boards]
     if references and failure.case.expected is None:
-        expected = [result.printed for result in references]
-        failure = failure._replace(case=failure.case._replace(expected=expected))
+        failure = failure._replace(case=case_of(references, failure.case.family))
     doubts = [_BY_MODEL_ALONE] if failure.case.by_model_alone else []
     doubts += (f"{note[0].upper()}{note[1:]}." for result in references for note in result.notes)
-    notes = list(dict.fromkeys(doubts)) if failure.verdict == "wrong-answer" else []
+    # An invalid solution is wrong whatever the right answer is.
+    differs = failure.verdict == "wrong-answer" and not failure.outcome.failure
+    notes = list(dict.fromkeys(doubts)) if differs else []
     return replace(report, failure=failure, references=references, notes=notes)
 
 
 def _report(trials: Trials, seed: int, failure: Trial | None, planned: int) -> StressReport:
     problem, history = trials.problem, trials.history
-    boards = [board for trial in history for board in trial.case.boards]
-    largest = max(boards, key=lambda board: prod(problem.reader.extent(board)))
+    largest = _largest(problem, history)
     coverage = Tried(
         Counter(trial.case.family for trial in history if trial.case.family),
-        len(boards),
+        sum(len(trial.case.boards) for trial in history[:planned]),
         problem.reader.extent(largest),
         max(trial.outcome.seconds for trial in history),
         planned,
         len(history) - planned,
         problem.size(largest),
+        problem.size(_largest(problem, history[:planned])),
+        trials.rival is not None,
     )
     if failure is not None:
-        run = 1 + next(place for place, trial in enumerate(history) if trial is failure)
+        run = 1 + next(place for place, trial in enumerate(history) if trial.verdict != "passed")
         return StressReport(problem, seed, failure.verdict, run, None, coverage, failure, failure)
     notes = list(dict.fromkeys(trial.outcome.note for trial in history if trial.outcome.note))[:3]
     if by_model_alone := sum(trial.case.by_model_alone for trial in history):
         answers = plural(by_model_alone, "answer")
         notes.append(f"{answers} came from the model alone, on inputs too large for brute force")
+    if by_rival := sum(trial.case.by_rival and bool(trial.case.expected) for trial in history):
+        notes.append(f"{plural(by_rival, 'answer')} came from the reference program")
     unchecked = _unchecked_answers(trials, planned) + _unchecked_bounds(history)
     return StressReport(
         problem, seed, "passed", planned, None, coverage, notes=notes, unchecked=unchecked
     )
+
+
+def _largest(problem: Problem, history: Sequence[Trial]) -> Instance:
+    boards = (board for trial in history for board in trial.case.boards)
+    return max(boards, key=lambda board: prod(problem.reader.extent(board)))
 
 
 def _unchecked_answers(trials: Trials, planned: int) -> list[str]:
@@ -192,15 +210,14 @@ def _unchecked_answers(trials: Trials, planned: int) -> list[str]:
     if not any(trial.case.is_telling for trial in trials.history):
         gaps.append("every expected answer was 0 or impossible")
     if unanswered := sum(trial.case.expected is None for trial in largest):
-        shape = trials.problem.size(largest[0].case.boards[0])
         which = "none" if unanswered == len(largest) else f"only {len(largest) - unanswered}"
-        inputs = f"{which} of the {len(largest)} largest inputs ({shape})"
+        inputs = f"{which} of the {len(largest)} largest inputs"
         gaps.append(f"its answer was checked on {inputs}")
-    if largest and trials.judge.gives_way and any(trial.case.slow for trial in searched):
-        sent = (board for trial in searched for board in trial.case.boards)
-        reached = max(map(generator.shape_of, sent), key=prod)
-        if reached != generator.shape_of(largest[0].case.boards[0]):
-            gaps.append(f"nothing between {generator.describe(reached)} and the largest was sent")
+    if largest and not trials.rival and any(trial.case.slow for trial in searched):
+        reached = generator.shape_of(_largest(trials.problem, searched))
+        below = trials.judge.nearest(tuple(side - 1 for side in trials.judge.largest))
+        if prod(reached) < prod(below):
+            gaps.append("some sizes below the largest were not sent")
     return gaps
 
 

@@ -12,7 +12,7 @@ _INPUTS = 8
 _THOROUGH = 2  # of those, get a longer run of the build that checks bounds
 _WANTED = 3  # answers other than 0 or impossible
 # Nobody can tell which inputs are cheap to solve. So each gets a brief try, and one a long one.
-_BRIEF_SECONDS, _ALL_BRIEF_SECONDS, _LONG_SECONDS = 1.5, 8.0, 20.0
+_BRIEF_SECONDS, _ALL_BRIEF_SECONDS, _LONG_SECONDS = 1.5, 3.0, 10.0
 _STREAM = 2 * 10**6  # of random numbers, apart from those of the planned runs
 
 

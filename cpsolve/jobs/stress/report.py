@@ -18,12 +18,14 @@ class Tried(NamedTuple):
     """How many inputs of each kind a stress test sent, and the largest and slowest of them."""
 
     runs_by_family: Mapping[str, int]
-    boards: int
+    boards: int  # in the planned runs
     largest: Extent
     slowest_seconds: float
     planned_runs: int
     largest_runs: int  # that were added, since the planned ones hardly reached the largest size
     largest_in_words: str
+    largest_planned_in_words: str
+    had_rival: bool  # so that the added runs were of many sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,14 @@ class StressReport:
     @property
     def expected(self) -> list[int | str] | None:
         """The right answer to each board of that input, if they are known."""
-        return self.failure.case.expected if self.failure else None
+        return self.failure.case.expected if self.failure and not self.disputed else None
+
+    @property
+    def disputed(self) -> list[int | str] | None:
+        """The reference program's answers to it, if nothing shows which of the two is right."""
+        return (
+            self.failure.case.expected if self.failure and self.failure.case.is_disputed else None
+        )
 
     @property
     def got(self) -> Sequence[int | str] | None:
@@ -105,6 +114,7 @@ class StressReport:
             "runs": self.runs,
             "input": self.input,
             "expected": self.expected and list(map(decimal, self.expected)),
+            "disputed": self.disputed and list(map(decimal, self.disputed)),
             "got": self.got and list(map(decimal, self.got)),
             **{key: getattr(self, key) for key in ("diagnosis", "reason", "stdout", "stderr")},
             "notes": list(self.notes),

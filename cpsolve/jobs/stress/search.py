@@ -19,7 +19,7 @@ from cpsolve.running.threads import map_ahead
 
 Progress = Callable[[int, int | None], None]  # takes the runs done, and their number
 
-_PATIENCE = 8.0  # seconds for a reference answer, where a smaller input would do as well
+_PATIENCE = 3.0  # seconds for a reference answer, where a smaller input would do as well
 # By default: up to this many runs, but past the least only while this many seconds last.
 MOST_RUNS, LEAST_RUNS, SECONDS = 2000, 100, 6.0
 
@@ -66,7 +66,10 @@ def _cases(problem: Problem, judge: Judge, seed: int, total: int) -> Generator[C
     size = 25 if prod(judge.largest) <= 400 else 1
     if judge.gives_way:  # a problem file: its answers come from a worker anyway
         size = total
-        judge = replace(judge, reference_seconds=min(judge.reference_seconds, _PATIENCE))
+        seconds = min(judge.reference_seconds, _PATIENCE)
+        # On the small inputs that come first, CP-SAT is done before a DP is planned.
+        first = "" if problem.question.counts else "cpsat"
+        judge = replace(judge, reference_seconds=seconds, favourite=first)
 
     def here(run: int) -> Case:
         nonlocal judge

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from cpsolve.core.errors import InputError
 from cpsolve.core.generating import Judge
 from cpsolve.core.problem import Problem
+from cpsolve.core.text import decimal, shorten
 from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, solved_case
 from cpsolve.jobs.subjects import Outcome, Subject, Verdict
@@ -32,9 +34,18 @@ class Trials:
     """Runs a solution, and keeps each trial."""
 
     def __init__(
-        self, problem: Problem, subject: Subject, judge: Judge, thorough: Subject | None = None
+        self,
+        problem: Problem,
+        subject: Subject,
+        judge: Judge,
+        thorough: Subject | None = None,
+        rival: Subject | None = None,
     ) -> None:
-        """`thorough` is the same solution with a margin of time and longer checks, if any."""
+        """`thorough` is the same solution with a margin of time and longer checks, if any.
+
+        `rival` is a second solution, which is held to every right answer that this one is.
+        """
+        self.rival = rival
         self.problem, self.subject, self.judge = problem, subject, judge
         self.generator, self.thorough = problem.require_generator(), thorough or subject
         self.history: list[Trial] = []
@@ -42,6 +53,7 @@ class Trials:
 
     def run(self, case: Case) -> Trial:
         """Run the case without recording it; safe in any thread."""
+        self._hold_rival_to(case)
         return Trial(case, self.subject(case.boards))
 
     def record(self, case: Case, thorough: bool = False) -> Trial:
@@ -70,6 +82,41 @@ class Trials:
         """The trial with its right answers. Raises `NoVerdictError` if one takes this long."""
         if trial.case.expected is not None:
             return trial
-        judge = replace(self.judge, reference_seconds=min(seconds, self.judge.reference_seconds))
+        methods = (each.case.method for each in reversed(self.history) if each.case.method)
+        judge = replace(
+            self.judge,
+            reference_seconds=min(seconds, self.judge.reference_seconds),
+            favourite=next(methods, "") if self.judge.gives_way else "",
+        )
         case = solved_case(self.problem, judge, trial.case.boards, trial.case.family)
+        self._hold_rival_to(case)
         return trial._replace(case=case)
+
+    def rivals_outcome(self, boards: Sequence[Instance]) -> Outcome:
+        """The rival's run. Raises `InputError` if it fails, other than by passing a limit."""
+        assert self.rival is not None
+        outcome = self.rival(boards)
+        if outcome.failure and not outcome.hit_a_limit:
+            raise self.wrong_rival(boards, outcome.reason)
+        return outcome
+
+    def rivals_answers(self, boards: Sequence[Instance]) -> list[int | str] | None:
+        """The rival's answers, or None if it passes a limit."""
+        answers = self.rivals_outcome(boards).answers
+        return None if answers is None else list(answers)
+
+    def wrong_rival(self, boards: Sequence[Instance], cause: str) -> InputError:
+        """The error for a rival that fails on this input."""
+        text = shorten(self.problem.reader.write(boards).rstrip(), 2000)
+        return InputError(
+            f"the reference program is wrong, so nothing was judged by it: {cause}. "
+            f"The input was:\n{text}"
+        )
+
+    def _hold_rival_to(self, case: Case) -> None:
+        if self.rival is None or case.expected is None or case.by_rival:
+            return
+        if (theirs := self.rivals_answers(case.boards)) not in (None, case.expected):
+            got, right = (" ".join(map(decimal, each or ())) for each in (theirs, case.expected))
+            whose = "the problem file's model gives" if case.by_model_alone else "the answer is"
+            raise self.wrong_rival(case.boards, f"it answers {got}, but {whose} {right}")

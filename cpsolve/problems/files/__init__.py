@@ -18,11 +18,13 @@ from cpsolve.problems.derived import derived, every_method
 from cpsolve.problems.files.code import CONSTANTS, FUNCTIONS, Code
 from cpsolve.problems.files.inputs import FileGenerator, FileReader
 from cpsolve.problems.files.outline import outline_of
+from cpsolve.problems.files.outputs import FileOutputs
 from cpsolve.problems.files.scoring import FileRules
 from cpsolve.running.user_code import Pickled, Script, is_library
 
 _BRIEF_STATES, _BRIEF_SECONDS = 3_000_000, 1.0
 _EXAMPLE_SIZE = 4
+_MOST_CASES_SENT = 5  # in one input; with more, a right program might pass a judge's time limit
 _MOST_CANDIDATES = 1 << 11  # that the oracle tries
 
 
@@ -50,16 +52,20 @@ def of_module(module: ModuleType) -> Problem:
 def _problem(code: Code, name: str, edition: str) -> Problem:
     outline = code.in_worker(None, outline_of, code)
     sides, goal = outline.sizes, outline.goal
-    judge = Judge(sides[-1:], outline.seconds, smallest=sides[:1], sides=sides, gives_way=True)
+    at_once = 1 if outline.framing == "one" else _MOST_CASES_SENT
+    judge = Judge(
+        sides[-1:], outline.seconds, boards=at_once, smallest=sides[:1], sides=sides, gives_way=True
+    )
     [example_size] = judge.nearest((_EXAMPLE_SIZE,))
-    rules = FileRules(code, goal == "count", outline.impossible)
+    rules = FileRules(code, goal, outline.impossible, outline.integers)
+    outputs, reader = FileOutputs(rules), "read" if "read" in outline.functions else "parse"
     skip_reason = partial(_import_here, code) if outline.has_own_classes else never_skipped
     model = ModelLoader(name, "its model", rules.load_model, skip_reason, edition)
-    optimum = Question("max" if goal == "count" else goal)
+    optimum = Question("min" if goal == "min" else "max", any_will_do=goal == "any")
     return Problem(
         name=name,
         statement=outline.statement,
-        reader=FileReader(code, outline.example, example_size),
+        reader=FileReader(code, reader, outline.framing, outline.example, example_size),
         generator=FileGenerator(code, judge, outline.functions),
         rules=rules,
         models=[model],
@@ -70,6 +76,8 @@ def _problem(code: Code, name: str, edition: str) -> Problem:
         oracle=partial(derived, "brute", model, rules, most=_MOST_CANDIDATES),
         definition=digest(edition.encode()),
         statement_asks_count=goal == "count",
+        write_answer=outputs.write if "write_answer" in outline.functions else None,
+        read_answers=outputs.read if "read_answer" in outline.functions else None,
     )
 
 

@@ -7,11 +7,12 @@ from difflib import get_close_matches
 from functools import partial
 from inspect import signature
 from numbers import Integral, Real
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from cpsolve.core.alarm import Overtime
 from cpsolve.core.errors import ModelError, ProblemFileError
 from cpsolve.core.text import shorten
+from cpsolve.problems.files.cases import Framing
 from cpsolve.running import user_calls
 from cpsolve.running.user_code import Guard, Pickled, Script, has_own_classes
 
@@ -19,16 +20,19 @@ Value = TypeVar("Value")
 
 FUNCTIONS = {
     "parse": ("text", "gives any instance, and raises ValueError for bad input"),
+    "read": ("numbers", "takes one case from a kit.Numbers, and gives any instance"),
     "score": ("instance, chosen", "gives the value, and raises ValueError for a broken rule"),
     "model": ("instance", "gives a CpModel and its choices"),
     "generate": ("rng, size", "gives an input's text"),
     "candidates": ("instance", "gives sets of keys that include every valid one"),
     "simpler": ("text", "gives smaller inputs"),
     "show": ("instance, chosen", "gives a solution as text"),
+    "write_answer": ("instance, value, chosen, case", "gives one case's output"),
+    "read_answer": ("instance, numbers", "takes one case's output, and gives (value, chosen)"),
 }
-NEEDED = ("parse", "score", "model")
+NEEDED = ("score", "model")  # and `parse`, or else `read`
 CONSTANTS: dict[str, tuple[Any, str]] = {
-    "GOAL": (None, '"max", "min" or "count"'),
+    "GOAL": (None, '"max", "min", "count" or "any"'),
     "SIZES": (
         range(1, 11),
         "a range or list of up to a million whole numbers, such as range(1, 11)",
@@ -37,6 +41,8 @@ CONSTANTS: dict[str, tuple[Any, str]] = {
     "MOD": (None, "a whole number, at least 1, such as 10**9 + 7"),
     "TIME_LIMIT": (2, "a positive number of seconds"),
     "EXAMPLE": (None, "an input's text"),
+    "CASES": ("one", '"one", "count", "until-zero" or "until-end"'),
+    "INTEGERS": (False, "True or False"),
 }
 
 
@@ -62,6 +68,11 @@ class Code(NamedTuple):
     def get(self, name: str) -> Any:
         """The file's value of this name, or None if it has none."""
         return getattr(self.load()[0], name, None)
+
+    @property
+    def reader(self) -> str:
+        """The name of the function that reads an input. Beside `parse`, a `read` is a helper."""
+        return "read" if self.get("parse") is None and self.get("read") is not None else "parse"
 
     def need(self, name: str) -> Any:
         """The file's function of this name. Raises if it is missing or has the wrong arguments."""
@@ -143,7 +154,11 @@ def _fits(name: str, value: Any) -> bool:
     """Whether the constant of this name may have this value. The last case is TIME_LIMIT."""
     match name:
         case "GOAL":
-            return isinstance(value, str) and value in ("max", "min", "count")
+            return isinstance(value, str) and value in ("max", "min", "count", "any")
+        case "CASES":
+            return isinstance(value, str) and value in get_args(Framing)
+        case "INTEGERS":
+            return isinstance(value, bool)
         case "SIZES":
             listed = isinstance(value, range | list | tuple | set) and 0 < len(value) <= 10**6
             return listed and all(isinstance(size, Integral) and int(size) >= 0 for size in value)

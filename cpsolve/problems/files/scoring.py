@@ -1,22 +1,24 @@
-"""The rules of a problem file: its `score`. A solution is a set of keys."""
+"""The rules of a problem file: its `score`. A solution is a set of keys, or of keys with values."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from dis import opmap
 from functools import partial
-from itertools import islice
+from itertools import islice, product
+from math import prod
+from operator import index
 from traceback import walk_tb
 from typing import Any
 
 import numpy as np
 
-from cpsolve.core.answers import OutputError, integer
+from cpsolve.core.answers import SATISFIABLE, OutputError, integer
 from cpsolve.core.errors import ProblemFileError, ReachError, RuleError
 from cpsolve.core.exact import Number
 from cpsolve.core.model import MakeModel, Model
-from cpsolve.core.model_data import Values
+from cpsolve.core.model_data import Sum, Values
 from cpsolve.core.picture import Picture
 from cpsolve.core.reach import subsets
 from cpsolve.core.text import decimal, plural, shorten
@@ -32,10 +34,30 @@ class FileRules:
     """A problem file's `score`, `candidates` and `show`, as the `Rules` that commands use."""
 
     code: Code
-    counts: bool
+    goal: str
     impossible: str
+    integers: bool = False
     glyphs: str = "\0"  # a solution is never drawn in an output
     always_solvable = False
+
+    @property
+    def _is_scored(self) -> bool:
+        return self.goal in ("max", "min")
+
+    def for_file(self, solution: Chosen) -> Any:
+        """The solution as the file's functions are given it: a set, or with INTEGERS a dict."""
+        pairs: Any = solution
+        return dict(_sorted(pairs)) if self.integers else set(solution)
+
+    def of_file(self, name: str, chosen: Any) -> Chosen:
+        """The inverse of `for_file`, for what the function of this name gave."""
+        with suppress(TypeError, AttributeError):
+            if self.integers:
+                return frozenset((_plain(key), index(value)) for key, value in chosen.items())
+            if not isinstance(chosen, dict):
+                return frozenset(map(_plain, chosen))
+        wanted = "a dict from each key to a whole number" if self.integers else "a set of keys"
+        raise self.code.returned(name, chosen, f"each solution as {wanted}")
 
     def score(self, instance: Text, solution: Chosen) -> int:
         """What the file's `score` gives. Its `ValueError` becomes a `RuleError`."""
@@ -45,15 +67,15 @@ class FileRules:
         given = parsed(self.code, instance)
         try:
             with self.code.calling("score", ValueError) as score:
-                value = score(given, set(solution))
+                value = score(given, self.for_file(solution))
         except ValueError as error:
             if isinstance(error, ProblemFileError):
                 raise
             cause = shorten(str(error), 500) or "`score` refuses it"
             raise RuleError(cause + self._accident(error)) from None
         if type(whole := as_whole(value)) is int:
-            return whole
-        if self.counts and value is not False:
+            return 0 if self.goal == "any" else whole
+        if not self._is_scored and value is not False:
             return 0
         if isinstance(value, float) and value.is_integer():
             raise self.code.returned("score", value, "an int, since so large a float is rounded")
@@ -83,29 +105,38 @@ class FileRules:
         return solution
 
     def pieces(self, instance: Text, solution: Chosen) -> int:
-        """How many keys are chosen."""
-        return len(solution)
+        """How many keys are chosen, or with INTEGERS the sum of their values."""
+        return sum(self.for_file(solution).values()) if self.integers else len(solution)
 
     def key(self, instance: Text, key: Any) -> Key:
         """The key with NumPy's numbers and arrays turned into Python's numbers and tuples."""
-        if type(key) is tuple:
-            return tuple(self.key(instance, part) for part in key)
-        if isinstance(key, np.ndarray):
-            return self.key(instance, tuple(key))
-        native: Key = key.item() if isinstance(key, np.generic) else key
-        return native
+        return _plain(key)
 
     def candidates(
         self, instance: Text, keys: Callable[[], Sequence[Key]], most: int
     ) -> Iterator[Chosen]:
-        """The file's `candidates`, or else every subset of `keys()`. Raises past `most`."""
+        """The file's `candidates`, or else all that `keys()` allow. Raises past `most`."""
         if self.code.get("candidates") is None:
-            return subsets(keys(), most)
+            return (
+                self._assignments(instance, keys(), most)
+                if self.integers
+                else subsets(keys(), most)
+            )
         given = parsed(self.code, instance)
         with self.code.calling("candidates") as candidates:
             if next(islice(candidates(given), most, None), None) is None:
-                return iter(dict.fromkeys(map(frozenset, candidates(given))))
+                plain: Any = partial(self.of_file, "candidates") if self.integers else frozenset
+                return iter(dict.fromkeys(map(plain, candidates(given))))
         raise ReachError(f"there are more candidates; its reach is {most:,}")
+
+    def _assignments(self, instance: Text, keys: Sequence[Key], most: int) -> Iterator[Chosen]:
+        """Each key at each value between the bounds that the file's model gives it."""
+        model = self.load_model()(instance)
+        spans = [model.decisions.get(key, Sum()).span(model.data.domains) for key in keys]
+        if prod(high - low + 1 for low, high in spans) > most:
+            raise ReachError(f"there are more candidates; its reach is {most:,}")
+        rows = product(*(range(low, high + 1) for low, high in spans))
+        return (frozenset(zip(keys, row, strict=True)) for row in rows)
 
     def for_model(self, instance: Text) -> Any:
         """The parsed input, for the file's `model`."""
@@ -114,16 +145,16 @@ class FileRules:
     def load_model(self) -> MakeModel:
         """The file's `model`, wrapped so that what it returns is checked."""
         way_back = "the solution is the choices that are true"
+        if self.integers:
+            way_back = "the solution is the value of each choice"
         make = maker(self.code.get("model"), self.code.guard, self, solution=way_back)
-        return make if self.counts else partial(self._with_doubts, make)
+        if self.goal == "any":
+            return partial(_without_objective, make)
+        return partial(self._with_doubts, make) if self._is_scored else make
 
     def draw(self, instance: Text, solution: Chosen) -> list[Any]:
-        """The chosen keys, sorted, in a form that JSON can hold."""
-        keys = list(map(_storable, solution))
-        try:
-            return sorted(keys)
-        except TypeError:
-            return sorted(keys, key=repr)
+        """The chosen keys, or each key with its value, sorted, in a form that JSON can hold."""
+        return _sorted(map(_storable, solution))
 
     def read(self, instance: Text, drawing: Sequence[Any]) -> Chosen:
         """The solution whose keys `draw` listed. Raises `OutputError` for an unknown key."""
@@ -135,20 +166,31 @@ class FileRules:
             json.dumps(_storable(choice)): choice
             for choice in self.load_model()(instance).decisions
         }
-        chosen = set()
-        for key in drawing:
-            if (stored := json.dumps(_storable(self.key(instance, key)))) not in known:
+
+        def choice_of(key: Any) -> Key:
+            if (stored := json.dumps(_storable(_plain(key)))) not in known:
                 raise OutputError(f"{shorten(stored)} is not a choice for this input")
-            chosen.add(known[stored])
-        return frozenset(chosen)
+            found: Key = known[stored]
+            return found
+
+        if not self.integers:
+            return frozenset(map(choice_of, drawing))
+        try:
+            pairs = [(key, index(value)) for key, value in drawing]
+        except (TypeError, ValueError):
+            raise OutputError("a solution is a list of pairs of a key and its value") from None
+        worth = {choice_of(key): value for key, value in pairs}
+        if not len(pairs) == len(worth) == len(known):
+            raise OutputError(f"a solution has one value for each of the {len(known):,} choices")
+        return frozenset(worth.items())
 
     def output(self, instance: Text, value: Number, solution: Chosen) -> str:
         """The score alone, as the judge expects it."""
-        return decimal(value)
+        return SATISFIABLE if self.goal == "any" else decimal(value)
 
     def read_value(self, word: str) -> int:
         """The integer that the word plainly spells."""
-        return integer(word)
+        return 0 if self.goal == "any" and word == SATISFIABLE else integer(word)
 
     def values(self, instance: Text, solution: Chosen) -> None:
         """Nothing, since a solution is a set of choices."""
@@ -167,10 +209,11 @@ class FileRules:
             with suppress(ProblemFileError):  # `show` need not cope with what is invalid
                 shown = self._shown(instance, solution)
         else:
-            if not self.counts:
+            if self._is_scored:
                 caption += f", worth {score}"
             shown = self._shown(instance, solution)
-        listed = ", ".join(map(str, self.draw(instance, solution)))
+        written: Any = "{0[0]} = {0[1]}".format if self.integers else str
+        listed = ", ".join(map(written, self.draw(instance, solution)))
         return Picture([], caption, lines=(listed if shown is None else shown).splitlines())
 
     def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
@@ -205,10 +248,37 @@ class FileRules:
             return None
         given = parsed(self.code, instance)
         with self.code.calling("show") as show:
-            text = show(given, set(solution))
+            text = show(given, self.for_file(solution))
         if not isinstance(text, str):
             raise self.code.returned("show", text, "text")
         return text
+
+
+def _without_objective(make: MakeModel, instance: Text) -> Model:
+    """Where any solution will do, an objective would only make the search longer."""
+    from cpsolve.engines.proto import cp_of, model_of  # late: this runs in a worker
+
+    model = make(instance)
+    if not model.data.has_objective:
+        return model
+    cp = cp_of(model).clone()
+    cp.clear_objective()
+    return model_of(cp, model.decisions, model.reasons, model.notes, model.integers)
+
+
+def _plain(key: Any) -> Key:
+    if type(key) is tuple or isinstance(key, np.ndarray):
+        return tuple(map(_plain, key))
+    native: Key = key.item() if isinstance(key, np.generic) else key
+    return native
+
+
+def _sorted(keys: Iterable[Any]) -> list[Any]:
+    listed = list(keys)
+    try:
+        return sorted(listed)
+    except TypeError:
+        return sorted(listed, key=repr)
 
 
 def _storable(key: Any) -> Any:

@@ -12,7 +12,14 @@ from random import Random
 from networkx import Graph
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import random_graph, read_graph, simpler_graphs, write_graph
+from cpsolve.kit import (
+    Numbers,
+    random_graph,
+    read_graph,
+    read_vertex_set,
+    simpler_graphs,
+    write_graph,
+)
 
 GOAL = "max"
 SIZES = range(1, 41)
@@ -39,6 +46,11 @@ def model(graph: Graph[int]) -> tuple[CpModel, dict[int, IntVar]]:
         m.add(take[one] + take[other] <= 1).with_name("edge")
     m.maximize(sum(graph.nodes[vertex]["weight"] * taken for vertex, taken in take.items()))
     return m, take
+
+
+def read_answer(graph: Graph[int], numbers: Numbers) -> tuple[int | None, set[int] | None]:
+    """A number, which the vertices may follow, as in a PACE solution file."""
+    return read_vertex_set(numbers, len(graph))
 
 
 def generate(rng: Random, size: int) -> str:

@@ -3,28 +3,27 @@
 The input is the number of items and the bag's capacity, then each item's weight and value.
 """
 
-from collections.abc import Iterator
 from random import Random
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import Numbers
+from cpsolve.kit import Numbers, write_rows
 
-GOAL = "max"  # or "min" or "count"
+GOAL = "max"  # or "min", "count", or "any" if every valid solution is right
+CASES = "one"  # or "count" if their number comes first, "until-zero" or "until-end"
+INTEGERS = False  # if True, choices are integers, and `score` gets a dict of their values
 SIZES = range(1, 21)  # that `generate` is given
 
 Items = list[tuple[int, int]]
 Bag = tuple[int, Items]
 
 
-def parse(text: str) -> Bag:
-    """Any instance that you like. A ValueError means bad input."""
-    numbers = Numbers(text)
+def read(numbers: Numbers) -> Bag:
+    """One case, as any instance that you like. A ValueError means bad input."""
     count = numbers.take("the number of items", 1, 1000)
     capacity, items = numbers.take("the capacity", 0, 10**9), []
     for _ in range(count):
         items.append((numbers.take("a weight", 1, 10**9), numbers.take("a value", 1, 10**9)))
-    numbers.end()
     return capacity, items
 
 
@@ -45,23 +44,10 @@ def model(bag: Bag) -> tuple[CpModel, dict[int, IntVar]]:
     return m, pack
 
 
-def written(capacity: int, items: Items) -> str:
-    """The text of the input with this capacity and these items."""
-    return f"{len(items)} {capacity}\n" + "".join(f"{weight} {value}\n" for weight, value in items)
-
-
 def generate(rng: Random, size: int) -> str:
-    """A random input with `size` items."""
+    """A random case with `size` items. A failure is shrunk by replaying what `rng` gave."""
     items = [(rng.randint(1, 20), rng.randint(1, 20)) for _ in range(size)]
-    return written(rng.randint(0, 10 * size), items)
-
-
-def simpler(text: str) -> Iterator[str]:
-    """Optional: smaller inputs, for shrinking a failure."""
-    capacity, items = parse(text)
-    if len(items) > 1:
-        for gone in range(len(items)):
-            yield written(capacity, items[:gone] + items[gone + 1 :])
+    return write_rows([(size, rng.randint(0, 10 * size)), *items])
 
 
 def show(bag: Bag, packed: set[int]) -> str:
@@ -69,3 +55,10 @@ def show(bag: Bag, packed: set[int]) -> str:
     return "\n".join(
         "item {}: weight {}, value {}".format(item, *bag[1][item]) for item in sorted(packed)
     )
+
+
+# If the judge's output is more than a number, as with a label or the solution itself, add these.
+# `cpsolve new FILE.py --from colouring` has both.
+#
+#   write_answer(bag, value, packed, case) gives the text of one case's output.
+#   read_answer(bag, numbers) takes a program's output for one case, and gives (value, packed).
