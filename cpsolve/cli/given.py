@@ -75,11 +75,13 @@ class Given:
 
     def instance(self, task: Task, case: int | None) -> Instance:
         """The one instance that --case picks, or else the first."""
-        boards = self.instances(task)
+        boards, noun = self.instances(task), task.problem.noun
         if case is None and len(boards) > 1:
-            options.note(f"note: this is the first of {len(boards):,} boards; --case picks another")
+            options.note(
+                f"note: this is the first of {len(boards):,} {noun}s; --case picks another"
+            )
         if (case or 1) > len(boards):
-            raise InputError(f"there is no board {case}: the input has {len(boards):,}")
+            raise InputError(f"there is no {noun} {case}: the input has {len(boards):,}")
         return boards[(case or 1) - 1]
 
 

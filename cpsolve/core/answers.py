@@ -26,6 +26,7 @@ class Stated(NamedTuple):
 
     value: int | None
     solution: Any
+    fault: str = ""  # of that solution as it was written, which the rules cannot see
 
 
 def integer(word: str) -> int:

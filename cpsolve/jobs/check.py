@@ -19,7 +19,7 @@ from cpsolve.core.text import decimal, decode, normalise, shorten
 from cpsolve.core.types import Certificate, Instance
 from cpsolve.derive import proof
 from cpsolve.jobs.claims import Claim, read_claims
-from cpsolve.jobs.solve import reference
+from cpsolve.jobs.solve import reference, require_readable, require_unbeaten
 from cpsolve.running.asking import ask
 from cpsolve.running.limits import Limits
 from cpsolve.running.serve import built_in_worker
@@ -60,6 +60,8 @@ def check_output(
     except (OutputError, InputError) as error:
         if isinstance(error, InputError) and not strict:
             raise
+        if task.problem.write_answer:
+            require_readable(reference(task.problem, boards[0], seconds))
         return [Check(False, str(error), well_formed=False)]
     checks = [
         check(task, board, claim, seconds, valid)
@@ -81,6 +83,8 @@ def check(
     With `valid`, a solution is accepted if it is legal, whether or not it is best.
     """
     value, problem, question = claim.value, task.problem, task.question
+    # Among a judge's cases may be one with no solution, whose only right output is to say so.
+    valid = valid and not (claim.impossible and problem.read_answers)
     if valid and not claim.shows_solution:
         return Check(False, "only a solution can be valid, and this shows none", well_formed=False)
     # A proof about some model says nothing of the rules, so the claim is judged without it.
@@ -108,7 +112,9 @@ def check(
             if value is None:
                 return Check(True, "nothing is valid: its certificate holds")
             return Check(True, f"{worth} is optimal: its solution and certificate both hold")
-    return _against(reference(problem, board, seconds), value)
+    right = reference(problem, board, seconds)
+    require_unbeaten(right, value if claim.shows_solution else None)
+    return _against(right, value)
 
 
 def _require_same_values(problem: Problem, board: Instance, solution: Any, values: Any) -> None:

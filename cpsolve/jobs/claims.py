@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from cpsolve.core.answers import OutputError, integer, without_labels
-from cpsolve.core.errors import InputError
+from cpsolve.core.errors import InputError, RuleError
 from cpsolve.core.exact import Number
 from cpsolve.core.problem import Problem, Rules
 from cpsolve.core.result import JSON_FORMAT
@@ -35,6 +35,7 @@ class Claim(NamedTuple):
     proved_for: Literal["rules", "model"] = "rules"
     values: Any = None  # the solution again, by the names of a bare model's variables
     solution: Any = None  # in place of a drawing, if the problem has read it from an output
+    fault: str = ""  # that was found in it then
 
     @property
     def shows_solution(self) -> bool:
@@ -42,7 +43,9 @@ class Claim(NamedTuple):
         return self.drawing is not None or self.solution is not None
 
     def solution_on(self, problem: Problem, board: Instance) -> Any:
-        """That solution, or None. Raises `OutputError` if it is not drawn as one of the board."""
+        """That solution, or None. Raises `RuleError` if it is not written as one of the board."""
+        if self.fault:
+            raise RuleError(self.fault)
         return self.solution if self.drawing is None else problem.rules.read(board, self.drawing)
 
 
@@ -88,8 +91,8 @@ def stated_claims(text: str, boards: Sequence[Instance], problem: Problem) -> li
     """The claims in an output of a problem that reads its own."""
     assert problem.read_answers is not None
     return [
-        Claim(value, impossible=value is None and solution is None, solution=solution)
-        for value, solution in problem.read_answers(text, boards)
+        Claim(value, impossible=value is None and solution is None, solution=solution, fault=fault)
+        for value, solution, fault in problem.read_answers(text, boards)
     ]
 
 

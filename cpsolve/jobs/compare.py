@@ -159,7 +159,8 @@ def _refutation(best: Result, result: Result) -> str | None:
     if best.proved:
         return f"the certificate from {best.method} proves {_said(best)}"
     if best.shown and best.task.question.better(best.value, result.value):
-        return f"{best.method} has a valid solution that scores {_said(best)}"
+        scores = "" if best.task.question.any_will_do else f" that scores {_said(best)}"
+        return f"{best.method} has a valid solution{scores}"
     if best.by_enumeration and best.task.question.counts:
         return f"{best.method}, which goes by the rules, counts {_said(best)}"
     return None

@@ -35,7 +35,7 @@ class Case(NamedTuple):
     slow: bool = False  # they took too long for more cases of this size
     has_solution: bool = False  # some board has a valid one
     is_telling: bool = False  # some answer is neither 0 nor impossible, which any program can print
-    results: Sequence[Result] = ()  # kept only if the judge's output needs their solutions
+    results: Sequence[Result] = ()  # kept only if the judge's output may show solutions
     method: str = ""  # that gave the last answer, unless that was brute force
     seconds: float = 0.0  # that it took to find and check them
     by_rival: bool = False  # the answers are a second program's
@@ -65,7 +65,7 @@ def case_of(results: Sequence[Result], family: str = "") -> Case:
     is_telling = any(result.value for result in results)
     is_telling |= has_solution and problem.question.any_will_do
     method = searched[-1].method if searched else ""
-    kept = results if problem.write_answer else ()
+    kept = results if problem.write_answer or problem.read_answers else ()
     expected = [result.printed for result in results]
     return Case(
         boards, expected, family, by_model_alone, slow, has_solution, is_telling, kept, method

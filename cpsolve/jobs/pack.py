@@ -128,7 +128,7 @@ def case_files(problem: Problem, case: Case, stem: Path, suffix: str) -> dict[Pa
     """The input's file, and that of its right answers if they are known."""
     files = {stem.with_suffix(".in"): problem.reader.write(case.boards)}
     outputs = [result.output_as(number) for number, result in enumerate(case.results, 1)]
-    if not problem.write_answer and not case.is_disputed:
+    if not (problem.write_answer or case.is_disputed):
         outputs = list(map(decimal, case.expected or ()))
     if outputs:
         files[stem.with_suffix(suffix)] = "".join(f"{output}\n" for output in outputs)

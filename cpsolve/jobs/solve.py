@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cpsolve.core import activity
+from cpsolve.core.answers import OutputError, read_answers
 from cpsolve.core.errors import CpsolveError, NoVerdictError, ProblemFileError
+from cpsolve.core.exact import Number
 from cpsolve.core.generating import REFERENCE_SECONDS
 from cpsolve.core.method import Method
 from cpsolve.core.problem import Problem
@@ -96,6 +98,28 @@ def _own_answer(task: Task, board: Instance, seconds: float | None, favourite: s
             cause = f"none was proved within the reference limit of {seconds:g} s"
         raise error(f"no reference answer for this input ({task.problem.size(board)}): {cause}")
     return result
+
+
+def require_unbeaten(right: Result, value: Number | None) -> None:
+    """Raise if a solution that the rules score so beats the reference, which is then at fault."""
+    if value is not None and right.task.question.better(value, right.value):
+        cause = f"a solution that was shown is valid, and beats the answer of {right.text}"
+        if right.problem.oracle is None:
+            raise CpsolveError(f"{right.method} is wrong: {cause}")
+        raise file_at_fault(right, f"{cause}, so its model or its `candidates` leave that one out")
+
+
+def require_readable(right: Result) -> None:
+    """Raise if a problem file's own output is more than a number, and it cannot read one."""
+    problem = right.problem
+    if problem.write_answer and not problem.read_answers:
+        try:
+            read_answers(right.output, 1, problem.rules.impossible, problem.rules.read_value)
+        except OutputError:
+            raise ProblemFileError(
+                f"the problem file {problem.name} writes more than a number, so to judge an "
+                "output it needs `def read_answer(instance, numbers)`"
+            ) from None
 
 
 def file_at_fault(result: Result, cause: str) -> ProblemFileError:

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 from cpsolve.core.alarm import Overtime, alarm
 from cpsolve.core.answers import SATISFIABLE, OutputError, as_printed, read_answers
 from cpsolve.core.errors import InputError, RuleError
+from cpsolve.core.exact import Number
 from cpsolve.core.method import Answer
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Cost, Result, Status, checked_value
@@ -42,7 +43,12 @@ class Outcome(NamedTuple):
     note: str = ""  # what is amiss, though it fails nothing
     bounds_unchecked: bool = False  # it could have had its bounds checked, but not all the way
     values: Sequence[int | None] = ()  # each answer as a number, or None for "impossible"
-    shown: Sequence[bool] = ()  # whether each came with a solution, which the rules accept
+    solutions: Sequence[Any] = ()  # that came with each and that the rules accept, or None
+
+    @property
+    def shows_solutions(self) -> bool:
+        """Whether some answer came with a solution."""
+        return any(solution is not None for solution in self.solutions)
 
     def verdict(self, expected: Sequence[int | str] | None) -> Verdict:
         """If the right answers are not known, any well-formed ones pass."""
@@ -76,17 +82,17 @@ def _judged(problem: Problem, outcome: Outcome, boards: Sequence[Instance]) -> O
         claims = _claims(problem, outcome.output, boards)
     except OutputError as error:
         return outcome._replace(failure="bad-output", reason=str(error))
-    values = []
+    values, solutions = [], []
     for case, (board, claim) in enumerate(zip(boards, claims, strict=True), 1):
         try:
-            values.append(_value(problem, board, claim))
+            solutions.append(claim.solution_on(problem, board))
+            values.append(_value(problem, board, claim.value, solutions[-1]))
         except RuleError as error:
             where = f"{problem.noun} {case}: " if len(boards) > 1 else ""
             failure: Verdict = "bad-output" if isinstance(error, OutputError) else "wrong-answer"
             return outcome._replace(failure=failure, reason=f"{where}{error}")
     answers = [_as_answer(problem, value) for value in values]
-    shown = [claim.shows_solution for claim in claims]
-    return outcome._replace(answers=answers, values=values, shown=shown)
+    return outcome._replace(answers=answers, values=values, solutions=solutions)
 
 
 def _claims(problem: Problem, output: str, boards: Sequence[Instance]) -> list[Claim]:
@@ -111,11 +117,9 @@ def _claims(problem: Problem, output: str, boards: Sequence[Instance]) -> list[C
     ]
 
 
-def _value(problem: Problem, board: Instance, claim: Claim) -> int | None:
-    value = claim.value
-    if claim.shows_solution:
-        answer = Answer(claim.solution_on(problem, board), claimed=claim.value)
-        value = checked_value(problem, board, answer)
+def _value(problem: Problem, board: Instance, value: Number | None, solution: Any) -> int | None:
+    if solution is not None:
+        value = checked_value(problem, board, Answer(solution, claimed=value))
     return None if value is None else int(value)
 
 
@@ -156,12 +160,13 @@ def program_results(
     cost = Cost(solve_seconds=outcome.seconds, peak_bytes=outcome.peak_bytes)
     name = program_name(task, program.name)
 
-    def claimed(board: Instance, value: int | None) -> Result:
+    def claimed(board: Instance, value: int | None, solution: Any) -> Result:
         status: Status = "impossible" if value is None else "claimed"
-        return Result(task, board, name, status, value, cost=cost, by_user=True)
+        answer = None if solution is None else Answer(solution)
+        return Result(task, board, name, status, value, None, answer, cost, by_user=True)
 
     if outcome.answers is not None:
-        return list(map(claimed, boards, outcome.values))
+        return list(map(claimed, boards, outcome.values, outcome.solutions))
     status: Status = "timeout" if outcome.failure == "time-limit" else "error"
     last_error = shorten(outcome.errors.strip().rpartition("\n")[2], 200)
     reason = outcome.reason + (f": {last_error}" if last_error else "")

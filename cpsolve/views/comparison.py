@@ -64,7 +64,7 @@ def print_comparisons(out: Console, comparisons: Sequence[Comparison]) -> None:
 
 def _print_board(out: Console, comparison: Comparison, case: int | None = None) -> None:
     first = comparison.results[0]
-    board = "" if case is None else f"board {case}, "
+    board = "" if case is None else f"{first.problem.noun} {case}, "
     out.print(text(f"{first.problem.name}, {board}{first.problem.size(first.board)}", "bold"))
     # What each method found and took, and then what it searched: together they pass 80 columns.
     found, searched = table(*HEADERS[:7]), table(HEADERS[0], *HEADERS[7:])
@@ -141,15 +141,18 @@ def _print_summary(out: Console, comparisons: Sequence[Comparison]) -> None:
     off = [
         (case, comparison) for case, comparison in enumerate(comparisons, 1) if _is_off(comparison)
     ]
+    problem = comparisons[0].results[0].problem
     off.sort(key=lambda found: found[1].agree is not False)
     for case, comparison in off[:_MOST_DETAILS]:
         _print_board(out, comparison, case)
         out.print()
     if len(off) > _MOST_DETAILS:
-        out.print(f"{len(off) - _MOST_DETAILS:,} more boards need a look; --json has them all.\n")
+        out.print(
+            f"{len(off) - _MOST_DETAILS:,} more {problem.noun}s need a look; --json has them all.\n"
+        )
 
-    name, boards = comparisons[0].results[0].problem.name, plural(len(comparisons), "board")
-    out.print(text(f"{name}, {boards}", "bold"))
+    boards = plural(len(comparisons), problem.noun)
+    out.print(text(f"{problem.name}, {boards}", "bold"))
     made = table("method", ">answered", ">certified", ">wrong", ">build", ">solve", ">memory")
     notes = []
     for results in zip(*(comparison.results for comparison in comparisons), strict=True):
@@ -168,8 +171,8 @@ def _print_summary(out: Console, comparisons: Sequence[Comparison]) -> None:
         ]
         if skipped:
             case, first = skipped[0]
-            count = plural(len(skipped), "board")
-            notes.append(f"{method} skipped {count}, such as board {case}: {first.reason}")
+            count = plural(len(skipped), problem.noun)
+            notes.append(f"{method} skipped {count}, such as {problem.noun} {case}: {first.reason}")
     print_table(out, made)
     for note in (*_settings(comparisons[0]), *notes):
         out.print(text(note, "dim"))

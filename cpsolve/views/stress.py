@@ -71,7 +71,7 @@ def _print_answers(out: Console, report: StressReport, outcome: Outcome) -> None
         print_field(out, "Expected", " ".join(map(decimal, report.expected)))
     got = outcome.reason if report.got is None else " ".join(map(decimal, report.got))
     print_field(out, "Got", got)
-    if report.got is None or any(outcome.shown):
+    if report.got is None or outcome.shows_solutions:
         print_block(out, "Output", outcome.output)
     print_block(out, "Standard error", outcome.errors, keep_end=True)
 
@@ -108,7 +108,14 @@ def print_catalogue(out: Console, problem: Problem) -> None:
 
 
 def _print_optimal_solutions(out: Console, report: StressReport) -> None:
-    """Draw one for each board that was answered wrongly, or for the only board, if it is small."""
+    """Draw one for each board that was answered wrongly, or for the only board, if it is small.
+
+    If the judge's output has a form of its own, give that.
+    """
+    if report.problem.write_answer:
+        outputs = (each.output_as(case) for case, each in enumerate(report.references, 1))
+        print_block(out, "A right output", "\n".join(outputs))
+        return
     got = report.got or report.expected or []
     for case, (reference, answer) in enumerate(zip(report.references, got, strict=False), 1):
         small = reference.board.size <= _MOST_DRAWN_CELLS

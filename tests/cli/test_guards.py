@@ -14,7 +14,7 @@ STARTER, BAG = (GALLERY / "starter.py").read_text(), "3 5\n2 3\n3 4\n4 5\n"
 # A line in each part of the file, and a command that comes to it.
 PLACES = {
     "import": ("Items = list", ["solve", "mine.py", "bag.in"]),
-    "parse": ("    numbers = Numbers(text)", ["solve", "mine.py", "bag.in"]),
+    "read": ("    count = numbers", ["solve", "mine.py", "bag.in"]),
     "score": ("    capacity, items = bag\n", ["solve", "mine.py", "bag.in"]),
     "show": ('    return "\\n".join(', ["solve", "mine.py", "bag.in", "--show"]),
     "generate": ("    items = [(rng", ["solve", "mine.py", "--example"]),
@@ -44,13 +44,13 @@ def test_ending_the_process_under_brute_is_not_our_fault(tmp_path):
     assert (done.returncode, "its code ended the process" in done.stderr) == (1, True)
 
 
-@pytest.mark.parametrize("place", ["import", "parse", "score"])
+@pytest.mark.parametrize("place", ["import", "read", "score"])
 def test_bytes_that_it_writes_do_not_join_the_answer(place, tmp_path):
     code = "import os, sys; sys.stdout.buffer.write(b'9'); os.write(1, b'9')"
     assert cli_process(*command_with(tmp_path, place, code), cwd=tmp_path).stdout == "7\n"
 
 
-@pytest.mark.parametrize("place", ["import", "parse", "score"])
+@pytest.mark.parametrize("place", ["import", "read", "score"])
 def test_the_memory_limit_holds_it(place, tmp_path):
     command = command_with(tmp_path, place, "hoard = b'x' * 600_000_000")
     done = cli(*command, "--memory-limit", 300, cwd=tmp_path)
@@ -62,12 +62,12 @@ def test_the_time_limit_holds_it_in_native_code(tmp_path):
     done = cli(*command_with(tmp_path, "score", ENDLESS), "--time-limit", 3, "--json", cwd=tmp_path)
     result = json.loads(done.stdout)
     assert (done.returncode, result["status"]) == (3, "timeout")
-    command_with(tmp_path, "parse", ENDLESS)
-    with pytest.raises(NoVerdictError, match=r"`parse` in .*mine\.py: no answer within"):
+    command_with(tmp_path, "read", ENDLESS)
+    with pytest.raises(NoVerdictError, match=r"`read` in .*mine\.py: no answer within"):
         cpsolve.solve(tmp_path / "mine.py", BAG, time_limit=1)
 
 
-@pytest.mark.parametrize(("place", "ending"), [("parse", signal.SIGINT), ("score", signal.SIGTERM)])
+@pytest.mark.parametrize(("place", "ending"), [("read", signal.SIGINT), ("score", signal.SIGTERM)])
 def test_a_signal_stops_it_in_native_code(place, ending, tmp_path):
     code = f"import os; open('pid', 'w').write(str(os.getpid())); {ENDLESS}"
     process = start_cli(*command_with(tmp_path, place, code), cwd=tmp_path)

@@ -96,7 +96,9 @@ def test_no_lp_is_solved_once_the_time_is_spent(monkeypatch):
     seconds_given = []
     monkeypatch.setattr(serve, "enter", lambda phase: None)
     monkeypatch.setattr(serve, "loaded_in_worker", lambda load, seconds: load())
-    monkeypatch.setattr(mip, "_solved", lambda _, end: seconds_given.append(end - time.monotonic()))
+    monkeypatch.setattr(
+        mip, "_solved", lambda _, end, dual=True: seconds_given.append(end - time.monotonic())
+    )
     kings = find("kings")
     built = kings.method("cpsat").load()(kings.reader.example())
     unproved = built.solve(None)

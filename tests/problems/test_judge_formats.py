@@ -72,7 +72,7 @@ def test_a_fault_among_the_cases_names_its_line(text, said):
         ("2\n1 3\n1\n2\n", 0, "all 2 answers are right"),
         ("2\n1 2\n1\n2\n", 1, "case 1: invalid solution: 1 and 2 are joined"),
         ("1\n2\n1\n2\n", 1, "case 1: 1 is too low"),
-        ("2\n1 1\n1\n2\n", 1, "2 is claimed, but the solution scores 1"),
+        ("2\n1 1\n1\n2\n", 1, "1 is listed more than once"),
         ("2\n1 3\n1\n", 2, "case 2, line 3: the output ends here, before a node"),
         ("2\n1 03\n1\n2\n", 2, "not a plainly written integer"),
     ],
@@ -105,6 +105,41 @@ def test_labels_and_a_word_for_none_go_through_solve_packs_and_check(tmp_path):
     [longest] = (tmp_path / "pack").rglob("*-longest.in")
     assert "Case #5:" in longest.with_suffix(".out").read_text()
     assert cli("check", problem, longest, longest.with_suffix(".out")).returncode == 0
+
+
+def test_a_valid_solution_that_beats_the_model_blames_the_problem_file(tmp_path):
+    pruned = (
+        "    return m, black",
+        "    return m, {node: black[node] for node in black if node > 1}",
+    )
+    problem = edited(
+        BLACK, tmp_path / "p.py", pruned, ("    m.max", "    m.add(black[1] == 0)\n    m.max")
+    )
+    with pytest.raises(InputError, match="problem file p is at fault"):
+        cpsolve.check(problem, "2 0", "2\n1 2")
+    done = cli("stress", problem, RIGHT)
+    assert (done.returncode, "problem file p is at fault" in done.stderr) == (2, True)
+
+
+def test_none_is_not_taken_for_minus_one(tmp_path):
+    problem = edited(
+        BLACK,
+        tmp_path / "p.py",
+        ("return len(black)", "return len(black) - 2"),
+        ("sum(black.values())", "sum(black.values()) - 2"),
+        (
+            "    count = numbers",
+            "    numbers.expect('NONE')\n    return None, None\n    count = numbers",
+        ),
+    )
+    assert cpsolve.solve(problem, "1 0").value == -1
+    assert not cpsolve.check(problem, "1 0", "NONE")
+
+
+def test_a_file_that_cannot_read_its_own_output_is_told_so(tmp_path):
+    problem = edited(BLACK, tmp_path / "p.py", ("def read_answer", "def unused"))
+    with pytest.raises(InputError, match="it needs `def read_answer"):
+        cpsolve.check(problem, "1 0", "1\n1")
 
 
 def test_stress_passes_another_optimal_set():
@@ -222,7 +257,7 @@ class TestReference:
         assert (done.returncode, "it answers 0, but the answer is 1" in done.stderr) == (2, True)
 
     def test_bare_numbers_that_differ_blame_neither(self, problem, tmp_path):
-        edited(problem, problem, ("def read_answer", "def unused"))
+        edited(problem, problem, ("def read_answer", "def unused"), ("def write_a", "def a"))
         right = edited(RIGHT, tmp_path / "right.py", ("    print(*sorted(nodes))\n", ""))
         done = self.run(problem, self.short_past(6, tmp_path / "wrong.py", right), right)
         report = json.loads(done.stdout)

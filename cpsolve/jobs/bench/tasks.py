@@ -94,7 +94,7 @@ def timed_run(
     if record["wrong"]:
         said = [record["reason"]]
         if len(records) > 1:
-            said.append(f"on its board {case}")
+            said.append(f"on its {task.problem.noun} {case}")
             record["wrong_case"] = case
         if record["past_judge"]:
             said.append("this is larger than its judge sends")
@@ -112,6 +112,14 @@ def _is_past_judge(problem: Problem, program: Submission, boards: Sequence[Insta
 def outcome(result: Result, expected: Expected | None) -> Record:
     """The part of a record that tells how a run ended, and where."""
     value, wrong = result.value, result.at_fault
+    is_program = result.by_user and result.model is None
+    if (
+        expected
+        and is_program
+        and result.shown
+        and result.task.question.better(value, expected.value)
+    ):
+        expected = None  # its solution is valid, so it is the reference that is wrong
     if expected and result.final:
         wrong = result.text != expected.text
     elif expected and value is not None:

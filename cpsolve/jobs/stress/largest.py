@@ -10,7 +10,6 @@ from cpsolve.jobs.stress.trials import Trial, Trials
 _ENOUGH = 5  # runs at that size, with their answers checked, to need no more
 _INPUTS = 8
 _THOROUGH = 2  # of those, get a longer run of the build that checks bounds
-_WANTED = 3  # answers other than 0 or impossible
 # Nobody can tell which inputs are cheap to solve. So each gets a brief try, and one a long one.
 _BRIEF_SECONDS, _ALL_BRIEF_SECONDS, _LONG_SECONDS = 1.5, 3.0, 10.0
 _STREAM = 2 * 10**6  # of random numbers, apart from those of the planned runs
@@ -37,16 +36,13 @@ def failure_at_largest(trials: Trials, seed: int) -> Trial | None:
         with suppress(NoVerdictError):
             history[place] = trials.answered(history[place], seconds)
 
-    def telling() -> int:
-        return sum(trial.case.is_telling for trial in history[first:])
-
     places, deadline = range(first, len(history)), time.monotonic() + _ALL_BRIEF_SECONDS
     for place in places:
-        if time.monotonic() < deadline and not (judge.gives_way and telling() >= _WANTED):
+        if time.monotonic() < deadline:
             answer(place, _BRIEF_SECONDS)
         if history[place].verdict != "passed":
             return history[place]
     unanswered = [place for place in places if history[place].case.expected is None]
-    if unanswered and not telling():
+    if unanswered and not any(trial.case.is_telling for trial in history[first:]):
         answer(unanswered[0], _LONG_SECONDS)
     return next((trial for trial in history[first:] if trial.verdict != "passed"), None)

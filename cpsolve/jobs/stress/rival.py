@@ -59,4 +59,4 @@ def _decided(trials: Trials, trial: Trial) -> Trial:
 
 def _shows_better(trials: Trials, one: Outcome, other: Outcome) -> bool:
     """Whether the first shows a solution, which the rules have scored, that beats the other."""
-    return one.shown == [True] and trials.problem.question.better(*one.values, *other.values)
+    return one.shows_solutions and trials.problem.question.better(*one.values, *other.values)

@@ -10,6 +10,7 @@ from cpsolve.core.problem import Problem
 from cpsolve.core.text import decimal, shorten
 from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, solved_case
+from cpsolve.jobs.solve import require_readable, require_unbeaten
 from cpsolve.jobs.subjects import Outcome, Subject, Verdict
 
 
@@ -53,8 +54,7 @@ class Trials:
 
     def run(self, case: Case) -> Trial:
         """Run the case without recording it; safe in any thread."""
-        self._hold_rival_to(case)
-        return Trial(case, self.subject(case.boards))
+        return self._fair(Trial(case, self.subject(case.boards)))
 
     def record(self, case: Case, thorough: bool = False) -> Trial:
         """Run the case, and keep the trial."""
@@ -89,8 +89,7 @@ class Trials:
             favourite=next(methods, "") if self.judge.gives_way else "",
         )
         case = solved_case(self.problem, judge, trial.case.boards, trial.case.family)
-        self._hold_rival_to(case)
-        return trial._replace(case=case)
+        return self._fair(trial._replace(case=case))
 
     def rivals_outcome(self, boards: Sequence[Instance]) -> Outcome:
         """The rival's run. Raises `InputError` if it fails, other than by passing a limit."""
@@ -112,6 +111,18 @@ class Trials:
             f"the reference program is wrong, so nothing was judged by it: {cause}. "
             f"The input was:\n{text}"
         )
+
+    def _fair(self, trial: Trial) -> Trial:
+        """The trial. Raises if the problem file or the rival is at fault, and not the solution."""
+        case, outcome = trial
+        if outcome.failure == "bad-output" and case.results:
+            require_readable(case.results[0])
+        for right, value, shown in zip(
+            case.results, outcome.values, outcome.solutions, strict=False
+        ):
+            require_unbeaten(right, None if shown is None else value)
+        self._hold_rival_to(case)
+        return trial
 
     def _hold_rival_to(self, case: Case) -> None:
         if self.rival is None or case.expected is None or case.by_rival:

@@ -43,6 +43,8 @@ def outline_of(code: Code) -> Outline:
         raise code.fault("CASES", advice)
     if modulus is not None and goal != "count":
         raise code.fault("MOD", 'only a count has a modulus; remove it, or set GOAL = "count"')
+    if {"read_answer", "write_answer"} <= set(functions) and code.get("IMPOSSIBLE") is None:
+        impossible = "impossible"  # only reports say it, where -1 could be taken for a value
     first_paragraph = inspect.cleandoc(docstring).split("\n\n")[0]
     return Outline(
         " ".join(first_paragraph.split()),

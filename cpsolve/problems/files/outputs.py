@@ -1,5 +1,6 @@
 """A judge's outputs, by a problem file's `write_answer` and `read_answer`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -70,4 +71,10 @@ class FileOutputs:
             return Stated(value or 0, None)
         if self.rules.goal == "any" and value is not None:
             value = 0
-        return Stated(value, None if chosen is None else self.rules.of_file("read_answer", chosen))
+        if chosen is None:
+            return Stated(value, None)
+        solution, fault = self.rules.of_file("read_answer", chosen), ""
+        if isinstance(chosen, list | tuple) and len(chosen) > len(solution):
+            [(key, _)] = Counter(map(str, chosen)).most_common(1)
+            fault = f"invalid solution: {shorten(key)} is listed more than once"
+        return Stated(value, solution, fault)
