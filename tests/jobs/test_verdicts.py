@@ -102,7 +102,7 @@ def test_answers_that_went_unchecked_are_in_the_headline(monkeypatch):
 
     monkeypatch.setattr(trials, "solved_case", too_hard)
     report = cpsolve.stress("bishops", bitmask.max_bishops, runs=10)
-    unchecked = "its answer was checked on none of the 8 largest inputs (10×10)"
+    unchecked = "its answer was checked on none of the 8 largest inputs"
     assert (bool(report), report.to_json()["unchecked"]) == (True, [unchecked])
     assert str(report).startswith(f"Passed 10 runs, but {unchecked}.")
 
@@ -124,6 +124,7 @@ def test_the_shipped_time_limits_are_those_of_the_statements():
         "matchings": 2,
         "dominoes": 1,
         "lights-out": 4,
+        "sudoku": 1,
         "artillery-poj-1185": 2,
         "bishops-baekjoon-2570": 1,
         "count-cornfields": 2,
@@ -138,6 +139,7 @@ def test_the_shipped_time_limits_are_those_of_the_statements():
     with_no_judge = {
         "independent-set",
         "dominating-set",
+        "colouring",
         *(it for it in shipped() if "-" not in it),
     }
     assert {*shipped(), *gallery_files()} - stated.keys() == with_no_judge

@@ -19,7 +19,7 @@ from cpsolve.running.threads import map_ahead
 
 Progress = Callable[[int, int | None], None]  # takes the runs done, and their number
 
-_PATIENCE = 3.0  # seconds for a reference answer, where a smaller input would do as well
+_PATIENCE = 8.0  # seconds for a reference answer, where a smaller input would do as well
 # By default: up to this many runs, but past the least only while this many seconds last.
 MOST_RUNS, LEAST_RUNS, SECONDS = 2000, 100, 6.0
 

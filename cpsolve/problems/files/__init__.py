@@ -16,7 +16,8 @@ from cpsolve.core.text import digest
 from cpsolve.core.types import Instance
 from cpsolve.problems.derived import derived, every_method
 from cpsolve.problems.files.code import CONSTANTS, FUNCTIONS, Code
-from cpsolve.problems.files.inputs import FileGenerator, FileReader
+from cpsolve.problems.files.generating import FileGenerator
+from cpsolve.problems.files.inputs import FileReader
 from cpsolve.problems.files.outline import outline_of
 from cpsolve.problems.files.outputs import FileOutputs
 from cpsolve.problems.files.scoring import FileRules

@@ -11,8 +11,8 @@ from cpsolve.core.text import shorten
 from cpsolve.core.types import Chosen
 from cpsolve.core.values import as_whole
 from cpsolve.kit.numbers import Numbers
-from cpsolve.problems.files.inputs import Text, parsed
 from cpsolve.problems.files.scoring import FileRules
+from cpsolve.problems.files.texts import Text, parsed
 
 _PAIR = "(value, chosen), with None for either that the output does not state"
 

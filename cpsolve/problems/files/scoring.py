@@ -25,7 +25,7 @@ from cpsolve.core.text import decimal, plural, shorten
 from cpsolve.core.types import Certificate, Chosen, Key
 from cpsolve.core.values import as_whole
 from cpsolve.problems.files.code import Code
-from cpsolve.problems.files.inputs import Text, parse, parsed
+from cpsolve.problems.files.texts import Text, parse, parsed
 from cpsolve.problems.user_models import maker
 
 
