@@ -127,10 +127,11 @@ def save_case(problem: Problem, case: Case, folder: Path) -> Path:
 def case_files(problem: Problem, case: Case, stem: Path, suffix: str) -> dict[Path, str]:
     """The input's file, and that of its right answers if they are known."""
     files = {stem.with_suffix(".in"): problem.reader.write(case.boards)}
-    outputs = [result.output_as(number) for number, result in enumerate(case.results, 1)]
-    if not (problem.write_answer or case.is_disputed):
+    if problem.write_answer:
+        outputs = [result.output_as(number) for number, result in enumerate(case.results, 1)]
+    else:
         outputs = list(map(decimal, case.expected or ()))
-    if outputs:
+    if outputs and not case.is_disputed:
         files[stem.with_suffix(suffix)] = "".join(f"{output}\n" for output in outputs)
     return files
 

@@ -1,6 +1,6 @@
 """The answer to one board."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from cpsolve.core import activity
@@ -124,8 +124,12 @@ def require_readable(right: Result) -> None:
 
 def file_at_fault(result: Result, cause: str) -> ProblemFileError:
     """The error for a problem file whose model and rules part on this result's input."""
-    text = shorten(result.problem.reader.write([result.board]).rstrip(), 2000)
     return ProblemFileError(
         f"the problem file {result.problem.name} is at fault, so nothing was judged: {cause}. "
-        f"`cpsolve audit` shows why. The input was:\n{text}"
+        f"`cpsolve audit` shows why. {the_input_was(result.problem, [result.board])}"
     )
+
+
+def the_input_was(problem: Problem, boards: Sequence[Instance]) -> str:
+    """The end of an error that shows the input at which something was found to be at fault."""
+    return f"The input was:\n{shorten(problem.reader.write(boards).rstrip(), 2000)}"

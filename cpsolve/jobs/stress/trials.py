@@ -7,10 +7,10 @@ from typing import NamedTuple
 from cpsolve.core.errors import InputError
 from cpsolve.core.generating import Judge
 from cpsolve.core.problem import Problem
-from cpsolve.core.text import decimal, shorten
+from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, solved_case
-from cpsolve.jobs.solve import require_readable, require_unbeaten
+from cpsolve.jobs.solve import require_readable, require_unbeaten, the_input_was
 from cpsolve.jobs.subjects import Outcome, Subject, Verdict
 
 
@@ -106,10 +106,9 @@ class Trials:
 
     def wrong_rival(self, boards: Sequence[Instance], cause: str) -> InputError:
         """The error for a rival that fails on this input."""
-        text = shorten(self.problem.reader.write(boards).rstrip(), 2000)
         return InputError(
             f"the reference program is wrong, so nothing was judged by it: {cause}. "
-            f"The input was:\n{text}"
+            f"{the_input_was(self.problem, boards)}"
         )
 
     def _fair(self, trial: Trial) -> Trial:
