@@ -27,9 +27,12 @@ __all__ = [
     "generate",
     "graph",
     "load",
+    "marginals",
     "model",
+    "sample",
     "solutions",
     "solve",
+    "spectrum",
     "stress",
     "why",
 ]
@@ -38,15 +41,14 @@ if TYPE_CHECKING:
     from cpsolve.api.asking import (
         check,
         compare,
-        count,
         explain,
         graph,
         load,
         model,
-        solutions,
         solve,
         stress,
     )
+    from cpsolve.api.counting import count, marginals, sample, solutions, spectrum
     from cpsolve.api.making import bench, export, generate
     from cpsolve.api.reasoning import audit, why
     from cpsolve.core.errors import CpsolveError, InputError, ModelError
@@ -62,6 +64,7 @@ else:
     # The API loads on first use, so that the command line and the workers start without it. Solving
     # a board does not wait for all that draws a sweep, either.
     _MODULES = {
+        **dict.fromkeys(("count", "marginals", "sample", "solutions", "spectrum"), "counting"),
         **dict.fromkeys(("Sweep", "bench", "export", "generate"), "making"),
         **dict.fromkeys(("AuditReport", "WhyReport", "audit", "why"), "reasoning"),
     }

@@ -5,7 +5,7 @@ the path of a script or a model file.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -23,20 +23,17 @@ from cpsolve.api.given import (
     warn_of,
 )
 from cpsolve.core.answers import OutputError
-from cpsolve.core.errors import CpsolveError, InputError, ModelError, NoVerdictError
+from cpsolve.core.errors import InputError
 from cpsolve.core.generating import REFERENCE_SECONDS
 from cpsolve.core.late import LateModule
 from cpsolve.core.reach import require
 from cpsolve.core.result import Result
-from cpsolve.core.task import Task
 from cpsolve.core.text import listing
 from cpsolve.core.values import as_whole, is_drawing
-from cpsolve.derive.assignment import Assignment
 from cpsolve.jobs import check as checking
 from cpsolve.jobs import compare as comparing
 from cpsolve.jobs import explain as explaining
 from cpsolve.jobs import export as exporting
-from cpsolve.jobs import solutions as enumerating
 from cpsolve.jobs import solve as solving
 from cpsolve.jobs import stress as stressing
 from cpsolve.jobs.check import Check
@@ -97,52 +94,6 @@ def compare(
     task = tables.task_beside(task.problem, [*several_models(models), *several_models(model)])
     names = [methods] if isinstance(methods, str) else methods or ()
     return comparing.compare(task, instance, comparing.choose_methods(task, names), limits)
-
-
-@verb
-def count(
-    problem: "Subject",
-    board: Any = None,
-    method: str | None = None,
-    *,
-    model: ModelLike | None = None,
-    over: Iterable[Any] | None = None,
-    pieces: int | None = None,
-    maximum: bool = False,
-    mod: int | None = None,
-    time_limit: float | None = None,
-) -> int:
-    """The number of solutions. Raises `CpsolveError` if that is beyond reach or time."""
-    limits = Limits(time_limit)
-    counting = partial(Task.counting, pieces=pieces, optimal_only=maximum, modulus=mod)
-    task, instance = posed(problem, board, model, over, limits, counting)
-    counted = solving.solve(task, instance, method, limits, tell=tell_a_person)
-    if counted.value is None:
-        error = ModelError if counted.by_user else CpsolveError
-        cause = f"no count from {counted.method}: {counted.reason}"
-        raise (error if counted.at_fault else NoVerdictError)(cause)
-    return int(counted.value)
-
-
-def solutions(
-    problem: "Subject",
-    board: Any = None,
-    method: str | None = None,
-    *,
-    model: ModelLike | None = None,
-    over: Iterable[Any] | None = None,
-    optimal: bool = False,
-    time_limit: float | None = None,
-) -> Iterator[Assignment]:
-    """Every solution, or every optimal one, as `Result.solution` has it. Each has a `value`."""
-    limits = Limits(time_limit)
-    task, instance = posed(problem, board, model, over, limits=limits)
-    results = enumerating.solutions(task, instance, method, optimal, limits)
-    return (
-        Assignment(result.solution or (), result.answer.in_model.values, result.value)
-        for result in results
-        if result.answer and result.answer.in_model
-    )
 
 
 @verb
@@ -226,15 +177,24 @@ def explain(
     *,
     model: ModelLike | None = None,
     time_limit: float | None = explaining.DEFAULT_SECONDS,
+    whole: bool = False,
+    step: int | None = None,
 ) -> Explanation:
-    """How the board becomes one method's model, or else all of them side by side."""
-    from cpsolve.views.explanation import MOST_MEMBERS  # late: `solve` needs no tables
+    """How the board becomes one method's model, or else all of them side by side.
+
+    With `whole`, no list is cut. With `step`, it is only the states of that step of the DP.
+    """
+    from cpsolve.views.explanation import text  # late: `solve` needs no tables
 
     limits = Limits(time_limit)
     task, instance = posed(problem, board, model, limits=limits)
     task = tables.serving(task, method)
-    made = explaining.explain_named(task, instance, method, limits, MOST_MEMBERS)
-    return Explanation(made.reference, made.formulations, made.finding, limits)
+    if step is None:
+        detail = text.WHOLE if whole else text.BRIEF
+        made = explaining.explain_named(task, instance, method, limits, detail)
+    else:
+        made = explaining.explain_step(task, instance, method, limits, text.one_step(step, whole))
+    return Explanation(**vars(made), limits=limits, whole=whole, is_of_one_step=step is not None)
 
 
 @verb

@@ -5,7 +5,7 @@ import click
 from cpsolve.cli import options
 from cpsolve.cli.given import Command, Given, with_input
 from cpsolve.cli.solve import print_answers
-from cpsolve.core.errors import Exit
+from cpsolve.core.errors import Exit, InputError
 from cpsolve.running.limits import Limits
 
 
@@ -14,6 +14,8 @@ from cpsolve.running.limits import Limits
 @click.option("--pieces", type=int, metavar="K", help="Only those with exactly K pieces.")
 @click.option("--maximum", is_flag=True, help="Only the best ones.")
 @click.option("--mod", type=int, metavar="M", help="Give the count modulo M.")
+@click.option("--spectrum", is_flag=True, help="Count them by their objective.")
+@click.option("--marginals", is_flag=True, help="Count them by the value of each decision.")
 @click.option("--method", metavar="M", help="bitmask, or cpsat to cross-check a small input.")
 @options.model_option
 @options.time_option(None)
@@ -24,6 +26,8 @@ def count(
     pieces: int | None,
     maximum: bool,
     mod: int | None,
+    spectrum: bool,
+    marginals: bool,
     method: str | None,
     model: str | None,
     time_limit: float | None,
@@ -36,5 +40,16 @@ def count(
     """
     task = given.task(model).counting(pieces, maximum, mod)
     limits = Limits(time_limit, memory_limit)
-    boards = given.instances(task)
-    return print_answers(task, boards, method, limits, show=False, as_json=as_json)
+    if not (spectrum or marginals):
+        boards = given.instances(task)
+        return print_answers(task, boards, method, limits, show=False, as_json=as_json)
+    if spectrum and (marginals or maximum):
+        raise InputError("--spectrum goes with neither --marginals nor --maximum")
+    if mod is not None or method not in (None, "bitmask"):
+        raise InputError(
+            "a spectrum and marginals are exact, and by the DP: drop --mod and --method"
+        )
+    from cpsolve.cli.surveys import print_surveys  # late: a plain count needs no charts
+
+    boards = given.instances(task.optimising() if spectrum else task)
+    return print_surveys(task, boards, limits, of_objective=spectrum, as_json=as_json)

@@ -6,12 +6,12 @@ import click
 
 from cpsolve.cli import options
 from cpsolve.cli.given import Command, Given, with_input
-from cpsolve.core.errors import Exit
+from cpsolve.core.errors import Exit, InputError
 from cpsolve.jobs import explain as job
 from cpsolve.problems.methods import serving
 from cpsolve.running.limits import Limits
-from cpsolve.views import explanation as view
 from cpsolve.views import terminal
+from cpsolve.views.explanation import text, words
 
 
 @click.command(cls=Command)
@@ -21,6 +21,8 @@ from cpsolve.views import terminal
     "--method", metavar="M", help="Explain this one in full.  [default: all, side by side]"
 )
 @options.model_option
+@click.option("--all", "whole", is_flag=True, help="Cut no list short.")
+@click.option("--step", type=int, metavar="N", help="Only the states of this step of the DP.")
 @click.option("--html", type=options.OUT, help="Write an interactive page instead.")
 @options.time_option(job.DEFAULT_SECONDS)
 @options.memory_option
@@ -29,27 +31,38 @@ def explain(
     case: int | None,
     method: str | None,
     model: str | None,
+    whole: bool,
+    step: int | None,
     html: Path | None,
     time_limit: float,
     memory_limit: int | None,
 ) -> Exit:
     """Show how an input becomes each model, and why its answer is the best."""
+    if html and (whole or step is not None):
+        raise InputError("--all and --step are for the terminal; the page has its own ways to them")
     asked, limits = given.task(model), Limits(time_limit, memory_limit)
     task = serving(asked, method)
     options.note_question(asked, task)
     board = given.instance(task, case)
     options.refuse_to_overwrite_input(html, given.file)
-    if html is None:
-        with terminal.progress(task.problem.name):
-            explanation = job.explain_named(task, board, method, limits, view.MOST_MEMBERS)
-        view.print_explanation(terminal.console(), explanation)
-    else:
-        from cpsolve.views import pages  # late: the terminal needs no templates
+    if html:
+        from cpsolve.views.explanation import page  # late: the terminal needs no templates
 
         with terminal.progress(task.problem.name):
-            explanation = job.explain_all(task, board, method, limits, pages.MOST_MEMBERS)
-        options.write_output(html, pages.explanation_page(explanation, given.source, method))
-    for note in explanation.reference.notes:
+            explanation = job.explain_all(task, board, method, limits, page.DETAIL)
+        options.write_output(html, page.explanation_page(explanation, given.source, method))
+        options.warn(filter(None, [words.verdict(explanation)]))
+    elif step is None:
+        with terminal.progress(task.problem.name):
+            detail = text.WHOLE if whole else text.BRIEF
+            explanation = job.explain_named(task, board, method, limits, detail)
+        text.print_explanation(terminal.console(), explanation, whole)
+    else:
+        with terminal.progress(task.problem.name):
+            explanation = job.explain_step(task, board, method, limits, text.one_step(step, whole))
+        text.print_one_step(terminal.console(), explanation, whole)
+        method = explanation.formulations[0].method.name
+    for note in explanation.notes:
         options.note(f"note: {note}")
     unexplained = [each.method.name for each in explanation.formulations if each.legend is None]
-    return Exit.NO_VERDICT if method in unexplained else explanation.reference.exit_code
+    return Exit.NO_VERDICT if method in unexplained else explanation.exit_code

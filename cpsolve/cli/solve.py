@@ -125,13 +125,18 @@ def _print_all(
             if most and count > most:
                 options.note(f"{where}there are more than these {most:,}.")
                 break
-            if as_json:
-                options.print_json(result.to_json(case))
-            else:
-                print(printable(_with_solution(result, case)), end="\n\n", flush=True)
+            print_solution(result, case, as_json)
         else:
             options.note(f"{where}{plural(count, 'optimal solution' if optimal else 'solution')}.")
     return Exit.OK
+
+
+def print_solution(result: Result, case: int, as_json: bool) -> None:
+    """Print one of several solutions, as a line of JSON or as a paragraph."""
+    if as_json:
+        options.print_json(result.to_json(case))
+    else:
+        print(printable(_with_solution(result, case)), end="\n\n", flush=True)
 
 
 def _with_solution(result: Result, case: int) -> str:

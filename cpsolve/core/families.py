@@ -1,7 +1,7 @@
 """Variables by family: `x[1,2]`, `x_1_2` and `x12` are all of `x`."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
@@ -11,6 +11,8 @@ from cpsolve.core.text import listing, quoted
 # An index begins at a bracket or a digit. A lone letter may label it, as in `shift_n0_d1`.
 _FIRST_INDEX = re.compile(r"(?<=[^\W_])_[a-z]\d|[\W_]*(?:\d|[\[({])")
 _INDEX = re.compile(r"[A-Za-z]*-?\d+(?![^\W\d_]+\b)|[^\W_]+")
+_ANY_INDEX = re.compile(r"(\[[^]]*]|\([^)]*\)|(?:minus|-)?\d+)")
+_WORD = re.compile(r"[^\W\d_]{2}")
 _MOST_LISTED = 20
 
 
@@ -43,6 +45,29 @@ def by_family(names: Iterable[tuple[int, str]]) -> dict[str, list[int]]:
     for number, name in names:
         families[family(name) or name].append(number)
     return families
+
+
+def folded(names: Sequence[str]) -> list[str]:
+    """For each name, the title of those that differ from it by their indices alone.
+
+    A name that is used more than once is a title already.
+
+    >>> folded(["x[0]", "x[1]", "C1 far", "C1 far", "row0_beside_1", "row0_beside_2", "row1_up_1"])
+    ['x', 'x', 'C1 far', 'C1 far', 'row0_beside_*', 'row0_beside_*', 'row1_up_1']
+    """
+    uses, alike, titles = Counter(names), defaultdict(list), dict[str, str]()
+    for name, count in uses.items():
+        pieces = _ANY_INDEX.split(name)  # words and indices by turns
+        if count > 1:
+            titles[name] = name
+        elif any(_WORD.search(piece) for piece in pieces[2::2]):
+            alike[tuple(pieces[::2])].append(pieces)
+        else:
+            titles[name] = family(name)
+    for members in alike.values():
+        shared = (own[0] if len(set(own)) == 1 else "*" for own in zip(*members, strict=True))
+        titles |= dict.fromkeys(map("".join, members), "".join(shared))
+    return [titles[name] for name in names]
 
 
 def matching(patterns: Sequence[str], names: Sequence[tuple[int, str]]) -> list[int]:

@@ -1,15 +1,20 @@
 """What each bit, variable, constraint, vertex and edge of a model stands for on the board."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cpsolve.core.types import Cell
 
 Kind = Literal["bit", "state", "variable", "constraint", "vertex", "edge", "price"]
-MOST_TABLE_ENTRIES = 8
+MOST_TABLE_ENTRIES = 8  # that a step keeps, unless it is asked for more
 MOST_LINKED = 400  # variables or choices that one part points to
+MOST_ARRIVALS = 12  # into one state, unless all are asked for
+_MOST_STATES = 3000  # of all the steps of an excerpt, unless each has only a few
 SOURCE, SINK = "source", "sink"
 
 
@@ -26,6 +31,7 @@ class Part(NamedTuple):
     uses: Sequence[str] = ()  # the variables of a constraint
     cost: int | None = None  # of an arc in a minimum-cost flow
     origin: str = ""  # the file and line that made a constraint, such as roster.py:17
+    in_full: str = ""  # its text with nothing left out, if that has lost the middle of a list
 
 
 class Group(NamedTuple):
@@ -39,19 +45,89 @@ class Group(NamedTuple):
     chosen: str = ""  # what it means for a member to be chosen
 
 
+class Arrival(NamedTuple):
+    """One move into a state."""
+
+    source: str  # the state that it leaves, as a mask or in words
+    move: str
+    value: int  # that it brings
+    counts: bool = True  # whether that is the state's value, or a part of its count
+
+
+class State(NamedTuple):
+    """What there is to say of one mask of a step's table."""
+
+    meaning: str = ""  # in words, where its bits would be hard to read
+    arrivals: Iterable[Arrival] = ()  # those that count come first
+    way: int | None = None  # the place in the legend's `ways` of a partial solution that gets here
+
+
+class Way(NamedTuple):
+    """A partial solution, as what it adds to earlier ones."""
+
+    after: tuple[int, ...]  # their places in the legend's `ways`; two if branches were joined
+    marks: Mapping[Any, str]  # by key: a glyph, or an integer's value
+
+
+def _unspoken(mask: int) -> State:
+    return State()
+
+
 class Step(NamedTuple):
-    """One point on a bitmask method's way to the optimum."""
+    """One point on a bitmask method's way to its answer."""
 
     title: str
-    mask: int
+    mask: int  # that the solution goes through
     bits: Sequence[Sequence[Cell]]  # the cells that each bit of the mask stands for
     value: int
     marks: Mapping[Cell, str]  # the solution so far, as a glyph on each cell
-    table: Sequence[tuple[int, int]] = ()  # the leading (mask, value) entries at this point
+    table: Iterable[tuple[int, int]] = ()  # each (mask, value) at this point, the best first
     choices: Mapping[int, str] = {}  # what those masks mean, where their bits are too many to read
     meanings: Sequence[str] = ()  # what each bit says when it is set
     numbers: Sequence[int] = ()  # of the bits, if they are a few of a longer mask's
     standing: str = "taken"  # what becomes of this mask
+    size: int = 0  # of the whole table
+    state: Callable[[int], State] = _unspoken  # of any mask of the table
+    cells: Sequence[Any] = ()  # the choices that it decides
+    place: int = 0  # among all the steps, from 1; only an excerpt knows it
+
+    def excerpt(self, place: int, most: int | None) -> "Step":
+        """Plain data, with this many entries of its table at most, and its own mask among them."""
+        table = list(islice(self.table, most))
+        if table and self.mask not in dict(table):
+            table[-1] = self.mask, self.value
+        states = {mask: self.state(mask) for mask, _ in table}
+        for mask, state in states.items():  # one more than is shown says that there are more
+            states[mask] = state._replace(
+                arrivals=list(islice(state.arrivals, most and MOST_ARRIVALS + 1))
+            )
+        return self._replace(table=table, state=states.__getitem__, place=place)
+
+
+class Passage(NamedTuple):
+    """One paragraph of an editorial, and any lines of code under it."""
+
+    title: str
+    words: str
+    code: Sequence[str] = ()
+
+
+class Editorial(NamedTuple):
+    """A DP as a contestant would describe it."""
+
+    pattern: str  # the classic that it is, if any
+    passages: Sequence[Passage]
+    tree: Iterable[tuple[int, Part]] = ()  # of a DP on a tree: each node's depth, parents first
+    nodes: int = 0  # of that tree
+
+
+class Detail(NamedTuple):
+    """How much of a legend to keep. None is all."""
+
+    members: int | None  # of each group
+    steps: int | None
+    states: int | None = MOST_TABLE_ENTRIES  # of each step
+    first_step: int = 1
 
 
 class Optimum(Enum):
@@ -125,6 +201,11 @@ class Legend(NamedTuple):
     steps: Iterable[Step] = ()
     step_value: str = ""  # what a step's value is
     graph: Graph | None = None
+    editorial: Editorial | None = None
+    ways: Sequence[Way] = ()  # it grows as the steps' states are read
+    step_count: int = 0
+    objective_in_full: str = ""  # if `objective` may have lost the middle of a sum
+    example: Any = None  # of a count: the `Answer` with the one solution that its steps follow
 
     @property
     def all_groups(self) -> list[Group]:
@@ -137,15 +218,26 @@ class Legend(NamedTuple):
         """How its graph's optimum gives the answer, if it has such a graph."""
         return self.graph.goal if self.graph else None
 
-    def excerpt(self, most: int) -> "Legend":
-        """Plain data, with at most this many members a group and one more than that of steps."""
+    def excerpt(self, detail: Detail) -> "Legend":
+        """As much of it as is wanted, as plain data."""
 
         def cut(groups: Sequence[Group]) -> list[Group]:
-            return [each._replace(members=list(islice(each.members, most))) for each in groups]
+            return [
+                own._replace(members=list(islice(own.members, detail.members))) for own in groups
+            ]
 
         graph = self.graph and Graph(cut(self.graph.vertices), cut(self.graph.edges), self.goal)
-        steps = list(islice(self.steps, most + 1))
-        return self._replace(groups=cut(self.groups), steps=steps, graph=graph)
+        wanted = islice(islice(enumerate(self.steps, 1), detail.first_step - 1, None), detail.steps)
+        # A page has room for many states of a few steps, or for a few states of many.
+        shown = min(self.step_count, detail.steps or self.step_count) or 1
+        states = detail.states and min(
+            detail.states, max(_MOST_STATES // shown, MOST_TABLE_ENTRIES)
+        )
+        steps = [step.excerpt(place, states) for place, step in wanted]
+        editorial = self.editorial
+        if editorial:
+            editorial = editorial._replace(tree=list(islice(editorial.tree, detail.members)))
+        return self._replace(groups=cut(self.groups), steps=steps, graph=graph, editorial=editorial)
 
 
 def graph_legend(graph: Graph, objective: str, way_back: str) -> Legend:
@@ -184,7 +276,7 @@ def terminal(name: str, reason: str) -> Group:
     return Group("vertex", name, reason, 1, [Part(name, name, (), name == SOURCE)])
 
 
-def leading(table: Iterable[tuple[int, int]], mask: int) -> list[tuple[int, int]]:
-    """A table's best entries, with the one for `mask` among them."""
-    ranked = sorted(table, key=lambda entry: (entry[0] != mask, -entry[1], entry[0]))
-    return sorted(ranked[:MOST_TABLE_ENTRIES], key=lambda entry: (-entry[1], entry[0]))
+def ranked(masks: NDArray[Any], values: NDArray[Any], sign: int = 1) -> Iterator[tuple[int, int]]:
+    """A table's entries, from the highest value down, or with a `sign` of −1 from the lowest up."""
+    for row in np.argsort(-sign * values, kind="stable"):
+        yield int(masks[row]), int(values[row])

@@ -12,6 +12,9 @@ from cpsolve.core.model import Model, ModelLoader
 from cpsolve.core.model_data import Values
 from cpsolve.core.reach import SkipReason, never_skipped
 from cpsolve.core.types import Certificate, Instance
+from cpsolve.core.values import as_whole
+
+MOST_DRAWS = 1_000_000
 
 MethodKind = Literal["bitmask", "constraints", "graph"]
 
@@ -82,6 +85,27 @@ def _as_it_is(answer: Answer, seconds: float | None) -> Answer:
     return answer
 
 
+class Draws(NamedTuple):
+    """How many solutions to draw at random, and the seed."""
+
+    size: int
+    seed: int
+
+    @classmethod
+    def of(cls, size: Any, seed: Any) -> "Draws":
+        """The draws that a user asks for. Raises `InputError` if they make no sense."""
+        size, seed = as_whole(size), as_whole(seed)
+        if type(size) is not int or not 0 <= size <= MOST_DRAWS:
+            raise InputError(f"the number of samples is a whole number from 0 to {MOST_DRAWS:,}")
+        if type(seed) is not int or seed < 0:
+            raise InputError("a seed is a whole number, at least 0")
+        return cls(size, seed)
+
+
+def _undrawn(optimal: bool, draws: Draws) -> Iterator[Answer]:
+    raise InputError("only the derived DP draws solutions")
+
+
 def _unlisted(optimal: bool) -> Iterator[Answer]:
     raise InputError("this method finds one solution; cpsat, or a derived bitmask, lists them")
 
@@ -95,6 +119,7 @@ class Reformulation(NamedTuple):
     model: Model | None = None  # that it was derived from
     confirm: Callable[[Answer, float | None], Answer] = _as_it_is  # checks it, off the clock
     solutions: Callable[[bool], Iterator[Answer]] = _unlisted  # all, or the optimal ones
+    sample: Callable[[bool, Draws], Iterator[Answer]] = _undrawn  # some of those, uniformly
 
     def graph(self) -> Graph:
         """The graph whose optimum gives the answer. Raises `ReachError` if there is none."""

@@ -120,6 +120,7 @@ class ModelLoader(NamedTuple):
     load: Callable[[], MakeModel]  # does the imports, which are not timed
     skip_reason: SkipReason = never_skipped
     digest: str = ""  # of the code, if that is a user's
+    file: str = ""  # that the code is in, as a user would name it
 
     @property
     def by_user(self) -> bool:

@@ -103,7 +103,17 @@ class Constraint(NamedTuple):
     def variables(self) -> list[int]:
         """Each variable that it mentions, once, with those that enforce it first."""
         parts = (*self.when, *self.arguments)
-        return list(dict.fromkeys(variable for part in parts for _, variable in part.terms))
+        return list(dict.fromkeys([variable for part in parts for _, variable in part.terms]))
+
+    def given(self, fixed: Mapping[int, int]) -> "Constraint":
+        """The constraint with these variables' values put in, less enforcement that is true."""
+
+        def settled(part: Sum) -> Sum:
+            constant = part.constant + sum(a * fixed[v] for a, v in part.terms if v in fixed)
+            return Sum(tuple(term for term in part.terms if term[1] not in fixed), constant)
+
+        when = [each for each in map(settled, self.when) if each != Sum((), 1)]
+        return self._replace(arguments=list(map(settled, self.arguments)), when=when)
 
 
 class ModelData(NamedTuple):

@@ -36,6 +36,7 @@ class Picture:
     prices: Mapping[Cell, int] = field(default_factory=dict)
 
     lines: Sequence[str] = ()  # the solution as text, where there is no board
+    lists_keys: bool = False  # those lines are only the keys of its choices
     sources: Mapping[str, str] = field(default_factory=dict)  # each file of a script, by its name
 
     @property

@@ -1,13 +1,13 @@
 """The derived DP as an engine."""
 
 from collections.abc import Iterator
+from random import Random
 
 from cpsolve.core.legend import Legend
-from cpsolve.core.method import Answer, Reformulation, Search
+from cpsolve.core.method import Answer, Draws, Reformulation, Search
 from cpsolve.core.model import Model
 from cpsolve.core.question import Question
 from cpsolve.derive.dp import Dp
-from cpsolve.derive.dp.legend import of_dp
 from cpsolve.derive.dp.run import MOST_WORK
 
 
@@ -35,13 +35,26 @@ def by_bitmask(
         else:
             values, trace = dp.best()
             answer = Answer(values, impossible=values is None)
-        search = Search(statistics=dp.statistics(trace), size={"bits": trace.bits})
+        search = Search(statistics=trace.statistics, size={"bits": trace.bits})
         return answer._replace(search=search)
 
+    def telling_apart(optimal: bool) -> Dp:
+        is_the_same = question.counts and question.uses_scores == optimal
+        return dp if is_the_same else Dp(model.data, outputs, optimal, ordered=ordered)
+
     def solutions(optimal: bool) -> Iterator[Answer]:
-        return map(Answer, Dp(model.data, outputs, optimal).solutions(optimal))
+        return map(Answer, telling_apart(optimal).solutions(optimal))
+
+    def sample(optimal: bool, draws: Draws) -> Iterator[Answer]:
+        return map(Answer, telling_apart(optimal).sample(optimal, draws.size, Random(draws.seed)))
 
     def legend(answer: Answer | None) -> Legend:
-        return of_dp(dp, trace, model, question, answer.solution if answer else None)
+        from cpsolve.derive.dp.legend import of_dp  # late: only `explain` needs the words
 
-    return Reformulation({"bits": trace.bits}, solve, legend, solutions=solutions)
+        if not question.counts:
+            return of_dp(trace, model, question)
+        example, followed = dp.example(question.optimal_only, trace)
+        shown = None if example is None else Answer(example, finished=question.optimal_only)
+        return of_dp(followed, model, question)._replace(example=shown)
+
+    return Reformulation({"bits": trace.bits}, solve, legend, solutions=solutions, sample=sample)

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.exact import ratio
-from cpsolve.core.families import family
+from cpsolve.core.families import family, folded
 from cpsolve.core.legend import MOST_LINKED, Group, Legend, Part, group
 from cpsolve.core.method import Answer
 from cpsolve.core.model import Model
@@ -29,7 +29,8 @@ class Links:
         self.direct: defaultdict[int, dict[Any, None]] = defaultdict(dict)
         for key, output in model.decisions.items():
             for _, variable in output.terms:
-                self.direct[variable][key] = None
+                if not wording.is_constant(self.data, variable):
+                    self.direct[variable][key] = None
 
     @cached_property
     def _all(self) -> dict[int, dict[Any, None]]:
@@ -40,7 +41,7 @@ class Links:
         linked, mentions = dict(self.direct), defaultdict(list)
         for constraint in self.data.constraints if linked else ():
             for variable in constraint.variables:
-                if variable not in linked:
+                if variable not in linked and not wording.is_constant(self.data, variable):
                     mentions[variable].append(constraint)
         for _ in range(3):  # one that is declared before those it depends on waits for them
             for variable in sorted(mentions.keys() - linked.keys()):
@@ -80,12 +81,12 @@ def grouped(names: Sequence[str], most: int = _MOST_FAMILIES) -> dict[str, list[
     return families
 
 
-def goal(model: Model, question: Question) -> str:
-    """What the question asks of the model, in words."""
+def goal(model: Model, question: Question, most: int | None = wording.MOST_TERMS) -> str:
+    """What the question asks of the model, in words, with at `most` so many terms of a sum."""
     if not question.counts:
-        return wording.objective(model.data)
+        return wording.objective(model.data, most)
     if question.optimal_only:
-        return f"find {question}; to be optimal is to {wording.objective(model.data)}"
+        return f"find {question}; to be optimal is to {wording.objective(model.data, most)}"
     return f"find {question}"
 
 
@@ -107,6 +108,7 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
     data, links = model.data, Links(model)
     terms = data.objective.terms if data.objective else ()
     worth = {index: ratio(weight, data.denominator) for weight, index in terms}
+    is_constant = partial(wording.is_constant, data)
     tight = _tight_constraints(model, values) if values else set()
 
     def variable(index: int) -> Part:
@@ -119,16 +121,18 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
         true = bool(values and values[index]) and domain == BOOLEAN
         return Part(name, text, links.of_variable(index), true)
 
-    def constraint(index: int) -> Part:
+    def constraint(title: str, index: int) -> Part:
         own = data.constraints[index]
-        text = wording.constraint(data, own)
+        named = "" if own.name in ("", title) else f"{own.name}: "
+        text = named + wording.constraint(data, own)
         return Part(
             own.name or own.kind,
             text,
             links.of_constraint(own),
             index in tight,
-            uses=list(map(data.variable_name, own.variables[:200])),
+            uses=[data.variable_name(v) for v in own.variables[:200] if not is_constant(v)],
             origin=str(own.origin or ""),
+            in_full=named + wording.constraint(data, own, None) if "…" in text else "",
         )
 
     def role(index: int) -> str:
@@ -137,20 +141,30 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
         return "choices" if index in links.direct else "auxiliaries"
 
     groups = []
-    families = [family(name) or role(index) for index, name in enumerate(data.names)]
-    for name, own in grouped(families).items():
+    shown = [index for index in range(len(data.names)) if not is_constant(index)]
+    for name, places in grouped([family(data.names[v]) or role(v) for v in shown]).items():
+        own = [shown[place] for place in places]
         reason = model.reasons.get(name) or f"{listing(sorted(set(map(role, own))))} of the model"
         groups.append(group("variable", name, reason, own, variable, "true"))
     for name, reason, own in _constraint_groups(model):
-        groups.append(group("constraint", name, reason, own, constraint, "met exactly"))
-    return Legend(groups, goal(model, question), way_back(model, question))
+        groups.append(
+            group("constraint", name, reason, own, partial(constraint, name), "met exactly")
+        )
+    return of_groups(groups, model, question)
+
+
+def of_groups(groups: Sequence[Group], model: Model, question: Question) -> Legend:
+    """The legend that has these groups, and the model's own goal and way back."""
+    back, in_full = way_back(model, question), goal(model, question, None)
+    return Legend(groups, goal(model, question), back, objective_in_full=in_full)
 
 
 def _constraint_groups(model: Model) -> Iterator[tuple[str, str, list[int]]]:
     """Constraints by the line that made them, or else by family, each group with its reason."""
     constraints = model.data.constraints
     lines = {str(each.origin): each.origin.text for each in constraints if each.origin}
-    titles = [str(each.origin or family(each.name) or each.kind) for each in constraints]
+    families = zip(constraints, folded([each.name for each in constraints]), strict=True)
+    titles = [str(each.origin or title or each.kind) for each, title in families]
     for title, own in grouped(titles, _MOST_LINES if lines else _MOST_FAMILIES).items():
         kinds = listing(sorted({constraints[index].kind for index in own}))
         yield title, model.reasons.get(title) or lines.get(title) or f"of the kind {kinds}", own
@@ -198,7 +212,7 @@ def of_prices(model: Model, certificate: Certificate) -> list[Group]:
         written = [f"¬{names[~literal]}" if literal < 0 else names[literal] for literal in literals]
         keys = [key for literal in literals for key in links.of_variable(max(literal, ~literal))]
         text = f"{cost(entry)} × at most one of {', '.join(written)}"
-        return Part("price", shorten(text, 120), keys)
+        return Part("price", shorten(text, 120), keys, in_full=text if len(text) > 120 else "")
 
     proves = _what_prices_prove(model, certificate)
     merged = "no two of their literals can be true together, as was checked pair by pair"

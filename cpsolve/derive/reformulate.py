@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from cpsolve.core import evaluate
 from cpsolve.core.legend import Legend
-from cpsolve.core.method import Answer, InModel, Reformulation
+from cpsolve.core.method import Answer, Draws, InModel, Reformulation
 from cpsolve.core.model import MakeModel, Model
 from cpsolve.core.problem import Rules
 from cpsolve.core.question import Question
@@ -39,7 +39,9 @@ def reformulate(
     model = make(instance).asked(question)
     inner = engine(model, question)
     way = _WayBack(inner, model, rules, question, proving, instance)
-    return Reformulation(inner.size, way.solve, way.legend, model, way.confirm, way.solutions)
+    return Reformulation(
+        inner.size, way.solve, way.legend, model, way.confirm, way.solutions, way.sample
+    )
 
 
 class _WayBack(NamedTuple):
@@ -79,9 +81,15 @@ class _WayBack(NamedTuple):
         """Each solution, or each optimal one, checked against the model."""
         return (self._for_problem(self._checked(raw)) for raw in self.inner.solutions(optimal))
 
+    def sample(self, optimal: bool, draws: Draws) -> Iterator[Answer]:
+        """Some of those, drawn at random, and checked in the same way."""
+        return (self._for_problem(self._checked(raw)) for raw in self.inner.sample(optimal, draws))
+
     def legend(self, answer: Answer | None) -> Legend:
         """The engine's legend, with the prices of a certificate that is about the model."""
         made = self.inner.legend(answer and _for_engine(answer))
+        if made.example:
+            made = made._replace(example=self._for_problem(self._checked(made.example)))
         if answer and answer.certificate and not self.proving.lift:
             return made._replace(groups=[*made.groups, *of_prices(self.model, answer.certificate)])
         return made

@@ -1,12 +1,14 @@
 """Solutions one after another, each scored by the rules."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
+from operator import methodcaller
 from typing import Any
 
-from cpsolve.core.errors import CpsolveError, ModelError, NoVerdictError, ReachError
-from cpsolve.core.method import Answer, Method
+from cpsolve.core.errors import CpsolveError, ModelError, NoVerdictError
+from cpsolve.core.method import Answer, Draws, Method, Reformulation
+from cpsolve.core.reach import require
 from cpsolve.core.result import Cost, Result, verify
 from cpsolve.core.task import Task
 from cpsolve.core.types import Instance
@@ -18,6 +20,8 @@ from cpsolve.running.serve import built_in_worker
 
 _LARGEST_BATCH = 256
 
+Source = Callable[[Reformulation], Iterator[Answer]]
+
 
 def solutions(
     task: Task, board: Instance, name: str | None, optimal: bool, limits: Limits
@@ -28,15 +32,25 @@ def solutions(
     if method is None or (method.model is None and method.kind == "bitmask"):
         engine = "bitmask" if method else "cpsat"
         method = derived(engine, task.models[0], task.problem.rules, task.question)
-    if reason := method.skip_reason(board):
-        raise ReachError(reason)
-    return _results(task, board, method, optimal, limits)
+    require(method.skip_reason(board))
+    return _results(task, board, method, methodcaller("solutions", optimal), optimal, limits)
+
+
+def sample(
+    task: Task, board: Instance, draws: Draws, optimal: bool, limits: Limits
+) -> Iterator[Result]:
+    """Solutions, or `optimal` ones, each drawn uniformly from all; none if there are none."""
+    question = task.question.counting(None, optimal, None)
+    method = derived("bitmask", task.models[0], task.problem.rules, question)
+    require(method.skip_reason(board))
+    drawing = methodcaller("sample", question.optimal_only, draws)
+    return _results(task, board, method, drawing, question.optimal_only, limits)
 
 
 def _results(
-    task: Task, board: Instance, method: Method, optimal: bool, limits: Limits
+    task: Task, board: Instance, method: Method, source: Source, optimal: bool, limits: Limits
 ) -> Iterator[Result]:
-    work = partial(_batches, method, board, optimal, limits.seconds)
+    work = partial(_batches, method, board, source, limits.seconds)
     score, what = None, f"listing the solutions by {method.name}"
     try:
         for batch in ask_for_each(what, work, limits, method.by_user):
@@ -62,11 +76,11 @@ def _verified(
 
 
 def _batches(
-    method: Method, board: Instance, optimal: bool, seconds: float | None
+    method: Method, board: Instance, source: Source, seconds: float | None
 ) -> Iterator[Any]:
     """Run in a worker. Batches grow, so that the first solution does not wait for others."""
     reformulation, _ = built_in_worker(method.load, board, seconds)
-    found, size = reformulation.solutions(optimal), 1
+    found, size = source(reformulation), 1
     while batch := list(islice(found, size)):
         yield batch
         size = min(size * 8, _LARGEST_BATCH)

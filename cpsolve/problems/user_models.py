@@ -39,7 +39,8 @@ def _of_file(text: str, rules: ChoiceRules) -> ModelLoader:
     script = Script.read(path)
     name = Path(path).stem if function == "model" else function
     code = digest(f"{function}:{script.text}".encode())
-    return ModelLoader(name, _SUMMARY, partial(_load_file, script, function, rules), digest=code)
+    load = partial(_load_file, script, function, rules)
+    return ModelLoader(name, _SUMMARY, load, digest=code, file=Path(text).name)
 
 
 def _load_file(script: Script, name: str, rules: ChoiceRules) -> MakeModel:

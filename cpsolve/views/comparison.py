@@ -13,7 +13,7 @@ from cpsolve.engines.parameters import Parameters, described
 from cpsolve.jobs.compare import Comparison
 from cpsolve.problems.derived import ON_REQUEST
 from cpsolve.problems.methods import defaults_of, methods_of, named
-from cpsolve.views.explanation import bound as relaxation
+from cpsolve.views.explanation.words import bound as relaxation
 from cpsolve.views.terminal import (
     duration,
     megabytes,

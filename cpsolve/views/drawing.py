@@ -1,5 +1,9 @@
 """A picture as lines of text."""
 
+from collections.abc import Mapping
+from typing import Any
+
+from cpsolve.core.figure import Figure
 from cpsolve.core.picture import Picture
 from cpsolve.grid.cells import span
 
@@ -24,6 +28,32 @@ def draw(picture: Picture) -> list[str]:
         "".join(cell(row, column, symbol) for column, symbol in enumerate(symbols)).rstrip()
         for row, symbols in enumerate(picture.rows)
     ]
+
+
+def of_figure(figure: Figure, marks: Mapping[Any, str]) -> list[str]:
+    """A grid with each choice that is made in brackets, or a tile's cells under one letter."""
+    assert figure.headers is not None
+    (rows, columns), written = figure.headers, dict(figure.labels)
+    written |= dict.fromkeys(figure.blocked, "#")
+    made = sorted((figure.covers[key], mark) for key, mark in marks.items() if key in figure.covers)
+    for place, (cells, mark) in enumerate(made):
+        label = written.get(cells[0])
+        if len(cells) > 1:
+            written |= dict.fromkeys(cells, chr(ord("a") + place % 26))
+        elif mark.lstrip("-").isdecimal():
+            written[cells[0]] = mark if label in (None, mark) else f"{label}={mark}"
+        else:
+            written[cells[0]] = f"[{label}]" if label else "O"
+    table = [["", *columns]]
+    table += [
+        [row, *(written.get((r, c), ".") for c in range(len(columns)))]
+        for r, row in enumerate(rows)
+    ]
+    # A bracket stands out to the right, so that the digits stay in line.
+    table = [[entry if entry.endswith("]") else f"{entry} " for entry in row] for row in table]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = (" ".join(map(str.rjust, row, widths)).rstrip() for row in table)
+    return [line for line in lines if line]
 
 
 def _outlined(picture: Picture) -> list[str]:

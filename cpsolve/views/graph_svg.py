@@ -6,12 +6,13 @@ from xml.etree.ElementTree import Element
 from cpsolve.core.legend import SINK, SOURCE, Graph, Group, Legend, Part, edge
 from cpsolve.core.text import shorten
 from cpsolve.core.types import is_cell
+from cpsolve.views import layout
+from cpsolve.views.layout import Point
 from cpsolve.views.svg import add, canvas, cell_list
 
-_MOST_VERTICES, _MOST_EDGES = 170, 600
+MOST_VERTICES, _MOST_EDGES = 170, 600
 _PITCH, _HEIGHT, _STUB = 32, 20, 30
 
-Point = tuple[float, float]
 End = tuple[Point, float]  # of an edge: its vertex's centre, and half of that vertex's width
 
 
@@ -24,6 +25,29 @@ def legend_element(legend: Legend, with_model: bool) -> Element | None:
     return _graph_element(graph) if graph else None
 
 
+def tree_element(nodes: Sequence[tuple[int, Part]]) -> Element:
+    """A tree from its root on the left, given each node's depth with parents first."""
+    nodes = [(depth, part._replace(label=shorten(part.label, 28))) for depth, part in nodes]
+    half, rows = (
+        max(_half_width(part) for _, part in nodes),
+        layout.of_tree([own for own, _ in nodes]),
+    )
+    at = [
+        (4 + half + depth * (2 * half + 24), 14 + 26 * row)
+        for (depth, _), row in zip(nodes, rows, strict=True)
+    ]
+    root = canvas(
+        max(x for x, _ in at) + half + 4, max(y for _, y in at) + 14, **{"class": "graph roving"}
+    )
+    above: list[End] = []
+    for (depth, part), centre in zip(nodes, at, strict=True):
+        above[depth:] = [(centre, _half_width(part))]
+        if depth:
+            add(root, "path", "line", d=_path(above[-2], above[-1], straight=False))
+        _draw_vertex(root, part, centre, _HEIGHT / 2)
+    return root
+
+
 def _variables_and_constraints(legend: Legend) -> Graph | None:
     """Each variable joined to its constraints, or None if there are none or too many."""
     own = {
@@ -31,7 +55,7 @@ def _variables_and_constraints(legend: Legend) -> Graph | None:
         for kind in ("variable", "constraint")
     }
     size = sum(group.size for groups in own.values() for group in groups)
-    if not own["variable"] or size > _MOST_VERTICES:
+    if not own["variable"] or size > MOST_VERTICES:
         return None
     variables = {
         part.name: part._replace(label=shorten(part.name, 16))
@@ -61,7 +85,7 @@ def _graph_element(graph: Graph) -> Element | None:
     layers = [group for group in graph.vertices if group.size and group.name not in (SOURCE, SINK)]
     families = graph.edges
     if (
-        not 0 < sum(layer.size for layer in layers) <= _MOST_VERTICES
+        not 0 < sum(layer.size for layer in layers) <= MOST_VERTICES
         or sum(family.size for family in families) > _MOST_EDGES
     ):
         return None
@@ -73,8 +97,8 @@ def _graph_element(graph: Graph) -> Element | None:
         if len(vertex.cells) == 1 and is_cell(vertex.cells[0])
     }
     on_board = len(layers) == 2 and bool(graph.goal) and len(own_cells) == len(vertices)
-    at = _as_on_board(vertices) if on_board else _in_layers(layers)
     directed = graph.goal is not None and graph.goal.optimum.is_directed
+    at = _as_on_board(vertices, 92 if directed else 62) if on_board else _in_layers(layers)
 
     right = max(x + _half_width(vertices[name]) for name, (x, _) in at.items())
     root = canvas(
@@ -117,14 +141,14 @@ def _draw_edge(
     add(element, "path", "reach", d=path)
     add(element, "path", "line", d=path, **({"marker_end": "url(#arrow)"} if directed else {}))
     if part.weight and label_at:
-        add(element, "text", "weight", part.weight, x=label_at[0], y=label_at[1] + 4, font_size=11)
+        add(element, "text", "weight", part.weight, x=label_at[0], y=label_at[1] + 4, font_size=13)
 
 
 def _draw_vertex(root: Element, part: Part, centre: Point, corner: float) -> None:
     (x, y), half = centre, _half_width(part)
     element = _part(root, part, ["vertex"])
     add(element, "rect", x=x - half, y=y - _HEIGHT / 2, width=2 * half, height=_HEIGHT, rx=corner)
-    add(element, "text", text=part.label, x=x, y=y + 4, font_size=11)
+    add(element, "text", text=part.label, x=x, y=y + 4, font_size=13)
 
 
 def _part(root: Element, part: Part, kinds: list[str]) -> Element:
@@ -133,13 +157,13 @@ def _part(root: Element, part: Part, kinds: list[str]) -> Element:
 
 
 def _half_width(part: Part) -> float:
-    return 7 + 3.2 * len(part.label)
+    return 7 + 3.8 * len(part.label)
 
 
-def _as_on_board(vertices: dict[str, Part]) -> dict[str, Point]:
+def _as_on_board(vertices: dict[str, Part], pitch: int) -> dict[str, Point]:
     top, left = (min(part.cells[0][axis] for part in vertices.values()) for axis in (0, 1))
     return {
-        name: (_STUB + 22 + 84 * (part.cells[0][1] - left), 18 + 52 * (part.cells[0][0] - top))
+        name: (_STUB + 22 + pitch * (part.cells[0][1] - left), 18 + 52 * (part.cells[0][0] - top))
         for name, part in vertices.items()
     }
 

@@ -1,16 +1,19 @@
 """Results and explanations that draw themselves in a notebook."""
 
+import html
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cpsolve.core import display
+from cpsolve.core.picture import Picture
 from cpsolve.core.result import Result
 from cpsolve.jobs import explain
 from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.jobs.compare import Comparison
 from cpsolve.jobs.stress.report import StressReport
+from cpsolve.jobs.surveys import Marginals, Spectrum
 from cpsolve.jobs.why import WhyReport
 from cpsolve.running.limits import Limits
 from cpsolve.views import svg
@@ -70,29 +73,71 @@ def _comparison_html(comparison: Comparison) -> str:
     return render("comparison.html", comparison=comparison, words=words)
 
 
+@display.as_svg.register
+def _spectrum_svg(spectrum: Spectrum) -> str | None:
+    from cpsolve.views.surveys import spectrum_element
+    from cpsolve.views.terminal import number
+
+    if not spectrum:
+        return None
+    caption = Picture([], f"Solutions: {number(sum(spectrum.values()))} in all")
+    return svg.standalone(caption, board=spectrum_element(spectrum))
+
+
+@display.as_svg.register
+def _marginals_svg(marginals: Marginals) -> str | None:
+    from cpsolve.views.surveys import heat_element
+
+    heat = heat_element(marginals)
+    return heat and svg.standalone(Picture([], f"Solutions: {heat[1]}"), board=heat[0])
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation(explain.Explanation):
     """An explanation as Python's users get it, which prints, draws itself and makes its page."""
 
     limits: Limits
+    whole: bool = False  # no list is cut
+    is_of_one_step: bool = False
 
     def __repr__(self) -> str:
         """The text that `cpsolve explain` prints."""
-        from cpsolve.views.explanation import print_explanation
+        from cpsolve.views.explanation import text
 
-        return printed(lambda out: print_explanation(out, self))
+        if self.is_of_one_step:
+            return printed(lambda out: text.print_one_step(out, self, self.whole))
+        options = "whole=True", "step=N"
+        return printed(lambda out: text.print_explanation(out, self, self.whole, options))
 
     def _repr_svg_(self) -> str | None:
-        from cpsolve.views.explanation import print_models
+        from cpsolve.views.explanation import text, words
+        from cpsolve.views.figure_svg import Scene
 
-        picture, notes = self.reference.picture(), printed(lambda out: print_models(out, self), 96)
+        examples = (own.example for own in self.formulations if own.example)
+        shown = self.invalid or next(examples, self.reference)
+        picture, notes = words.picture(shown), printed(lambda out: text.print_models(out, self), 96)
+        notes = f"{words.verdict(self) or ''}\n{notes}".removeprefix("\n")
+        if self.figure and self.figure.drawable:
+            caption = Picture([], picture.caption if picture else words.size(self))
+            drawn = Scene(self.figure).element([words.marks(shown)])
+            return svg.standalone(caption, notes.splitlines(), drawn)
         return svg.standalone(picture, notes.splitlines()) if picture and picture.drawable else None
+
+    def _repr_html_(self) -> str | None:
+        """The page, in a frame of its own, if there is a DP to step through."""
+        has_steps = any(own.legend and own.legend.steps for own in self.formulations)
+        if self.is_of_one_step or not has_steps:
+            return None
+        frame = 'sandbox="allow-scripts" style="width: 100%; height: 720px; border: 0"'
+        return (
+            f'<iframe title="explanation" {frame} srcdoc="{html.escape(self.to_html())}"></iframe>'
+        )
 
     def to_html(self) -> str:
         """The page that `cpsolve explain --html` writes."""
-        from cpsolve.views import pages
+        from cpsolve.views.explanation import page
 
         task, board = self.reference.task, self.reference.board
         first = self.formulations[0].method.name if len(self.formulations) == 1 else None
-        full = explain.explain_all(task, board, first, self.limits, pages.MOST_MEMBERS)
-        return pages.explanation_page(full, "from Python", first)
+        full = explain.explain_all(task, board, first, self.limits, page.DETAIL)
+        return page.explanation_page(full, "from Python", first)

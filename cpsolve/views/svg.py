@@ -45,14 +45,24 @@ def cell_list(keys: Iterable[Any]) -> str:
     )
 
 
+def mark_spot(picture: Picture, cell: Cell) -> tuple[int, int, int]:
+    """Where a step's glyph goes on a cell, and its size. It makes way for a label."""
+    x, y = _centre(cell)
+    return (x + 14, y + 19, 18) if picture.labels else (x, y + 10, 30)
+
+
 def has_cut_prices(picture: Picture) -> bool:
     """Whether some price is too long for its cell, and so is drawn with two digits only."""
     return any(price >= 10**5 for price in picture.prices.values())
 
 
-def standalone(picture: Picture, notes: Sequence[str] = ()) -> str:
-    """The board with its caption and its proof, as a file. Notes go below, in a fixed font."""
-    board = board_element(picture) if picture.rows else canvas(0, 8)
+def standalone(picture: Picture, notes: Sequence[str] = (), board: Element | None = None) -> str:
+    """The board with its caption and its proof, as a file. Notes go below, in a fixed font.
+
+    Another drawing may be given to take the `board`'s place.
+    """
+    if board is None:
+        board = board_element(picture) if picture.rows else canvas(0, 8)
     notes = [*picture.lines, *notes]
     width = max(float(board.attrib["width"]), 420, *(7.3 * len(note) + 24 for note in notes))
     top = float(board.attrib["height"])

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from textwrap import wrap
 from typing import Any, TextIO
 
 from rich import box
@@ -158,6 +159,25 @@ def model_size(size: Mapping[str, int] | None) -> str:
         f"{count:,} {_SINGULAR.get(what, what.removesuffix('s')) if count == 1 else what}"
         for what, count in (size or {}).items()
     )
+
+
+def print_heading(out: Console, title: str) -> None:
+    """A bold title after a blank line."""
+    out.print()
+    out.print(text(title, "bold"))
+
+
+def print_line(
+    out: Console, words: str, indent: int = 2, style: str = "", width: int = 10_000
+) -> None:
+    """Indented words, folded at the console's width or at this one."""
+    folded = [words]
+    if len(words) + indent > (width := min(width, out.width)):
+        folded = wrap(
+            words, max(width - indent, 20), subsequent_indent="  ", break_on_hyphens=False
+        )
+    for line in folded:
+        out.print(text(" " * indent + line, style), soft_wrap=True)
 
 
 def print_field(out: Console, label: str, value: str) -> None:

@@ -1,5 +1,6 @@
 """Timing for the benchmarks. They print figures beside targets, and are not tests."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -13,13 +14,30 @@ import psutil
 CPSOLVE = Path(sys.executable).with_name("cpsolve")
 
 
-def median_seconds(function, repeats):
+def median_seconds(function, repeats, clock=time.perf_counter):
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         function()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return statistics.median(times)
+
+
+def cpu_seconds(function, repeats=3):
+    return median_seconds(function, repeats, time.process_time)
+
+
+def command_cpu_seconds(text, *arguments, repeats=3):
+    """The CPU time of `cpsolve ARGUMENTS`, given this input, with that of its workers."""
+
+    def run():
+        subprocess.run(
+            [CPSOLVE, *arguments], input=text, text=True, capture_output=True, check=True
+        )
+
+    return median_seconds(
+        run, repeats, lambda: os.times().children_user + os.times().children_system
+    )
 
 
 def whole_command(text, *arguments):

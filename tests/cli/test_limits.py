@@ -21,7 +21,7 @@ from cpsolve.running import serve
 from cpsolve.running.child import Child
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import attempt, run
-from cpsolve.views.pages import explanation_page
+from cpsolve.views.explanation.page import explanation_page
 from tests.support import cli, gone
 
 HARD = "steps = [[0, 1], [1, 0], [1, 2], [2, -1], [1, 1]]"

@@ -15,6 +15,7 @@ from cpsolve.core.model_data import BOOLEAN, Constraint, ModelData, Sum, single,
 from cpsolve.derive.dp import Dp, plan
 from cpsolve.engines import proto
 from tests import grids, models
+from tests.derive.enumerated import always_by_tree, assert_agrees
 from tests.support import seeds
 
 
@@ -22,30 +23,21 @@ def dp_of(m):
     return Dp(proto.read(m), None, scored=True)
 
 
-@pytest.fixture(params=["every step", "every fourth step"])
+@pytest.fixture(params=["every step", "every fourth step", "tree"])
 def merging(request, monkeypatch):
-    """How often equal states merge: small models are made to sweep as long ones do."""
+    """Small models are made to sweep as long ones do, or to take a tree."""
     if request.param == "every fourth step":
         monkeypatch.setattr(plan, "_LONG", 0)
+    if request.param == "tree":
+        always_by_tree(monkeypatch)
 
 
 @pytest.mark.parametrize("kind", [*dict.fromkeys(models.EVERY), "mixed"])
-def test_optimum_counts_and_solutions_agree_with_enumeration(kind, merging):
+def test_every_answer_agrees_with_enumeration(kind, merging):
     for seed in seeds(200 if kind == "mixed" else 12):
         m = models.random_model(seed, models.EVERY if kind == "mixed" else [kind])
-        system, right, best = proto.read(m), models.solutions(m), models.optimum(m)
-        found, _ = dp_of(m).best()
-        assert (found and right[tuple(found)]) == best, seed
-        every = list(map(single, range(len(system.domains))))
-        for outputs in (every, [every[0], total([every[1], every[-1]])]):
-            for optimal in (False, True):
-                kept = [it for it in right if not optimal or right[it] == best]
-                wanted = sorted({tuple(o.value(it) for o in outputs) for it in kept})
-                dp = Dp(system, outputs, optimal)
-                listed = list(map(tuple, dp.solutions(optimal)))
-                assert dp.count(optimal)[0] == len(wanted), seed
-                assert sorted(tuple(o.value(it) for o in outputs) for it in listed) == wanted, seed
-                assert set(listed) <= set(kept)
+        every = list(map(single, range(len(m.proto.variables))))
+        assert_agrees(m, every, [every[0], total([every[1], every[-1]])])
 
 
 @pytest.mark.parametrize("scale", [1, 10**17, 10**30])
@@ -119,7 +111,7 @@ def test_tours_agree_with_every_permutation(seed):
         ]
         if roads.keys() >= set(used):
             costs.append(sum(roads[it] for it in used))
-    assert len(dp_of(m).circuits) == 1
+    assert len(dp_of(m).normal.tours) == 1
     assert cpsolve.solve(m, method="bitmask").value == min(costs, default=None)
     assert cpsolve.count(m) == len(costs)
     assert cpsolve.count(m, maximum=True) == costs.count(min(costs, default=None))

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 import cpsolve
+from cpsolve.core.legend import Detail
 from cpsolve.core.task import Task
 from cpsolve.jobs.explain import explain
 from cpsolve.running.limits import Limits
-from cpsolve.views.pages import explanation_page
+from cpsolve.views.explanation.page import explanation_page
 from tests import boards
 from tests.support import PROBLEMS, cli
 
@@ -25,7 +26,9 @@ def test_each_legend_accounts_for_the_model_that_was_solved(problem):
     blank = example[:2, :1].copy()
     blank[:] = problem.generator.values[0]
     for board in (example, example[:1], example[:, -1:], blank):
-        explanation = explain(Task.of(problem), board, problem.methods, Limits(60), 10_000)
+        explanation = explain(
+            Task.of(problem), board, problem.methods, Limits(60), Detail(None, None)
+        )
         assert "</html>" in explanation_page(explanation, "a board")
         for it in (it for it in explanation.formulations if "beyond reach" not in str(it.reason)):
             assert it.result.value == explanation.reference.value

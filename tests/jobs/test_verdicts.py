@@ -125,6 +125,8 @@ def test_the_shipped_time_limits_are_those_of_the_statements():
         "dominoes": 1,
         "lights-out": 4,
         "sudoku": 1,
+        "grid-tours": 1,
+        "routes": 1,
         "artillery-poj-1185": 2,
         "bishops-baekjoon-2570": 1,
         "count-cornfields": 2,

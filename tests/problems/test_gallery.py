@@ -12,7 +12,7 @@ from cpsolve import kit
 from cpsolve.core.errors import InputError
 from cpsolve.jobs.generate import stress_case
 from cpsolve.problems import find, gallery_files
-from tests import boards
+from tests import boards, graphs
 from tests.problems import textbook
 from tests.support import cli
 
@@ -24,6 +24,8 @@ SLIPS = {
     "lights-out": ["first row", "prints infinity"],
     "independent-set": ["greedy", "overflow"],
     "dominating-set": ["greedy", "lone vertices"],
+    "grid-tours": ["many loops", "closes in the corner"],
+    "routes": ["one flight", "no modulus"],
 }
 WITH_SOLUTIONS = {"colouring": ["greedy", "from zero"], "sudoku": ["no boxes", "prints all"]}
 
@@ -39,6 +41,13 @@ def table(size, entry):
         ("tsp", "4\n0 10 15 20\n5 0 9 10\n6 13 0 12\n8 8 9 0", 35),
         ("assignment", "3\n2 3 3\n3 2 3\n3 3 2", 6),
         ("dominoes", "4 7", 781),
+        ("grid-tours", "4 4\n**..\n....\n....\n....", 2),
+        ("routes", "4 6\n1 2\n1 3\n2 3\n3 2\n2 4\n3 4", 2),
+        ("grid-tours", "12 12\n" + "............\n" * 12, graphs.TOURS[12]),  # OEIS A003763
+        ("grid-tours", "2 2\n..\n**", 0),
+        ("grid-tours", "2 4\n..*.\n..**", 0),
+        ("routes", "2 3\n1 2\n1 2\n2 1", 2),
+        ("routes", "3 1\n1 3", 0),
         # OEIS A000166 (derangements), A004003 (tilings), A075464 (lights), A104519 (domination).
         ("matchings", table(10, int.__ne__), 1334961),
         ("matchings", table(14, lambda r, c: 1), factorial(14) % textbook.MOD),

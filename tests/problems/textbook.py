@@ -1,8 +1,12 @@
 """The gallery's problems as a textbook solves them. Each `slip` is one of the usual mistakes."""
 
+from collections import Counter
 from functools import cache
 from itertools import islice
 from math import inf
+from unittest import mock
+
+from bitmask import plugs
 
 MOD = 10**9 + 7
 
@@ -130,6 +134,31 @@ def dominating_set(text, slip=""):
 
     lonely = sum(it for it in sees if it.bit_count() == 1) * (slip == "lone vertices")
     return fewest(2 ** len(sees) - 1 - lonely)
+
+
+def grid_tours(text, slip=""):
+    free = [[symbol == "." for symbol in row] for row in text.split()[2:]]
+    if slip == "closes in the corner":
+        return plugs.count(free) if free[-1][-1] else 0
+    if slip == "many loops":
+        through = plugs.through
+        with mock.patch.object(plugs, "through", lambda mask, c, _: through(mask, c, True)):
+            return plugs.count(free)
+    return plugs.count(free)
+
+
+def routes(text, slip=""):
+    (size, _), *flights = (tuple(map(int, line.split())) for line in text.splitlines())
+    between = Counter(set(flights) if slip == "one flight" else flights)
+    ways = {(2, 1): 1}
+    for step in range(2, size + 1):
+        onward = Counter()
+        for (seen, here), count in ways.items():
+            for city in range(2, size) if step < size else [size]:
+                if not seen >> city & 1 and (here, city) in between:
+                    onward[seen | 1 << city, city] += count * between[here, city]
+        ways = onward
+    return sum(ways.values()) if slip == "no modulus" else sum(ways.values()) % MOD
 
 
 def colouring(text, slip=""):

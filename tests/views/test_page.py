@@ -10,7 +10,7 @@ from cpsolve.core.task import Task
 from cpsolve.jobs.explain import explain
 from cpsolve.problems import BUILT_IN, find
 from cpsolve.running.limits import Limits
-from cpsolve.views.pages import explanation_page
+from cpsolve.views.explanation.page import explanation_page
 from tests.support import EXAMPLES, cli, needs
 
 HOSTILE = '<img src=x onerror="alert(1)">&amp;.txt'

@@ -14,13 +14,14 @@ from typing import Any, NamedTuple
 from cpsolve.core.evaluate import MEANINGS, holds
 from cpsolve.core.linearise import COUNTED
 from cpsolve.core.model_data import Constraint, Sum, total
+from cpsolve.derive.dp.transitions import Nodes
 
 _MOST_EDGES, _MOST_LINEAR_EDGES = 300_000, 3_000_000
 _MOST_PAIRED_VALUES, _MOST_TABLED = 32, 8
 MET, BROKEN = "met", "broken"  # whatever comes next
 
 Lists = tuple[tuple[int, ...], ...]  # the values of each variable
-Diagram = list[list[tuple[int, ...]]]  # by variable, node and value: the next node, or -1
+Diagram = Sequence[Nodes]  # by variable, node and value: the next node, or -1
 Pair = tuple[int, int, int, int]  # a variable and the place of its value, twice
 
 
@@ -141,7 +142,7 @@ def _reduced(moves: list[list[list[int]]], accepted: list[bool], values: Lists) 
         names = [
             nodes.setdefault(tuple([names[node] for node in row]), len(nodes) - 1) for row in layer
         ]
-        reduced.append(list(nodes)[1:] or list(nodes))
+        reduced.append(tuple(nodes)[1:] or tuple(nodes))
     return reduced[::-1]
 
 

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cpsolve.core.errors import ReachError
 from cpsolve.core.model_data import Constraint
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp.diagrams import Diagram, TooLargeError, diagram, forbidden_pairs, localised
 from cpsolve.derive.dp.normal import Normal, Sourced
+from cpsolve.derive.dp.tallies import Tally, at_most_one, tally_of
 
 _UNKNOWN_BITS = 24  # the guess for a constraint whose diagram is too large to build
 
@@ -21,7 +23,13 @@ class Tracked(NamedTuple):
     source: int
     constraint: Constraint
     variables: list[int]
+    tally: Tally | None  # if it only adds something up
     value: int | None = None  # for all-different, which has one bit for each value
+
+    @property
+    def is_flag(self) -> bool:
+        """Whether it is a tally of one bit at most, which needs no diagram to be built."""
+        return self.tally is not None and self.tally.bits <= 1
 
 
 class Memory:
@@ -35,10 +43,13 @@ class Memory:
         self.first_atom = first = list(accumulate(map(len, self.values), initial=0))
         self.variable_of = np.repeat(np.arange(len(self.values)), np.diff(first))
         self.tracked: list[Tracked] = []
+        self.circuits = [circuit for circuit in normal.circuits if circuit not in normal.tours]
         clashes: list[int] = []
         for source, constraint in constraints:
             variables = constraint.variables
-            pairs = forbidden_pairs(localised(constraint, variables), self._lists(variables))
+            lists, pairs = self._lists(variables), None
+            if constraint.kind != "exactly_one" or constraint.when:  # which may become one step
+                pairs = forbidden_pairs(localised(constraint, variables), lists)
             for one, a, other, b in pairs or ():
                 clashes += first[variables[one]] + a, first[variables[other]] + b, source
             if pairs is not None:
@@ -50,7 +61,8 @@ class Memory:
             ):
                 self.tracked += self._by_value(source, constraint)
             else:
-                self.tracked.append(Tracked(source, constraint, variables))
+                tally = tally_of(constraint, variables, lists)
+                self.tracked.append(Tracked(source, constraint, variables, tally))
         # A constraint on two variables has no state. It bans later values, in bits that all share.
         rows: list[Integers] = [np.array(clashes, dtype=np.int64).reshape(-1, 3).T]
         rows += (self._in_bulk(*conflicts) for conflicts in normal.conflicts)
@@ -67,29 +79,28 @@ class Memory:
         return int(self._sources[(self.clashes == atom).any(axis=0).argmax()])
 
     def diagram(self, tracked: Tracked, variables: Sequence[int]) -> Diagram:
-        """The diagram of a tracked constraint, with its variables taken in this order."""
-        lists = self._lists(variables)
-        if tracked.value is not None:  # each variable counts as 1 where it takes that value
-            own = {part.terms[0][1]: part for part in tracked.constraint.arguments}
-            hits = [
-                [own[v].value({v: each}) == tracked.value for each in self.values[v]]
-                for v in variables
-            ]
-            layers: Diagram = [
-                [tuple(map(int, row)), tuple(-1 if hit else 1 for hit in row)] for row in hits
-            ]
-            layers[-1] = [tuple(min(node, 0) for node in row) for row in layers[-1]]
-            return [layers[0][:1], *layers[1:]]
-        return diagram(localised(tracked.constraint, variables), lists)
+        """The diagram of a tracked constraint, with its variables taken in this order.
+
+        Raises `ReachError` if it is too large. A flag's node is its total.
+        """
+        if (tally := tracked.tally) and tracked.is_flag:
+            amounts = dict(zip(tracked.variables, tally.amounts, strict=True))
+            return tally.diagram(tuple([amounts[variable] for variable in variables]))
+        try:
+            return diagram(localised(tracked.constraint, variables), self._lists(variables))
+        except TooLargeError:
+            name = self.normal.source_name(tracked.source)
+            raise ReachError(f"{name} alone has too many states") from None
 
     def bits(self, tracked: Tracked) -> int:
         """About how many bits a tracked constraint takes, whatever the order."""
+        if tracked.tally and tracked.is_flag:
+            return tracked.tally.bits
         try:
-            return (
-                max(map(len, self.diagram(tracked, sorted(tracked.variables)))) - 1
-            ).bit_length()
-        except TooLargeError:
+            nodes = max(map(len, self.diagram(tracked, sorted(tracked.variables))))
+        except ReachError:
             return _UNKNOWN_BITS
+        return (nodes - 1).bit_length()
 
     def _in_bulk(self, source: int, constraint: Constraint) -> Integers:
         """A "conflicts" constraint as three rows: one atom of each clash, the other, the source."""
@@ -104,12 +115,14 @@ class Memory:
 
     def _by_value(self, source: int, constraint: Constraint) -> Iterator[Tracked]:
         """An all-different, split into one at-most-one for each value that two could take."""
-        takers = defaultdict(list)
+        takers = defaultdict[int, dict[int, tuple[int, ...]]](dict)
         for ((coefficient, variable),), constant in constraint.arguments:
-            for value in self.values[variable]:
-                takers[coefficient * value + constant].append(variable)
+            own = self.values[variable]
+            for place, value in enumerate(own):
+                hit = (0,) * place + (1,) + (0,) * (len(own) - place - 1)
+                takers[coefficient * value + constant][variable] = hit
         return (
-            Tracked(source, constraint, own, value)
-            for value, own in sorted(takers.items())
-            if len(own) > 1
+            Tracked(source, constraint, list(hits), at_most_one(tuple(hits.values())), value)
+            for value, hits in sorted(takers.items())
+            if len(hits) > 1
         )

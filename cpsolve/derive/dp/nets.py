@@ -37,16 +37,21 @@ class Nets(NamedTuple):
         banned = np.bincount(memory.variable_of[np.bincount(atoms).nonzero()], minlength=count)
         # A constraint on nearly everything is always open, and says nothing of what is near what.
         local = [each for each in memory.tracked if len(each.variables) < NEARLY_ALL * swept]
-        tracked = local if local or len(atoms) else memory.tracked
+        tracked = local if local or len(atoms) or memory.circuits else memory.tracked
         scopes = [constraint.variables for constraint in tracked]
-        own = np.repeat(np.arange(len(tracked)), _integers(list(map(len, scopes))))
+        bits = list(map(memory.bits, tracked))
+        for circuit in memory.circuits:
+            # A node's seat is wider than this, but it only about doubles the states.
+            scopes += circuit.at_each_node()
+            bits += [2 if circuit.directed else 1] * (len(scopes) - len(bits))
+        own = np.repeat(np.arange(len(scopes)), _integers(list(map(len, scopes))))
         members = _integers(list(chain.from_iterable(scopes)))
         return cls(
             count,
             np.concatenate([memory.variable_of[atoms], count + own]),
             np.concatenate([memory.variable_of[banners], members]),
-            np.concatenate([banned, _integers(list(map(memory.bits, tracked)))]),
-            np.concatenate([np.arange(count), np.full(len(tracked), -1)]),
+            np.concatenate([banned, _integers(bits)]),
+            np.concatenate([np.arange(count), np.full(len(scopes), -1)]),
         )
 
     def components(self) -> Integers:

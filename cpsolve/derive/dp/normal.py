@@ -1,10 +1,10 @@
 """A model brought into the form that the DP takes, with the same solutions.
 
 Defined variables are substituted, each argument of a constraint that is not linear has one
-variable at most, and each variable has a short list of values.
+variable at most, each variable has a short list of values, and circuits are graphs.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 
@@ -12,8 +12,11 @@ from cpsolve.core import evaluate
 from cpsolve.core.errors import ReachError
 from cpsolve.core.linearise import COUNTED
 from cpsolve.core.model_data import BOOLEAN, Constraint, Domain, ModelData, Sum, single, total
+from cpsolve.derive.dp import parities
+from cpsolve.derive.dp.circuits import MOST_VISITED, Arc, Circuit, as_edges, uses_of
 
 MOST_VALUES = 1024
+_MOST_EDGES = 10  # for each node of a circuit that is swept; with more, its frontier is too wide
 _MOST_ROUNDS = 20  # of looking for variables that others decide; stopping early only costs time
 _WITH_TARGET = {"int_prod", "lin_max", "element", "int_div", "int_mod"}
 
@@ -23,40 +26,52 @@ Sourced = tuple[int, Constraint]  # with the index of the model's constraint tha
 class Normal:
     """A model's constraints and each variable's `values`, simplified for the DP.
 
-    `free` lists the variables that are left to choose. `impossible` is set if simplifying shows
-    that there is no solution.
+    `tours` are the `circuits` that go to Held and Karp's DP, and `free` lists the variables that
+    are left to choose beside theirs. `impossible` is set if simplifying shows that there is no
+    solution.
     """
 
-    def __init__(self, data: ModelData, objective: Sum, outputs: Sequence[Sum] | None) -> None:
-        """`objective` is maximised. Solutions are told apart by the `outputs`, if given."""
+    def __init__(
+        self, data: ModelData, objective: Sum, outputs: Sequence[Sum] | None, exposed: bool = False
+    ) -> None:
+        """`objective` is maximised. Solutions are told apart by the `outputs`, if given.
+
+        If they are to be `exposed`, then each of `self.outputs` has one variable at most.
+        """
         if unknown := evaluate.unchecked(data):
             raise ReachError(unknown)
         self.data, self.objective, self.domains = data, objective, list(data.domains)
-        numbered = list(enumerate(data.constraints))
-        self.constraints: list[Sourced] = [pair for pair in numbered if pair[1].kind != "conflicts"]
-        # Conflicts in bulk are in normal form already.
-        self.conflicts = [pair for pair in numbered if pair[1].kind == "conflicts"]
         self.definitions: list[tuple[int, Sum]] = []  # of the variables that were substituted
         self.helpers: dict[int, str] = {}  # the variables that are added here, and what for
         self.impossible = False
+        self.circuits: list[Circuit] = []
+        self.free: list[int] = []
+        self._sort_constraints()
+        every, self.outputs = outputs is None, list(outputs or ())
+        self.circuits = [self._undirected(circuit, every) for circuit in self.circuits]
 
-        every, outputs = outputs is None, outputs or ()
-        visible = {output.terms[0][1] for output in outputs if len(output.terms) == 1}
+        visible = {output.terms[0][1] for output in self.outputs if len(output.terms) == 1}
+        visible |= {circuit.backwards for circuit in self.circuits if circuit.backwards is not None}
         # A free variable that is no output could make one solution count several times.
         inflated = not every and any(
             variable not in visible and domain[0][0] != domain[-1][1]
             for variable, domain in enumerate(self.domains)
         )
-        needed = {v for output in outputs for _, v in output.terms} if inflated else set()
-        self._substitute(kept=needed)
-        if inflated:
-            helpers = [self._unary(output, -1) for output in outputs if len(output.terms) > 1]
-            visible |= {helper.terms[0][1] for helper in helpers}
+        exposed = exposed or inflated
+        self._substitute(kept={v for own in self.outputs if exposed for _, v in own.terms})
+        if exposed:
+            self.outputs = [self._unary(output, -1) for output in self.outputs]
+            visible |= {variable for output in self.outputs for _, variable in output.terms}
         for source, constraint in self._take():
             self.constraints += ((source, piece) for piece in self._pieces(source, constraint))
+        self.constraints += list(parities.implied(self.constraints))
         self.values = self._filtered()
         # The variables that tell solutions apart; None if no two assignments have the same outputs.
         self.kept = visible if inflated and not self._decided_by(visible) else None
+        self.tours: list[Circuit] = []
+        if self.circuits:
+            self._settle_circuits()
+        self.firsts = [own[0] for own in self.values]
 
     def name(self, variable: int) -> str:
         """How a message names a variable, be it the model's own or a helper."""
@@ -68,14 +83,19 @@ class Normal:
 
     def completed(self, chosen: dict[int, int]) -> list[int]:
         """The values of the model's own variables, given those that the DP had to choose."""
-        values = [chosen.get(index, own[0] if own else 0) for index, own in enumerate(self.values)]
+        values = self.firsts.copy()
+        for variable, value in chosen.items():
+            values[variable] = value
         for variable, definition in reversed(self.definitions):
             values[variable] = definition.value(values)
+        for circuit in self.circuits:
+            if not circuit.directed:
+                circuit.orient(values)
         return values[: len(self.data.domains)]
 
     def number_true(self) -> tuple[int, list[Sourced]] | None:
         """If a constraint says that exactly K of all the variables are true, K and the others."""
-        if self.kept is not None:
+        if self.kept is not None or self.circuits:
             return None
         for place, (_, constraint) in enumerate(self.constraints):
             if constraint.kind == "linear" and not constraint.when and _is_point(constraint.data):
@@ -86,6 +106,102 @@ class Normal:
                 ):
                     return true, self.constraints[:place] + self.constraints[place + 1 :]
         return None
+
+    def _sort_constraints(self) -> None:
+        """Set apart the circuits, and conflicts in bulk, which are in normal form already."""
+        self.constraints: list[Sourced] = []
+        self.conflicts: list[Sourced] = []
+        for source, constraint in enumerate(self.data.constraints):
+            if constraint.kind == "conflicts":
+                self.conflicts.append((source, constraint))
+            elif constraint.kind == "circuit" and constraint.data and not constraint.when:
+                self.circuits.append(self._circuit(source, constraint))
+            else:
+                self.constraints.append((source, constraint))
+
+    def _circuit(self, source: int, constraint: Constraint) -> Circuit:
+        arcs = []
+        for (tail, head), literal in zip(constraint.data, constraint.arguments, strict=True):
+            if not literal.terms:
+                literal = self._helper(((literal.constant,) * 2,), "a fixed arc")
+            arcs.append(Arc(tail, head, literal.terms[0][1], 1 - literal.constant))
+        nodes = sorted({node for ends in constraint.data for node in ends})
+        return Circuit(source, nodes, arcs).within(self.domains)
+
+    def _undirected(self, circuit: Circuit, every: bool) -> Circuit:
+        """The circuit without directions, if every tour can be turned round and that helps.
+
+        Directions make many more states. The reverse of each edge is then fixed as not taken, and
+        if the outputs tell arcs apart, one more variable says which way the tour runs.
+        """
+        if len(circuit.nodes) > MOST_VISITED:
+            self._require_sparse(circuit)
+        others = [own for at, own in enumerate(self.data.constraints) if at != circuit.source]
+        sums = [output for output in self.outputs if len(output.terms) > 1]
+        if circuit.suits_held_karp and uses_of(others, sums).keys().isdisjoint(circuit.variables):
+            return circuit
+        edges = as_edges(circuit, uses_of(others, [self.objective, *sums]), self.domains)
+        if edges is None:
+            return circuit
+        reverses = {arc.reverse for arc in edges.arcs if arc.reverse is not None}
+        paired = reverses | {arc.variable for arc in edges.arcs if arc.reverse is not None}
+        shown = paired & {own.terms[0][1] for own in self.outputs if len(own.terms) == 1}
+        if shown and shown != paired:
+            return circuit
+        for variable in reverses:
+            self.domains[variable] = ((0, 0),)
+        if shown or every:
+            backwards = self._helper(BOOLEAN, "the tour runs backwards")
+            return edges._replace(backwards=backwards.terms[0][1])
+        self.outputs = [
+            Sum(tuple(term for term in terms if term[1] not in reverses), constant)
+            for terms, constant in self.outputs
+        ]
+        return edges
+
+    def _require_sparse(self, circuit: Circuit) -> None:
+        if circuit.edges > _MOST_EDGES * len(circuit.nodes):
+            raise ReachError(
+                f"{len(circuit.nodes):,} nodes in {self.source_name(circuit.source)}; its reach is "
+                f"{MOST_VISITED}, or more if each has only a few arcs"
+            )
+
+    def _settle_circuits(self) -> None:
+        """Drop the arcs that are ruled out, and pick the circuits for Held and Karp's DP."""
+        spans = [((own[0], own[-1]),) for own in self.values]
+        self.circuits = [circuit.within(spans) for circuit in self.circuits]
+        uses = Counter(arc.variable for circuit in self.circuits for arc in circuit.arcs)
+        for _, constraint in (*self.constraints, *self.conflicts):
+            uses.update(constraint.variables)
+        free = set(self.free)
+        for place, circuit in enumerate(self.circuits):
+            if len({node for arc in circuit.arcs for node in arc[:2]}) < len(circuit.nodes):
+                self.impossible = True
+            elif tour := self._as_tour(circuit, uses):
+                self.circuits[place] = tour
+                self.tours.append(tour)
+                free -= {v for v in circuit.variables if len(self.values[v]) > 1}
+            else:
+                free.update(circuit.variables)  # even a fixed arc takes its step
+        if self.impossible:
+            self.circuits, self.tours = [], []
+        self.free = sorted(free)
+
+    def _as_tour(self, circuit: Circuit, uses: Counter[int]) -> Circuit | None:
+        """The circuit as `HeldKarp` wants it, unless something else bears on its arcs."""
+        fixed = [arc for arc in circuit.arcs if len(self.values[arc.variable]) == 1]
+        open_arcs = [arc for arc in circuit.arcs if len(self.values[arc.variable]) > 1]
+        forced = {arc.tail for arc in fixed}
+        if (
+            not (circuit.directed and circuit.suits_held_karp)
+            or len(forced) < len(fixed)
+            or any(uses[arc.variable] > 1 for arc in open_arcs)
+            or (self.kept is not None and any(arc.variable not in self.kept for arc in open_arcs))
+        ):
+            return None
+        for arc in open_arcs:
+            self.values[arc.variable] = 1 - arc.taken, arc.taken
+        return circuit._replace(arcs=fixed + [arc for arc in open_arcs if arc.tail not in forced])
 
     def _take(self) -> list[Sourced]:
         """Remove all the constraints and return them, so that they can be put back rewritten."""
@@ -229,7 +345,7 @@ class Normal:
             queued.remove(place)
             source, constraint = live.pop(place)
             if fixed and not fixed.keys().isdisjoint(constraint.variables):
-                constraint = _without(constraint, fixed)
+                constraint = constraint.given(fixed)
             if not all(literal.terms or literal.constant for literal in constraint.when):
                 continue  # an enforcement literal is fixed as false
             if len(variables := constraint.variables) > 1:
@@ -300,16 +416,3 @@ def _replaced(expression: Sum, variable: int, definition: Sum) -> Sum:
     """The expression with the definition in the variable's place."""
     factor = sum(a for a, other in expression.terms if other == variable)
     return total([expression, single(variable).times(-factor), definition.times(factor)])
-
-
-def _without(constraint: Constraint, fixed: dict[int, int]) -> Constraint:
-    """The constraint with the fixed variables' values put in, less enforcement that is true."""
-
-    def settled(expression: Sum) -> Sum:
-        constant = expression.constant + sum(
-            a * fixed[v] for a, v in expression.terms if v in fixed
-        )
-        return Sum(tuple(term for term in expression.terms if term[1] not in fixed), constant)
-
-    when = [each for each in map(settled, constraint.when) if each != Sum((), 1)]
-    return constraint._replace(arguments=list(map(settled, constraint.arguments)), when=when)

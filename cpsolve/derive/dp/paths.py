@@ -1,98 +1,119 @@
-"""Solutions as paths through the DP's layers. Paths with the same choices are one solution.
+"""Solutions as paths through layers that are kept: each one by its number, and how many use a move.
 
-That is the subset construction: all the states that one series of choices can reach move together.
+In a tree a "path" forks at each join, but it still has one edge in every layer.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Integers
-from cpsolve.derive.dp.sweep import Gains, Layer, best_of, earning
+from cpsolve.derive.dp.algebras import counts
+from cpsolve.derive.dp.sweep import Layer, Stack
+from cpsolve.derive.dp.transitions import Table
 
-_MOST_EDGES = 40_000_000
-_MOST_FOLLOWED = 5_000_000
+MOST_KEPT = 40_000_000  # edges
+_BITS_PER_EDGE = 100  # of a count, which take about the memory that an edge does
 
 
 class Edges(NamedTuple):
-    """The edges of one step that lie on a wanted path, sorted by the state that they leave."""
+    """A layer in as little memory as will do. Edges are sorted by the state that they lead to."""
 
-    starts: Integers  # each state's first edge
-    moves: Integers  # of each edge: the place of the value that it gives to the step's variable
-    targets: Integers
+    sources: Integers
+    moves: Integers
+    firsts: Integers  # the first edge into each state, and then the number of edges
+    opens: bool
+    joins: bool
 
-    def leaving(self, state: int) -> Iterator[tuple[int, int]]:
-        """The move and the target of each edge out of this state."""
-        own = slice(self.starts[state], self.starts[state + 1])
-        return zip(self.moves[own].tolist(), self.targets[own].tolist(), strict=True)
+    @classmethod
+    def of(cls, layer: Layer) -> "Edges":
+        """The edges of a layer of one step."""
+        arrays = layer.sources, layer.moves, np.append(layer.firsts, len(layer.tags))
+        sources, moves, firsts = (array.astype(np.int32) for array in arrays)
+        return cls(sources, moves, firsts, layer.opens, layer.joins)
 
+    @property
+    def targets(self) -> Integers:
+        """For each edge, the index of the state that it leads to."""
+        return np.arange(len(self.firsts) - 1).repeat(np.diff(self.firsts))
 
-def useful_edges(sweep: Iterable[Layer], gains: Gains | None) -> list[Edges] | None:
-    """For each step, the edges on the path of some solution, or with `gains` of a best one.
-
-    None if there is no solution.
-    """
-    values, kept, room, before = np.zeros(1, dtype=np.int64), [], _MOST_EDGES, 1
-    for layer, earned in earning(sweep, gains):
-        if not len(layer.states):
-            return None
-        edges = np.array([layer.sources, layer.moves, layer.targets], dtype=np.int32)
-        if earned is not None:
-            worth, values = best_of(layer, values, earned)
-            edges = edges[:, worth == values[edges[2]]]
-        if (room := room - edges.shape[1]) < 0:
-            raise ReachError(f"its layers have more than {_MOST_EDGES:,} edges to keep")
-        kept.append((edges, before))
-        before = len(layer.states)
-    # Going back from the end drops the edges that lead only to dead ends.
-    useful, alive = [], np.ones(1, dtype=bool)
-    while kept:
-        edges, states = kept.pop()
-        edges = edges[:, alive[edges[2]]]
-        sources, moves, targets = edges[:, edges[0].argsort(kind="stable")]
-        useful.append(Edges(np.searchsorted(sources, np.arange(states + 1)), moves, targets))
-        alive = np.diff(useful[-1].starts) > 0
-    return useful[::-1]
+    def into(self, state: int) -> Iterator[tuple[int, int]]:
+        """The source and the move of each edge into this state."""
+        own = slice(self.firsts[state], self.firsts[state + 1])
+        return zip(self.sources[own].tolist(), self.moves[own].tolist(), strict=True)
 
 
-def count_distinct(steps: Sequence[Edges], visible: Sequence[bool]) -> int:
-    """How many different series of moves the paths make at the `visible` steps."""
-    ways, room = {frozenset([0]): 1}, _MOST_FOLLOWED
-    for edges, is_visible in zip(steps, visible, strict=True):
-        if (room := room - sum(map(len, ways))) < 0:
-            raise ReachError(
-                "its auxiliaries would inflate the count, and are too many to set aside"
-            )
-        leaving = {state: list(edges.leaving(state)) for state in frozenset().union(*ways)}
-        onward: defaultdict[frozenset[int], int] = defaultdict(int)
-        for states, count in ways.items():
-            by_move = defaultdict(set)
-            for state in states:
-                for move, target in leaving[state]:
-                    by_move[move if is_visible else 0].add(target)
-            for targets in by_move.values():
-                onward[frozenset(targets)] += count
-        ways = onward
-    return sum(ways.values())
+def require_room(kept: int) -> None:
+    """Raise `ReachError` if this many edges, or what takes their memory, are too many to keep."""
+    if kept > MOST_KEPT:
+        raise ReachError(f"its layers take more memory to keep than {MOST_KEPT:,} edges do")
 
 
-def distinct(steps: Sequence[Edges], visible: Sequence[bool]) -> Iterator[list[int]]:
-    """One path for each series of visible moves. No branch is a dead end."""
-    pending: list[tuple[int, dict[int, Any]]] = [(0, {0: ()})]  # each state with a way to it
-    while pending:
-        depth, reached = pending.pop()
-        if depth == len(steps):
-            path, trail = [], reached[0]
-            while trail:
-                move, trail = trail
-                path.append(move)
-            yield path[::-1]
-            continue
-        by_move: defaultdict[int, dict[int, Any]] = defaultdict(dict)
-        for state, trail in reached.items():
-            for move, target in steps[depth].leaving(state):
-                by_move[move if visible[depth] else 0].setdefault(target, (move, trail))
-        pending += ((depth + 1, by_move[move]) for move in sorted(by_move, reverse=True))
+class Paths:
+    """Every path through some layers, numbered from 0 to below their `total`."""
+
+    def __init__(self, layers: Iterable[Layer], ceiling: int | None = None) -> None:
+        """With a `ceiling`, only so many paths get a number, and the counts stay small."""
+        stack, kept = Stack[Table](np.ones(1, dtype=np.int64)), 0
+        # Each layer with the ways to the states that it leaves, and to those that it joins.
+        self.layers: list[tuple[Edges, Table, Table | None]] = []
+        for layer, ways in counts(layers, ceiling=ceiling):
+            self.layers.append((Edges.of(layer), *stack.inputs(layer)))
+            stack.top = ways
+            kept += len(layer.tags)
+            if ways.dtype == object and len(ways):
+                kept += len(ways) * (3 + ways.max().bit_length() // _BITS_PER_EDGE)
+            require_room(kept)
+        self.total = int(stack.top.sum())
+
+    def numbered(self, numbers: Sequence[int]) -> Iterator[tuple[list[int], list[int]]]:
+        """For each of these paths, the source and the move of its edge in each layer.
+
+        The paths into a state are numbered edge by edge, so a number leads back along one.
+        """
+        states: Table = np.zeros(len(numbers), dtype=np.int64)
+        ranks = np.array(numbers, dtype=object)
+        sources, moves = np.zeros((2, len(numbers), len(self.layers)), dtype=np.int32)
+        waiting = []
+        for place, (edges, ways, others) in reversed(list(enumerate(self.layers))):
+            taken, undecided = edges.firsts[states], np.arange(len(numbers))
+            while len(undecided):
+                shares = ways[edges.sources[taken[undecided]]].astype(object)
+                if others is not None:
+                    shares *= others[edges.moves[taken[undecided]]]
+                beyond = ranks[undecided] >= shares
+                undecided = undecided[beyond]
+                ranks[undecided] -= shares[beyond]
+                taken[undecided] += 1
+            states = sources[:, place] = edges.sources[taken]
+            moves[:, place] = edges.moves[taken]
+            if others is not None:
+                theirs = others[moves[:, place]].astype(object)
+                waiting.append((moves[:, place], ranks % theirs))
+                ranks //= theirs
+            if edges.opens:
+                states, ranks = waiting.pop()
+        return zip(sources.tolist(), moves.tolist(), strict=True)
+
+    def uses(self) -> list[dict[int, int]]:
+        """For each layer, how many paths make each move: the ways to it times the ways on."""
+        onward, waiting, found = np.ones(1, dtype=object), [], []
+        for edges, ways, others in reversed(self.layers):
+            after, before = onward[edges.targets], ways[edges.sources]
+            if others is None:
+                by_move = _summed(edges.moves, after * before, int(edges.moves.max()) + 1)
+                found.append(dict(enumerate(by_move.tolist())))
+            else:
+                found.append({})
+                waiting.append(_summed(edges.moves, after * before, len(others)))
+                after = after * others[edges.moves]
+            onward = waiting.pop() if edges.opens else _summed(edges.sources, after, len(ways))
+        return found[::-1]
+
+
+def _summed(places: Integers, amounts: Table, size: int) -> Table:
+    sums = np.zeros(size, dtype=object)
+    np.add.at(sums, places, amounts)
+    return sums

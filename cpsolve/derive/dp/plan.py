@@ -1,172 +1,108 @@
-"""The narrowest order of a model's variables that can be found."""
+"""The steps of a model's DP, and what their choices mean."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
-from math import log2
-from typing import NamedTuple
 
-import numpy as np
-
-from cpsolve.core.errors import ReachError
-from cpsolve.core.types import Integers
-from cpsolve.derive.dp import order, sweep
+from cpsolve.derive.dp.algebras import Gains
+from cpsolve.derive.dp.held_karp import HeldKarp
 from cpsolve.derive.dp.memory import Memory
-from cpsolve.derive.dp.nets import Nets
 from cpsolve.derive.dp.normal import Normal, Sourced
-from cpsolve.derive.dp.steps import Slot, Stepper, Transition
+from cpsolve.derive.dp.planner import Planner
+from cpsolve.derive.dp.slots import Stepper
+from cpsolve.derive.dp.steps import SweepStepper
+from cpsolve.derive.dp.transitions import Step
+from cpsolve.derive.dp.tree import Tree
+from cpsolve.derive.dp.tree_steps import TreeStepper
 
-_ORDERING_COST = 2000  # for each variable, in states
 _LONG = 500  # variables; a longer sweep takes four booleans at a time
 
-# The thresholds for choosing a component's order.
-_SMALL = 100  # variables; trying orders for so few takes no time
-_NARROW = 3  # bits; a declared order no wider than this is kept without a look at others
-_STILL_WIDE = 13  # bits; if every quick order is wider, spectral orders are tried
-_SPARE_BITS = 2  # by which the declared order may be wider than the narrowest, and be kept
-_MOST_TOLERATED = 16  # bits; past this, no bits are spared for the declared order
-_LEAST_SAMPLED = 17  # log2 of the work; below this, a sample would cost more than it saves
-_SAMPLED_STATES = 500  # in the layer at which a sample of the declared order stops
-
-
-class Route(NamedTuple):
-    """One component's variables in order."""
-
-    how: str  # the order was found, in words
-    variables: list[int]
-    widths: Integers  # the bits that are open after each variable
+Assignment = tuple[tuple[int, int], ...]  # variables, each with a value other than its first
 
 
 class Plan:
-    """An order for the variables, and what each does to a state. It never changes once made.
+    """Held and Karp's steps for each of the model's tours, and then a sweep or a tree.
 
-    Components follow one another. Between two there is one state, so their answers combine.
+    Parts and components follow one another. Between two there is one state, so their answers
+    combine. A plan never changes once made.
     """
 
     def __init__(
         self,
         normal: Normal,
         constraints: Sequence[Sourced],
-        variables: list[int],
         ordered: bool,
         number: int | None = None,
     ) -> None:
-        """If they are `ordered`, whoever declared the variables knew the best order.
+        """If the variables are `ordered`, whoever declared them knew the best order.
 
         With a `number`, it only counts, and just the solutions with that many true.
         """
         self.number = number
         self.normal, self.memory = normal, Memory(normal, constraints)
-        nets = Nets.of(self.memory, len(variables))
-        self.routes = [
-            route if ordered else self._narrowed(route, nets)
-            for route in _declared(nets, variables)
-        ]
+        planner = Planner(self.memory, normal.free)
+        found = planner.declared if ordered else planner.best()
+        self.tree = found if isinstance(found, Tree) else None
+        self.routes = [] if isinstance(found, Tree) else found
         self.order = [variable for route in self.routes for variable in route.variables]
-        self.stride = 4 if len(self.order) > _LONG else 1
+        if self.tree:
+            self.order = [node for node in self.tree.keys if node < len(normal.values)]
+        self.stride = 4 if len(self.order) > _LONG and not self.tree else 1
+
+    def walk(self) -> Iterator[tuple[Stepper, Step]]:
+        """Each step, made afresh, with what made it, which can then say what a state holds."""
+        steppers: list[Stepper] = [HeldKarp(tour, self.normal.values) for tour in self.normal.tours]
+        if self.tree:
+            steppers.append(TreeStepper(self.memory, self.tree))
+        else:
+            steppers.append(SweepStepper(self.memory, self.order))
+        return ((stepper, step) for stepper in steppers for step in stepper)
 
     @cached_property
-    def steps(self) -> list[Transition]:
-        """What each variable of the order does to a state."""
-        return list(Stepper(self.memory, self.order))
+    def steps(self) -> list[Step]:
+        """All its steps."""
+        return [step for _, step in self.walk()]
 
-    @property
+    @cached_property
     def width(self) -> int:
-        """How many bits a state needs."""
-        return self.steps[-1].width if self.steps else 0
+        """How many bits a state needs. Of a tour, only the mask of its nodes is counted."""
+        toured = [len(tour.nodes) for tour in self.normal.tours]
+        rest = [step.transition.width for step in self.steps[sum(toured) :]]
+        return max([0, *rest, *(nodes - 1 for nodes in toured)])
 
     @cached_property
-    def gains(self) -> sweep.Gains:
-        """What each value of each variable of the order adds to the objective."""
-        worth = {variable: a for a, variable in self.normal.objective.terms}
+    def assignments(self) -> list[list[Assignment]]:
+        """What each choice of each step decides."""
         values = self.normal.values
-        return sweep.Gains([[worth.get(v, 0) * value for value in values[v]] for v in self.order])
+        return [
+            [
+                tuple([(variables[at], values[variables[at]][place]) for at, place in choice])
+                for choice in choices
+            ]
+            for variables, choices, *_ in self.steps
+        ]
 
-    def open_slots(self) -> Iterator[list[Slot]]:
-        """After each step, what a state holds."""
-        stepper = Stepper(self.memory, self.order)
-        return (stepper.slots for _ in stepper)
+    @cached_property
+    def gains(self) -> Gains:
+        """What each choice adds to the objective, from where every variable has its first value."""
+        worth = {variable: a for a, variable in self.normal.objective.terms}
+        firsts = self.normal.firsts
+        earned = [
+            [sum([worth.get(v, 0) * (value - firsts[v]) for v, value in own]) for own in choices]
+            for choices in self.assignments
+        ]
+        return Gains(earned, self.normal.objective.value(firsts))
 
-    def _narrowed(self, declared: Route, nets: Nets) -> Route:
-        """The best order found for a component, which may be the declared one."""
-        if self._is_cheap(declared):
-            return declared
-        component = order.Component(nets.among(np.array(declared.variables)))
-        if len(component.nets) == 1:
-            return declared
+    @cached_property
+    def labels(self) -> list[list[int]]:
+        """For each choice of each step, the first one that gives the outputs the same values."""
+        kept, labels = self.normal.kept, []
+        for choices in self.assignments:
+            first: dict[Assignment, int] = {}
+            seen = [tuple(p for p in own if kept is None or p[0] in kept) for own in choices]
+            labels.append([first.setdefault(own, place) for place, own in enumerate(seen)])
+        return labels
 
-        def routed(how: str, local: list[int]) -> Route:
-            variables = [declared.variables[place] for place in local]
-            return Route(how, variables, component.widths(local))
-
-        routes = [declared, *(routed(how, local) for how, local in component.quick_orders())]
-        # Spectral orders cost more, so they are for a component that is still wide, or for a small
-        # one whose declared order has been beaten already.
-        if min(route.widths.max() for route in routes) > _STILL_WIDE or (
-            len(declared.variables) <= _SMALL and min(routes, key=_work) is not declared
-        ):
-            routes += (routed(how, local) for how, local in component.spectral_orders())
-        return self._cheapest(routes)
-
-    def _is_cheap(self, declared: Route) -> bool:
-        """Whether looking for a better order would take more time than sweeping this one."""
-        count = len(declared.variables)
-        ordering = log2(_ORDERING_COST * count)
-        return declared.widths.max() <= _NARROW or (
-            count > _SMALL
-            and _work(declared) <= 2 * ordering
-            and self._sampled_work(_SAMPLED_STATES, declared) <= ordering
-        )
-
-    def _cheapest(self, routes: list[Route]) -> Route:
-        """The route that promises the least work. The first is the declared one."""
-        declared, *found = routes
-        least = min(map(_work, routes))
-        tolerated = min(route.widths.max() for route in routes) + _SPARE_BITS
-        if declared.widths.max() <= tolerated <= _MOST_TOLERATED:
-            return declared  # the author's order is as good, and is the one that they know
-        if least < _LEAST_SAMPLED:
-            return min(routes, key=_work)
-        # Widths only bound the work, so the closest few are compared by starting their sweeps.
-        near = sorted((route for route in found if _work(route) <= least + 4), key=_work)[:3]
-        if _work(declared) <= 1.5 * least:
-            near.append(declared)
-        most_states = 2 ** min(least / 2, 15)
-        return min(near, key=lambda route: self._sampled_work(most_states, route))
-
-    def _sampled_work(self, most_states: float, route: Route) -> float:
-        """The logarithm of a route's work, judged by sweeping its first steps.
-
-        Not every mask is a state. Those steps show what share of the open bits really counts.
-        """
-        share = 1.0
-        try:
-            for width, layer in zip(
-                route.widths, sweep.layers(Stepper(self.memory, route.variables)), strict=False
-            ):
-                if width and len(layer.states):
-                    share = log2(len(layer.states)) / width
-                if len(layer.states) > most_states or width == route.widths.max():
-                    break
-        except ReachError:
-            return float("inf")
-        return _work(route, share)
-
-
-def _declared(nets: Nets, variables: list[int]) -> list[Route]:
-    """One route for each component, with its variables in the order they were declared."""
-    if not variables:
-        return []
-    roots = nets.components()[variables]
-    ranked = roots.argsort(kind="stable")
-    listed = np.array(variables)[ranked]
-    widths, cuts = nets.widths(listed), (np.diff(roots[ranked]).nonzero()[0] + 1).tolist()
-    return [
-        Route("as declared", listed[start:stop].tolist(), widths[start:stop])
-        for start, stop in pairwise([0, *cuts, len(variables)])
-    ]
-
-
-def _work(route: Route, share: float = 1.0) -> float:
-    """The logarithm of the states in all layers."""
-    return float(np.logaddexp2.reduce(route.widths * share))
+    def chosen(self, path: Sequence[int]) -> dict[int, int]:
+        """The values that these moves give, one move for each step."""
+        moves = zip(self.assignments, path, strict=True)
+        return {v: value for choices, move in moves if choices for v, value in choices[move]}

@@ -1,129 +1,197 @@
 """One run of the DP along a plan, which declines when its tables grow too large."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from math import comb
+from random import Random
 
 import numpy as np
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.text import listing, plural
-from cpsolve.derive.dp import paths, sweep
-from cpsolve.derive.dp.memory import Tracked
+from cpsolve.derive.dp import algebras, sweep
+from cpsolve.derive.dp.algebras import Earning, Gains
+from cpsolve.derive.dp.distinct import Distinct
+from cpsolve.derive.dp.paths import Paths
 from cpsolve.derive.dp.plan import Plan
-from cpsolve.derive.dp.steps import Stepper
+from cpsolve.derive.dp.slots import Ban, Held, Open, Stored
+from cpsolve.derive.dp.transitions import WORD
 
 MOST_STATES = 4_000_000  # in one layer
 MOST_WORK = 300_000_000  # states in all layers
-_WIDE_COST = 20  # of a state that does not fit a machine word
 _BIG_INTEGER_COST = 4  # of a state that carries one of Python's integers
+_BITS_PER_COST = 2000  # of a long integer, for which that cost is paid again
 _LIGHT_LAYER = 100  # its cost in states; such a layer is only added to the work
 _HEAVY_LAYER = 10_000  # its states times what each carries; from here, the work ahead is foretold
+_MOST_PACKED_BITS = 1 << 22  # of a polynomial
+_MOST_LISTED = 1 << 31  # solutions; nobody waits for more
+_BATCH = 1 << 20  # moves, of the paths that are followed at once
+
+Chosen = dict[int, int]  # the variables that do not keep their first value
 
 
 class Run:
-    """Optimises, counts or lists, once. Raises `ReachError` rather than pass `most_work` states."""
+    """Answers one question. Raises `ReachError` rather than pass `most_work` states."""
 
     def __init__(self, plan: Plan, most_work: int) -> None:
         self.plan, self.most_work = plan, most_work
         self.states: dict[int, int] = {}  # the size of each table, by the step that left it
+        self.path: list[int] | None = None  # each step's move, in the best solution
 
-    def best(self) -> dict[int, int] | None:
-        """Each variable's value in a best solution, or None if there is no solution."""
+    def best(self, gains: Gains | None = None) -> Chosen | None:
+        """A best solution, by the objective or by other `gains`; None if there is no solution."""
         # Each state keeps a way back, so half as many fit.
-        path = sweep.best_path(self._layers(self.most_work // 2, self.plan.stride), self.plan.gains)
-        return None if path is None else self._values(path)
+        layers = self._layers(self.most_work // 2, self.plan.stride)
+        self.path = algebras.best_path(layers, gains or self.plan.gains)
+        return None if self.path is None else self.plan.chosen(self.path)
 
     def count(self, optimal: bool, modulus: int | None) -> int:
         """The number of solutions, or of the `optimal` ones, up to a multiple of the modulus."""
         if self.plan.number is not None:
             return self._count_with(self.plan.number)
-        gains = self.plan.gains if optimal else None
-        if self.plan.normal.kept is None:
-            return sweep.count(self._layers(self.most_work, self.plan.stride), gains, modulus)
-        edges = paths.useful_edges(self._layers(self.most_work), gains)
-        return 0 if edges is None else paths.count_distinct(edges, self._visible)
+        return algebras.count(self._wanted(optimal, self.plan.stride)[0], modulus)
 
-    def solutions(self, optimal: bool) -> Iterator[dict[int, int]]:
-        """The variables' values in each solution, or in each `optimal` one."""
-        edges = paths.useful_edges(
-            self._layers(self.most_work), self.plan.gains if optimal else None
-        )
-        return map(self._values, () if edges is None else paths.distinct(edges, self._visible))
+    def spectrum(self) -> dict[int, int]:
+        """The number of solutions with each value of the objective that some solution has."""
+        if not (total := self.count(False, None)):
+            return {}
+        gains, unit = self.plan.gains.from_least()
+        size = -(-total.bit_length() // 8)  # in bytes, of the count for one value
+        # Packing pays for every value in the range, and suits unless few of them can be reached.
+        # Nor can it take an edge that earns less than 0, as one between merged paths may.
+        is_dense = 8 * size * gains.most <= _MOST_PACKED_BITS and gains.most <= 100 * total
+        if is_dense and self.plan.normal.kept is None:
+            packed = self._packed(gains, 8 * size, gains.most).to_bytes(size * (gains.most + 1))
+            starts = range(0, len(packed), size)
+            found = dict(enumerate(int.from_bytes(packed[at : at + size]) for at in starts[::-1]))
+        else:
+            earning: Earning = gains.along(self._layers(self.most_work, entry=_BIG_INTEGER_COST))
+            if self.plan.normal.kept is not None:
+                earning = Distinct(earning, self.plan.labels).earning()
+            found = algebras.sparse_counts(earning)
+        return {gains.base + unit * units: ways for units, ways in found.items() if ways}
+
+    def marginals(self, optimal: bool) -> tuple[int, dict[int, Counter[int]]]:
+        """The number of solutions, and by variable how many give it each value but its first."""
+        paths, found = Paths(self._wanted(optimal)[0]), defaultdict[int, Counter[int]](Counter)
+        for choices, uses in zip(
+            self.plan.assignments, paths.uses() if paths.total else (), strict=False
+        ):
+            for move, ways in uses.items():
+                for variable, value in choices[move]:
+                    found[variable][value] += ways
+        return paths.total, found
+
+    def solutions(self, optimal: bool) -> Iterator[Chosen]:
+        """Each solution, or each `optimal` one."""
+        return self._numbered(optimal, range, _MOST_LISTED)
+
+    def sample(self, optimal: bool, size: int, rng: Random) -> Iterator[Chosen]:
+        """This many solutions, each drawn uniformly from all; none if there are none."""
+        return self._numbered(optimal, lambda total: [rng.randrange(total) for _ in range(size)])
+
+    def _numbered(
+        self, optimal: bool, pick: Callable[[int], Sequence[int]], ceiling: int | None = None
+    ) -> Iterator[Chosen]:
+        """The solutions whose numbers `pick` gives, when it is told how many there are."""
+        layers, distinct = self._wanted(optimal)
+        paths = Paths(layers, ceiling)
+        numbers = pick(paths.total) if paths.total else ()
+        start, size, largest = 0, 16, 1 + _BATCH // (len(paths.layers) + 1)
+        while start < len(numbers):  # the first few come at once, and the rest in larger batches
+            size = min(8 * size, largest)
+            for sources, moves in paths.numbered(numbers[start : start + size]):
+                yield self.plan.chosen(distinct.witness(sources, moves) if distinct else moves)
+            start += size
+
+    def _wanted(
+        self, optimal: bool, stride: int = 1
+    ) -> tuple[Iterable[sweep.Layer], Distinct | None]:
+        """Layers with one path for each solution, or each `optimal` one, and what merged paths."""
+        plan = self.plan
+        layers = self._layers(self.most_work, stride if plan.normal.kept is None else 1)
+        if optimal:
+            layers = algebras.only_best(plan.gains.along(layers))
+        if plan.normal.kept is None:
+            return layers, None
+        unpaid = ((layer, np.zeros(len(layer.tags), dtype=np.int64)) for layer in layers)
+        distinct = Distinct(unpaid, plan.labels)
+        return (layer for layer, _ in distinct.earning()), distinct
+
+    def _packed(self, gains: Gains, bits: int, highest: int) -> int:
+        size = 1 + highest * bits // _BITS_PER_COST
+        stride = self.plan.stride if size <= 4 else 1  # it saves calls, but adds long integers
+        layers = self._layers(self.most_work, stride, _BIG_INTEGER_COST * size)
+        return algebras.packed_counts(gains.along(layers), bits, highest)
+
+    def _count_with(self, true: int) -> int:
+        """The number of solutions with exactly this many true. It tallies the rarer value."""
+        trues = Gains([list(map(len, step.choices)) for step in self.plan.steps])
+        sign = 1 if 2 * true <= len(self.plan.order) else -1
+        gains, unit = trues.from_least(sign)
+        wanted, rest = divmod(sign * true - gains.base, unit)
+        if rest or wanted < 0:
+            return 0
+        bits = comb(len(self.plan.order), true).bit_length()
+        return self._packed(gains, bits, wanted) >> bits * wanted
 
     def _layers(self, most_work: int, stride: int = 1, entry: int = 1) -> Iterator[sweep.Layer]:
         """Its layers, until it is clear that they will not fit: then a `ReachError`.
 
         `entry` is the cost of what each state carries. Each layer's size is noted in `states`.
         """
-        cost = _WIDE_COST if self.plan.width > sweep.WORD else 1
-        widths = np.concatenate(
-            [np.zeros(0, dtype=int), *(route.widths for route in self.plan.routes)]
-        )
-        work, place = 0, -1
-        for layer in sweep.layers(self.plan.steps, stride):
-            place += layer.steps
-            self.states[place] = states = len(layer.states)
-            work += (load := states * cost * entry) * layer.steps
-            if load > _LIGHT_LAYER or work > most_work:
-                # The steps to come that are no narrower are taken to have no fewer states.
-                heavy = states * entry > _HEAVY_LAYER
-                ahead = int((widths[place + 1 :] >= widths[place]).sum()) if heavy else 0
-                # A next variable with many values multiplies the edges before any are merged.
-                spread = max(len(self.plan.steps[min(place + 1, len(widths) - 1)].moves) // 8, 1)
-                if states * cost * spread > MOST_STATES or work + ahead * load > most_work:
-                    raise ReachError(self._too_wide(place, states))
-            yield layer
-
-    def _count_with(self, true: int) -> int:
-        """The number of solutions with exactly this many true. It tallies the rarer value."""
-        fewer = min(true, len(self.plan.order) - true)
-        bits = comb(len(self.plan.order), fewer).bit_length()
-        size = 1 + fewer * bits // 2000
-        stride = self.plan.stride if size <= 4 else 1  # it saves calls, but adds long integers
-        layers = self._layers(self.most_work, stride, _BIG_INTEGER_COST * size)
-        return sweep.count_with(layers, fewer, bits, value=fewer == true)
-
-    @property
-    def _visible(self) -> list[bool]:
-        """For each variable of the order, whether its value tells solutions apart."""
-        return [
-            self.plan.normal.kept is None or variable in self.plan.normal.kept
-            for variable in self.plan.order
-        ]
-
-    def _values(self, path: list[int]) -> dict[int, int]:
-        return {
-            v: self.plan.normal.values[v][place]
-            for v, place in zip(self.plan.order, path, strict=True)
-        }
+        cost = sweep.WIDE_COST if self.plan.width > WORD else 1
+        widths = np.array([step.open_bits for step in self.plan.steps])
+        work, place, states = 0, -1, 1
+        try:
+            for layer in sweep.layers(self.plan.steps, stride):
+                place += layer.steps
+                self.states[place] = states = len(layer.states)
+                load = (len(layer.tags) // 2 if layer.joins else states) * cost * entry
+                work += load * layer.steps
+                if load > _LIGHT_LAYER or work > most_work:
+                    # The steps to come that are no narrower are taken to have no fewer states.
+                    heavy = states * entry > _HEAVY_LAYER
+                    ahead = int((widths[place + 1 :] >= widths[place]).sum()) if heavy else 0
+                    if states * cost > MOST_STATES or work + ahead * load > most_work:
+                        raise ReachError(self._too_wide(place, states))
+                yield layer
+        except sweep.TooManyEdgesError:
+            raise ReachError(self._too_wide(max(place, 0), states)) from None
 
     def _too_wide(self, place: int, states: int) -> str:
         """Why it stopped at this step, with the constraints that hold the most bits."""
-        stepper = Stepper(self.plan.memory, self.plan.order)
-        next(islice(stepper, place, None))
-        bits, example = Counter[str](), dict[str, str]()
+        plan, bits, example = self.plan, Counter[str](), dict[str, str]()
+        stepper, _ = next(islice(plan.walk(), place, None))
         for slot in stepper.slots:
-            held = slot.holds
-            source = held.source if isinstance(held, Tracked) else self.plan.memory.banning(held)
-            family = named = self.plan.normal.source_name(source)
-            if source >= 0:  # or else it stands for a decision that is a sum
-                own = self.plan.normal.data.constraints[source]
-                family = str(own.origin or own.name or own.kind)
-                named = repr(own.name) if own.name and not own.origin else named
+            family, named = self._cause(slot.holds)
             bits[family] += slot.bits
             example.setdefault(family, named)
         causes = [
             f"{count} for the likes of {example[family]}" for family, count in bits.most_common(3)
         ]
-        carried = (
-            f" and has a count for each number up to {self.plan.number:,}"
-            if self.plan.number
-            else ""
-        )
-        width = plural(self.plan.width, "bit")
+        carried = f" and has a count for each number up to {plan.number:,}" if plan.number else ""
         return (
-            f"a state is {width} wide{carried}, and {plural(states, 'state')} "
-            f"at step {place + 1:,} of {len(self.plan.order):,} put it past its reach"
+            f"a state is {plural(plan.width, 'bit')} wide{carried}, and {plural(states, 'state')} "
+            f"at step {place + 1:,} of {len(plan.steps):,} put it past its reach"
         ) + (f"; of the bits open there, {listing(causes)}" if causes else "")
+
+    def _cause(self, held: Held) -> tuple[str, str]:
+        """The family of what some bits are held for, and the name of this member of it."""
+        normal = self.plan.normal
+        match held:
+            case Stored(variable):
+                return "values", normal.name(variable)
+            case Ban(atom):
+                source = self.plan.memory.banning(atom)
+            case Open(tracked):
+                source = tracked.source
+            case _:
+                source = held.circuit.source
+        named = normal.source_name(source)
+        if source < 0:  # it stands for a decision that is a sum
+            return named, named
+        own = normal.data.constraints[source]
+        family = str(own.origin or own.name or own.kind)
+        return family, repr(own.name) if own.name and not own.origin else named

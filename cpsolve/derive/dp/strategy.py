@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cpsolve.derive.dp.classics import MOST_PLACEMENTS, Backtracking
+from cpsolve.derive.dp.backtracking import MOST_PLACEMENTS, Backtracking
 from cpsolve.derive.dp.plan import Plan
 
 _SURELY_NARROW = 16  # bits; a sweep no wider than this is quick, so nothing else is considered

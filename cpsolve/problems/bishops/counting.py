@@ -10,7 +10,7 @@ from cpsolve.core.method import Answer, Method, Reformulation
 from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most
 from cpsolve.grid.cells import Board, cells
-from cpsolve.problems.bishops import masks
+from cpsolve.problems.bishops import legends, masks
 
 
 def counter(question: Question) -> Method:
@@ -37,8 +37,12 @@ def diagonal_dp(question: Question, board: Board) -> Reformulation:
         return Answer(None, claimed=question.reduced(int(ways)))
 
     way = f"diagonal by diagonal, add up the ways to each mask of anti-diagonals, for {question}"
-    legend = Legend([], way, "the two colours never interact, so their counts are multiplied")
-    return Reformulation({"states": sum(masks.entries(squares))}, solve, lambda answer: legend)
+    back = "the two colours never interact, so their counts are multiplied"
+
+    def legend(answer: Answer | None) -> Legend:
+        return legends.of_dp(board, None)._replace(objective=way, way_back=back)
+
+    return Reformulation({"states": sum(masks.entries(squares))}, solve, legend)
 
 
 def _width(squares: int, pieces: int) -> int:

@@ -3,23 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from bitmask import bishops, bishops_fast
-from bitmask.algebra import best
+from bitmask.algebra import Table, best, counting
 from cpsolve.core.legend import (
-    MOST_TABLE_ENTRIES,
+    Arrival,
     Graph,
     GraphGoal,
     Legend,
     Optimum,
     Part,
+    State,
     Step,
     edge,
     graph_legend,
     group,
-    leading,
+    ranked,
 )
 from cpsolve.core.method import Answer
 from cpsolve.core.types import Cell, Integers
@@ -74,9 +76,11 @@ def of_search(board: Board, placed: Solution) -> Legend:
                     bits,
                     value,
                     marks,
-                    leading(table, used),
+                    sorted(table, key=lambda entry: -entry[1]),
                     choices,
                     [f"a bishop is on {line}" for line in lines],
+                    size=len(table),
+                    cells=[square],
                 )
 
     anti, main = range(2 * side - 1), range(2 * side - 1, 4 * side - 2)
@@ -97,40 +101,52 @@ def of_search(board: Board, placed: Solution) -> Legend:
         steps(),
         f"the most bishops of this colour that the search reaches after this choice; "
         f"the low {len(anti)} bits are the anti-diagonals",
+        step_count=int(placed.sum()),
     )
 
 
-def of_dp(board: Board, placed: Solution) -> Legend:
-    """What the bits of the DP over diagonals mean, and its table after each diagonal."""
+def of_dp(board: Board, placed: Solution | None) -> Legend:
+    """What the bits of the DP over diagonals mean, and its table after each diagonal.
+
+    With nothing `placed`, the tables are those of a count.
+    """
     colours = [bishops_fast.diagonals(own) for own in bishops.by_colour(cells(board))]
     bits: list[defaultdict[int, list[Cell]]] = [defaultdict(list), defaultdict(list)]
     for own, lines in zip(bits, colours, strict=True):
         for square, bit in (entry for line in lines for entry in line):
             own[bit].append(square)
+    taken, counts = set() if placed is None else set(cells(placed)), placed is None
 
     def part(entry: tuple[int, list[Cell]]) -> Part:
         bit, line = entry
-        return Part("bit", f"bit {bit}: r + c = {sum(line[0])}", line, any(map(placed.item, line)))
+        return Part("bit", f"bit {bit}: r + c = {sum(line[0])}", line, not taken.isdisjoint(line))
 
     def steps() -> Iterator[Step]:
         marks: dict[Cell, str] = {}
         for colour, lines, own in zip(_COLOURS, colours, bits, strict=True):
-            tables, mask = bishops_fast.tables(lines, best(len(own))), 0
-            next(tables)
-            for line, table in zip(lines, tables, strict=True):
+            tables, mask = bishops_fast.tables(lines, counting() if counts else best(len(own))), 0
+            for line, (before, table) in zip(lines, pairwise(tables), strict=True):
                 for square, bit in line:
-                    if placed[square]:
+                    if square in taken:
                         mask, marks = mask | 1 << bit, marks | {square: "●"}
-                shown = {mask, *np.flatnonzero(table == table.max())[:MOST_TABLE_ENTRIES].tolist()}
                 (row, column), _ = line[0]
-                entries = leading(((other, int(table[other])) for other in shown), mask)
-                title = f"{colour}: r − c = {row - column}"
-                meanings = [f"a bishop is on r + c = {sum(squares[0])}" for squares in own.values()]
+                reached = np.flatnonzero(table > 0 if counts else table >= 0)
                 yield Step(
-                    title, mask, list(own.values()), int(table[mask]), marks, entries, {}, meanings
+                    f"{colour}: r − c = {row - column}",
+                    mask,
+                    list(own.values()),
+                    int(table[mask]),
+                    marks,
+                    ranked(reached, table[reached]),
+                    meanings=[f"a bishop is on r + c = {sum(on[0])}" for on in own.values()],
+                    standing="no bishops" if counts else "taken",
+                    size=len(reached),
+                    state=partial(_reached_from, before, line, len(own), counts),
+                    cells=[square for square, _ in line],
                 )
 
     reason = "a bit for each anti-diagonal of this colour, numbered as they are met"
+    value = "the ways to place bishops" if counts else "the bishops"
     return Legend(
         [
             group("bit", name, reason, own.items(), part, "taken")
@@ -139,7 +155,23 @@ def of_dp(board: Board, placed: Solution) -> Legend:
         "diagonal by diagonal, each mask stays as it is or gains the bit of one of its squares",
         f"walk back from the last table's best mask; {_ADDED}",
         steps(),
-        "the bishops of this colour on the diagonals so far, using just these anti-diagonals",
+        f"{value} of this colour on the diagonals so far, using just these anti-diagonals",
+        step_count=sum(map(len, colours)),
+    )
+
+
+def _reached_from(
+    before: Table, line: bishops_fast.Diagonal, width: int, counts: bool, mask: int
+) -> State:
+    """The moves into a mask: this diagonal has no bishop, or one on a square whose bit is set."""
+    moves = [(mask, "place none", 0)]
+    moves += [(mask ^ 1 << bit, f"place {square}", 1) for square, bit in line if mask >> bit & 1]
+    return State(
+        arrivals=[
+            Arrival(f"{source:0{width}b}", move, int(before[source]) + (0 if counts else more))
+            for source, move, more in moves
+            if source < len(before) and before[source] >= (1 if counts else 0)
+        ]
     )
 
 

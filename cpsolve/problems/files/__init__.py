@@ -15,12 +15,13 @@ from cpsolve.core.reach import never_skipped
 from cpsolve.core.text import digest
 from cpsolve.core.types import Instance
 from cpsolve.problems.derived import derived, every_method
-from cpsolve.problems.files.code import CONSTANTS, FUNCTIONS, Code
+from cpsolve.problems.files.code import CONSTANTS, FUNCTIONS, ILLUSTRATE, Code
 from cpsolve.problems.files.generating import FileGenerator
 from cpsolve.problems.files.inputs import FileReader
 from cpsolve.problems.files.outline import outline_of
 from cpsolve.problems.files.outputs import FileOutputs
 from cpsolve.problems.files.scoring import FileRules
+from cpsolve.problems.files.texts import illustrated
 from cpsolve.running.user_code import Pickled, Script, is_library
 
 _BRIEF_STATES, _BRIEF_SECONDS = 3_000_000, 1.0
@@ -43,6 +44,8 @@ def of_file(path: Path, name: str, edition: str | None = None) -> Problem:
 def of_module(module: ModuleType) -> Problem:
     """The problem in a module as it is now, which need not be what its file says."""
     names = {key: getattr(module, key, None) for key in ("__doc__", *FUNCTIONS, *CONSTANTS)}
+    if hasattr(module, ILLUSTRATE):
+        names[ILLUSTRATE] = getattr(module, ILLUSTRATE)
     name = module.__name__.rpartition(".")[2]
     held = Pickled.of(
         SimpleNamespace(**names), module, getattr(module, "__file__", None) or "", name
@@ -61,7 +64,7 @@ def _problem(code: Code, name: str, edition: str) -> Problem:
     rules = FileRules(code, goal, outline.impossible, outline.integers)
     outputs, reader = FileOutputs(rules), "read" if "read" in outline.functions else "parse"
     skip_reason = partial(_import_here, code) if outline.has_own_classes else never_skipped
-    model = ModelLoader(name, "its model", rules.load_model, skip_reason, edition)
+    model = ModelLoader(name, "its model", rules.load_model, skip_reason, edition, code.held.shown)
     optimum = Question("min" if goal == "min" else "max", any_will_do=goal == "any")
     return Problem(
         name=name,
@@ -77,6 +80,8 @@ def _problem(code: Code, name: str, edition: str) -> Problem:
         oracle=partial(derived, "brute", model, rules, most=_MOST_CANDIDATES),
         definition=digest(edition.encode()),
         statement_asks_count=goal == "count",
+        details=outline.details,
+        illustrate=partial(illustrated, code) if ILLUSTRATE in outline.functions else None,
         write_answer=outputs.write if "write_answer" in outline.functions else None,
         read_answers=outputs.read if "read_answer" in outline.functions else None,
     )

@@ -30,6 +30,8 @@ FUNCTIONS = {
     "write_answer": ("instance, value, chosen, case", "gives one case's output"),
     "read_answer": ("instance, numbers", "takes one case's output, and gives (value, chosen)"),
 }
+# It is not among those, which are checked at once: a file may have this name for ends of its own.
+ILLUSTRATE = "illustrate"
 NEEDED = ("score", "model")  # and `parse`, or else `read`
 CONSTANTS: dict[str, tuple[Any, str]] = {
     "GOAL": (None, '"max", "min", "count" or "any"'),

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.errors import ProblemFileError
 from cpsolve.problems.files.cases import Framing
-from cpsolve.problems.files.code import CONSTANTS, FUNCTIONS, NEEDED, Code
+from cpsolve.problems.files.code import CONSTANTS, FUNCTIONS, ILLUSTRATE, NEEDED, Code
 
 _OF_EVERY_FILE = ("GOAL", "SIZES", "IMPOSSIBLE", "MOD", "TIME_LIMIT", "EXAMPLE")
 
@@ -14,6 +14,7 @@ class Outline(NamedTuple):
     """A problem file's statement and constants, and which functions it has."""
 
     statement: str
+    details: str  # the rest of its docstring, which usually gives the input's format
     goal: Literal["max", "min", "count", "any"]
     sizes: tuple[int, ...]  # in rising order
     impossible: str
@@ -45,9 +46,12 @@ def outline_of(code: Code) -> Outline:
         raise code.fault("MOD", 'only a count has a modulus; remove it, or set GOAL = "count"')
     if {"read_answer", "write_answer"} <= set(functions) and code.get("IMPOSSIBLE") is None:
         impossible = "impossible"  # only reports say it, where -1 could be taken for a value
-    first_paragraph = inspect.cleandoc(docstring).split("\n\n")[0]
+    if callable(code.get(ILLUSTRATE)):
+        functions.append(ILLUSTRATE)
+    first_paragraph, _, rest = inspect.cleandoc(docstring).partition("\n\n")
     return Outline(
         " ".join(first_paragraph.split()),
+        " ".join(rest.split()),
         goal,
         tuple(sorted(map(int, sizes))),
         " ".join(str(impossible).split()),

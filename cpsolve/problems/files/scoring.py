@@ -198,7 +198,7 @@ class FileRules:
     def picture(self, instance: Text, solution: Chosen | None, certificate: Any) -> Picture:
         """The solution by the file's `show`, or as its keys. None gives the input's text."""
         if solution is None:
-            return Picture([], "", lines=instance.text.splitlines()[:200])
+            return Picture([], "", lines=instance.text.splitlines())
         return self.code.in_worker("show", self._picture, instance, solution)
 
     def _picture(self, instance: Text, solution: Chosen) -> Picture:
@@ -214,7 +214,8 @@ class FileRules:
             shown = self._shown(instance, solution)
         written: Any = "{0[0]} = {0[1]}".format if self.integers else str
         listed = ", ".join(map(written, self.draw(instance, solution)))
-        return Picture([], caption, lines=(listed if shown is None else shown).splitlines())
+        lines = (listed if shown is None else shown).splitlines()
+        return Picture([], caption, lines=lines, lists_keys=shown is None)
 
     def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
         """The certificate as it is, since JSON can already hold it."""

@@ -1,15 +1,17 @@
 """A case of a problem file: a text, which only the file's own reader understands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import InputError, ProblemFileError
+from cpsolve.core.figure import Figure
 from cpsolve.core.text import shorten
+from cpsolve.core.types import Key
 from cpsolve.kit.numbers import Numbers
 from cpsolve.problems.files import draws as draws_of
-from cpsolve.problems.files.code import Code
+from cpsolve.problems.files.code import ILLUSTRATE, Code
 
 
 class Text(NamedTuple):
@@ -38,6 +40,15 @@ def parse(code: Code, instance: Text) -> Any:
 
 
 parsed = lru_cache(maxsize=8)(parse)
+
+
+def illustrated(code: Code, instance: Text, keys: Sequence[Key]) -> Figure:
+    """What the file's `illustrate` makes of a case, with the places of these keys."""
+    given = parse(code, instance)
+    with code.calling(ILLUSTRATE) as illustrate:
+        if isinstance(figure := illustrate(given), Figure):
+            return figure.covering(keys)
+    raise code.returned(ILLUSTRATE, figure, "a grid_figure, a matrix_figure or a graph_figure")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from random import Random
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import Matrix, read_matrix, simpler_matrices, write_matrix
+from cpsolve.kit import Figure, Matrix, matrix_figure, read_matrix, simpler_matrices, write_matrix
 
 GOAL = "min"
 SIZES = range(1, 21)
@@ -61,3 +61,8 @@ def simpler(text: str) -> Iterator[str]:
 def show(costs: Matrix, tasks: set[Task]) -> str:
     """Who does which job, and at what cost."""
     return "\n".join(f"person {p} does job {j}, for {costs[p][j]}" for p, j in sorted(tasks))
+
+
+def illustrate(costs: Matrix) -> Figure:
+    """The table of costs."""
+    return matrix_figure(costs, "person", "job")

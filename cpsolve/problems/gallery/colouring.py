@@ -12,7 +12,7 @@ from random import Random
 from networkx import Graph, empty_graph, find_cliques
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import Numbers, read_edges, read_row, write_rows
+from cpsolve.kit import Figure, Numbers, graph_figure, read_edges, read_row, write_rows
 
 GOAL = "min"
 INTEGERS = True
@@ -86,3 +86,8 @@ def show(graph: Graph[int], colours: Colours) -> str:
         [f"colour {colour}:", *(vertex for vertex in graph if colours[vertex] == colour)]
         for colour in sorted(set(colours.values()))
     )
+
+
+def illustrate(graph: Graph[int]) -> Figure:
+    """The graph."""
+    return graph_figure(graph.nodes, list(graph.edges))

@@ -13,7 +13,9 @@ from networkx import Graph
 from ortools.sat.python.cp_model import CpModel, IntVar
 
 from cpsolve.kit import (
+    Figure,
     Numbers,
+    graph_figure,
     random_graph,
     read_graph,
     read_vertex_set,
@@ -66,3 +68,8 @@ def simpler(text: str) -> Iterator[str]:
 def show(graph: Graph[int], guards: set[int]) -> str:
     """The vertices that have a guard."""
     return "guards on " + " ".join(map(str, sorted(guards)))
+
+
+def illustrate(graph: Graph[int]) -> Figure:
+    """The graph."""
+    return graph_figure(graph.nodes, list(graph.edges))

@@ -10,7 +10,7 @@ from random import Random
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import Numbers
+from cpsolve.kit import Figure, Numbers, grid_figure
 
 GOAL = "count"
 MOD = 10**9 + 7
@@ -84,3 +84,8 @@ def show(grid: Grid, dominoes: set[Domino]) -> str:
     for one, other in dominoes:
         ends[one], ends[other] = ("<", ">") if one[0] == other[0] else ("^", "v")
     return "\n".join("".join(ends.get((r, c), ".") for c in range(grid[1])) for r in range(grid[0]))
+
+
+def illustrate(grid: Grid) -> Figure:
+    """The empty grid. A domino's key has its two cells, so it is drawn as a tile on them."""
+    return grid_figure(["." * grid[1]] * grid[0])

@@ -13,7 +13,9 @@ from networkx import Graph
 from ortools.sat.python.cp_model import CpModel, IntVar
 
 from cpsolve.kit import (
+    Figure,
     Numbers,
+    graph_figure,
     random_graph,
     read_graph,
     read_vertex_set,
@@ -69,3 +71,8 @@ def simpler(text: str) -> Iterator[str]:
 def show(graph: Graph[int], taken: set[int]) -> str:
     """The vertices that are taken."""
     return "take " + " ".join(map(str, sorted(taken)))
+
+
+def illustrate(graph: Graph[int]) -> Figure:
+    """The graph."""
+    return graph_figure(graph.nodes, list(graph.edges))

@@ -9,7 +9,7 @@ from random import Random
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import Matrix, read_matrix, write_matrix
+from cpsolve.kit import Figure, Matrix, grid_figure, read_matrix, write_matrix
 
 GOAL = "min"
 SIZES = range(2, 19)
@@ -90,3 +90,8 @@ def show(lights: Matrix, presses: set[Cell]) -> str:
     """The board, with O for each press."""
     side = range(len(lights))
     return "\n".join(" ".join("O" if (r, c) in presses else "." for c in side) for r in side)
+
+
+def illustrate(lights: Matrix) -> Figure:
+    """The board, with the lights that are on."""
+    return grid_figure(lights, blank="0", shaded="1")

@@ -9,7 +9,7 @@ from random import Random
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import Matrix, read_matrix, simpler_matrices, write_matrix
+from cpsolve.kit import Figure, Matrix, matrix_figure, read_matrix, simpler_matrices, write_matrix
 
 GOAL = "count"
 MOD = 10**9 + 7
@@ -65,3 +65,8 @@ def simpler(text: str) -> Iterator[str]:
 def show(suits: Matrix, couples: set[Couple]) -> str:
     """Each man with his partner."""
     return ", ".join(f"{man} with {woman}" for man, woman in sorted(couples))
+
+
+def illustrate(suits: Matrix) -> Figure:
+    """The table of who suits whom."""
+    return matrix_figure(suits, "man", "woman")

@@ -57,6 +57,9 @@ def show(bag: Bag, packed: set[int]) -> str:
     )
 
 
+# For a picture in `explain`, add illustrate(bag), which gives a kit.grid_figure, matrix_figure or
+# graph_figure. `cpsolve new FILE.py --from tsp` has one.
+#
 # If the judge's output is more than a number, as with a label or the solution itself, add these.
 # `cpsolve new FILE.py --from colouring` has both.
 #

@@ -7,7 +7,7 @@ from random import Random
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import Numbers, read_grid, read_row, write_rows
+from cpsolve.kit import Figure, Numbers, grid_figure, read_grid, read_row, write_rows
 
 GOAL = "any"
 INTEGERS = True
@@ -86,3 +86,8 @@ def shuffled(rng: Random) -> list[int]:
 def show(given: Grid, digits: Grid) -> str:
     """The grid, row by row."""
     return write_rows([digits[r, c] for c in NINE] for r in NINE)
+
+
+def illustrate(given: Grid) -> Figure:
+    """The grid with its given digits."""
+    return grid_figure([[given[r, c] for c in NINE] for r in NINE], blank="0")

@@ -10,7 +10,7 @@ from random import Random
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import Matrix, read_matrix, simpler_matrices, write_matrix
+from cpsolve.kit import Figure, Matrix, graph_figure, read_matrix, simpler_matrices, write_matrix
 
 GOAL = "min"
 SIZES = range(2, 17)
@@ -92,3 +92,9 @@ def has_tour(costs: Matrix) -> bool:
 def show(costs: Matrix, roads: set[Road]) -> str:
     """The cities in the order of the tour."""
     return " → ".join(map(str, route(roads)))
+
+
+def illustrate(costs: Matrix) -> Figure:
+    """The cities, and each road with its cost."""
+    roads = {(a, b): costs[a][b] for a, b in permutations(range(len(costs)), 2) if costs[a][b]}
+    return graph_figure(range(len(costs)), roads, "city", directed=True)

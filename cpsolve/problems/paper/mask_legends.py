@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from bitmask import paper, paper_fast
-from cpsolve.core.legend import MOST_TABLE_ENTRIES, Group, Legend, Part, Step, group, leading
+from cpsolve.core.legend import Group, Legend, Part, Step, group, ranked
 from cpsolve.core.types import Cell
 from cpsolve.grid.cells import Board, Solution, cells, from_mask, to_mask
 from cpsolve.problems.paper.rules import lines
 
-_MOST_RECORDS = 12
 _WAY_BACK = "the best mask gives each cell its direction, and the longest runs are the strips"
 
 
@@ -18,12 +17,13 @@ def of_enumeration(board: Board, cutting: Solution) -> Legend:
     """What each bit means, and the masks that set a record on the way to this cutting."""
     digits, grid = board.tolist(), cells(np.ones_like(cutting))
 
+    records = [(0, paper.score(digits, 0))]
+    for mask in range(to_mask(cutting) + 1):
+        if (total := paper.score(digits, mask)) > records[-1][1]:
+            records.append((mask, total))
+
     def steps() -> Iterator[Step]:
-        records = [(0, paper.score(digits, 0))]
-        for mask in range(to_mask(cutting) + 1):
-            if (total := paper.score(digits, mask)) > records[-1][1]:
-                records.append((mask, total))
-        for index in range(len(records))[-_MOST_RECORDS:]:
+        for index in range(len(records)):
             mask, total = records[index]
             yield Step(
                 f"record {index + 1} of {len(records)}",
@@ -31,9 +31,10 @@ def of_enumeration(board: Board, cutting: Solution) -> Legend:
                 [[cell] for cell in grid],
                 total,
                 _arrows(grid, from_mask(mask, board.shape)),
-                leading(records[: index + 1], mask),
+                records[index::-1],
                 meanings=_meanings(grid),
                 standing="taken" if index == len(records) - 1 else "best so far",
+                size=index + 1,
             )
 
     return Legend(
@@ -41,8 +42,8 @@ def of_enumeration(board: Board, cutting: Solution) -> Legend:
         f"score all {1 << board.size:,} masks in order, and keep the best",
         _WAY_BACK,
         steps(),
-        f"the sum of the strips, at a mask that beats all before it; of those records, the last "
-        f"{_MOST_RECORDS} at most are shown",
+        "the sum of the strips, at a mask that beats all before it",
+        step_count=len(records),
     )
 
 
@@ -65,17 +66,17 @@ def of_tables(board: Board, cutting: Solution) -> Legend:
             mask = to_mask(np.array([cutting[cell] for cell in line]))
             decided = [cell for cell in line if cutting[cell] == across]
             marks = dict.fromkeys(line, "·") | marks | _arrows(decided, cutting)
-            shown = {mask, *np.argsort(table)[-MOST_TABLE_ENTRIES:].tolist()}
-            entries = leading(((other, int(table[other])) for other in shown), mask)
             yield Step(
                 title,
                 mask,
                 [[place] for place in line],
                 int(table[mask]),
                 marks,
-                entries,
+                ranked(np.arange(len(table)), table),
                 meanings=_meanings(line),
                 numbers=[row * board.shape[1] + column for row, column in line],
+                size=len(table),
+                cells=line,
             )
 
     reason = "a line's strips depend on its own bits alone, so their sums are tabled"
@@ -86,6 +87,7 @@ def of_tables(board: Board, cutting: Solution) -> Legend:
         steps(),
         "what this line adds to the sum; a row and a column share each bit, so not every line can "
         "have its own best",
+        step_count=len(named),
     )
 
 

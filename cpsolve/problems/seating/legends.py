@@ -1,19 +1,21 @@
 """What the masks and the graph of a classroom stand for."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 
+from bitmask.seating import overlooked
 from cpsolve.core.legend import (
+    Arrival,
     Graph,
     GraphGoal,
     Legend,
     Optimum,
     Part,
+    State,
     Step,
     edge,
     graph_legend,
     group,
-    leading,
 )
 from cpsolve.core.method import Answer
 from cpsolve.core.types import Cell, Integers
@@ -38,13 +40,24 @@ def of_masks(
         return Part("row", f"row {row}: {states[row]:,} masks", [(row, c) for c in range(columns)])
 
     def steps() -> Iterator[Step]:
+        front = {0: 0}  # an empty row in front of the first
         for row, entries in enumerate(tables):
-            table, mask = dict(entries), to_mask(seated[row])
-            bits = [[(row, column)] for column in range(columns)]
-            marks = dict.fromkeys(cells(seated[: row + 1]), "●")
-            meanings = [f"a student sits at {cell}" for [cell] in bits]
-            best = leading(table.items(), mask)
-            yield Step(f"row {row}", mask, bits, table[mask], marks, best, meanings=meanings)
+            table = dict(sorted(entries, key=lambda entry: (-entry[1], entry[0])))
+            mask = to_mask(seated[row])
+            seats = [(row, column) for column in range(columns)]
+            yield Step(
+                f"row {row}",
+                mask,
+                [[seat] for seat in seats],
+                table[mask],
+                dict.fromkeys(cells(seated[: row + 1]), "●"),
+                table.items(),
+                meanings=[f"a student sits at {seat}" for seat in seats],
+                size=len(table),
+                state=partial(_reached_from, front, columns),
+                cells=seats,
+            )
+            front = table
 
     legal = "the masks that avoid broken seats and have no two bits side by side"
     return Legend(
@@ -58,6 +71,20 @@ def of_masks(
         "from the last row's best mask, take row by row the best mask that fits in front",
         steps(),
         "the most students in the rows so far, with this row seated as the mask",
+        step_count=rows,
+    )
+
+
+def _reached_from(front: dict[int, int], columns: int, mask: int) -> State:
+    """The masks of the row in front that this one fits behind. Those come with the best first."""
+    seen, students = overlooked(mask), mask.bit_count()
+    best = next(value for other, value in front.items() if not other & seen)
+    return State(
+        arrivals=(
+            Arrival(f"{other:0{columns}b}", f"seating {students}", value + students, value == best)
+            for other, value in front.items()
+            if not other & seen
+        )
     )
 
 

@@ -1,0 +1,273 @@
+"""The words for a plan's bits, states and choices, in the names that the model's author gave."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from cpsolve.core.families import folded
+from cpsolve.core.legend import MOST_LINKED
+from cpsolve.core.model import Model
+from cpsolve.core.model_data import BOOLEAN
+from cpsolve.core.text import listing, shorten
+from cpsolve.core.types import is_cell
+from cpsolve.derive import wording
+from cpsolve.derive.dp.circuits import Arc, Circuit
+from cpsolve.derive.dp.frontier import Ends
+from cpsolve.derive.dp.legend.nodes import NodeNames
+from cpsolve.derive.dp.memory import Tracked
+from cpsolve.derive.dp.plan import Plan
+from cpsolve.derive.dp.slots import Ban, Held, Open, Position, Slot, Stored, Visited
+from cpsolve.derive.dp.tallies import Overflow
+from cpsolve.derive.dp.transitions import Step
+from cpsolve.derive.legend import Links
+
+TAKEN, USED, RULED_OUT, FORCED, ODD = "taken", "used", "ruled out", "forced to 1", "odd"
+
+
+class Flag(NamedTuple):
+    """What one bit says: that its subject is `on`, or else `off`."""
+
+    subject: str
+    on: str
+    off: str
+    family: str
+
+
+class Vocabulary:
+    """Names and phrases for one plan."""
+
+    def __init__(self, plan: Plan, model: Model) -> None:
+        self.plan, self.normal, self.data = plan, plan.normal, plan.normal.data
+        self.model, self.links, self.node_names = model, Links(model), NodeNames(plan.memory)
+        self._nodes: dict[tuple[int, int], str] = {}
+        self._uses = Counter(constraint.name for constraint in self.data.constraints)
+        self._families = folded([constraint.name for constraint in self.data.constraints])
+
+    def constraint(self, source: int) -> str:
+        """A constraint by its name; with its formula too, if the name is not its alone."""
+        if source < 0:
+            return "a choice that is a sum"
+        own = self.data.constraints[source]
+        if own.name and self._uses[own.name] == 1:
+            return own.name
+        title = own.name or str(own.origin or "")
+        return f"{title} ({shorten(self.formula(source), 60)})".lstrip()
+
+    def formula(self, source: int) -> str:
+        """What a constraint says."""
+        return wording.constraint(self.data, self.data.constraints[source]) if source >= 0 else ""
+
+    def node(self, circuit: Circuit, node: int) -> str:
+        """A circuit's node by its number, or by the cell that all its choices' keys have."""
+        if (circuit.source, node) not in self._nodes:
+            self._nodes[circuit.source, node] = self._node(circuit, node)
+        return self._nodes[circuit.source, node]
+
+    def _node(self, circuit: Circuit, node: int) -> str:
+        keys = self.keys(self._meeting[circuit.source][node])
+        spans = [set(key) if isinstance(key, tuple) else set() for key in keys]
+        cells = list(filter(is_cell, set.intersection(*spans))) if spans else []
+        return "({},{})".format(*cells[0]) if len(cells) == 1 else str(node)
+
+    def arc(self, circuit: Circuit, arc: Arc) -> str:
+        """An arc by its ends."""
+        if arc.tail == arc.head:
+            return f"the loop at {self.node(circuit, arc.tail)}"
+        joint = "→" if circuit.directed else "–"
+        return f"{self.node(circuit, arc.tail)} {joint} {self.node(circuit, arc.head)}"
+
+    def flag(self, held: Held) -> Flag | None:
+        """What these bits say, if they are one bit with a plain meaning."""
+        if isinstance(held, Ban):
+            variable, value = self.plan.memory.atom(held.atom)
+            name = self.normal.name(variable)
+            if self.normal.domains[variable] != BOOLEAN:
+                return Flag(f"{name} = {value}", RULED_OUT, "not ruled out", "")
+            on = RULED_OUT if value else FORCED
+            return Flag(name, on, f"not {on}", "")
+        if not (isinstance(held, Open) and held.tracked.tally and held.tracked.is_flag):
+            return None
+        source, tally = held.tracked.source, held.tracked.tally
+        name, title = self.constraint(source), self._families[source] if source >= 0 else ""
+        if held.tracked.value is not None:
+            return Flag(f"{held.tracked.value} in {name}", USED, "unused", title)
+        if tally.overflow is Overflow.WRAPS:
+            return Flag(name, ODD, "even", title)
+        if tally.overflow is Overflow.STAYS:
+            return Flag(name, "met", "not met yet", title)
+        if tally.unit == 1:
+            return Flag(name, TAKEN, "free", title)
+        return Flag(name, "at its limit", "short of its limit", title)
+
+    def meaning(self, held: Held) -> str:
+        """What these bits hold; of one bit, what it says when it is set."""
+        if flag := self.flag(held):
+            return f"{'the parity of ' if flag.on == ODD else ''}{flag.subject} is {flag.on}"
+        match held:
+            case Open(tracked) if is_sum(tracked):
+                return f"the sum so far in {self.constraint(tracked.source)}"
+            case Open(tracked):
+                return f"what {self.constraint(tracked.source)} still allows"
+            case Stored(variable):
+                return f"the value of {self.normal.name(variable)}"
+            case Visited():
+                return "which nodes are visited"
+            case Position():
+                return "the node that the tour is at"
+        return "for each open node, whether it is untouched, finished, or joined to which other"
+
+    def state(self, slots: Sequence[Slot], mask: int) -> str:
+        """A whole state in words. A flag that is not set is left unsaid."""
+        said, flagged = [], defaultdict(list)
+        for slot in slots:
+            if not (flag := self.flag(slot.holds)):
+                said.append(self._reading(slot.holds, slot.read(mask)))
+            elif slot.read(mask):
+                flagged[flag.on].append(flag.subject)
+        said += (f"{on}: {', '.join(subjects)}" for on, subjects in flagged.items())
+        return "; ".join(said) or ("no bit is set" if slots else "nothing to remember")
+
+    def choice(self, step: Step, move: int) -> str:
+        """What a step's choice decides or tries."""
+        if not step.variables:
+            return "check it"
+        if step.transition.lead is not None:
+            circuit = self._tour_of[step.variables[move]]
+            return self.arc(circuit, circuit.arcs[move])
+        if len(step.variables) == 1:
+            [variable] = step.variables
+            value = self.normal.values[variable][move]
+            if edge := self._edges.get(variable):
+                return f"{'take' if value else 'leave'} {self.arc(*edge)}"
+            return f"{self.normal.name(variable)} = {value}"
+        changed = [(step.variables[at], place) for at, place in step.choices[move]]
+        values = [f"{self.normal.name(v)} = {self.normal.values[v][place]}" for v, place in changed]
+        return ", ".join(values) or "none of them"
+
+    def step(self, step: Step) -> str:
+        """What a step is about: the exactly-one group that it ends, or its variable."""
+        if group := self.group_of(step):
+            return self.constraint(group.source)
+        if edge := self._edges.get(step.variables[0]):
+            return self.arc(*edge)
+        return self.normal.name(step.variables[0])
+
+    def group_of(self, step: Step) -> Tracked | None:
+        """The exactly-one group whose last variables are those of a sweep's step, if any."""
+        ended = self._groups_by_last.get(step.variables[-1], ()) if step.variables else ()
+        holding = [own for own in ended if set(own.variables) >= set(step.variables)]
+        return min(holding, key=lambda own: len(own.variables), default=None)
+
+    def keys(self, variables: Iterable[int]) -> list[Any]:
+        """The choices that these variables are about, each once."""
+        linked = map(self.links.of_variable, list(variables)[:MOST_LINKED])
+        return list(dict.fromkeys(key for keys in linked for key in keys))
+
+    def each_bit(self, slot: Slot) -> list[tuple[str, list[Any]]]:
+        """For each bit of a slot, what it says, and the choices that it is about."""
+        match held := slot.holds:
+            case Visited(circuit, nodes):
+                return [self._of_node(circuit, node, "is visited") for node in nodes]
+            case Ends(circuit, coding, seated):
+                idle: tuple[str, list[Any]] = ("nothing, at this step", [])
+                seats = [
+                    self._of_node(circuit, seated[seat], "has an edge, and these bits say more")
+                    if seat in seated
+                    else idle
+                    for seat in range(coding.seats)
+                ]
+                return [
+                    *(own for own in seats for _ in range(coding.bits)),
+                    ("the loop is closed", []),
+                ]
+        is_local = slot.bits == 1 or isinstance(held, Stored)
+        return [(self.meaning(held), self.keys_of(held) if is_local else [])] * slot.bits
+
+    def keys_of(self, held: Held) -> list[Any]:
+        """The choices that some bits are about."""
+        match held:
+            case Ban(atom):
+                return self.keys([self.plan.memory.atom(atom)[0]])
+            case Stored(variable):
+                return self.keys([variable])
+            case Open(tracked):
+                return self.keys(tracked.variables)
+        return self.keys(held.circuit.variables)
+
+    def _of_node(self, circuit: Circuit, node: int, what: str) -> tuple[str, list[Any]]:
+        keys = self.keys(self._meeting[circuit.source][node])
+        return f"node {self.node(circuit, node)} {what}", keys
+
+    def _reading(self, held: Held, number: int) -> str:
+        """What it means that bits which are no flag hold this number."""
+        match held:
+            case Stored(variable):
+                return f"{self.normal.name(variable)} = {self.normal.values[variable][number]}"
+            case Visited(circuit, nodes):
+                own = [
+                    self.node(circuit, node) for bit, node in enumerate(nodes) if number >> bit & 1
+                ]
+                return f"visited: {', '.join(own) or 'none'}"
+            case Position(circuit, nodes):
+                where = self.node(circuit, nodes[number])
+                return f"back at {where}" if number == len(nodes) - 1 else f"at {where}"
+            case Ends():
+                return self._of_frontier(held, number)
+        assert isinstance(held, Open)
+        name = self.constraint(held.tracked.source)
+        if is_sum(held.tracked):
+            return f"the sum in {name} is {self.node_names.sums(held, number)}"
+        values = self.node_names.example(held, number)
+        return f"{name} is as after {listing(f'{self.normal.name(v)} = {x}' for v, x in values)}"
+
+    def _of_frontier(self, ends: Ends, number: int) -> str:
+        (paths, finished, closed), circuit = ends.read(number), ends.circuit
+        joint = " → " if circuit.directed else " ~ "
+        joined = [joint.join(self.node(circuit, node) for node in path) for path in paths]
+        said = [f"paths: {', '.join(joined)}"] if joined else []
+        if finished:
+            said.append(f"finished: {', '.join(self.node(circuit, node) for node in finished)}")
+        return "; ".join([*said, "the loop is closed"] if closed else said) or "all untouched"
+
+    @cached_property
+    def _meeting(self) -> dict[int, dict[int, list[int]]]:
+        """By circuit and node, the variables of the arcs that meet it."""
+        meeting = {own.source: defaultdict[int, list[int]](list) for own in self.normal.circuits}
+        for circuit in self.normal.circuits:
+            for tail, head, variable, *_ in circuit.arcs:
+                meeting[circuit.source][tail].append(variable)
+                meeting[circuit.source][head].append(variable)
+        return dict(meeting)
+
+    @cached_property
+    def _edges(self) -> dict[int, tuple[Circuit, Arc]]:
+        """The variables that stand for an edge in both directions, or for an arc that is fixed."""
+        return {
+            arc.variable: (circuit, arc)
+            for circuit in self.plan.memory.circuits
+            for arc in circuit.arcs
+            if arc.reverse is not None or len(self.normal.values[arc.variable]) == 1
+        }
+
+    @cached_property
+    def _tour_of(self) -> dict[int, Circuit]:
+        return {arc.variable: tour for tour in self.normal.tours for arc in tour.arcs}
+
+    @cached_property
+    def _groups_by_last(self) -> dict[int, list[Tracked]]:
+        when, groups = {v: place for place, v in enumerate(self.plan.order)}, defaultdict(list)
+        for tracked in self.plan.memory.tracked if self.plan.routes else ():
+            if tracked.tally and tracked.tally.is_exactly_one:
+                groups[max(tracked.variables, key=when.__getitem__)].append(tracked)
+        return groups
+
+
+def is_sum(tracked: Tracked) -> bool:
+    """Whether all that a constraint has to remember is its sum so far."""
+    return tracked.constraint.kind == "linear" and not tracked.constraint.when
+
+
+def few(names: Sequence[str], most: int = 8) -> str:
+    """The names in a row. The middle of a long list is left out."""
+    return ", ".join(names if len(names) <= most else [*names[: most - 2], "…", names[-1]])

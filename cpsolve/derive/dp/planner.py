@@ -1,0 +1,177 @@
+"""The choice of a decomposition: the narrowest order that can be found, or else a tree."""
+
+from itertools import pairwise
+from math import log2
+from typing import NamedTuple
+
+import numpy as np
+
+from cpsolve.core.errors import ReachError
+from cpsolve.core.types import Integers
+from cpsolve.derive.dp import order, sweep
+from cpsolve.derive.dp.memory import Memory
+from cpsolve.derive.dp.nets import NEARLY_ALL, Nets
+from cpsolve.derive.dp.steps import SweepStepper
+from cpsolve.derive.dp.tree import Tree, decomposed
+
+_ORDERING_COST = 2000  # for each variable, in states
+
+# The thresholds for choosing a component's order.
+_SMALL = 100  # variables; trying orders for so few takes no time
+_NARROW = 3  # bits; a declared order no wider than this is kept without a look at others
+_STILL_WIDE = 13  # bits; if every quick order is wider, spectral orders are tried
+_SPARE_BITS = 2  # by which the declared order may be wider than the narrowest, and be kept
+_MOST_TOLERATED = 16  # bits; past this, no bits are spared for the declared order
+_LEAST_SAMPLED = 17  # log2 of the work; below this, a sample would cost more than it saves
+_SAMPLED_AGAINST_TREE = 4000  # states, in the layer at which a sample of the best order stops
+_SAMPLED_STATES = 500  # in the layer at which a sample of the declared order stops
+
+
+class Route(NamedTuple):
+    """One component's variables in order."""
+
+    how: str  # the order was found, in words
+    variables: list[int]
+    widths: Integers  # the bits that are open after each variable
+
+
+class Planner:
+    """Looks for a way through a model's variables that keeps few bits open at once."""
+
+    def __init__(self, memory: Memory, variables: list[int]) -> None:
+        self.memory, self.variables = memory, variables
+        self.nets = Nets.of(memory, len(variables))
+        self.declared = _declared(self.nets, variables)
+
+    def best(self) -> list[Route] | Tree:
+        """An order for each component, or one tree for them all if that promises less work."""
+        cheap = list(map(self._is_cheap, self.declared))
+        if all(cheap):
+            return self.declared
+        # A constraint on nearly everything is in no net, but a tree's tables do count its bits.
+        spanning = sum(
+            self.memory.bits(tracked)
+            for tracked in self.memory.tracked
+            if len(tracked.variables) >= NEARLY_ALL * len(self.variables)
+        )
+        tree = decomposed(self.memory, self.variables, _width(self.declared) + spanning - 1)
+        routes = [
+            route if is_cheap else self._narrowed(route, tree)
+            for route, is_cheap in zip(self.declared, cheap, strict=True)
+        ]
+        return tree if tree and self._beats(tree, routes, spanning) else routes
+
+    def _beats(self, tree: Tree, routes: list[Route], spanning: int) -> bool:
+        """Whether the tree is so much less work as to make up for its joins."""
+        width = _width(routes) + spanning
+        works = list(map(_work, routes))
+        if tree.work > self._ordering_work:  # the sweep may reach few of its masks, and be quicker
+            worst = int(np.argmax(works))
+            sampled = self._sampled_work(_SAMPLED_AGAINST_TREE, routes[worst])
+            works[worst] = min(works[worst], sampled)
+        saved = float(np.logaddexp2.reduce(works)) + spanning - tree.work
+        return tree.width < width and saved > (0 if 2 * tree.width <= width else 2)
+
+    def _outclasses(self, tree: Tree, routes: list[Route]) -> bool:
+        """Whether the tree is cheap, and so much narrower that no more orders need be tried."""
+        narrowest = min(route.widths.max() for route in routes)
+        return (
+            len(routes[0].variables) > _SMALL
+            and tree.work <= self._ordering_work
+            and narrowest > 2 * (tree.width + 1)
+        )
+
+    @property
+    def _ordering_work(self) -> float:
+        return log2(_ORDERING_COST * len(self.variables))
+
+    def _narrowed(self, declared: Route, tree: Tree | None) -> Route:
+        """The best order found for a component, which may be the declared one."""
+        component = order.Component(self.nets.among(np.array(declared.variables)))
+        if len(component.nets) == 1:
+            return declared
+
+        def routed(how: str, local: list[int]) -> Route:
+            variables = [declared.variables[place] for place in local]
+            return Route(how, variables, component.widths(local))
+
+        routes = [declared]
+        for how, local in component.quick_orders():
+            routes.append(routed(how, local))
+            if tree and self._outclasses(tree, routes):
+                return min(routes, key=_work)
+        # Spectral orders cost more, so they are for a component that is still wide, or for a small
+        # one whose declared order has been beaten already.
+        if min(route.widths.max() for route in routes) > _STILL_WIDE or (
+            len(declared.variables) <= _SMALL and min(routes, key=_work) is not declared
+        ):
+            routes += (routed(how, local) for how, local in component.spectral_orders())
+        return self._cheapest(routes)
+
+    def _is_cheap(self, declared: Route) -> bool:
+        """Whether looking for a better order would take more time than sweeping this one."""
+        count = len(declared.variables)
+        ordering = log2(_ORDERING_COST * count)
+        return declared.widths.max() <= _NARROW or (
+            count > _SMALL
+            and _work(declared) <= 2 * ordering
+            and self._sampled_work(_SAMPLED_STATES, declared) <= ordering
+        )
+
+    def _cheapest(self, routes: list[Route]) -> Route:
+        """The route that promises the least work. The first is the declared one."""
+        declared, *found = routes
+        least = min(map(_work, routes))
+        tolerated = min(route.widths.max() for route in routes) + _SPARE_BITS
+        if declared.widths.max() <= tolerated <= _MOST_TOLERATED:
+            return declared  # the author's order is as good, and is the one that they know
+        if least < _LEAST_SAMPLED:
+            return min(routes, key=_work)
+        # Widths only bound the work, so the closest few are compared by starting their sweeps.
+        near = sorted((route for route in found if _work(route) <= least + 4), key=_work)[:3]
+        if _work(declared) <= 1.5 * least:
+            near.append(declared)
+        most_states = 2 ** min(least / 2, 15)
+        return min(near, key=lambda route: self._sampled_work(most_states, route))
+
+    def _sampled_work(self, most_states: float, route: Route) -> float:
+        """The logarithm of a route's work, judged by sweeping its first steps.
+
+        Not every mask is a state. Those steps show what share of the open bits really counts.
+        """
+        share = 1.0
+        try:
+            stepper = SweepStepper(self.memory, route.variables)
+            taken = np.cumsum([len(variables) for variables, _ in stepper.groups])
+            widths = route.widths[taken - 1]
+            for width, layer in zip(widths, sweep.layers(stepper), strict=False):
+                if width and len(layer.states):
+                    share = log2(len(layer.states)) / width
+                if len(layer.states) > most_states or width == widths.max():
+                    break
+        except (ReachError, sweep.TooManyEdgesError):
+            return float("inf")
+        return _work(route, share)
+
+
+def _declared(nets: Nets, variables: list[int]) -> list[Route]:
+    """One route for each component, with its variables in the order they were declared."""
+    if not variables:
+        return []
+    roots = nets.components()[variables]
+    ranked = roots.argsort(kind="stable")
+    listed = np.array(variables)[ranked]
+    widths, cuts = nets.widths(listed), (np.diff(roots[ranked]).nonzero()[0] + 1).tolist()
+    return [
+        Route("as declared", listed[start:stop].tolist(), widths[start:stop])
+        for start, stop in pairwise([0, *cuts, len(variables)])
+    ]
+
+
+def _work(route: Route, share: float = 1.0) -> float:
+    """The logarithm of the states in all layers."""
+    return float(np.logaddexp2.reduce(route.widths * share))
+
+
+def _width(routes: list[Route]) -> int:
+    return max(int(route.widths.max()) for route in routes)

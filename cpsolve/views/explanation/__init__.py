@@ -1,0 +1,1 @@
+"""An explanation as `text` for the terminal and as a `page`. They share their `words`."""

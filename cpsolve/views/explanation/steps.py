@@ -1,0 +1,80 @@
+"""A DP in the terminal: its editorial, the steps to its answer, and the states of one step."""
+
+from rich.console import Console
+
+from cpsolve.core.legend import MOST_ARRIVALS, Editorial, Legend, Step
+from cpsolve.core.text import plural, shorten
+from cpsolve.views.explanation import words
+from cpsolve.views.terminal import number, print_heading, print_line, print_table, table, text
+
+_MOST_MASK_BITS = 64
+_PROSE_WIDTH = 100
+_DEEPEST = 24  # of a tree's levels, that are indented
+
+
+def print_editorial(out: Console, editorial: Editorial, most_nodes: int | None) -> None:
+    """Each passage under its title, and then any tree."""
+    print_heading(out, f"The DP: {editorial.pattern}" if editorial.pattern else "The DP")
+    for title, said, code in editorial.passages:
+        print_line(out, f"{title}: {said}{'' if said.endswith(':') else '.'}", width=_PROSE_WIDTH)
+        for line in code:
+            print_line(out, line, 6, "cyan")
+    if nodes := list(editorial.tree)[:most_nodes]:
+        print_line(out, "The tree, with each node under its parent:")
+        for depth, part in nodes:
+            print_line(out, "│ " * min(depth, _DEEPEST) + part.label, 6, "cyan")
+        if editorial.nodes > len(nodes):
+            print_line(out, f"… and {editorial.nodes - len(nodes):,} more", 6, "dim")
+
+
+def print_steps(out: Console, legend: Legend, counts: bool) -> None:
+    """A row for each step, with the state that the solution goes through."""
+    steps = list(legend.steps)
+    in_words = any(step.state(step.mask).meaning for step in steps)
+    print_heading(out, "The way to one solution" if counts else "The way to the optimum")
+    print_line(out, f"Value: {legend.step_value}.{'' if in_words else ' Bit 0 is on the right.'}")
+    last = "state" if in_words else "other masks here"
+    made = table(">", "step", *([] if in_words else [">mask"]), ">value", ">states", last)
+    for step in steps:
+        mask = [] if in_words else [_mask(step, step.mask)]
+        said = step.state(step.mask).meaning if in_words else _rivals(step)
+        cells = [step.title, *mask, number(step.value), f"{step.size:,}", said]
+        made.add_row(f"  {step.place}", *map(text, cells))
+    print_table(out, made, 140)
+    if legend.step_count > len(steps):
+        print_line(out, f"… and {plural(legend.step_count - len(steps), 'more step')}", style="dim")
+
+
+def print_step(out: Console, legend: Legend, step: Step, whole: bool) -> None:
+    """One step's states, each with the moves into it."""
+    print_heading(out, f"Step {step.place:,} of {legend.step_count:,}: {step.title}")
+    print_line(out, f"{plural(step.size, 'state')}. Value: {legend.step_value}.")
+    entries = list(step.table)
+    for mask, value in entries:
+        state = step.state(mask)
+        named = state.meaning or step.choices.get(mask) or _mask(step, mask)
+        own = f"  ◀ {step.standing}" if mask == step.mask and step.standing else ""
+        print_line(out, f"{named}  =  {number(value, 200)}{own}", 4, "cyan")
+        arrivals = list(state.arrivals)
+        for source, move, brought, counts in arrivals[: None if whole else MOST_ARRIVALS]:
+            said = f"from [{source}] by {move}: {number(brought, 200)}"
+            print_line(
+                out, said if counts else f"{said}, which is worse", 8, "" if counts else "dim"
+            )
+        if len(arrivals) > MOST_ARRIVALS and not whole:
+            print_line(out, "… and more", 8, "dim")
+    if step.size > len(entries):
+        print_line(out, f"… and {plural(step.size - len(entries), 'more state')}", 4, "dim")
+
+
+def _mask(step: Step, mask: int) -> str:
+    return words.binary(mask, len(step.bits)) if len(step.bits) <= _MOST_MASK_BITS else hex(mask)
+
+
+def _rivals(step: Step) -> str:
+    others = [
+        f"{step.choices.get(mask) or _mask(step, mask)}: {shorten(number(value), 24)}"
+        for mask, value in step.table
+        if mask != step.mask
+    ]
+    return ", ".join(others[: max(1, 40 // (len(step.bits) + 4))])

@@ -1,0 +1,144 @@
+"""What the terminal and the page both say of an explanation."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import ROUND_CEILING, Context
+from typing import Any
+
+from cpsolve.core.model_data import BOOLEAN
+from cpsolve.core.picture import Picture
+from cpsolve.core.problem import ChoiceRules
+from cpsolve.core.result import Result
+from cpsolve.core.text import listing
+from cpsolve.jobs.explain import Explanation, Formulation
+from cpsolve.views.figure_svg import TRUE, Marks
+from cpsolve.views.terminal import answer
+
+HEADINGS = {
+    "bit": "Bits",
+    "state": "States",
+    "variable": "Variables",
+    "constraint": "Constraints",
+    "vertex": "Vertices",
+    "edge": "Edges",
+    "price": "Prices",
+}
+UNPROVED = "Time ran out, so a better solution may exist. A longer --time-limit may settle it."
+LP_BOUND = "An LP bound lets the booleans be fractions; the nearer the answer, the better."
+# A message gives a constraint's index and kind. Beside the model's own listing, its name will do.
+_NAMED_CONSTRAINT = re.compile(r"constraint \d+ '([^']+)' \((\w+)\)")
+_KINDS = {"bool_or": "clause", "bool_xor": "parity", "linear": "sum", "all_diff": "all-different"}
+
+
+def size(explanation: Explanation) -> str:
+    """How large the instance is, in the problem's own nouns if it has any."""
+    reference, figure = explanation.reference, explanation.figure
+    if figure and not reference.problem.is_of_models:
+        return figure.size
+    return reference.problem.size(reference.board)
+
+
+def verdict(explanation: Explanation) -> str | None:
+    """That a user's model is wrong on this input, and how; None if nothing shows that."""
+    reference, invalid, right = explanation.reference, explanation.invalid, explanation.right
+    if invalid:
+        fault = str(invalid.reason)
+    elif right:
+        fault = f"it gives {answer(reference)}"
+    else:
+        return None
+    if right:
+        fault += f"{'. The' if invalid else ', but the'} answer is {answer(right)}, {right.grounds}"
+    model = reference.task.models[0]
+    who = model.file or f"The model of {model.name}"
+    return f"{who} is wrong on this input: {fault}. `cpsolve audit` finds the cause."
+
+
+def standing(explanation: Explanation, result: Result) -> str:
+    """What a solution that is shown amounts to, and whose it is."""
+    if result.at_fault:
+        return "not valid, but the model allows it"
+    if explanation.reference.task.question.counts:
+        return "one of the solutions that are counted"
+    if explanation.right:
+        return f"the model's best, by {result.method}; the answer is {answer(explanation.right)}"
+    return f"{result.status}, by {result.method}"
+
+
+def picture(result: Result) -> Picture | None:
+    """A result's solution to draw, even if the rules refuse it."""
+    if result.at_fault and result.answer:
+        return result.problem.rules.picture(result.board, result.answer.solution, None)
+    return result.picture()
+
+
+def marks(result: Result) -> Marks:
+    """By key, the choices that a result's solution makes, or the values that it gives them."""
+    if result.answer is None or (solution := result.answer.solution) is None:
+        return {}
+    if isinstance(rules := result.problem.rules, ChoiceRules):
+        chosen: Any = rules.chosen(solution)
+        if rules.integers:
+            return {key: str(value) for key, value in chosen}
+        return dict.fromkeys(chosen, TRUE)
+    model, found = result.board.model, {}
+    for key, decision in model.decisions.items():
+        if any(model.data.domains[variable] != BOOLEAN for _, variable in decision.terms):
+            found[key] = str(decision.value(solution))
+        elif decision.value(solution):
+            found[key] = TRUE
+    return found
+
+
+def refusals(formulations: Sequence[Formulation]) -> list[str]:
+    """Each reason why a method has less to show, once, after all the methods that it holds for."""
+    by_cause = defaultdict[str, list[Formulation]](list)
+    for formulation in formulations:
+        if formulation.refusal:
+            by_cause[formulation.refusal].append(formulation)
+    return [
+        f"{_lacking(own)}: {_NAMED_CONSTRAINT.sub(_by_name, cause)}."
+        for cause, own in by_cause.items()
+    ]
+
+
+def _lacking(formulations: Sequence[Formulation]) -> str:
+    unbounded = [own for own in formulations if str(own.reason).startswith("no LP bound")]
+    unanswered = [own.method.name for own in formulations if own not in unbounded]
+    if not unanswered:
+        return "There is no LP bound"
+    return f"No answer from {listing(unanswered, 'or')}" + (
+        ", and no LP bound" if unbounded else ""
+    )
+
+
+def _by_name(found: re.Match[str]) -> str:
+    return f"the {_KINDS.get(found[2], found[2].replace('_', '-'))} `{found[1]}`"
+
+
+def bound(value: float | None) -> str:
+    """An LP bound, to no more digits than a double deserves."""
+    if value is None:
+        return ""
+    if abs(value) < 1e9:
+        rounded = round(value, 2) + 0  # adding zero turns −0.0 into 0.0
+        places = 2 if value < 1e6 else 0
+        return f"{rounded:.{places}f}".removesuffix(".00")
+    return f"≈{Context(6, ROUND_CEILING).create_decimal(value):e}"  # upwards: it is an upper bound
+
+
+def grounds(result: Result) -> str:
+    """Why nothing does better, where the board shows no proof."""
+    said = f"There is no certificate: this rests on the search by {result.method}."
+    if result.certificate:
+        priced = len(result.certificate["rows"]) + len(result.certificate["cliques"])
+        said = f"Checked prices on {priced:,} of the model's rows and cliques add up to this bound."
+    if result.model:
+        said += " That speaks for the model alone; `audit` holds it to the rules."
+    return said
+
+
+def binary(mask: int, width: int) -> str:
+    """The mask in binary, padded with zeros to this width. Bit 0 is on the right."""
+    return f"{mask:0{width}b}"
