@@ -64,16 +64,16 @@ else:
     # The API loads on first use, so that the command line and the workers start without it. Solving
     # a board does not wait for all that draws a sweep, either.
     _MODULES = {
-        **dict.fromkeys(("count", "marginals", "sample", "solutions", "spectrum"), "counting"),
-        **dict.fromkeys(("Sweep", "bench", "export", "generate"), "making"),
-        **dict.fromkeys(("AuditReport", "WhyReport", "audit", "why"), "reasoning"),
+        **dict.fromkeys(("count", "marginals", "sample", "solutions", "spectrum"), "api.counting"),
+        **dict.fromkeys(("Sweep", "bench", "export", "generate"), "api.making"),
+        **dict.fromkeys(("AuditReport", "WhyReport", "audit", "why"), "api.reasoning"),
+        **dict.fromkeys(("CpsolveError", "InputError", "ModelError"), "core.errors"),
     }
 
     def __getattr__(name: str) -> Any:
         if name not in __all__:
             raise AttributeError(f"module 'cpsolve' has no attribute {name!r}")
-        module = _MODULES.get(name, "asking")
-        return getattr(import_module(f"cpsolve.api.{module}"), name)
+        return getattr(import_module(f"cpsolve.{_MODULES.get(name, 'api.asking')}"), name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

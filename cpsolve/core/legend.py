@@ -110,6 +110,7 @@ class Passage(NamedTuple):
     title: str
     words: str
     code: Sequence[str] = ()
+    in_full: Sequence[str] = ()  # the code with nothing left out, if some of it is
 
 
 class Editorial(NamedTuple):

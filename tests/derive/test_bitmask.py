@@ -159,9 +159,9 @@ def test_explain_says_what_was_found():
     text = str(cpsolve.explain("bishops", ["1" * 6] * 6, "cpsat/bitmask"))
     for said in (
         "components (2)",
-        "order (36)",
+        "steps (36)",
         "states",
-        "one is taken in",
+        "is taken",
         "The way to the optimum",
     ):
         assert said in text

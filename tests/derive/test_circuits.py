@@ -2,53 +2,19 @@
 
 import random
 from collections import Counter
-from itertools import combinations, permutations
+from itertools import permutations
 
 import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
 from bitmask import tours
-from cpsolve.core.model_data import single, total
+from cpsolve.core.model_data import single
 from cpsolve.derive.dp import Dp, circuits
 from cpsolve.engines import proto
 from tests import graphs
-from tests.derive.enumerated import assert_agrees
+from tests.derive.enumerated import assert_agrees, circuit_model
 from tests.support import seeds
-
-
-def circuit_model(seed):
-    """Loops, parallel, negated and fixed arcs, and other constraints; half of them symmetric."""
-    rng, m, symmetric = random.Random(seed), cp_model.CpModel(), seed % 2
-    nodes = rng.sample(range(9), rng.randint(2, 6))
-    pairs = [it for it in combinations(nodes, 2) if rng.random() < 0.8] or [nodes[:2]]
-    arcs, edges, costs = [], [], []
-    for a, b in rng.sample(pairs, len(pairs)) + rng.choices(pairs, k=rng.choice([0, 0, 2])):
-        there, back = m.new_bool_var(""), m.new_bool_var("")
-        edges.append((there, back))
-        costs.append(rng.randint(-1, 3) * (there + back))
-        if not symmetric:
-            costs.append(rng.randint(0, 2) * back)
-            back = rng.choice([back] * 20 + [~back, ~back, there, False, True])
-        arcs += [(a, b, there), (b, a, back)]
-    for node in rng.choices(nodes, k=rng.choice([0, 0, 1, 2, 9])):
-        arcs.append((node, node, m.new_bool_var("")))
-        costs.append(rng.randint(0, 3) * arcs[-1][2])
-    m.add_circuit(arcs)
-    some = [it for pair in rng.sample(edges, min(3, len(edges))) for it in pair]
-    match rng.randrange(8):
-        case 0:
-            m.add(sum(some) <= 2)
-        case 1:
-            m.add_exactly_one(some)
-        case 2:
-            m.add(some[0] + some[1] == rng.randrange(2))
-        case 3:
-            m.add_implication(some[0], some[-1])
-        case 4:
-            m.add_exactly_one(it for a, _, it in arcs if a == arcs[0][0])
-    m.minimize(sum(costs))
-    return m, [total(map(proto.as_sum, pair)) for pair in edges]
 
 
 @pytest.mark.parametrize("most_visited", [0, circuits.MOST_VISITED])

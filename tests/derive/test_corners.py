@@ -1,5 +1,6 @@
 """Models at the corners of the derivations, each with its right value."""
 
+import re
 from itertools import pairwise, permutations
 
 import pytest
@@ -41,7 +42,7 @@ def test_no_graph_is_given_whose_optimum_is_not_the_answer():
     for model, value in ((impossible, None), (perfect, 3)):
         assert cpsolve.solve(model, method="flow").value == value
         explained = cpsolve.explain(model, method="flow")
-        assert "answer =" not in str(explained) + explained.to_html()
+        assert not re.search(r"answer = (?!dp\[)", str(explained) + explained.to_html())
         with pytest.raises(NoVerdictError, match="no plain graph has its answer"):
             cpsolve.graph(model)
 
@@ -53,7 +54,7 @@ def test_the_way_to_the_optimum_ends_at_the_answer():
     m.add_at_most_one(x, y)
     m.maximize(2 * x + y + 10 * z + 100)
     rows = [it.split() for it in str(cpsolve.explain(m, method="bitmask")).splitlines()]
-    assert next(it for it in rows if it[:2] == ["y", "="])[4] == "112"
+    assert next(it for it in rows if it[1:3] == ["y", "="])[4] == "112"
 
 
 def test_cpsat_declines_the_boxes_on_which_it_loses_solutions():

@@ -192,7 +192,7 @@ def test_the_cheapest_of_parallel_arcs_are_taken_and_listed(extra):
     assert (cpsolve.count(m), cpsolve.count(m, maximum=True)) == (len(right), len(optima))
 
 
-def test_a_circuit_that_the_dp_declines_is_told_which_arc_is_the_cause():
-    m, arcs = tour_model(12)
+def test_a_circuit_whose_arcs_are_in_another_constraint_is_swept():
+    m, arcs = tour_model(9)
     m.add_implication(arcs[3], arcs[50])
-    assert "since its arc arc3 is also" in cpsolve.solve(m, method="bitmask").reason
+    assert cpsolve.solve(m, method="bitmask").value == cpsolve.solve(m, method="cpsat").value

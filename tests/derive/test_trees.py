@@ -1,12 +1,10 @@
 """The DP over a tree, against enumeration and the contestant's ten lines."""
 
-import random
 import sys
 from math import prod
 
 import networkx as nx
 import pytest
-from ortools.sat.python import cp_model
 
 import cpsolve
 from cpsolve.core.errors import ReachError
@@ -14,40 +12,8 @@ from cpsolve.core.model_data import single, total
 from cpsolve.derive.dp import Dp
 from cpsolve.engines import proto
 from tests import graphs
-from tests.derive.enumerated import always_by_tree, assert_agrees
+from tests.derive.enumerated import always_by_tree, assert_agrees, branching_model
 from tests.support import seeds
-
-
-def branching_model(seed):
-    """Every kind of constraint around the vertices of a small tree, and perhaps one on all."""
-    rng, m = random.Random(seed), cp_model.CpModel()
-    tree = nx.random_labeled_tree(rng.randint(5, 9), seed=seed)
-    x = [m.new_int_var(0, rng.choice([1, 1, 1, 2]), "") for _ in tree]
-    for vertex in rng.sample(list(tree), len(tree) - 2):
-        near = [x[it] for it in (vertex, *tree[vertex])]
-        flags = [rng.choice([it, ~it]) for it in near if it.is_boolean] or [True]
-        weighed = sum(rng.choice([-2, 1, 1, 2]) * it for it in near)
-        match rng.randrange(10):
-            case 0 | 1:
-                m.add_bool_or(flags[:4]).only_enforce_if(flags[4:])
-            case 2:
-                rng.choice([m.add_at_most_one, m.add_exactly_one, m.add_bool_xor])(flags)
-            case 3 | 4:
-                m.add(rng.choice([weighed <= 2, weighed >= 1, weighed != 1, weighed == 2]))
-            case 5:
-                m.add_all_different(it + place // 2 for place, it in enumerate(near))
-            case 6:
-                m.add_max_equality(near[0], near[1:])
-            case 7:
-                m.add(weighed <= 1).only_enforce_if(flags[0])
-            case _:
-                for other in near[1:]:
-                    m.add(near[0] + other <= 2 - rng.randrange(2))
-    if seed % 3 == 0:
-        m.add_linear_constraint(sum(x), 3, rng.choice([3, 5]))
-    scale = rng.choice([1, 1, 10**9])
-    m.maximize(sum((rng.randint(-2, 3) * scale + rng.randrange(2)) * it for it in x))
-    return m
 
 
 def test_joins_agree_with_enumeration(monkeypatch):

@@ -85,7 +85,7 @@ def test_a_large_board_gets_a_summary():
 
 def test_a_method_beyond_its_reach_says_so():
     done = cli("explain", "paper", "--method", "bitmask", stdin="12345\n" * 5)
-    assert (done.returncode, "beyond reach: 25 cells" in done.stdout) == (3, True)
+    assert (done.returncode, "No answer from bitmask: 25 cells" in done.stdout) == (3, True)
 
 
 def test_results_and_explanations_draw_themselves():

@@ -30,6 +30,7 @@ def released_part(now, then):
 
 def test_names_flags_and_arguments_remain():
     assert set(PINS["names"]) <= set(cpsolve.__all__)
+    assert [getattr(cpsolve, it).__name__ for it in cpsolve.__all__] == cpsolve.__all__
     flags, signatures = observe.flags(), observe.signatures()
     for command, released in PINS["flags"].items():
         assert set(released) <= set(flags[command]), command

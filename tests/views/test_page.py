@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 import cpsolve
+from cpsolve.core.legend import Detail
 from cpsolve.core.task import Task
 from cpsolve.jobs.explain import explain
 from cpsolve.problems import BUILT_IN, find
@@ -51,6 +52,12 @@ def test_the_keyboard_does_the_same(written, visit):
         page.keyboard.press(key)
     assert lit_cells(page) == {"1,1"}
     assert page.inner_text("#readout").startswith("Cell (1, 1)")
+    page.keyboard.press("Enter")
+    for _ in range(12):
+        page.keyboard.press("Tab")
+        assert lit_cells(page) == {"1,1"}
+    page.keyboard.press("Escape")
+    assert lit_cells(page) == set()
     page.locator('[data-kind="variable"] li:visible').first.focus()
     page.keyboard.press("ArrowRight")
     assert lit_cells(page) == {page.evaluate("document.activeElement.dataset.cells")}
@@ -58,20 +65,24 @@ def test_the_keyboard_does_the_same(written, visit):
 
 def test_a_step_stays_on_the_board_until_a_button_changes_it(written, visit):
     page = visit(written[0])
+    button = page.locator("button:visible >> text=Next")
+    box = button.bounding_box()
+    button.click()
     assert "step 1 of" in page.inner_text(".step:visible")
-    page.click("button:visible >> text=Next")
+    assert (button.bounding_box(), page.locator(".drawn:visible").count()) == (box, 0)
+    button.click()
     page.hover(f'.cell[data-cells="{written[1]}"]')
     page.hover("#model-cpsat")
     assert "step 2 of" in page.inner_text(".step:visible")
     assert "bitmask, step 2 of" in page.inner_text("#whose")
     assert page.locator(".marks text:visible").count() >= 2
     assert page.locator(".solution:visible").count() == 0
-    page.click("button:visible >> text=Whole solution")
     page.hover(".step:visible .mask li")
-    assert page.locator(".solution:visible").count() == 1
     assert "set, it means: " in page.inner_text("#readout")
     page.hover(".step:visible tr.set")
     assert lit_cells(page)
+    page.click("button:visible >> text=Whole solution")
+    assert page.locator(".solution:visible").count() == 1
 
 
 def test_a_variable_is_ticked_only_where_the_board_agrees(written, visit):
@@ -93,6 +104,7 @@ def test_a_list_keeps_its_place_and_the_boxes_survive_going_back(written, visit)
     parts = page.locator('[data-kind="constraint"]:visible').first
     parts.evaluate("it => it.scrollTop = 999")
     scrolled = parts.evaluate("it => it.scrollTop")
+    page.hover('.cell[data-cells="1,1"]')
     page.hover("h1")
     assert (parts.evaluate("it => it.scrollTop"), lit_cells(page)) == (scrolled, {"0,1"})
     page.uncheck("text=certificate")
@@ -116,7 +128,12 @@ def test_a_drawing_can_be_enlarged_and_its_vertices_come_first(written, visit):
 
 def test_on_a_phone_a_tap_is_read_out_in_view_and_a_swipe_only_scrolls(written, visit):
     page = visit(written[0], viewport={"width": 390, "height": 720}, has_touch=True, is_mobile=True)
-    page.tap(f'.cell[data-cells="{written[1]}"]')
+    cell = f'.cell[data-cells="{written[1]}"]'
+    for way_out in (cell, "#clear"):
+        page.tap(cell)
+        page.tap(way_out)
+        assert lit_cells(page) == set()
+    page.tap(cell)
     said, box = page.inner_text("#readout"), page.locator("#readout").bounding_box()
     assert all(it in said for it in ("Bits: bit", "Variables: ", "Edges: "))
     assert 400 < box["y"] < box["y"] + box["height"] <= 721
@@ -126,6 +143,9 @@ def test_on_a_phone_a_tap_is_read_out_in_view_and_a_swipe_only_scrolls(written, 
         touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
     page.wait_for_function("scrollY > 200")
     assert page.inner_text("#readout") == said
+    page.set_viewport_size({"width": 640, "height": 360})
+    picture, views = (page.locator(it).bounding_box() for it in ("#board", "#views"))
+    assert picture["x"] + picture["width"] <= views["x"]
 
 
 @pytest.mark.parametrize("written", BUILT_IN[:1], indirect=True, ids=repr)
@@ -133,6 +153,7 @@ def test_in_firefox_too(written, tmp_path):
     """Playwright drives only its own build of Firefox, so here the page reports on itself."""
     script = """<script>
       const over = (it) => it.dispatchEvent(new PointerEvent("pointerover", {bubbles: true}));
+      all("[data-move='1']")[0].click();
       all("[data-move='1']")[0].click();
       squares.get("0,1").dispatchEvent(new MouseEvent("click", {bubbles: true}));
       over(squares.get("1,1"));
@@ -151,7 +172,7 @@ def test_in_firefox_too(written, tmp_path):
 @pytest.mark.parametrize(
     ("name", "size", "said", "unsaid"),
     [
-        ("seating", 40, ["the first 600 are listed, of 7", "Only the first 600"], []),
+        ("seating", 40, ["The page holds the first 600; <code>cpsolve explain --all"], []),
         ("seating", 101, ["the first 3 are listed"], ["drawn on the board", "Point at a cell"]),
         ("paper", 10, ["Long prices are cut"], []),
     ],
@@ -162,7 +183,9 @@ def test_a_page_says_what_it_leaves_out(name, size, said, unsaid):
         problem.reader.of_python(cpsolve.generate(name, size)),
         [problem.method("flow")],
     )
-    page = explanation_page(explain(Task.of(problem), board, methods, Limits(60), 600), "")
+    page = explanation_page(
+        explain(Task.of(problem), board, methods, Limits(60), Detail(600, 9)), ""
+    )
     assert ([it for it in said if it not in page], [it for it in unsaid if it in page]) == ([], [])
 
 
@@ -188,6 +211,7 @@ def test_a_phone_in_the_dark_and_a_hostile_file_name(written, visit):
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(17, 21, 27)"
     assert HOSTILE in page.inner_text("h1")
     assert page.locator("img").count() == 0
+    assert "`" not in page.inner_text("body")
 
 
 def test_a_page_with_no_board_keeps_the_models_own_names_and_speaks_of_none():
@@ -207,3 +231,52 @@ def test_a_line_of_a_script_lights_its_constraints(visit, tmp_path):
     assert [text[-3:] for text in lit] == ["≤ 3"] * 3
     page.locator('[data-kind="constraint"] li:visible').first.click()
     assert page.get_attribute("#script .lit", "data-line") == "r.py:8"
+
+
+def page_of(visit, folder, *arguments, stdin=""):
+    assert cli("explain", *arguments, "--html", "p.html", cwd=folder, stdin=stdin).returncode == 0
+    return visit(folder / "p.html")
+
+
+def test_a_count_is_stepped_and_any_state_is_drawn_with_its_moves(visit, tmp_path):
+    page = page_of(visit, tmp_path, "dominoes", stdin="4 4")
+    assert "broken profile" in page.inner_text("#editorial")
+    assert "36 in all" in page.inner_text("#surveys")
+    page.locator(".stepper input").fill("8")
+    rows = page.locator(".states tr[data-cells]").all()
+    assert len(rows) == 6
+    for row in rows:
+        row.click()
+        brought = page.locator(".arrivals td.number").all_inner_texts()
+        assert sum(map(int, brought)) == int(row.locator(".number").inner_text())
+        # Two columns are covered, and whatever the state says of the third.
+        assert 2 * page.locator(".marks path").count() == 8 + page.locator(".cell.held").count()
+
+
+def test_a_tour_is_drawn_between_its_cities(visit, tmp_path):
+    page = page_of(visit, tmp_path, "tsp", "--example")
+    page.locator(".cell").nth(2).click()
+    assert page.inner_text("#said").startswith("City 2")
+    assert page.locator('[data-kind="variable"] .lit:visible').count() == 5
+    page.locator(".stepper input").fill("2")
+    assert (page.locator(".marks path").count(), page.locator(".cell.held").count()) == (2, 2)
+    assert "visited: 2; at 2" in page.inner_text(".arrivals")
+
+
+def test_a_long_list_is_folded_but_can_be_picked_from_and_searched(visit, tmp_path):
+    page = page_of(visit, tmp_path, "knights", stdin="\n".join(["." * 4] * 60))
+    variables = page.locator('[data-kind="variable"]:visible li:visible')
+    assert variables.count() == 120
+    page.click('.cell[data-cells="58,3"]')
+    assert "Variables: piece_r58c3" in page.inner_text("#said")
+    assert page.locator('[data-kind="variable"] .lit:visible').count() == 1
+    for _ in range(3):
+        page.click("#board >> text=Enlarge")
+    pane, cell = (page.locator(it).bounding_box() for it in ("#board .pane", ".cell.picked"))
+    assert pane["y"] < cell["y"] < pane["y"] + pane["height"]
+    page.fill("#search input", "R55C")
+    assert variables.count() == 4
+    page.fill("#search input", "")
+    page.click('.fold:has([data-kind="variable"]):visible [data-unfolds]')
+    names = [it.split()[0] for it in variables.all_inner_texts()]
+    assert names == [f"piece_r{r}c{c}" for r in range(60) for c in range(4)]

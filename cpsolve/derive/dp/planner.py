@@ -23,6 +23,7 @@ _STILL_WIDE = 13  # bits; if every quick order is wider, spectral orders are tri
 _SPARE_BITS = 2  # by which the declared order may be wider than the narrowest, and be kept
 _MOST_TOLERATED = 16  # bits; past this, no bits are spared for the declared order
 _LEAST_SAMPLED = 17  # log2 of the work; below this, a sample would cost more than it saves
+_TREE_MARGIN = 2  # log2 of the factor by which a tree must promise less, unless far narrower
 _SAMPLED_AGAINST_TREE = 4000  # states, in the layer at which a sample of the best order stops
 _SAMPLED_STATES = 500  # in the layer at which a sample of the declared order stops
 
@@ -70,7 +71,8 @@ class Planner:
             sampled = self._sampled_work(_SAMPLED_AGAINST_TREE, routes[worst])
             works[worst] = min(works[worst], sampled)
         saved = float(np.logaddexp2.reduce(works)) + spanning - tree.work
-        return tree.width < width and saved > (0 if 2 * tree.width <= width else 2)
+        is_far_narrower = tree.width == 1 or 2 * tree.width < width
+        return tree.width < width and saved > (0 if is_far_narrower else _TREE_MARGIN)
 
     def _outclasses(self, tree: Tree, routes: list[Route]) -> bool:
         """Whether the tree is cheap, and so much narrower that no more orders need be tried."""

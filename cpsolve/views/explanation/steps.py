@@ -9,17 +9,18 @@ from cpsolve.views.terminal import number, print_heading, print_line, print_tabl
 
 _MOST_MASK_BITS = 64
 _PROSE_WIDTH = 100
+_MOST_NODES = 15  # of a tree
 _DEEPEST = 24  # of a tree's levels, that are indented
 
 
-def print_editorial(out: Console, editorial: Editorial, most_nodes: int | None) -> None:
+def print_editorial(out: Console, editorial: Editorial, whole: bool) -> None:
     """Each passage under its title, and then any tree."""
     print_heading(out, f"The DP: {editorial.pattern}" if editorial.pattern else "The DP")
-    for title, said, code in editorial.passages:
+    for title, said, code, in_full in editorial.passages:
         print_line(out, f"{title}: {said}{'' if said.endswith(':') else '.'}", width=_PROSE_WIDTH)
-        for line in code:
+        for line in (whole and in_full) or code:
             print_line(out, line, 6, "cyan")
-    if nodes := list(editorial.tree)[:most_nodes]:
+    if nodes := list(editorial.tree)[: None if whole else _MOST_NODES]:
         print_line(out, "The tree, with each node under its parent:")
         for depth, part in nodes:
             print_line(out, "│ " * min(depth, _DEEPEST) + part.label, 6, "cyan")

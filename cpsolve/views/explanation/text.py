@@ -27,7 +27,7 @@ from cpsolve.views.terminal import (
 )
 
 BRIEF, WHOLE = Detail(members=24, steps=12), Detail(members=None, steps=None)
-_FEW, _MOST_LINES, _MOST_NODES = 3, 30, 15
+_FEW, _MOST_LINES = 3, 30
 _MOST_DRAWN_SIDE, _MOST_LINE_LENGTH = 30, 160
 
 
@@ -98,7 +98,7 @@ def print_models(out: Console, explanation: Explanation, whole: bool = False) ->
             _print_formulation(out, formulation, whole)
     for legend in [own.legend for own in formulations if own.legend]:
         if legend.editorial:
-            print_editorial(out, legend.editorial, None if whole else _MOST_NODES)
+            print_editorial(out, legend.editorial, whole)
         if legend.steps:
             print_steps(out, legend, counts)
 

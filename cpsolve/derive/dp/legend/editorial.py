@@ -15,7 +15,7 @@ from cpsolve.derive.dp.legend.walkthrough import Walkthrough
 from cpsolve.derive.dp.slots import Open, Slot
 from cpsolve.derive.dp.transitions import Move, Step, Transition
 
-_MOST_CHOICES = 6  # of the typical step, that are written out
+_MOST_CHOICES, _FEW_CHOICES = 6, 3  # of the typical step, that are written out
 _VERBS = {ODD: "flips the parity of {}", RULED_OUT: "rules out {}", FORCED: "forces {} to 1"}
 
 
@@ -164,10 +164,8 @@ class Writer:
             for index, move in enumerate(step.transition.moves)
             if move
         ]
-        width = max((len(choice) for choice, _ in rows[:_MOST_CHOICES]), default=0)
-        lines = [f"{choice + ':':<{width + 1}}  {said}" for choice, said in rows[:_MOST_CHOICES]]
-        if len(rows) > _MOST_CHOICES:
-            lines.append(f"… and {len(rows) - _MOST_CHOICES:,} more of the same form")
+        width = max((len(choice) for choice, _ in rows), default=0)
+        choices, lines = [f"{choice + ':':<{width + 1}}  {said}" for choice, said in rows], []
         staying = set(map(identity, after))
         leaving = [self._subject(slot) for slot in before if identity(slot) not in staying]
         if leaving:
@@ -179,7 +177,7 @@ class Writer:
         said = f"step {place + 1}, {self.words.step(step)}, is typical"
         if self.outline.pattern is Pattern.PROFILE:
             said += "; near an edge, a step lacks whatever the model has no variable for"
-        return Passage("Transition", f"{said}. Its choices are:", lines)
+        return _with_choices(f"{said}. Its choices are:", choices, lines)
 
     def _effects(
         self, step: Step, index: int, move: Move, before: Sequence[Slot], after: Sequence[Slot]
@@ -249,15 +247,12 @@ class Writer:
             how = "always taken" if is_fixed else f"{self.normal.name(arc.variable)} = {arc.taken}"
             gain = self.algebra.earning(self.walk.gains.earned[0][index])
             lines.append(f"{words.arc(tour, arc)}:  {'; '.join(filter(None, [how, gain]))}")
-        if len(lines) > _MOST_CHOICES:
-            lines[3:] = [f"… and {len(lines) - 3:,} more of the same form"]
         said = (
             f"from node a, take an arc to a node b that is not in S. The last leads back to {home}"
         )
         if len(tour.required) < nodes:
             said += "; a node that has a loop may be left out, by taking that"
-        yield Passage(
-            "Transition",
+        yield _with_choices(
             f"{said}. The model has {len(tour.arcs):,} arcs, and no other may be taken:",
             lines,
         )
@@ -331,6 +326,14 @@ class Writer:
             bound = f"{len(states):,} steps × {max(states):,} states × {choices} choices"
             said += f", so the work is within {bound}"
         return Passage("Work", said)
+
+
+def _with_choices(words: str, choices: Sequence[str], then: Sequence[str] = ()) -> Passage:
+    """The transition, with a line for each choice, or for the first few of many."""
+    if len(choices) <= _MOST_CHOICES:
+        return Passage("Transition", words, [*choices, *then])
+    rest = f"… and {len(choices) - _FEW_CHOICES:,} more of the same form"
+    return Passage("Transition", words, [*choices[:_FEW_CHOICES], rest, *then], [*choices, *then])
 
 
 def _and(subjects: Sequence[str]) -> str:
