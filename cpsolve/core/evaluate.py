@@ -34,6 +34,24 @@ def violation(data: ModelData, values: Values) -> str | None:
     return None
 
 
+def all_valid(data: ModelData, batch: Sequence[Values]) -> bool:
+    """Whether no assignment has a `violation`. What several have in common is looked at once."""
+    if any(len(values) != len(data.domains) for values in batch):
+        return False
+    columns = list(zip(*batch, strict=True))
+    for domain, column in zip(data.domains, columns, strict=False):
+        if not all(within(domain, value) for value in set(column)):
+            return False
+    for constraint in data.constraints if batch else ():
+        variables = constraint.variables
+        rows = set(zip(*(columns[v] for v in variables), strict=True)) if variables else {()}
+        if constraint.kind in MEANINGS and not all(
+            holds(constraint, dict(zip(variables, row, strict=True))) for row in rows
+        ):
+            return False
+    return True
+
+
 def unchecked(data: ModelData) -> str | None:
     """The first constraint of a kind that is not known, in words."""
     unknown = (

@@ -1,6 +1,7 @@
 """A model's linear form: the same solutions and the same objective, or a refusal that says why."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 from math import inf
 from typing import Any
@@ -129,18 +130,26 @@ class _Translator:
         """A clause against each forbidden assignment, less the literals that it can do without."""
         values: Any = {variable: self.domains[variable][0][0] for variable in constraint.variables}
         free = [variable for variable in values if self.domains[variable] == BOOLEAN]
-        allowed, forbidden = list[int](), list[int]()
-        for mask, bits in enumerate(product((0, 1), repeat=len(free))):
+        outcomes = []
+        for bits in product((0, 1), repeat=len(free)):
             values.update(zip(reversed(free), bits, strict=True))
-            (allowed if holds(constraint, values) else forbidden).append(mask)
-        while forbidden:
-            mask, kept = forbidden[0], (1 << len(free)) - 1
-            for bit in range(len(free)):
-                if all((mask ^ other) & kept & ~(1 << bit) for other in allowed):
-                    kept &= ~(1 << bit)
-            forbidden = [other for other in forbidden if (mask ^ other) & kept]
-            yield total(
-                single(variable).times(-1, 1) if mask >> bit & 1 else single(variable)
-                for bit, variable in enumerate(free)
-                if kept >> bit & 1
-            )
+            outcomes.append(holds(constraint, values))
+        for signs in _forbidding(len(free), tuple(outcomes)):
+            terms = tuple([term for term in zip(signs, free, strict=True) if term[0]])
+            yield Sum(terms, signs.count(-1))
+
+
+@lru_cache(maxsize=1024)
+def _forbidding(count: int, outcomes: tuple[bool, ...]) -> list[list[int]]:
+    """The clauses of a truth table. Each has −1, 0 or 1 for a boolean: negated, absent or plain."""
+    allowed = [mask for mask, is_allowed in enumerate(outcomes) if is_allowed]
+    forbidden, clauses = [mask for mask, is_allowed in enumerate(outcomes) if not is_allowed], []
+    while forbidden:
+        mask, kept = forbidden[0], (1 << count) - 1
+        for bit in range(count):
+            if all((mask ^ other) & kept & ~(1 << bit) for other in allowed):
+                kept &= ~(1 << bit)
+        forbidden = [other for other in forbidden if (mask ^ other) & kept]
+        signs = [-1 if mask >> bit & 1 else 1 for bit in range(count)]
+        clauses.append([sign if kept >> bit & 1 else 0 for bit, sign in enumerate(signs)])
+    return clauses

@@ -1,7 +1,7 @@
 """A model: the one value from which every general method starts."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -73,6 +73,11 @@ class Model:
         """Raise if an engine's assignment breaks the model: that is its fault, and so ours."""
         if broken := evaluate.violation(self.data, values):
             raise CpsolveError(f"the assignment from {engine} is not one of the model: {broken}")
+
+    def check_all(self, batch: Sequence[Values], engine: str) -> None:
+        """As `check` for each, but quicker."""
+        for values in () if evaluate.all_valid(self.data, batch) else batch:
+            self.check(values, engine)
 
     def requiring(self, expression: Sum, value: int, name: str) -> Self:
         """The model with one more constraint: that the expression has this value."""

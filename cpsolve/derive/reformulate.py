@@ -1,6 +1,7 @@
 """From an instance to its model, through an engine, and back to a solution."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from cpsolve.core import evaluate
@@ -16,6 +17,7 @@ from cpsolve.derive.legend import of_prices
 from cpsolve.engines.parameters import TUNED, Parameters
 
 Engine = Callable[[Any, Question], Reformulation]  # whose solutions are the variables' values
+_CHECKED_AT_ONCE = 256
 _COUNTED = "this counts the model's solutions, which were not scored; `audit` holds it to the rules"
 
 
@@ -82,8 +84,11 @@ class _WayBack(NamedTuple):
         return (self._for_problem(self._checked(raw)) for raw in self.inner.solutions(optimal))
 
     def sample(self, optimal: bool, draws: Draws) -> Iterator[Answer]:
-        """Some of those, drawn at random, and checked in the same way."""
-        return (self._for_problem(self._checked(raw)) for raw in self.inner.sample(optimal, draws))
+        """Some of those, drawn at random, and checked against the model many at a time."""
+        drawn = self.inner.sample(optimal, draws)
+        while batch := list(islice(drawn, _CHECKED_AT_ONCE)):
+            self.model.check_all([raw.solution for raw in batch], "the DP")
+            yield from map(self._for_problem, batch)
 
     def legend(self, answer: Answer | None) -> Legend:
         """The engine's legend, with the prices of a certificate that is about the model."""

@@ -57,6 +57,8 @@ def of_text(text: str) -> cp_model.CpModel:
 
 def as_sum(value: Any, model: cp_model.CpModel | None = None) -> Sum:
     """A literal, variable, constant or linear expression; `ValueError` says what else it is."""
+    if type(value) is cp_model.IntVar and (model is None or value.model_proto is model.proto):
+        return single(value.index)  # nearly always, and flattening it would take far longer
     if isinstance(value := as_whole(value), int | np.bool_):
         return Sum((), int(value))
     if not isinstance(value, cp_model.LinearExpr) or not value.is_integer():

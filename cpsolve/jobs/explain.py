@@ -30,7 +30,7 @@ from cpsolve.jobs.figures import figure_of
 from cpsolve.jobs.solve import solve
 from cpsolve.problems.methods import methods_of, named
 from cpsolve.running import serve
-from cpsolve.running.asking import ask, kind_for
+from cpsolve.running.asking import FOR_OURS, ask, kind_for
 from cpsolve.running.limits import LimitError, Limits
 from cpsolve.running.methods import run
 from cpsolve.running.serve import built_in_worker
@@ -188,7 +188,7 @@ def _finding(task: Task, board: Instance, limits: Limits) -> Link | None:
         return None
     work = partial(built_in_worker, ready(structure), board, limits.seconds)
     try:
-        return ask("looking for the board's structure", work, limits, "graph")[0]
+        return ask("looking for the board's structure", work, limits, FOR_OURS)[0]
     except LimitError as error:
         return Link([], f"none was found: {error}")
 
@@ -200,7 +200,7 @@ def _figure(task: Task, board: Instance, limits: Limits) -> tuple[Figure | None,
         return figure_of(task.problem, board, board.model)
     try:
         work = partial(_draw, task, board, limits.seconds)
-        return ask("drawing the input", work, limits, "user constraints", by_user=True)
+        return ask("drawing the input", work, limits, by_user=True)
     except LimitError as error:
         return None, [f"there is no picture: {error}"]
 
@@ -253,8 +253,9 @@ def _formulate(
     work = partial(_describe, method, board, limits.seconds, detail, relaxed)
     try:
         require(method.skip_reason(board))
-        kind = kind_for(method, method.kind)
-        made, answer = ask(f"explaining {method.name}", work, limits, kind, method.by_user)
+        made, answer = ask(
+            f"explaining {method.name}", work, limits, kind_for(method), method.by_user
+        )
     except ReachError as error:
         return Formulation(method, reason=f"beyond reach: {error}", refusal=str(error))
     except LimitError as error:

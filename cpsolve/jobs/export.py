@@ -40,7 +40,7 @@ def export(
     try:
         require(method.skip_reason(board))
         work = partial(_written, method, board, write)
-        what, kind = f"writing the {title(method)} model", kind_for(method, method.kind)
+        what, kind = f"writing the {title(method)} model", kind_for(method)
         return ask(what, work, Limits(), kind, method.by_user)
     except ReachError as error:
         if (

@@ -12,6 +12,7 @@ from cpsolve.running.limits import LimitError, Limits, StoppedError
 Value = TypeVar("Value")
 
 FOR_USERS = "user cpsat"  # the kind of worker that users' code shares, with CP-SAT imported once
+FOR_OURS = "ours"
 
 
 def ask(
@@ -52,9 +53,12 @@ def ask_for_each(
         yield from workers.stream(FOR_USERS, items, limits, what, by_user)
 
 
-def kind_for(method: Method, kind: str = "") -> str:
-    """The kind of worker for a method. Users' code may change anything, so it has its own."""
-    return f"user {kind or method.engine}" if method.by_user else kind or method.name
+def kind_for(method: Method) -> str:
+    """The kind of worker for work on a method's model, where its memory is not measured.
+
+    Users' code may change anything, so it has its own.
+    """
+    return FOR_USERS if method.by_user else FOR_OURS
 
 
 @contextmanager

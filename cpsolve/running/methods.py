@@ -16,7 +16,7 @@ from cpsolve.core.result import Cost, Result, Status, unanswered, verify
 from cpsolve.core.task import Task
 from cpsolve.core.types import Instance
 from cpsolve.running import user_calls
-from cpsolve.running.asking import FOR_USERS, ask, kind_for
+from cpsolve.running.asking import FOR_USERS, ask
 from cpsolve.running.limits import LimitError, Limits, StoppedError
 
 _IMPORT_SECONDS = 10
@@ -158,7 +158,9 @@ def _attempt_in_worker(
     from cpsolve.running import workers  # late: a quick solve starts no process
 
     # Unless its memory is measured, a user's model has one worker: each would import CP-SAT anew.
-    kind = FOR_USERS if method.by_user and not isolated else kind_for(method)
+    kind = method.name
+    if method.by_user:
+        kind = f"user {method.engine}" if isolated else FOR_USERS
     work = partial(attempt, method.load, board, limits.seconds, relaxed)
     reply = workers.call(kind, work, limits, method.by_user, isolated)
     answer, cost = reply.value

@@ -152,8 +152,8 @@ def tours_by_graphillion(side, traversal):
 
 
 def circuits():
-    orders = ("as-is", "bfs", "greedy")
-    best = min(orders, key=lambda it: cpu_seconds(partial(tours_by_graphillion, 12, it), 1))
+    orders = ("as-is", "bfs")  # row by row, or by diagonals; its others pass 4 GB on 10×10
+    best = min(orders, key=lambda it: cpu_seconds(partial(tours_by_graphillion, 8, it), 1))
     for side in (12, 14):
         beside(
             f"tours of {side}×{side}, over Graphillion ({best})",

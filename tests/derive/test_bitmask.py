@@ -12,8 +12,9 @@ import cpsolve
 from cpsolve.core import evaluate
 from cpsolve.core.errors import NoVerdictError
 from cpsolve.core.model_data import BOOLEAN, Constraint, ModelData, Sum, single, total
-from cpsolve.derive.dp import Dp, plan
+from cpsolve.derive.dp import Dp, parities, plan
 from cpsolve.engines import proto
+from cpsolve.problems.gallery import lights_out
 from tests import grids, models
 from tests.derive.enumerated import always_by_tree, assert_agrees
 from tests.support import seeds
@@ -214,3 +215,12 @@ def test_exactly_so_many_true_is_counted_wherever_that_is_said(false):
 def test_a_count_with_too_many_pieces_is_declined_for_that():
     with pytest.raises(NoVerdictError, match=r"'pieces' .* alone has too many states"):
         cpsolve.count("kings", ["." * 20_000], pieces=5000)
+
+
+@pytest.mark.parametrize("side", [2, 3, 4, 5])
+def test_implied_xors_change_no_answer(side, monkeypatch):
+    monkeypatch.setattr(parities, "_FEWEST", 1)
+    for seed in range(4):
+        m = lights_out.model(lights_out.parse(lights_out.generate(random.Random(seed), side)))[0]
+        assert_agrees(m, list(map(single, range(side * side))))
+        assert side in (4, 5) or not dp_of(m).plan.steps  # those two sides leave a choice

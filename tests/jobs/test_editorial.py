@@ -29,7 +29,11 @@ SAID = {
     "assignment": ["4 people and 4 jobs", "subset mask", "needs job[3] free", "[2]"],
     "matchings": ["3 men and 3 women", "subset mask", "dp[i + 1][mask | bit(c)] += dp[i][mask]"],
     "dominoes": ["2×4 cells", "broken profile", "which of the next 2 of `cover` are taken"],
-    "lights-out": ["broken profile", "flips the parity of", "+ press[1,0] is "],
+    "lights-out": [
+        "broken profile",
+        "flips the parity of",
+        "out[0,1] says press[0,0] + press[0,1] + ",
+    ],
     "independent-set": ["15 vertices", "tree DP", "│ │ take[4]", "the sum of dp[c][its keys]"],
     "dominating-set": ["tree DP", "the table of seen["],
     "colouring": ["5 vertices", "colour 3:"],

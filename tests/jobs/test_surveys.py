@@ -3,15 +3,18 @@
 import json
 from collections import Counter
 from fractions import Fraction
+from itertools import islice
 from xml.etree import ElementTree
 
 import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
+from cpsolve.core import evaluate
 from cpsolve.core.errors import InputError, NoVerdictError
-from tests import graphs, grids
-from tests.support import EXAMPLES, cli
+from cpsolve.engines import proto
+from tests import graphs, grids, models
+from tests.support import EXAMPLES, cli, seeds
 
 SQUARES = {"name": "squares", "steps": [[0, 1], [1, 0]]}
 
@@ -112,3 +115,13 @@ def test_what_cannot_be_had_is_refused_with_its_reason():
             cpsolve.sample("kings", [".."], k=size)
     with pytest.raises(NoVerdictError, match=r"no marginals from the derived DP: .* bits wide"):
         cpsolve.marginals(SQUARES, ["." * 40] * 40)
+
+
+def test_a_batch_is_checked_as_each_of_its_assignments_is():
+    for seed in seeds(60):
+        data = proto.read(models.random_model(seed))
+        valid, invalid = [], [[99] * len(data.domains), []]
+        for values in islice(models.assignments(data), 200):
+            (invalid if evaluate.violation(data, values) else valid).append(values)
+        assert evaluate.all_valid(data, valid)
+        assert not any(evaluate.all_valid(data, [*valid[:3], it]) for it in invalid[:20])

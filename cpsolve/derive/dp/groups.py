@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cpsolve.derive.dp.memory import Memory
+from cpsolve.derive.dp.tallies import Amounts
 from cpsolve.derive.dp.transitions import Choice
 
-_MOST_TOGETHER = 64  # variables; the work of making a step grows with the square of this
+MOST_TOGETHER = 64  # variables; the work of making a step grows with the square of this
 
 
 class Options(NamedTuple):
@@ -23,7 +24,7 @@ class _Ending(NamedTuple):
 
     stop: int  # the place in the order after the last
     is_whole: bool
-    true_place: dict[int, int]  # of each variable's value that makes its literal true
+    amounts: dict[int, Amounts]  # of each variable: 1 for the value that makes its literal true
 
 
 def grouped(memory: Memory, order: Sequence[int]) -> Iterator[tuple[Sequence[int], Options]]:
@@ -41,7 +42,7 @@ def grouped(memory: Memory, order: Sequence[int]) -> Iterator[tuple[Sequence[int
         if len(variables) == 1:
             yield variables, _any_value(len(memory.values[variables[0]]))
         else:
-            true = tuple([ending.true_place[variable] for variable in variables])
+            true = tuple([ending.amounts[variable].index(1) for variable in variables])
             yield variables, _one_of(true, ending.is_whole)
         start = stop
 
@@ -57,11 +58,11 @@ def _endings(memory: Memory, order: Sequence[int]) -> dict[int, list[_Ending]]:
     endings = defaultdict(list)
     for group in groups:
         assert group.tally is not None
-        places = sorted([place.get(variable, len(order)) for variable in group.variables])
-        if (stop := places[-1] + 1) > len(order):
-            continue  # it goes on in another component
-        true = dict(zip(group.variables, [own[1] for own in group.tally.amounts], strict=True))
-        for length, start in enumerate(reversed(places[-_MOST_TOGETHER:]), 1):
+        if not all(map(place.__contains__, group.variables)):
+            continue  # it goes on beyond this order
+        places = sorted(map(place.__getitem__, group.variables))
+        stop, true = places[-1] + 1, dict(zip(group.variables, group.tally.amounts, strict=True))
+        for length, start in enumerate(reversed(places[-MOST_TOGETHER:]), 1):
             if start != stop - length:
                 break
             endings[start].append(_Ending(stop, length == len(places), true))

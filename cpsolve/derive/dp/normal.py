@@ -64,7 +64,7 @@ class Normal:
             visible |= {variable for output in self.outputs for _, variable in output.terms}
         for source, constraint in self._take():
             self.constraints += ((source, piece) for piece in self._pieces(source, constraint))
-        self.constraints += list(parities.implied(self.constraints))
+        self.constraints += list(parities.implied(self.constraints, self.domains))
         self.values = self._filtered()
         # The variables that tell solutions apart; None if no two assignments have the same outputs.
         self.kept = visible if inflated and not self._decided_by(visible) else None

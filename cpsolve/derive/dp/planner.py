@@ -9,6 +9,7 @@ import numpy as np
 from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp import order, sweep
+from cpsolve.derive.dp.groups import MOST_TOGETHER
 from cpsolve.derive.dp.memory import Memory
 from cpsolve.derive.dp.nets import NEARLY_ALL, Nets
 from cpsolve.derive.dp.steps import SweepStepper
@@ -143,7 +144,9 @@ class Planner:
         """
         share = 1.0
         try:
-            stepper = SweepStepper(self.memory, route.variables)
+            stepper = SweepStepper(
+                self.memory, route.variables[: route.widths.argmax() + MOST_TOGETHER]
+            )
             taken = np.cumsum([len(variables) for variables, _ in stepper.groups])
             widths = route.widths[taken - 1]
             for width, layer in zip(widths, sweep.layers(stepper), strict=False):

@@ -269,7 +269,7 @@ def _without_objective(make: MakeModel, instance: Text) -> Model:
 
 def _plain(key: Any) -> Key:
     if type(key) is tuple or isinstance(key, np.ndarray):
-        return tuple(map(_plain, key))
+        return tuple([part if type(part) is int else _plain(part) for part in key])
     native: Key = key.item() if isinstance(key, np.generic) else key
     return native
 
@@ -284,7 +284,7 @@ def _sorted(keys: Iterable[Any]) -> list[Any]:
 
 def _storable(key: Any) -> Any:
     if isinstance(key, tuple | list):
-        return tuple(map(_storable, key))
+        return tuple([part if type(part) is int else _storable(part) for part in key])
     if isinstance(key, frozenset):
         return tuple(sorted(map(_storable, key), key=repr))
     return key if key is None or isinstance(key, int | float | str) else repr(key)
