@@ -66,7 +66,7 @@ class _Translator:
             self.keep_within(arguments[0], constraint.data, unless)
         elif self._is_small(constraint):
             for clause in self._clauses(constraint):
-                self.keep_within(clause, COUNTED["bool_or"], Sum())
+                self._at_most(clause.times(-1), -1, Sum())
         elif kind == "linear":
             self.keep_within(arguments[0], constraint.data, unless)
         else:

@@ -192,7 +192,7 @@ def scale():
         median_seconds(lambda it=it: counted("squares", 10, it), 3) for it in (100, 1000)
     )
     measured = f"{long / short:.1f}× ({long:.2f} s, {short:.2f} s)"
-    report("squares 10×1000 against 10×100", measured, "10×", long <= 13 * short)
+    report("squares 10×1000 against 10×100", measured, "13×", long <= 13 * short)
     took = median_seconds(lambda: counted("squares", 24), 1)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
     report("squares 24×24", f"{took:.1f} s, {megabytes} MB", "15 s, 1,000 MB", took <= 15)

@@ -35,14 +35,13 @@ def generated(name, pick, seed=0):
 def beyond_the_smallest():
     for name in ("assignment", "lights-out", "dominoes", "matchings"):
         texts = [FULL[name]] if name in FULL else [generated(name, max, seed) for seed in range(3)]
-        small = command_cpu_seconds(generated(name, min), "solve", name)
-        large = max(command_cpu_seconds(it, "solve", name) for it in texts)
+        small, *others = command_cpu_seconds([generated(name, min), *texts], "solve", name)
+        large = max(others)
         measured = f"{large - small:.2f} s more ({large:.2f} s, {small:.2f} s)"
         report(f"{name}, largest against smallest", measured, "1 s", large - small <= 1)
-    small, large = (
-        command_cpu_seconds(kit.write_graph(tree, "edge"), "count", "independent-set")
-        for tree in (nx.path_graph(2), nx.random_labeled_tree(3000, seed=1))
-    )
+    trees = nx.path_graph(2), nx.random_labeled_tree(3000, seed=1)
+    texts = [kit.write_graph(tree, "edge") for tree in trees]
+    small, large = command_cpu_seconds(texts, "count", "independent-set")
     report("counting on a tree of 3,000, against one edge", f"{large:.2f} s, {small:.2f} s")
 
 

@@ -27,17 +27,22 @@ def cpu_seconds(function, repeats=3):
     return median_seconds(function, repeats, time.process_time)
 
 
-def command_cpu_seconds(text, *arguments, repeats=3):
-    """The CPU time of `cpsolve ARGUMENTS`, given this input, with that of its workers."""
+def command_cpu_seconds(texts, *arguments, repeats=5):
+    """For each input, the least CPU time of `cpsolve ARGUMENTS`, with that of its workers.
 
-    def run():
+    The inputs take turns, so that a busy spell of the machine falls on them all.
+    """
+
+    def seconds(text):
+        before = os.times()
         subprocess.run(
             [CPSOLVE, *arguments], input=text, text=True, capture_output=True, check=True
         )
+        after = os.times()
+        return sum(after[2:4]) - sum(before[2:4])  # the children's user and system time
 
-    return median_seconds(
-        run, repeats, lambda: os.times().children_user + os.times().children_system
-    )
+    rounds = [list(map(seconds, texts)) for _ in range(repeats)]
+    return list(map(min, zip(*rounds, strict=True)))
 
 
 def whole_command(text, *arguments):
