@@ -86,9 +86,10 @@ def explain_named(
 
     Those are a named method's, and a model that the user wrote.
     """
-    methods = with_the_rest(task) if name is None else [named(task, name)]
+    asked = [] if name is None else [named(task, name)]
     is_users = task.models[0].by_user or not task.problem.reader.are_boards
-    return explain(task, board, methods, limits, detail if name or is_users else None)
+    shown = detail if asked or is_users else None
+    return explain(task, board, asked or with_the_rest(task), limits, shown, asked)
 
 
 def explain_step(
@@ -111,7 +112,7 @@ def explain_all(
 ) -> Explanation:
     """All that a page shows: every method's model, the named one among them, and the surveys."""
     asked = [] if name is None else [named(task, name)]
-    made = explain(task, board, with_the_rest(task, asked), limits, detail)
+    made = explain(task, board, with_the_rest(task, asked), limits, detail, asked)
     sizes = (view.size.get("variables", 0) for view in made.formulations if view.size)
     if made.invalid or made.right or max(sizes, default=0) > _MOST_SURVEYED:
         return made
@@ -131,12 +132,25 @@ def explain_all(
 
 
 def explain(
-    task: Task, board: Instance, methods: Sequence[Method], limits: Limits, detail: Detail | None
+    task: Task,
+    board: Instance,
+    methods: Sequence[Method],
+    limits: Limits,
+    detail: Detail | None,
+    asked: Sequence[Method] = (),
 ) -> Explanation:
-    """With a `detail`, each model is also solved, and that much of its legend is kept."""
+    """With a `detail`, each model is also solved, and that much of its legend is kept.
+
+    Once the answer is known, a constraint solver searches only briefly, unless it was `asked` for.
+    """
     reference = solve(task, board, None, limits)
     _require_sound(reference)
-    formulations = [_formulate(task, board, method, limits, detail) for method in methods]
+    formulations = []
+    for method in methods:
+        search_seconds = limits.seconds and limits.seconds / 2
+        if reference.final and method.kind == "constraints" and method not in asked:
+            search_seconds = min(search_seconds or _BRIEF_SECONDS, _BRIEF_SECONDS)
+        formulations.append(_formulate(task, board, method, limits, detail, search_seconds))
     figure, notes = _figure(task, board, limits)
     return Explanation(
         reference,
@@ -211,7 +225,12 @@ def _draw(task: Task, board: Instance, seconds: float | None) -> tuple[Figure | 
 
 
 def _describe(
-    method: Method, board: Instance, seconds: float | None, detail: Detail | None, relaxed: bool
+    method: Method,
+    board: Instance,
+    seconds: float | None,
+    search_seconds: float | None,
+    detail: Detail | None,
+    relaxed: bool,
 ) -> tuple[Formulation, Answer | None]:
     """Run in a worker. The legend is that of the very model that was solved."""
     built, _ = built_in_worker(method.load, board, seconds)
@@ -226,7 +245,7 @@ def _describe(
             made = made._replace(reason=f"no LP bound: {error}", refusal=str(error))
     if detail:
         try:
-            answer = built.confirm(built.solve(seconds and seconds / 2), seconds and seconds / 4)
+            answer = built.confirm(built.solve(search_seconds), seconds and seconds / 4)
             made = made._replace(size=answer.search.size or made.size)
         except ReachError as error:
             if method.kind != "constraints":
@@ -247,10 +266,15 @@ def _shown_size(built: Reformulation) -> dict[str, int]:
 
 
 def _formulate(
-    task: Task, board: Instance, method: Method, limits: Limits, detail: Detail | None
+    task: Task,
+    board: Instance,
+    method: Method,
+    limits: Limits,
+    detail: Detail | None,
+    search_seconds: float | None,
 ) -> Formulation:
     relaxed = method.kind == "constraints" and task.question.uses_scores
-    work = partial(_describe, method, board, limits.seconds, detail, relaxed)
+    work = partial(_describe, method, board, limits.seconds, search_seconds, detail, relaxed)
     try:
         require(method.skip_reason(board))
         made, answer = ask(

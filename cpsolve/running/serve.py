@@ -27,20 +27,30 @@ Built = TypeVar("Built")
 
 _LEAST_LOAD_SECONDS = 10
 _WORTH_COLLECTING = 1 << 20  # bytes that one piece of work has left behind
+_LIBRARY_MODULES = 100  # so many new ones mean that a large library has been imported
 
 _parent: list[Connection] = []
 _stream: list[Iterator[Any]] = []
 _watches: list[float] = []  # the seconds of each `watched` block that is open
 _held: list[int] = []  # the memory in use when the current work had its imports
+_frozen_modules = [0]  # how many there were when objects were last set aside
 
 
 def enter(phase: Phase) -> None:
     """Tell the parent which phase the work has reached, so that it can time and limit it."""
     if phase == "build":
+        _set_libraries_aside()
         _held[:] = _held or [_status("RssAnon") or 0]
         with suppress(OSError):
             Path("/proc/self/clear_refs").write_text("5")  # the peak of memory starts afresh
     _parent[0].send((phase, (time.perf_counter(), _peak_memory() if phase == "check" else 0)))
+
+
+def _set_libraries_aside() -> None:
+    """Keep collections away from libraries, which are most of the objects and never garbage."""
+    if len(sys.modules) >= _frozen_modules[0] + _LIBRARY_MODULES:
+        _frozen_modules[0] = len(sys.modules)
+        gc.freeze()
 
 
 def is_worker() -> bool:

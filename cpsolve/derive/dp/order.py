@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -35,10 +36,14 @@ class Component:
             self.nets[index].members.append(variable)
             self.touching[variable].append(index)
 
-    def quick_orders(self) -> Iterator[tuple[str, list[int]]]:
-        """Orders that are cheap to find, each after the words for how it was found."""
-        across = self._breadth_first(self._breadth_first(0)[-1])
-        yield "breadth first from one end", across
+    @cached_property
+    def across(self) -> tuple[str, list[int]]:
+        """The order that is quickest to find, after the words for how it was found."""
+        return "breadth first from one end", self._breadth_first(self._breadth_first(0)[-1])
+
+    def greedy_orders(self) -> Iterator[tuple[str, list[int]]]:
+        """Orders that improve on `across` one variable at a time."""
+        _, across = self.across
         yield "greedily, by the fewest bits opened", _Greedy(self, across, finishing=False).order()
         yield "greedily, a constraint at a time", _Greedy(self, across, finishing=True).order()
 

@@ -1,6 +1,7 @@
 """The choice of a decomposition: the narrowest order that can be found, or else a tree."""
 
-from itertools import pairwise
+from functools import cached_property
+from itertools import chain, pairwise, starmap
 from math import log2
 from typing import NamedTuple
 
@@ -37,6 +38,26 @@ class Route(NamedTuple):
     widths: Integers  # the bits that are open after each variable
 
 
+class _Search:
+    """One component, whose other orders are looked for only when they are wanted."""
+
+    def __init__(self, nets: Nets, declared: Route) -> None:
+        self.nets, self.declared = nets, declared
+
+    @cached_property
+    def component(self) -> order.Component:
+        return order.Component(self.nets.among(np.array(self.declared.variables)))
+
+    @cached_property
+    def across(self) -> Route:
+        return self.routed(*self.component.across)
+
+    def routed(self, how: str, local: list[int]) -> Route:
+        """The route of an order that numbers the component's variables from 0."""
+        variables = [self.declared.variables[place] for place in local]
+        return Route(how, variables, self.component.widths(local))
+
+
 class Planner:
     """Looks for a way through a model's variables that keeps few bits open at once."""
 
@@ -47,9 +68,10 @@ class Planner:
 
     def best(self) -> list[Route] | Tree:
         """An order for each component, or one tree for them all if that promises less work."""
-        cheap = list(map(self._is_cheap, self.declared))
+        searches = [_Search(self.nets, route) for route in self.declared]
+        cheap = list(map(self._cheap_route, searches))
         if all(cheap):
-            return self.declared
+            return list(filter(None, cheap))
         # A constraint on nearly everything is in no net, but a tree's tables do count its bits.
         spanning = sum(
             self.memory.bits(tracked)
@@ -58,8 +80,8 @@ class Planner:
         )
         tree = decomposed(self.memory, self.variables, _width(self.declared) + spanning - 1)
         routes = [
-            route if is_cheap else self._narrowed(route, tree)
-            for route, is_cheap in zip(self.declared, cheap, strict=True)
+            route or self._narrowed(search, tree)
+            for route, search in zip(cheap, searches, strict=True)
         ]
         return tree if tree and self._beats(tree, routes, spanning) else routes
 
@@ -88,19 +110,14 @@ class Planner:
     def _ordering_work(self) -> float:
         return log2(_ORDERING_COST * len(self.variables))
 
-    def _narrowed(self, declared: Route, tree: Tree | None) -> Route:
+    def _narrowed(self, search: _Search, tree: Tree | None) -> Route:
         """The best order found for a component, which may be the declared one."""
-        component = order.Component(self.nets.among(np.array(declared.variables)))
+        component, declared = search.component, search.declared
         if len(component.nets) == 1:
             return declared
-
-        def routed(how: str, local: list[int]) -> Route:
-            variables = [declared.variables[place] for place in local]
-            return Route(how, variables, component.widths(local))
-
         routes = [declared]
-        for how, local in component.quick_orders():
-            routes.append(routed(how, local))
+        for route in chain([search.across], starmap(search.routed, component.greedy_orders())):
+            routes.append(route)
             if tree and self._outclasses(tree, routes):
                 return min(routes, key=_work)
         # Spectral orders cost more, so they are for a component that is still wide, or for a small
@@ -108,17 +125,24 @@ class Planner:
         if min(route.widths.max() for route in routes) > _STILL_WIDE or (
             len(declared.variables) <= _SMALL and min(routes, key=_work) is not declared
         ):
-            routes += (routed(how, local) for how, local in component.spectral_orders())
+            routes += starmap(search.routed, component.spectral_orders())
         return self._cheapest(routes)
 
-    def _is_cheap(self, declared: Route) -> bool:
-        """Whether looking for a better order would take more time than sweeping this one."""
-        count = len(declared.variables)
-        ordering = log2(_ORDERING_COST * count)
-        return declared.widths.max() <= _NARROW or (
-            count > _SMALL
-            and _work(declared) <= 2 * ordering
-            and self._sampled_work(_SAMPLED_STATES, declared) <= ordering
+    def _cheap_route(self, search: _Search) -> Route | None:
+        """An order that takes less time to sweep than a better one would take to find, if any."""
+        declared = search.declared
+        if declared.widths.max() <= _NARROW:
+            return declared
+        if len(declared.variables) <= _SMALL:
+            return None
+        if self._is_cheap(declared):
+            return declared
+        return search.across if self._is_cheap(search.across) else None
+
+    def _is_cheap(self, route: Route) -> bool:
+        ordering = log2(_ORDERING_COST * len(route.variables))
+        return (
+            _work(route) <= 2 * ordering and self._sampled_work(_SAMPLED_STATES, route) <= ordering
         )
 
     def _cheapest(self, routes: list[Route]) -> Route:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from dis import opmap
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice, product
 from math import prod
 from operator import index
@@ -154,7 +154,7 @@ class FileRules:
 
     def draw(self, instance: Text, solution: Chosen) -> list[Any]:
         """The chosen keys, or each key with its value, sorted, in a form that JSON can hold."""
-        return _sorted(map(_storable, solution))
+        return _sorted(map(_storer(self.code), solution))
 
     def read(self, instance: Text, drawing: Sequence[Any]) -> Chosen:
         """The solution whose keys `draw` listed. Raises `OutputError` for an unknown key."""
@@ -280,6 +280,15 @@ def _sorted(keys: Iterable[Any]) -> list[Any]:
         return sorted(listed)
     except TypeError:
         return sorted(listed, key=repr)
+
+
+@lru_cache(maxsize=4)
+def _storer(code: Code) -> Callable[[Key], Any]:
+    """`_storable` with a memory, since solutions share their keys.
+
+    Each file has its own, or one file's key 1 would come back as another's True.
+    """
+    return lru_cache(maxsize=1 << 14)(_storable)
 
 
 def _storable(key: Any) -> Any:
