@@ -110,7 +110,7 @@ class Passage(NamedTuple):
     title: str
     words: str
     code: Sequence[str] = ()
-    in_full: Sequence[str] = ()  # the code with nothing left out, if some of it is
+    in_full: "Passage | None" = None  # with nothing left out, if something is
 
 
 class Editorial(NamedTuple):

@@ -108,6 +108,7 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
     data, links = model.data, Links(model)
     terms = data.objective.terms if data.objective else ()
     worth = {index: ratio(weight, data.denominator) for weight, index in terms}
+    is_weighted = any(weight != 1 for weight in worth.values())
     is_constant = partial(wording.is_constant, data)
     tight = _tight_constraints(model, values) if values else set()
 
@@ -116,7 +117,7 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
         text = name
         if domain != BOOLEAN:
             text += f" = {values[index]}" if values else f" in {domain[0][0]}..{domain[-1][1]}"
-        if worth.get(index, 1) != 1:
+        if is_weighted and index in worth:
             text += f" (worth {decimal(worth[index])})"
         true = bool(values and values[index]) and domain == BOOLEAN
         return Part(name, text, links.of_variable(index), true)
@@ -145,6 +146,8 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
     for name, places in grouped([family(data.names[v]) or role(v) for v in shown]).items():
         own = [shown[place] for place in places]
         reason = model.reasons.get(name) or f"{listing(sorted(set(map(role, own))))} of the model"
+        if not data.names[own[0]]:
+            reason += "; one that has no name is called v and its index"
         groups.append(group("variable", name, reason, own, variable, "true"))
     for name, reason, own in _constraint_groups(model):
         groups.append(
@@ -191,8 +194,11 @@ def of_prices(model: Model, certificate: Certificate) -> list[Group]:
     rows = dict(zip(proof.row_keys(model.linear), model.linear.rows, strict=True))
     named = data._replace(names=model.linear.variables)
 
-    def cost(entry: Any) -> str:
-        share = Fraction(int(entry["price"]), denominator)
+    # A certificate bounds a maximum. For a minimum it reads better with every sign turned.
+    sense = 1 if certificate["impossible"] else model.linear.sense
+
+    def cost(entry: Any, sign: int = sense) -> str:
+        share = Fraction(sign * int(entry["price"]), denominator)
         return str(share) if share.denominator <= 12 else f"≈{float(share):.6g}"
 
     def row(entry: Any) -> Part:
@@ -201,9 +207,10 @@ def of_prices(model: Model, certificate: Certificate) -> list[Group]:
         constraint = data.constraints[entry["constraint"]]
         own = rows[entry["constraint"], entry["row"]]
         _, terms, limit = own.upper_bounds()[0]
-        side = wording.expression(named, Sum(tuple(terms)))
-        relation = "=" if own.relation == "=" else "≤"
-        text = f"{cost(entry)} × ({wording.label(constraint)}{side} {relation} {limit})"
+        turn, relation = (1, "=") if own.relation == "=" else (sense, "≤" if sense > 0 else "≥")
+        side = wording.expression(named, Sum(tuple(terms)).times(turn))
+        said = f"{wording.label(constraint)}{side} {relation} {turn * limit}"
+        text = f"{cost(entry, sense * turn)} × ({said})"
         origin = str(constraint.origin or "")
         return Part("price", text, links.of_constraint(constraint), origin=origin)
 
@@ -229,9 +236,5 @@ def _what_prices_prove(model: Model, certificate: Certificate) -> str:
     if denominator > 1:
         beats = f"so nothing beats {decimal(ratio(best, denominator))}"
         return f"at these prices they bound {denominator} times the objective by {best}, {beats}"
-    if model.linear.sense < 0:
-        return (
-            f"at these prices, with the variables' own bounds, they keep the negated objective "
-            f"to {-best}, so nothing is below {best}"
-        )
-    return f"at these prices, with the variables' own bounds, they add up to a bound of {best}"
+    bound = "a bound" if model.linear.sense > 0 else "a lower bound"
+    return f"at these prices, with the variables' own bounds, they add up to {bound} of {best}"

@@ -59,8 +59,12 @@ def graph_figure(
     directed: bool = False,
     where: Where | None = None,
 ) -> Figure:
-    """A graph. `edges` are pairs of vertices, or a dict from each pair to its cost."""
-    labels = {vertex: str(vertex) for vertex in vertices}
+    """A graph. `edges` are pairs of vertices, or a dict from each pair to its cost.
+
+    `vertices` may be a dict too, from each to what is written in it.
+    """
+    written = vertices if isinstance(vertices, dict) else {}
+    labels = {vertex: str(written.get(vertex, vertex)) for vertex in vertices}
     costs = edges if isinstance(edges, dict) else {}
     drawn = {(a, b): str(costs.get((a, b), "")) for a, b in edges if a in labels and b in labels}
     size = _so_many(len(labels), noun)

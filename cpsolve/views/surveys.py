@@ -80,7 +80,7 @@ def spectrum_element(spectrum: Mapping[Number, int]) -> Element:
     )
     add(root, "text", "faint", title, x=_LEFT, y=14, text_anchor="start", **faint)
     add(root, "text", "faint", "objective", x=_LEFT + _WIDTH / 2, y=_TOP + _HEIGHT + 36, **faint)
-    last_tick = -float("inf")
+    last_tick, end = -float("inf"), _LEFT + max(bars) * width
     for bar, ways in bars.items():
         height = max(_HEIGHT * (log10(2 * ways) / log10(2 * most) if is_steep else ways / most), 1)
         x, label = _LEFT + bar * width, number(firsts[bar], 12)
@@ -96,7 +96,8 @@ def spectrum_element(spectrum: Mapping[Number, int]) -> Element:
         )
         among = label if firsts[bar] == lasts[bar] else f"{label} to {number(lasts[bar], 12)}"
         add(drawn, "title", text=f"{among}: {number(ways, 60)}")
-        if x - last_tick >= 8 * len(label) + 12:
+        room = 8 * len(label) + 12
+        if x == end or min(x - last_tick, end - x) >= room:  # an optimum is at one of the ends
             add(
                 root,
                 "text",

@@ -32,7 +32,7 @@ SAID = {
     "lights-out": [
         "broken profile",
         "flips the parity of",
-        "out[0,1] says press[0,0] + press[0,1] + ",
+        "out[0,2] says press[0,1] + press[0,2] + ",
     ],
     "independent-set": ["15 vertices", "tree DP", "│ │ take[4]", "the sum of dp[c][its keys]"],
     "dominating-set": ["tree DP", "the table of seen["],
@@ -141,6 +141,33 @@ def test_each_refusal_is_said_once_and_what_is_cut_can_be_had():
     assert "No answer from mip or flow, and no LP bound: the circuit `tour`" in brief
     assert ("… and 8 more" in brief, "--all prints" in brief) == (True, True)
     assert ("3→2 if take[3,2])" in whole, "…" in whole) == (True, False)
+
+
+@pytest.mark.parametrize(("given", "stepless"), [("2 4", "cover[1,3]"), ("3 6", "cover[1,5]")])
+def test_a_cell_with_no_step_is_named_and_the_whole_text_cuts_nothing(given, stepless):
+    said = " ".join(str(cpsolve.explain("dominoes", given, "bitmask", whole=True)).split())
+    assert f"No step is left for {stepless}, since" in said
+    assert "let bit j be about the step j ahead" in said
+    assert ("…" in said, re.search(r"\] = 0 ", said.split("The way")[1])) == (False, None)
+
+
+def test_the_prices_of_a_minimum_add_up_to_it_as_they_are_written():
+    m = cp_model.CpModel()
+    x = [m.new_bool_var(name) for name in "abcde"]
+    m.add_bool_or(x[:2]), m.add_exactly_one(x[2:])
+    m.minimize(2 * x[0] + 2 * x[1] + 3 * sum(x[2:]))
+    said = str(cpsolve.explain(m, method="cpsat"))
+    lines = ["a lower bound of 5", "2 × (a + b ≥ 1)", "3 × (c + d + e = 1)"]
+    assert [it for it in lines if it not in said] == []
+
+
+def test_each_city_has_its_own_bit():
+    tsp = find("tsp").reader.example().text
+    [formulation] = cpsolve.explain("tsp", tsp, "bitmask").formulations
+    [bits] = (it for it in formulation.legend.groups if it.kind == "bit")
+    assert [part.text for part in bits.members[:3]] == [
+        f"bit {city - 1}, after steps 1–3: node {city} is visited" for city in (1, 2, 3)
+    ]
 
 
 def test_only_indices_are_folded_into_a_family():

@@ -74,5 +74,7 @@ def show(graph: Graph[int], taken: set[int]) -> str:
 
 
 def illustrate(graph: Graph[int]) -> Figure:
-    """The graph."""
-    return graph_figure(graph.nodes, list(graph.edges))
+    """The graph, with any weight other than 1 in brackets."""
+    weights = {vertex: graph.nodes[vertex]["weight"] for vertex in graph}
+    labels = {v: str(v) if weight == 1 else f"{v} ({weight})" for v, weight in weights.items()}
+    return graph_figure(labels, list(graph.edges))

@@ -7,7 +7,7 @@ from random import Random
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import Numbers, write_rows
+from cpsolve.kit import Figure, Numbers, graph_figure, write_rows
 
 GOAL = "max"  # or "min", "count", or "any" if every valid solution is right
 CASES = "one"  # or "count" if their number comes first, "until-zero" or "until-end"
@@ -57,9 +57,12 @@ def show(bag: Bag, packed: set[int]) -> str:
     )
 
 
-# For a picture in `explain`, add illustrate(bag), which gives a kit.grid_figure, matrix_figure or
-# graph_figure. `cpsolve new FILE.py --from tsp` has one.
-#
+def illustrate(bag: Bag) -> Figure:
+    """Optional: a picture for `explain`. The kit also has grid_figure and matrix_figure."""
+    labels = {item: "{}: weight {}, value {}".format(item, *own) for item, own in enumerate(bag[1])}
+    return graph_figure(labels, [], "item")
+
+
 # If the judge's output is more than a number, as with a label or the solution itself, add these.
 # `cpsolve new FILE.py --from colouring` has both.
 #

@@ -16,9 +16,10 @@ _DEEPEST = 24  # of a tree's levels, that are indented
 def print_editorial(out: Console, editorial: Editorial, whole: bool) -> None:
     """Each passage under its title, and then any tree."""
     print_heading(out, f"The DP: {editorial.pattern}" if editorial.pattern else "The DP")
-    for title, said, code, in_full in editorial.passages:
+    for passage in editorial.passages:
+        title, said, code, _ = passage.in_full if whole and passage.in_full else passage
         print_line(out, f"{title}: {said}{'' if said.endswith(':') else '.'}", width=_PROSE_WIDTH)
-        for line in (whole and in_full) or code:
+        for line in code:
             print_line(out, line, 6, "cyan")
     if nodes := list(editorial.tree)[: None if whole else _MOST_NODES]:
         print_line(out, "The tree, with each node under its parent:")

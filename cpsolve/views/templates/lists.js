@@ -54,8 +54,9 @@ onClick("[data-unfolds]", (button) => {
 // Only the members that have the text in the search box stay in view.
 function search() {
   const box = document.querySelector("#search input");
-  const wanted = box?.value.trim().toLowerCase() ?? "";
-  const has = (...texts) => texts.some((text) => text?.toLowerCase().includes(wanted));
+  const plain = (text) => (text ?? "").toLowerCase().replaceAll(/\s/g, "");
+  const wanted = plain(box?.value);
+  const has = (...texts) => texts.some((text) => plain(text).includes(wanted));
   let found = 0;
   for (const list of openLists()) {
     const title = list.getAttribute("aria-label");

@@ -15,6 +15,7 @@ function light() {
   all(".lit, .picked").forEach((it) => it.classList.remove("lit", "picked"));
   picked?.classList.add("picked");
   clear.hidden = !picked;
+  said.classList.toggle("hint", !part);
   said.textContent = part ? nameOf(part) : hint;
   if (!part) return;
   const isCell = part.matches(".cell");
@@ -33,7 +34,11 @@ const foldedAt = (list, square) => foldedOf(list).filter((member) => member.cell
 function standingFor(square, kind, title) {
   const lists = openLists(`[data-kind="${kind}"]`);
   if (!lists.length) return [];
-  const names = lists.flatMap((list) => [...all(".lit", list).map(nameOf), ...foldedAt(list, square).map((it) => it.text)]);
+  const names = lists.flatMap((list) => {
+    const own = [...all(".lit", list).map(nameOf), ...foldedAt(list, square).map((it) => it.text)];
+    // A constraint with no name of its own goes by its family's.
+    return own.map((name) => (kind === "constraint" && !name.includes(": ") ? `${list.getAttribute("aria-label")}: ${name}` : name));
+  });
   const more = names.length > MOST_NAMED ? `; and ${names.length - MOST_NAMED} more, in the lists` : "";
   const none = lists.some((list) => "cut" in list.dataset) ? "none among those that the page holds" : "none";
   return [made("div", {}, made("b", {}, `${title}: `), (names.slice(0, MOST_NAMED).join("; ") || none) + more)];

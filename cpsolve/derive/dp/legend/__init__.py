@@ -11,7 +11,7 @@ from cpsolve.core.text import plural
 from cpsolve.derive import legend, wording
 from cpsolve.derive.dp import Trace, sweep
 from cpsolve.derive.dp.backtracking import Backtracking
-from cpsolve.derive.dp.legend.editorial import Work, Writer
+from cpsolve.derive.dp.legend.editorial import Work, editorial
 from cpsolve.derive.dp.legend.outline import Life, Outline
 from cpsolve.derive.dp.legend.vocabulary import Vocabulary, few
 from cpsolve.derive.dp.legend.walkthrough import Walkthrough
@@ -40,6 +40,8 @@ def of_dp(trace: Trace, model: Model, question: Question) -> Legend:
     apart = "no constraint joins two of them, so they are solved in turn and combined"
     ordered = "each with the states that are left once equal ones merge"
     reused = "a bit is free for another use once nothing to come depends on it"
+    if plan.tree:
+        reused = "each branch has a table of its own, so one bit may have another use in another"
     made = zip(range(len(sizes)), plan.walk(), work.states, strict=False)
     steps = (
         Part(
@@ -52,17 +54,17 @@ def of_dp(trace: Trace, model: Model, question: Question) -> Legend:
     groups += [
         group("state", "components", apart, parts.components, parts.route),
         Group("state", "steps", ordered, len(sizes), steps),
-        group("bit", "uses", reused, outline.lives if sizes else [], parts.life),
+        group("bit", "uses", reused, outline.uses if sizes else [], parts.life),
     ]
-    editorial = Writer(outline, walk, work).editorial()
-    shown = legend.of_groups(groups, model, question)._replace(editorial=editorial)
+    written = editorial(outline, walk, work)
+    shown = legend.of_groups(groups, model, question)._replace(editorial=written)
     if plan.number is not None:  # these tables would count every number of pieces at once
         tally = f"each entry is a list, with a count for each number of pieces up to {plan.number}"
-        passages = [*editorial.passages, Passage("Pieces", tally)]
-        return shown._replace(editorial=editorial._replace(passages=passages))
+        passages = [*written.passages, Passage("Pieces", tally)]
+        return shown._replace(editorial=written._replace(passages=passages))
     return shown._replace(
         steps=walk.steps() if sizes else (),
-        step_value=_step_value(model, question),
+        step_value=_step_value(model, question, plan.tree is not None),
         ways=walk.ways,
         step_count=sum(states > 0 for states in work.states),
     )
@@ -86,10 +88,11 @@ _BACKTRACKING = Editorial(
 )
 
 
-def _step_value(model: Model, question: Question) -> str:
+def _step_value(model: Model, question: Question, branches: bool) -> str:
     if not question.counts:
         times = f", times {model.data.denominator}" if model.data.denominator > 1 else ""
-        return f"the best objective over the steps so far that leaves this state{times}"
+        steps = "this branch's steps" if branches else "the steps so far"
+        return f"the best objective over {steps} that leaves this state{times}"
     best = " with its best objective" if question.optimal_only else ""
     modulo = f", modulo {question.modulus}" if question.modulus else ""
     return f"the number of ways to reach this state{best}{modulo}"

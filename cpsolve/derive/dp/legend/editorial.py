@@ -26,11 +26,21 @@ class Work(NamedTuple):
     moves: int
 
 
-class Writer:
-    """Writes the editorial of one plan."""
+def editorial(outline: Outline, walk: Walkthrough, work: Work) -> Editorial:
+    """A plan's editorial. A passage that cuts a list short also holds itself in full."""
+    brief, whole = (_Writer(outline, walk, work, cuts).editorial() for cuts in (True, False))
+    passages = [
+        own if own == in_full else own._replace(in_full=in_full)
+        for own, in_full in zip(brief.passages, whole.passages, strict=True)
+    ]
+    return brief._replace(passages=passages)
 
-    def __init__(self, outline: Outline, walk: Walkthrough, work: Work) -> None:
-        self.outline, self.walk, self.work = outline, walk, work
+
+class _Writer:
+    """Writes the editorial of one plan. If it `cuts`, long lists lose their middle."""
+
+    def __init__(self, outline: Outline, walk: Walkthrough, work: Work, cuts: bool) -> None:
+        self.outline, self.walk, self.work, self.cuts = outline, walk, work, cuts
         self.words, self.plan, self.normal = outline.words, outline.plan, outline.plan.normal
         self.algebra = Algebra.of(walk.question, self.normal, walk.gains.base)
 
@@ -46,12 +56,25 @@ class Writer:
         elif pattern is Pattern.TREE:
             body = list(self._of_tree())
         else:
-            before, after = self.outline.around(self.outline.typical)
+            before, after = self.outline.around_typical
             body = [self._steps(), self._state(before), self._transition(before, after)]
-            body.append(recurrences.of_sweep(self.algebra, pattern, len(steps)))
+            body.append(recurrences.of_sweep(self.algebra, self.outline))
         passages = [*self._beforehand(), *body, *self._afterwards(), self._work()]
         nodes = len(self.plan.tree.keys) if self.plan.tree else 0
         return Editorial(pattern.value, passages, self._tree(), nodes)
+
+    def _few(self, names: Sequence[str], most: int = 8) -> str:
+        return few(names, most if self.cuts else len(names))
+
+    def _and(self, names: Sequence[str]) -> str:
+        return few(names, 5) if self.cuts and len(names) > 5 else listing(names)
+
+    def _with_choices(self, words: str, choices: list[str], then: Sequence[str] = ()) -> Passage:
+        """The transition, with a line for each choice, or for the first few of many."""
+        if self.cuts and len(choices) > _MOST_CHOICES:
+            rest = f"… and {len(choices) - _FEW_CHOICES:,} more of the same form"
+            choices = [*choices[:_FEW_CHOICES], rest]
+        return Passage("Transition", words, [*choices, *then])
 
     def _beforehand(self) -> Iterator[Passage]:
         normal, data = self.normal, self.normal.data
@@ -64,7 +87,9 @@ class Writer:
         ]
         if settled:
             count = plural(len(settled), "variable")
-            yield Passage("Beforehand", f"the constraints alone settle {count}: {few(settled, 5)}")
+            yield Passage(
+                "Beforehand", f"the constraints alone settle {count}: {self._few(settled, 5)}"
+            )
 
     def _afterwards(self) -> Iterator[Passage]:
         if self.walk.question.counts and self.normal.kept is not None:
@@ -76,9 +101,7 @@ class Writer:
 
     def _steps(self) -> Passage:
         steps, words = self.plan.steps, self.words
-        # Only those that are written out are named, since there may be a great many.
-        shown = steps if len(steps) <= 10 else [*steps[:10], steps[-1]]
-        order = few(list(map(words.step, shown)), 10)
+        order = self._few(self.outline.step_names, 10)
         said = f"{plural(len(steps), 'step')}, in this order: {order}. "
         if words.group_of(steps[self.outline.typical]):
             said += (
@@ -86,7 +109,7 @@ class Writer:
                 "which of that one's undecided variables is 1"
             )
             if self.outline.pattern is not Pattern.SUBSETS:
-                said += ", or none if an earlier one is"
+                said += f", or none if an earlier one is{self._of_stepless()}"
         elif self.outline.pattern is Pattern.PLUGS:
             said += "Each takes one edge or leaves it"
         else:
@@ -94,6 +117,16 @@ class Writer:
         if len(self.plan.routes) == 1 and (how := self.plan.routes[0].how) != "as declared":
             said += f". This order keeps the state small, and was found {how}"
         return Passage("Steps", said)
+
+    def _of_stepless(self) -> str:
+        """A sentence on the constraints that are like those of the steps, but have no step."""
+        if not (stepless := self.outline.stepless):
+            return ""
+        return (
+            f". No step is left for {self._few(stepless, 5)}, since the steps before it decide "
+            "all its variables. It must end up taken all the same, so in code add a step for it "
+            "after those, whose only choice is none"
+        )
 
     def _state(self, slots: Sequence[Slot]) -> Passage:
         if not slots:
@@ -112,15 +145,25 @@ class Writer:
             said = "a mask over the boundary between what is decided and what is not"
         elif self.outline.pattern is Pattern.PLUGS:
             said = "how the paths so far cross the boundary between what is decided and what is not"
-        said += f", in {plural(self.outline.most_bits, 'bit')} at most"
+        if self.outline.pattern is Pattern.KNAPSACK:
+            said = "how much the steps so far have used"
+        else:
+            said += f", in {self._bits(self.outline.most_bits)}"
+        if self.outline.looks_ahead:
+            others.append("in code, let bit j be about the step j ahead, and shift after each step")
         return Passage(
             "State", f"{said}. Before step {self.outline.typical + 1} it says:", [*lines, *others]
         )
 
+    def _bits(self, most: int) -> str:
+        """The most bits in use. A size counts those that a step passes through as well."""
+        spare = f" ({self.plan.width} with room to work in)" if self.plan.width > most else ""
+        return f"{plural(most, 'bit')} at most{spare}"
+
     def _of_flags(self, members: Sequence[tuple[Flag, Slot]]) -> Iterator[str]:
         """Bits of one meaning as a group, and then what that meaning is."""
         (flag, slot), count = members[0], len(members)
-        subjects = few([own.subject for own, _ in members])
+        subjects = self._few([own.subject for own, _ in members])
         if flag.on == ODD:
             yield f"for each of {subjects}, the parity of its variables so far"
         elif count == 1:
@@ -141,7 +184,7 @@ class Writer:
     def _of_field(self, slot: Slot) -> str:
         held = slot.holds
         if isinstance(held, Ends):
-            nodes = few(
+            nodes = self._few(
                 [self.words.node(held.circuit, node) for node in sorted(held.seated.values())]
             )
             return (
@@ -170,14 +213,14 @@ class Writer:
         leaving = [self._subject(slot) for slot in before if identity(slot) not in staying]
         if leaving:
             lines.append(
-                f"then {few(leaving)} {'leaves' if len(leaving) == 1 else 'leave'} the state"
+                f"then {self._few(leaving)} {'leaves' if len(leaving) == 1 else 'leave'} the state"
             )
         if self.outline.pattern is Pattern.PLUGS:
             lines += recurrences.plug_rules(self.plan.memory.circuits[0])
         said = f"step {place + 1}, {self.words.step(step)}, is typical"
         if self.outline.pattern is Pattern.PROFILE:
             said += "; near an edge, a step lacks whatever the model has no variable for"
-        return _with_choices(f"{said}. Its choices are:", choices, lines)
+        return self._with_choices(f"{said}. Its choices are:", choices, lines)
 
     def _effects(
         self, step: Step, index: int, move: Move, before: Sequence[Slot], after: Sequence[Slot]
@@ -191,9 +234,9 @@ class Writer:
         for slot in after:
             if (flag := self.words.flag(slot.holds)) and slot.read(flipped):
                 makes[flag.on].append(flag.subject)
-        said = [f"needs {_and(subjects)} {word}" for word, subjects in needs.items()]
+        said = [f"needs {self._and(subjects)} {word}" for word, subjects in needs.items()]
         said += (
-            _VERBS.get(word, f"makes {{}} {word}").format(_and(subjects))
+            _VERBS.get(word, f"makes {{}} {word}").format(self._and(subjects))
             for word, subjects in makes.items()
         )
         said += self._on_fields(step, index, [*before, *after])
@@ -218,7 +261,7 @@ class Writer:
                     if not values.keys().isdisjoint(held.tracked.variables):
                         yield f"must leave {name} a way to be met"
                 elif amount := sum(a * values.get(variable, 0) for a, variable in terms):
-                    yield f"adds {amount} to the sum in {name}, which must still be able to hold"
+                    yield f"adds {amount} to the sum in {name}, if that can then still be met"
 
     def _subject(self, slot: Slot) -> str:
         flag = self.words.flag(slot.holds)
@@ -238,8 +281,8 @@ class Writer:
         yield Passage("Steps", said)
         yield Passage(
             "State",
-            f"the set S of the nodes visited, as a mask with a bit for each node but {home}, and "
-            "the node that the tour is at",
+            f"the set S of the nodes visited, as a mask of {plural(nodes - 1, 'bit')}, one for "
+            f"each node but {home}; and beside it, the node that the tour is at",
         )
         lines = []
         for index, arc in enumerate(tour.arcs):
@@ -252,7 +295,7 @@ class Writer:
         )
         if len(tour.required) < nodes:
             said += "; a node that has a loop may be left out, by taking that"
-        yield _with_choices(
+        yield self._with_choices(
             f"{said}. The model has {len(tour.arcs):,} arcs, and no other may be taken:",
             lines,
         )
@@ -269,11 +312,11 @@ class Writer:
             "from the leaves up",
         )
         node = max(self._children, key=lambda own: (bool(tree.keys[own]), len(self._children[own])))
-        children = few(list(map(name, self._children[node])), 5)
+        children = self._few(list(map(name, self._children[node])), 5)
         yield Passage(
             "State",
             "each node has a table. Its keys are the values of those nodes above it that its "
-            f"subtree bears on, {plural(tree.width, 'bit')} at most"
+            f"subtree bears on, in {self._bits(tree.width)}"
             + (". A constraint's value is what the subtree adds to it" if has_tallies else ""),
             [f"{self._keyed(node)}, and takes in those of {children}"],
         )
@@ -286,6 +329,10 @@ class Writer:
                 ". What the children have added to one constraint is added up, and at the "
                 "constraint's own node only the entries that meet it are kept"
             )
+        said += (
+            ". The steps below do this a little at a time: they suppose each value of a key, and "
+            "join two branches at once"
+        )
         yield Passage("Transition", said)
         yield recurrences.of_tree(self.algebra)
 
@@ -325,16 +372,6 @@ class Writer:
         elif self.outline.pattern is not Pattern.TREE:
             bound = f"{len(states):,} steps × {max(states):,} states × {choices} choices"
             said += f", so the work is within {bound}"
+        if self.outline.pattern is Pattern.KNAPSACK:
+            said += ". Without that merging of sums, a table has a state for each sum that fits"
         return Passage("Work", said)
-
-
-def _with_choices(words: str, choices: Sequence[str], then: Sequence[str] = ()) -> Passage:
-    """The transition, with a line for each choice, or for the first few of many."""
-    if len(choices) <= _MOST_CHOICES:
-        return Passage("Transition", words, [*choices, *then])
-    rest = f"… and {len(choices) - _FEW_CHOICES:,} more of the same form"
-    return Passage("Transition", words, [*choices[:_FEW_CHOICES], rest, *then], [*choices, *then])
-
-
-def _and(subjects: Sequence[str]) -> str:
-    return listing(subjects) if len(subjects) <= 5 else few(subjects, 5)

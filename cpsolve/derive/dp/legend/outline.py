@@ -1,17 +1,18 @@
 """A plan seen as a whole: how long each of its bits lives, and which classic that makes it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 from itertools import islice
 
 from cpsolve.derive.dp.legend.vocabulary import TAKEN, USED, Vocabulary, is_sum
-from cpsolve.derive.dp.slots import Ban, Open, Slot, Stored
+from cpsolve.derive.dp.slots import Ban, Open, Slot, Stored, Visited
 from cpsolve.derive.dp.transitions import Transition
 
 _MOST_BAGS = 3  # the constraints of a knapsack
+_USUAL_SHARE = 0.4  # of a broken profile's bits, that live equally long
 _MOST_COMPARED = 2000  # steps, in the search for a typical one
 
 
@@ -88,13 +89,54 @@ class Outline:
 
         return max(range(among), key=fullness)
 
-    def around(self, place: int) -> tuple[list[Slot], list[Slot]]:
-        """What a state holds before this step and after it, the soonest to leave first."""
-        each = [[], *(stepper.slots for stepper, _ in islice(self.plan.walk(), place + 1))]
+    @cached_property
+    def around_typical(self) -> tuple[list[Slot], list[Slot]]:
+        """What a state holds before the typical step and after it, the soonest to leave first."""
+        each = [[], *(stepper.slots for stepper, _ in islice(self.plan.walk(), self.typical + 1))]
         before, after = (
             sorted(slots, key=lambda slot: self.life_of[identity(slot)].last) for slots in each[-2:]
         )
         return before, after
+
+    @cached_property
+    def step_names(self) -> list[str]:
+        """What each step of a sweep is about."""
+        return list(map(self.words.step, self.plan.steps))
+
+    @cached_property
+    def stepless(self) -> list[str]:
+        """The exactly-one constraints that name no step, though the rest of their family do."""
+        named, by_family = set(self.step_names), defaultdict[str, list[str]](list)
+        for life in self.lives:
+            if (flag := self.words.flag(life.slot.holds)) and _is_exactly_one(life.slot):
+                by_family[flag.family].append(flag.subject)
+        families = (own for own in by_family.values() if not named.isdisjoint(own))
+        return [name for own in families for name in own if name not in named]
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether it is a broken profile in which each bit is about one of the steps to come."""
+        if self.pattern is not Pattern.PROFILE:
+            return False
+        flags = filter(None, (self.words.flag(life.slot.holds) for life in self.lives))
+        subjects = [flag.subject for flag in flags]
+        is_one_each = len(set(subjects)) == len(subjects)
+        return is_one_each and set(subjects) <= {*self.step_names, *self.stepless}
+
+    @property
+    def holds_constraints(self) -> bool:
+        """Whether any bits are those of a constraint that is partly decided."""
+        return any(isinstance(life.slot.holds, Open) for life in self.lives)
+
+    @property
+    def ends_full(self) -> bool:
+        """Whether every bit is of an exactly-one constraint, and so must be set in the end."""
+        return all(_is_exactly_one(life.slot) for life in self.lives)
+
+    @property
+    def uses(self) -> list[Life]:
+        """The lives, with one for each bit of a mask of visited nodes."""
+        return [replace(life, slot=slot) for life in self.lives for slot in _by_meaning(life.slot)]
 
     def _is_knapsack(self) -> bool:
         """A few running sums, each of which is open for most of the way."""
@@ -123,9 +165,21 @@ class Outline:
         usual, count = spans.most_common(1)[0]
         return (
             usual > 1
-            and count >= max(4, len(self.lives) / 3)
+            and count >= max(4, _USUAL_SHARE * len(self.lives))
             and max(spans) <= min(2 * usual + 2, 3 * len(self.plan.steps) // 4)
         )
+
+
+def _is_exactly_one(slot: Slot) -> bool:
+    tally = slot.holds.tracked.tally if isinstance(slot.holds, Open) else None
+    return tally is not None and tally.is_exactly_one
+
+
+def _by_meaning(slot: Slot) -> list[Slot]:
+    if not isinstance(held := slot.holds, Visited):
+        return [slot]
+    nodes = enumerate(held.nodes, slot.shift)
+    return [Slot(bit, 1, Visited(held.circuit, [node])) for bit, node in nodes]
 
 
 def identity(slot: Slot) -> Hashable:

@@ -7,7 +7,7 @@ from cpsolve.core.legend import Passage
 from cpsolve.core.question import Question
 from cpsolve.core.text import decimal
 from cpsolve.derive.dp.circuits import Circuit
-from cpsolve.derive.dp.legend.outline import Pattern
+from cpsolve.derive.dp.legend.outline import Outline, Pattern
 from cpsolve.derive.dp.normal import Normal
 
 
@@ -65,37 +65,36 @@ class Algebra(NamedTuple):
         )
 
 
-def of_sweep(algebra: Algebra, pattern: Pattern, steps: int) -> Passage:
+def of_sweep(algebra: Algebra, outline: Outline) -> Passage:
     """A table for each step, filled from the one before."""
-    state, allowed = "state", "each choice c of step i + 1 that the state allows"
-    after, ending = "next", f"dp[{steps}][0]"
-    changes = ["    next = the state after c's changes, less what leaves it"]
+    pattern = outline.pattern
+    state = "mask" if pattern in (Pattern.SUBSETS, Pattern.PROFILE) else "state"
+    allowed, after, ending = f"that the {state} allows", "next", "dp[n][0]"
+    changes = [f"next = the {state} after c's changes, less what leaves it"]
+    if outline.holds_constraints:
+        changes.append("skip c if a constraint that leaves is not met")
     if pattern is Pattern.SUBSETS:
-        state, allowed = "mask", "each choice c of step i + 1 whose bit is clear in the mask"
-        after, changes = "mask | bit(c)", []
-        ending = (
-            f"the {algebra.how} of dp[{steps}][mask], over the masks that every constraint allows"
-        )
+        allowed, after = "whose bit is clear in the mask", "mask | bit(c)"
+        changes = ["bit(c) = the bit of what c takes"]
+        ending = f"the {algebra.how} of dp[n][mask], over the masks that every constraint allows"
+        if outline.ends_full:
+            ending = "dp[n][the mask with every bit set]"
     elif pattern is Pattern.KNAPSACK:
-        state, allowed = "sum", "each choice c of step i + 1 that fits"
-        after, changes = "sum + weight(c)", []
-        ending = f"the {algebra.how} of dp[{steps}][sum], over the sums that the constraint allows"
-    elif pattern is Pattern.PROFILE:
-        state, allowed = "mask", "each choice c of step i + 1 that the mask allows"
-        changes = ["    next = the mask after c's changes, less the bits that leave it"]
+        state, allowed, after, changes = "sum", "that fits", "sum + weight(c)", []
+        ending = f"the {algebra.how} of dp[n][sum], over the sums that the constraint allows"
+    body = [*changes, algebra.relaxed(f"dp[i + 1][{after}]", f"dp[i][{state}]", "c")]
     code = [
         f"dp[0][0] = {algebra.start}",
-        f"for i from 0 to {steps - 1}, each {state} of dp[i], and {allowed}:",
-        *changes,
-        f"    {algebra.relaxed(f'dp[i + 1][{after}]', f'dp[i][{state}]', 'c')}",
+        f"for i from 0 to n − 1, each {state} of dp[i], and each choice c of step i + 1 {allowed}:",
+        *(f"    {line}" for line in body),
         f"answer = {ending}",
     ]
-    return algebra.passage(f"after i steps, dp[i][{state}]", code)
+    return algebra.passage(f"after i of the n steps, dp[i][{state}]", code)
 
 
 def of_tour(algebra: Algebra, home: str, skips: bool) -> Passage:
     """Held and Karp's."""
-    visited = "S" if skips else "all"
+    visited = "S" if skips else "the mask with every bit set"
     ending = algebra.extended(f"dp[{visited}][a]", f"a → {home}")
     among = f"each arc a → {home}"
     if skips:
@@ -103,7 +102,8 @@ def of_tour(algebra: Algebra, home: str, skips: bool) -> Passage:
         ending += "" if algebra.how == "sum" else f" + the {algebra.gain}s of those loops"
     code = [
         f"dp[0][{home}] = {algebra.start}",
-        f"for each S from small to large, and each arc a → b with b not in S and b ≠ {home}:",
+        f"for each mask S in rising order, and each arc a → b with b not in S and b ≠ {home}:",
+        "    bit(b) = the bit of node b",
         f"    {algebra.relaxed('dp[S | bit(b)][b]', 'dp[S][a]', 'a → b')}",
         f"answer = the {algebra.how}, over {among}, of {ending}",
     ]

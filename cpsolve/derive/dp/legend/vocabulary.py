@@ -23,6 +23,7 @@ from cpsolve.derive.dp.transitions import Step
 from cpsolve.derive.legend import Links
 
 TAKEN, USED, RULED_OUT, FORCED, ODD = "taken", "used", "ruled out", "forced to 1", "odd"
+_NONE = "none of them"  # of an exactly-one group's variables
 
 
 class Flag(NamedTuple):
@@ -111,8 +112,10 @@ class Vocabulary:
                 return f"what {self.constraint(tracked.source)} still allows"
             case Stored(variable):
                 return f"the value of {self.normal.name(variable)}"
-            case Visited():
-                return "which nodes are visited"
+            case Visited(circuit, nodes):
+                return (
+                    f"node {listing((self.node(circuit, own) for own in nodes), 'or')} is visited"
+                )
             case Position():
                 return "the node that the tour is at"
         return "for each open node, whether it is untouched, finished, or joined to which other"
@@ -140,10 +143,17 @@ class Vocabulary:
             value = self.normal.values[variable][move]
             if edge := self._edges.get(variable):
                 return f"{'take' if value else 'leave'} {self.arc(*edge)}"
+            group = self.group_of(step)
+            if (
+                group
+                and group.tally
+                and not group.tally.amounts[group.variables.index(variable)][move]
+            ):
+                return _NONE
             return f"{self.normal.name(variable)} = {value}"
         changed = [(step.variables[at], place) for at, place in step.choices[move]]
         values = [f"{self.normal.name(v)} = {self.normal.values[v][place]}" for v, place in changed]
-        return ", ".join(values) or "none of them"
+        return ", ".join(values) or _NONE
 
     def step(self, step: Step) -> str:
         """What a step is about: the exactly-one group that it ends, or its variable."""
@@ -158,6 +168,13 @@ class Vocabulary:
         ended = self._groups_by_last.get(step.variables[-1], ()) if step.variables else ()
         holding = [own for own in ended if set(own.variables) >= set(step.variables)]
         return min(holding, key=lambda own: len(own.variables), default=None)
+
+    def keys_of_step(self, step: Step) -> list[Any]:
+        """The choices that a step is about. A step of Held and Karp's may take any arc."""
+        if step.transition.lead is not None:
+            return []
+        group = self.group_of(step)
+        return self.keys(group.variables if group else step.variables)
 
     def keys(self, variables: Iterable[int]) -> list[Any]:
         """The choices that these variables are about, each once."""
@@ -193,6 +210,8 @@ class Vocabulary:
                 return self.keys([variable])
             case Open(tracked):
                 return self.keys(tracked.variables)
+            case Visited(circuit, [node]):
+                return self.keys(self._meeting[circuit.source][node])
         return self.keys(held.circuit.variables)
 
     def _of_node(self, circuit: Circuit, node: int, what: str) -> tuple[str, list[Any]]:

@@ -112,7 +112,7 @@ class Walkthrough:
             standing="" if self.path is None else "in the solution shown",
             size=len(table.masks),
             state=state,
-            cells=self.words.keys(step.variables) if step.transition.lead is None else (),
+            cells=self.words.keys_of_step(step),
         )
 
     @property
