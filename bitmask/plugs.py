@@ -44,7 +44,7 @@ def through(mask: int, column: int, is_last: bool) -> Iterator[int]:
         yield rest | (left | up) << shift + 2
     elif left == up:  # two paths merge, and the far end of the inner one changes sides
         inner = column + 1 if left == LEFT else column
-        yield rest ^ 3 << 2 * partner(mask, inner)
+        yield rest ^ (LEFT ^ RIGHT) << (2 * partner(mask, inner))
     elif left == RIGHT or is_last:  # two paths merge end to start, or the tour closes
         yield rest
 
@@ -56,6 +56,8 @@ def count(free: list[list[bool]]) -> int:
     6
     """
     cells = [(r, c) for r, row in enumerate(free) for c, is_free in enumerate(row) if is_free]
+    if not cells:
+        return 0
     ways, columns = Counter({0: 1}), len(free[0])
     for r, row in enumerate(free):
         for c, is_free in enumerate(row):
@@ -69,4 +71,4 @@ def count(free: list[list[bool]]) -> int:
             ways = onward
         # No path may leave by the right edge, whose place becomes the next row's left edge.
         ways = Counter({mask << 2: n for mask, n in ways.items() if plug(mask, columns) == NONE})
-    return ways[0] if cells else 0
+    return ways[0]

@@ -3,11 +3,11 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
-from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from numbers import Real
+from typing import TYPE_CHECKING, Any, cast
 
 from cpsolve.api.given import posed, tell_a_person, verb
-from cpsolve.core.errors import CpsolveError, ModelError, NoVerdictError
+from cpsolve.core.errors import CpsolveError, InputError, ModelError, NoVerdictError
 from cpsolve.core.method import Draws
 from cpsolve.core.result import Result
 from cpsolve.core.task import Task
@@ -72,19 +72,22 @@ def sample(
     optimal: bool = False,
     over: Iterable[Any] | None = None,
     *,
-    k: int = 1,
+    k: int | None = None,
+    pieces: int | None = None,
     model: ModelLike | None = None,
     time_limit: float | None = None,
 ) -> list[Assignment]:
     """`k` solutions, or optimal ones, each drawn uniformly from all; none if there are none.
 
-    A bare model has no board, so `k` may stand in its place.
+    `k` is 1 by default. A bare model has no board, so `k` may stand in its place.
     """
-    if isinstance(board, Integral):
-        board, k = None, int(board)
-    limits, draws = Limits(time_limit), Draws.of(k, seed)
+    if isinstance(board, Real):
+        if k is not None:
+            raise InputError(f"`k` is given twice, as {board} and as {k}")
+        board, k = None, cast(int, board)
+    limits, draws = Limits(time_limit), Draws.of(1 if k is None else k, seed)
     task, instance = posed(problem, board, model, over, limits)
-    return list(_assignments(enumerating.sample(task, instance, draws, optimal, limits)))
+    return list(_assignments(enumerating.sample(task, instance, draws, optimal, pieces, limits)))
 
 
 @verb

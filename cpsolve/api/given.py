@@ -78,7 +78,9 @@ def posed(
     limits = limits or Limits()
     if (bare := intake.take(problem, intake.Call(), limits)) is not None:
         if board is not None or model is not None:
-            raise InputError("a bare model takes no board and no `model`; name the method: method=")
+            raise InputError(
+                "a bare model takes no board and no `model`; name the rest, as method= or over="
+            )
         return posed_bare(bare, problem, over, asking)
     if isinstance(problem, tuple):
         raise InputError("give the CpModel alone, or a problem, a board and model=(m, x)")

@@ -16,6 +16,7 @@ from cpsolve.running.limits import Limits
 @click.option("-n", "size", type=int, default=1, metavar="K", help="How many.  [default: 1]")
 @options.seed_option
 @click.option("--optimal", is_flag=True, help="Draw from the best ones only.")
+@click.option("--pieces", type=int, metavar="K", help="Draw from those with exactly K pieces.")
 @options.model_option
 @options.time_option(None)
 @options.memory_option
@@ -25,6 +26,7 @@ def sample(
     size: int,
     seed: int,
     optimal: bool,
+    pieces: int | None,
     model: str | None,
     time_limit: float | None,
     memory_limit: int | None,
@@ -38,7 +40,7 @@ def sample(
     limits, boards = Limits(time_limit, memory_limit), given.instances(task.optimising())
     for case, board in enumerate(boards, 1):
         result = None
-        for result in job.sample(task, board, draws, optimal, limits):
+        for result in job.sample(task, board, draws, optimal, pieces, limits):
             print_solution(result, case, as_json)
         if result is None and size:
             where = f"{task.problem.noun} {case}: " if len(boards) > 1 else ""

@@ -28,6 +28,11 @@ def suggested(model: Model) -> Figure | None:
         return Figure(size, {}, numbered(*shape)).covering(names)
     if all(isinstance(name, tuple) and len(name) == 2 for name in own):
         return _table(size, names)
+    return boxes(names, size)
+
+
+def boxes(names: Mapping[Key, Any], size: str) -> Figure | None:
+    """A box for each key, with its name in it; None if there are too many."""
     if len(names) > _MOST_BOXES:
         return None
     covers = {key: (divmod(place, _BOXES_IN_A_ROW),) for place, key in enumerate(names)}

@@ -1,6 +1,7 @@
 """Solutions one after another, each scored by the rules."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from operator import methodcaller
@@ -37,10 +38,10 @@ def solutions(
 
 
 def sample(
-    task: Task, board: Instance, draws: Draws, optimal: bool, limits: Limits
+    task: Task, board: Instance, draws: Draws, optimal: bool, pieces: int | None, limits: Limits
 ) -> Iterator[Result]:
     """Solutions, or `optimal` ones, each drawn uniformly from all; none if there are none."""
-    question = task.question.counting(None, optimal, None)
+    question = task.counting(pieces, optimal, None).question
     method = derived("bitmask", task.models[0], task.problem.rules, question)
     require(method.skip_reason(board))
     drawing = methodcaller("sample", question.optimal_only, draws)
@@ -70,9 +71,9 @@ def _results(
 def _verified(
     task: Task, board: Instance, method: Method, batch: list[Answer], optimal: bool
 ) -> list[Result]:
-    return [
-        verify(task, board, method, answer._replace(finished=optimal), Cost()) for answer in batch
-    ]
+    results = [verify(task, board, method, own._replace(finished=optimal), Cost()) for own in batch]
+    # No proof was sought, so there is no reason to give for the lack of one.
+    return [replace(own, reason=None) if own.status == "feasible" else own for own in results]
 
 
 def _batches(

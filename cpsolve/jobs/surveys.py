@@ -68,6 +68,7 @@ def _asked(
     board: Instance,
     limits: Limits,
 ) -> Value:
+    """The survey of the task's model, made in a worker. Messages call it `what`."""
     method = derived("bitmask", task.models[0], task.problem.rules, task.question)
     work = partial(_with_model, survey, task, board, limits.seconds)
     try:
@@ -96,10 +97,8 @@ def _with_model(
 def _spectrum(task: Task, board: Instance, model: Model, **budget: Any) -> Spectrum:
     from cpsolve.derive.dp import Dp
 
-    dp, denominator = (
-        Dp(model.data, list(model.decisions.values()), True, **budget),
-        model.data.denominator,
-    )
+    dp = Dp(model.data, list(model.decisions.values()), scored=True, **budget)
+    denominator = model.data.denominator
     found = Spectrum({ratio(value, denominator): ways for value, ways in dp.spectrum().items()})
     question = task.problem.question
     if found and not (model.is_bare or question.counts or question.any_will_do):
@@ -108,7 +107,10 @@ def _spectrum(task: Task, board: Instance, model: Model, **budget: Any) -> Spect
 
 
 def _doubts(task: Task, board: Instance, model: Model, best: Any) -> tuple[str, ...]:
-    """Nothing that is counted gets scored, so the model's best solution stands in for them all."""
+    """A note if the model's objective is not the problem's score.
+
+    Nothing that is counted gets scored, so the model's best solution stands in for them all.
+    """
     rules, data = task.problem.rules, model.data
     assert data.objective is not None
     worth = ratio(data.objective.value(best), data.denominator)
@@ -123,16 +125,16 @@ def _doubts(task: Task, board: Instance, model: Model, best: Any) -> tuple[str, 
 
 
 def _marginals(task: Task, board: Instance, model: Model, **budget: Any) -> Marginals:
-    from cpsolve.derive import wording
+    from cpsolve.derive import figures, wording
     from cpsolve.derive.dp import Dp
     from cpsolve.jobs.figures import figure_of
 
     optimal, decisions = task.question.optimal_only, model.decisions
     dp = Dp(model.data, list(decisions.values()), optimal, exposed=True, **budget)
     found = Marginals(zip(decisions, dp.marginals(optimal), strict=True))
-    found.figure, _ = figure_of(task.problem, board, model)
     found.names = {
         key: wording.expression(model.data, own, None) if model.is_bare else str(key)
         for key, own in decisions.items()
     }
+    found.figure = figure_of(task.problem, board, model)[0] or figures.boxes(found.names, "")
     return found

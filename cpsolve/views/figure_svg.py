@@ -14,6 +14,7 @@ from cpsolve.views.svg import BLUE, CELL, FAINT, INK, PAPER, RULE, add, canvas, 
 
 TRUE = "●"  # the mark of a choice that is made; that of an integer is its value
 _RADIUS, _GAP = 16, 84
+_WIDEST_UNSTRETCHED = 24  # half a vertex, where the closest stand 0.6 of a gap apart
 _MOST_LABELLED_EDGES = 30
 _WALL, _SHADE = "#4a5462", "#ffe08a"
 _ROUND = {"stroke_linecap": "round", "stroke_linejoin": "round"}
@@ -39,10 +40,12 @@ class Scene:
             self.half = self.cell_width / 2, CELL / 2
         else:
             self.half = max(_RADIUS, 4.5 * longest + 6), _RADIUS
-            placed = layout.of_graph(
-                list(figure.labels), figure.edges, _GAP + 2 * (self.half[0] - _RADIUS)
-            )
-            self.at = {place: (x + self.half[0] + 16, y + 32) for place, (x, y) in placed.items()}
+            placed = layout.of_graph(list(figure.labels), figure.edges, _GAP)
+            stretch = max(1, self.half[0] / _WIDEST_UNSTRETCHED)  # long labels need room across
+            self.at = {
+                place: (round(x * stretch) + self.half[0] + 16, y + 32)
+                for place, (x, y) in placed.items()
+            }
 
     def element(self, solutions: Sequence[Marks], for_page: bool = False) -> Element:
         """The instance with these solutions. A page shows one at a time, and points at places."""

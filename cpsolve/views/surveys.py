@@ -78,8 +78,9 @@ def spectrum_element(spectrum: Mapping[Number, int]) -> Element:
     title = f"solutions, up to {number(most, 16)}" + (
         ", on a logarithmic scale" if is_steep else ""
     )
+    axis = "objective" if firsts == lasts else "objective; a bar holds a range, from its label up"
     add(root, "text", "faint", title, x=_LEFT, y=14, text_anchor="start", **faint)
-    add(root, "text", "faint", "objective", x=_LEFT + _WIDTH / 2, y=_TOP + _HEIGHT + 36, **faint)
+    add(root, "text", "faint", axis, x=_LEFT + _WIDTH / 2, y=_TOP + _HEIGHT + 36, **faint)
     last_tick, end = -float("inf"), _LEFT + max(bars) * width
     for bar, ways in bars.items():
         height = max(_HEIGHT * (log10(2 * ways) / log10(2 * most) if is_steep else ways / most), 1)
@@ -122,7 +123,7 @@ def heat_element(marginals: Marginals) -> tuple[Element, str] | None:
         heat = {
             key: (own.get(1, 0) / total, share(own.get(1, 0), total)) for key, own in drawn.items()
         }
-        words = "the share that make each choice"
+        words = "the share that make each choice, darker where it is larger"
     else:
         means = {
             key: sum(v * ways for v, ways in own.items()) / total for key, own in drawn.items()

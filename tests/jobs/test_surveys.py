@@ -125,3 +125,36 @@ def test_a_batch_is_checked_as_each_of_its_assignments_is():
             (invalid if evaluate.violation(data, values) else valid).append(values)
         assert evaluate.all_valid(data, valid)
         assert not any(evaluate.all_valid(data, [*valid[:3], it]) for it in invalid[:20])
+
+
+def test_a_loosely_bounded_total_has_marginals_and_a_picture():
+    m = cp_model.CpModel()
+    a, total = m.new_int_var(0, 3, "a"), m.new_int_var(1, 2000, "total")
+    m.add(total == 2 * a)
+    found = cpsolve.marginals(m)
+    assert found == [{1: 1, 2: 1, 3: 1}, {2: 1, 4: 1, 6: 1}]
+    assert ">total<" in found._repr_svg_()
+    m.add(total == a - 5)
+    assert cpsolve.marginals(m) == [{}, {}]
+
+
+def test_a_sample_has_the_pieces_asked_for_and_blames_no_clock():
+    drawn = cli("sample", "kings", "--pieces", "3", "-n", "9", "--json", stdin="...\n...\n...\n")
+    rows = list(map(json.loads, drawn.stdout.splitlines()))
+    assert [(row["value"], row["reason"]) for row in rows] == [("3", None)] * 9
+
+
+def test_the_number_of_samples_is_given_once():
+    m = cp_model.CpModel()
+    m.new_bool_var("x")
+    assert len(cpsolve.sample(m, 3.0)) == 3
+    with pytest.raises(cpsolve.InputError, match="`k` is given twice, as 2 and as 5"):
+        cpsolve.sample(m, 2, k=5)
+
+
+@pytest.mark.parametrize(("values", "is_merged"), [([0, 1, 2], False), ([0, 1, 2, 1000], True)])
+def test_a_chart_says_when_a_bar_holds_several_values(values, is_merged):
+    m = cp_model.CpModel()
+    m.maximize(m.new_int_var_from_domain(cp_model.Domain.from_values(values), "x"))
+    chart = cpsolve.spectrum(m)._repr_svg_()
+    assert ("a bar holds a range" in chart, f">{values[-1]}</text>" in chart) == (is_merged, True)

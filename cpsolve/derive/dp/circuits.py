@@ -46,15 +46,18 @@ class Circuit(NamedTuple):
         return set(self.nodes) - {arc.tail for arc in self.arcs if arc.tail == arc.head}
 
     @property
-    def edges(self) -> int:
+    def edge_count(self) -> int:
         """How many pairs of nodes are joined."""
         return len({frozenset(arc[:2]) for arc in self.arcs if arc.tail != arc.head})
 
     @property
     def suits_held_karp(self) -> bool:
-        """Whether its masks are few enough, and likely to be fewer than its frontier's states."""
+        """Whether its masks are few enough, and likely to be fewer than its frontier's states.
+
+        The DP also needs a node to start from, which no tour leaves out.
+        """
         nodes = len(self.nodes)
-        dense = nodes <= _ALWAYS_DENSE or self.edges > _SPARSE_EDGES * nodes
+        dense = nodes <= _ALWAYS_DENSE or self.edge_count > _SPARSE_EDGES * nodes
         return nodes <= MOST_VISITED and dense and bool(self.required)
 
     def at_each_node(self) -> list[list[int]]:
@@ -111,7 +114,7 @@ def uses_of(constraints: Iterable[Constraint], sums: Iterable[Sum]) -> Uses:
             uses[variable].append((place, coefficient))
     for terms, _ in apart:
         for _, variable in terms:
-            uses[variable].append((-1, variable))
+            uses[variable].append((-1, variable))  # a mark that no other variable has
     return uses
 
 

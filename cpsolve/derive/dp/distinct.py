@@ -1,7 +1,8 @@
 """Layers in which paths with the same decisions are one path, however their auxiliaries differ.
 
 That is the subset construction: the states that one series of decisions can reach move together.
-Each keeps how far it lags behind the best of them, so a series earns what its best path does.
+Each keeps its lag, which is its value less the best of theirs, so a series earns what its best path
+does.
 """
 
 from collections import defaultdict
@@ -41,6 +42,7 @@ class Distinct:
         for place, (edges, useful) in enumerate(zip(self.given, self._useful(), strict=True)):
             sets, others = stack.inputs(edges)
             self.inputs.append((sets, others))
+            # The new moves that each old one becomes, each with a lag. A join's are states.
             labelled = _holders(others) if others else [[(own, 0)] for own in self.labels[place]]
             arrays = edges.sources, edges.moves, edges.targets, self.earned[place]
             leaving = defaultdict[int, list[tuple[int, int, int]]](list)
@@ -48,7 +50,8 @@ class Distinct:
                 *(a[useful].tolist() for a in arrays), strict=True
             ):
                 leaving[source] += ((label, target, gain + lag) for label, lag in labelled[move])
-            if (room := room - sum(map(len, sets)) * len(others or [None])) < 0:
+            room -= sum(map(len, sets)) * (len(others) if others else 1)
+            if room < 0:
                 raise ReachError(
                     "its auxiliaries would inflate the count, and are too many to set aside"
                 )
@@ -58,7 +61,10 @@ class Distinct:
                 return
 
     def witness(self, sources: Sequence[int], moves: Sequence[int]) -> list[int]:
-        """The moves of one of the given paths that a new path stands for, if nothing is earned."""
+        """The moves of one of the given paths that a new path stands for, if nothing is earned.
+
+        It reads the sets that `earning` made, so that must have been run to its end.
+        """
         path, state, waiting = [], 0, []
         for place in reversed(range(len(self.given))):
             edges, (sets, others), label = self.given[place], self.inputs[place], moves[place]
@@ -99,7 +105,7 @@ def _holders(sets: list[Together]) -> Mapping[int, list[tuple[int, int]]]:
 
 
 def _stepped(
-    sets: list[Together], leaving: Mapping[int, list[tuple[int, int, int]]], role: Edges
+    sets: list[Together], leaving: Mapping[int, list[tuple[int, int, int]]], given: Edges
 ) -> tuple[list[Together], Layer, Table]:
     """The next sets, their layer, and what its edges earn.
 
@@ -118,5 +124,5 @@ def _stepped(
             found.append((numbers.setdefault(together, len(numbers)), source, label, best))
     found.sort()
     targets, sources, labels = np.array([edge[:3] for edge in found], np.int64).reshape(-1, 3).T
-    layer = Layer.merged(targets, sources, labels, opens=role.opens, joins=role.joins)
+    layer = Layer.merged(targets, sources, labels, opens=given.opens, joins=given.joins)
     return list(numbers), layer, np.array([edge[3] for edge in found], dtype=object)

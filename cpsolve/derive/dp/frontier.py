@@ -2,7 +2,8 @@
 
 The arcs taken so far form paths. Each node that has arcs both behind and ahead has a *seat* in the
 state, which says that it is untouched, or finished, or the tip of a path, and then in which seat
-the other tip is. One more bit says that the loop has closed, after which only loops may be taken.
+the other tip is. One more bit says that the tour has closed, after which only loops, which skip a
+node, may be taken.
 """
 
 from collections import Counter, defaultdict
@@ -43,7 +44,7 @@ class Coding(NamedTuple):
 
     @property
     def closed_bit(self) -> int:
-        """The place of the bit that says that the loop has closed. It is the highest."""
+        """The place of the bit that says that the tour has closed. It is the highest."""
         return self.seats * self.bits
 
     def code(self, status: Status, seat: int) -> int:
@@ -70,7 +71,7 @@ class Ends(NamedTuple):
     seated: dict[int, int]  # the node in each seat that is in use
 
     def read(self, bits: int) -> tuple[list[tuple[int, int]], list[int], bool]:
-        """The two ends of each path, the finished nodes, and whether the loop has closed."""
+        """The two ends of each path, the finished nodes, and whether the tour has closed."""
         paths, finished, width = [], [], self.coding.bits
         for seat, node in sorted(self.seated.items()):
             status = self.coding.statuses(seat)[bits >> seat * width & (1 << width) - 1]
@@ -81,12 +82,12 @@ class Ends(NamedTuple):
         return paths, finished, bool(bits >> self.coding.closed_bit)
 
 
-class _End(NamedTuple):
+class _Endpoint(NamedTuple):
     """One end of an arc, with what the arcs still to come at its node can complete."""
 
     seat: int
     is_new: bool  # this is its first arc, so it is untouched and its seat is not read
-    leaves: bool  # this is its last, so it gives up its seat
+    is_done: bool  # this is its last, so it gives up its seat
     may_stay_untouched: bool
     may_be_first: bool
     may_be_last: bool
@@ -100,10 +101,10 @@ class _End(NamedTuple):
 class _Turn(NamedTuple):
     """All that the effect of one arc depends on. On a grid the same few come round again."""
 
-    tail: _End
-    head: _End | None  # None for a loop
+    tail: _Endpoint
+    head: _Endpoint | None  # None for a loop
     may_close: bool  # every required node has been met
-    is_last: bool
+    is_final: bool  # no arc comes after it
 
 
 class Frontier:
@@ -133,7 +134,7 @@ class Frontier:
     def _turns(self) -> Iterator[_Turn]:
         """Hand out the seats. A node that arrives may take the seat of one that is leaving."""
         left = Counter(way for arc in self.arcs for way in _ways(arc))
-        unmet = self.circuit.required
+        unmet = set(self.circuit.required)
         for place, arc in enumerate(self.arcs):
             left.subtract(_ways(arc))
             nodes = list(dict.fromkeys(arc[:2]))
@@ -156,14 +157,16 @@ class Frontier:
             )
             yield _Turn(tail, head[0] if head else None, not unmet, place == len(self.arcs) - 1)
 
-    def _end(self, seat: int, is_new: bool, left: Sequence[int]) -> _End:
+    def _end(self, seat: int, is_new: bool, left: Sequence[int]) -> _Endpoint:
         entering, leaving, loops = left
         if self.circuit.directed:
             passable, may_be_first, may_be_last = entering and leaving, entering > 0, leaving > 0
         else:
             passable = entering + leaving >= 2
             may_be_first = may_be_last = entering + leaving > 0
-        return _End(seat, is_new, not any(left), bool(loops or passable), may_be_first, may_be_last)
+        return _Endpoint(
+            seat, is_new, not any(left), bool(loops or passable), may_be_first, may_be_last
+        )
 
 
 _WAYS = ("in", "out", "loop")
@@ -184,20 +187,20 @@ def _lookup(coding: Coding, turn: _Turn, taken: bool, shift: int) -> Lookup:
         [1 << bits for _, bits in reads], DEAD, np.int64 if coding.closed_bit < WORD else object
     )
     seats = [{0: None} if end.is_new else coding.statuses(end.seat) for end in ends]
-    for codes in product(*seats, range(flips.shape[-1])):
-        before = [statuses[code] for statuses, code in zip(seats, codes, strict=False)]
-        was_closed = bool(codes[-1])
+    for *codes, closed_bit in product(*seats, range(flips.shape[-1])):
+        before = [statuses[code] for statuses, code in zip(seats, codes, strict=True)]
+        was_closed = bool(closed_bit)
         change = _taking(coding, turn, before, was_closed) if taken else _Change(before)
-        if change is None or not all(map(_End.allows, ends, change.after)):
+        if change is None or not all(map(_Endpoint.allows, ends, change.after)):
             continue
         flipped = change.elsewhere
-        for end, old, status in zip(ends, codes, change.after, strict=False):
-            new = 0 if end.leaves else coding.code(status, end.seat)
+        for end, old, status in zip(ends, codes, change.after, strict=True):
+            new = 0 if end.is_done else coding.code(status, end.seat)
             flipped ^= (old ^ new) << end.seat * coding.bits
-        is_closed = (was_closed or change.closes) and not turn.is_last
+        is_closed = (was_closed or change.closes) and not turn.is_final
         if is_closed != was_closed:
             flipped ^= 1 << coding.closed_bit
-        flips[codes] = flipped
+        flips[(*codes, closed_bit)] = flipped
     return Lookup(shift, tuple(read for read in reads if read[1]), flips.ravel())
 
 

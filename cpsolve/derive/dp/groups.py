@@ -33,8 +33,8 @@ def grouped(memory: Memory, order: Sequence[int]) -> Iterator[tuple[Sequence[int
     while start < len(order):
         stop = start + 1
         if start in endings:
-            # Whole groups one after another are the textbook's steps, though the last of them ends
-            # many others on its way. Elsewhere, take the group that ends soonest.
+            # While whole groups follow one another, as an assignment's rows do, keep to them: the
+            # last row also ends every column, and would be cut up. Else take what ends soonest.
             whole = [ending for ending in endings[start] if ending.is_whole and was_whole]
             ending = max(whole, key=_stop) if whole else min(endings[start], key=_stop)
             stop, was_whole = ending.stop, ending.is_whole
@@ -61,11 +61,11 @@ def _endings(memory: Memory, order: Sequence[int]) -> dict[int, list[_Ending]]:
         if not all(map(place.__contains__, group.variables)):
             continue  # it goes on beyond this order
         places = sorted(map(place.__getitem__, group.variables))
-        stop, true = places[-1] + 1, dict(zip(group.variables, group.tally.amounts, strict=True))
+        stop, amounts = places[-1] + 1, dict(zip(group.variables, group.tally.amounts, strict=True))
         for length, start in enumerate(reversed(places[-MOST_TOGETHER:]), 1):
             if start != stop - length:
                 break
-            endings[start].append(_Ending(stop, length == len(places), true))
+            endings[start].append(_Ending(stop, length == len(places), amounts))
     return endings
 
 
@@ -76,7 +76,10 @@ def _any_value(count: int) -> Options:
 
 @lru_cache(maxsize=256)
 def _one_of(true: tuple[int, ...], is_whole: bool) -> Options:
-    """One literal is true, or none is if an earlier one of the group may have been."""
+    """One literal is true, or none is if an earlier one of the group may have been.
+
+    `true` has, for each variable, the place of the value that makes its literal true.
+    """
     none = tuple(1 - place for place in true)
     rows = [(*none[:index], place, *none[index + 1 :]) for index, place in enumerate(true)]
     return _options(rows if is_whole else [none, *rows])

@@ -60,6 +60,7 @@ class Normal:
         exposed = exposed or inflated
         self._substitute(kept={v for own in self.outputs if exposed for _, v in own.terms})
         if exposed:
+            self._narrow()
             self.outputs = [self._unary(output, -1) for output in self.outputs]
             visible |= {variable for output in self.outputs for _, variable in output.terms}
         for source, constraint in self._take():
@@ -98,7 +99,7 @@ class Normal:
         if self.kept is not None or self.circuits:
             return None
         for place, (_, constraint) in enumerate(self.constraints):
-            if constraint.kind == "linear" and not constraint.when and _is_point(constraint.data):
+            if _is_equation(constraint):
                 terms, constant = constraint.arguments[0]
                 true = constraint.data[0][0] - constant
                 if 0 <= true <= len(terms) == len(self.free) and all(
@@ -151,7 +152,7 @@ class Normal:
         for variable in reverses:
             self.domains[variable] = ((0, 0),)
         if shown or every:
-            backwards = self._helper(BOOLEAN, "the tour runs backwards")
+            backwards = self._helper(BOOLEAN, "the tour's direction")
             return edges._replace(backwards=backwards.terms[0][1])
         self.outputs = [
             Sum(tuple(term for term in terms if term[1] not in reverses), constant)
@@ -160,7 +161,7 @@ class Normal:
         return edges
 
     def _require_sparse(self, circuit: Circuit) -> None:
-        if circuit.edges > _MOST_EDGES * len(circuit.nodes):
+        if circuit.edge_count > _MOST_EDGES * len(circuit.nodes):
             raise ReachError(
                 f"{len(circuit.nodes):,} nodes in {self.source_name(circuit.source)}; its reach is "
                 f"{MOST_VISITED}, or more if each has only a few arcs"
@@ -221,16 +222,15 @@ class Normal:
                 if constraint.kind != "linear":
                     wide.discard(variable)
         for place, (source, constraint) in enumerate(self.constraints):
-            if constraint.kind != "linear" or constraint.when or not _is_point(constraint.data):
+            if not _is_equation(constraint):
                 continue
             terms = constraint.arguments[0].terms
             choices = [(self._size(v), a, v) for a, v in terms if abs(a) == 1 and v in wide]
             if not choices or max(choices)[0] < max(self._size(v) for _, v in terms):
                 continue
             _, sign, defined = max(choices)
-            # The equation, solved for that variable. What is left of it keeps z's own domain.
-            expression, value = constraint.arguments[0], constraint.data[0][0]
-            definition = total([expression.times(-sign, sign * value), single(defined)])
+            definition = _solved(constraint, sign, defined)
+            # What is left of the equation keeps z's own domain.
             in_domain = constraint._replace(arguments=[definition], data=self.domains[defined])
             self.constraints[place] = source, in_domain
             for other in uses[defined] - {place}:
@@ -242,6 +242,19 @@ class Normal:
             self.objective = _replaced(self.objective, defined, definition)
             self.definitions.append((defined, definition))
             self.domains[defined] = ((0, 0),)
+
+    def _narrow(self) -> None:
+        """A total that was not substituted may be loosely bounded; its equation knows better."""
+        for equation in filter(_is_equation, (own for _, own in self.constraints)):
+            for sign, variable in equation.arguments[0].terms:
+                if abs(sign) == 1 and self._size(variable) > MOST_VALUES:
+                    least, most = _solved(equation, sign, variable).span(self.domains)
+                    cut = [
+                        (max(low, least), min(high, most)) for low, high in self.domains[variable]
+                    ]
+                    left = tuple((low, high) for low, high in cut if low <= high)
+                    self.impossible |= not left
+                    self.domains[variable] = left or ((least, least),)
 
     def _size(self, variable: int) -> int:
         return sum(high - low + 1 for low, high in self.domains[variable])
@@ -401,6 +414,16 @@ def _functions(constraint: Constraint) -> Iterable[int]:
     parts = constraint.arguments[:1] if constraint.kind in _WITH_TARGET else []
     parts = constraint.arguments[-1:] if constraint.name == _DEFINES else parts
     return [variable for part in parts for _, variable in part.terms]
+
+
+def _is_equation(constraint: Constraint) -> bool:
+    return constraint.kind == "linear" and not constraint.when and _is_point(constraint.data)
+
+
+def _solved(equation: Constraint, sign: int, variable: int) -> Sum:
+    """What an equation makes of a variable whose coefficient in it is `sign`, which is 1 or −1."""
+    expression, value = equation.arguments[0], equation.data[0][0]
+    return total([expression.times(-sign, sign * value), single(variable)])
 
 
 def _is_point(domain: Domain) -> bool:

@@ -15,6 +15,7 @@ from cpsolve.derive.dp.sweep import Layer, Stack
 from cpsolve.derive.dp.transitions import Table
 
 MOST_KEPT = 40_000_000  # edges
+_EDGES_PER_INTEGER = 3  # take the memory of one of Python's integers, before its digits
 _BITS_PER_EDGE = 100  # of a count, which take about the memory that an edge does
 
 
@@ -22,7 +23,7 @@ class Edges(NamedTuple):
     """A layer in as little memory as will do. Edges are sorted by the state that they lead to."""
 
     sources: Integers
-    moves: Integers
+    moves: Integers  # at a join, the states of the table that waited
     firsts: Integers  # the first edge into each state, and then the number of edges
     opens: bool
     joins: bool
@@ -64,7 +65,7 @@ class Paths:
             stack.top = ways
             kept += len(layer.tags)
             if ways.dtype == object and len(ways):
-                kept += len(ways) * (3 + ways.max().bit_length() // _BITS_PER_EDGE)
+                kept += len(ways) * (_EDGES_PER_INTEGER + ways.max().bit_length() // _BITS_PER_EDGE)
             require_room(kept)
         self.total = int(stack.top.sum())
 

@@ -14,7 +14,9 @@ from math import log2
 from cpsolve.derive.dp.memory import Memory
 
 MOST_TABLE_BITS = 24
-_TALLY_WEIGHT = 1.5  # of a bit: a join pairs each total with each, where values must agree
+# A join pairs only equal values of a variable, but every total of a tally with every other. So a
+# tally's bit makes as much work as this many of a variable's.
+_TALLY_WEIGHT = 1.5
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def decomposed(memory: Memory, variables: Sequence[int], most_bits: int) -> Tree
     # Of equal degrees the highest node goes first, which leaves the first variable as the root.
     heap = [(len(own), -node) for node, own in neighbours.items()]
     heapify(heap)
-    keys, width, work = dict[int, set[int]](), 0, 1.0
+    keys, width, states = dict[int, set[int]](), 0, 1.0
     while heap:
         degree, node = heappop(heap)
         node = -node
@@ -72,19 +74,20 @@ def decomposed(memory: Memory, variables: Sequence[int], most_bits: int) -> Tree
             continue
         keys[node] = near = neighbours[node]
         width = max(width, sum(map(bits.__getitem__, near)))
-        if width > most_bits or degree > most_bits:
+        if width > most_bits or degree > most_bits:  # keys of no bits still cost time
             return None
-        work += 2 ** sum(map(weights.__getitem__, near))
+        states += 2 ** sum(map(weights.__getitem__, near))
         for other in near:
             own = neighbours[other]
             own |= near
             own -= {node, other}
             heappush(heap, (len(own), -other))
-    return Tree(keys, bits, width, log2(work))
+    return Tree(keys, bits, width, log2(states))
 
 
 def _graph(memory: Memory, variables: Sequence[int], most: int) -> dict[int, set[int]] | None:
     """Each node's neighbours, or None if it is plain that some table has more than `most` keys."""
+    # A graph whose tables have so few keys has at most that many edges for each node.
     if memory.clashes.shape[1] > most * memory.first_atom[-1]:
         return None
     neighbours = defaultdict(set, {variable: set[int]() for variable in variables})

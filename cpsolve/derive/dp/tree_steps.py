@@ -8,6 +8,7 @@ only where they tried the same.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from cpsolve.derive.dp.memory import Memory, Tracked
 from cpsolve.derive.dp.slots import Open, Slot, Stored
@@ -28,6 +29,14 @@ from cpsolve.derive.dp.transitions import (
 from cpsolve.derive.dp.tree import Tree
 
 
+class _Field(NamedTuple):
+    """Where a variable's value lies in a state."""
+
+    shift: int
+    mask: int
+    values: int  # how many it has
+
+
 class TreeStepper:
     """Walks a tree from its leaves. A node has the same bits in every table that holds it."""
 
@@ -41,13 +50,13 @@ class TreeStepper:
         self.width = max(self.mask.values(), default=0).bit_length()
         self._file_links()
         self.tables: list[set[int]] = []  # the nodes that each holds; the last is being worked on
-        self.node = -1  # whose turn it is
+        self.node = -1  # whose turn it is, for a legend to name
         self.checking: Slot | None = None  # a constraint that is part of the way through its check
-        self.opens = False
+        self.opens = False  # whether the next step starts a branch
 
     @property
     def slots(self) -> list[Slot]:
-        """What a state holds after the step that was made last."""
+        """What a state holds after the step that was made last, until the next is asked for."""
         slots = [self.checking] if self.checking else []
         for node in self.tables[-1]:
             held = Stored(node) if node < self.first_tally else Open(self._tracked(node), ())
@@ -141,8 +150,8 @@ class TreeStepper:
     ) -> Step:
         """A step with a choice for each value of a variable. If it `decides`, that then leaves."""
         held, values = self.tables[-1], len(self.memory.values[variable])
-        place = self.shift[variable], self.mask[variable], values
-        transition = _visiting(place, variable in held, decides, effects, self.width + more_bits)
+        field = _Field(self.shift[variable], self.mask[variable], values)
+        transition = _visiting(field, variable in held, decides, effects, self.width + more_bits)
         if decides:
             held.discard(variable)
         else:
@@ -180,23 +189,18 @@ class TreeStepper:
 # A tree has the same few steps again and again. Equal ones are one object, so their layers are too.
 @lru_cache(maxsize=4096)
 def _visiting(
-    place: tuple[int, int, int],
+    field: _Field,
     is_held: bool,
     leaves: bool,
     effects: tuple[Effect, ...],
     width: int,
 ) -> Transition:
     """Each value of a variable, which must be the one in the state if it is held there."""
-    shift, mask, values = place
-    moves = [
-        (
-            mask if is_held else 0,
-            value << shift if is_held else 0,
-            mask,
-            0 if leaves else value << shift,
-        )
-        for value in range(values)
-    ]
+    moves = []
+    for value in range(field.values):
+        written = value << field.shift
+        tested, wanted = (field.mask, written) if is_held else (0, 0)
+        moves.append((tested, wanted, field.mask, 0 if leaves else written))
     return combined(moves, effects, width)
 
 

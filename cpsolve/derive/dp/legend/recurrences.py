@@ -133,9 +133,9 @@ def of_tree(algebra: Algebra) -> Passage:
 def plug_rules(circuit: Circuit) -> list[str]:
     """What taking an edge does to a frontier."""
     rules = [
-        "to take an edge, neither end may be finished. An untouched end becomes the end of a path,",
+        "to take an edge, neither end may be finished. An untouched end becomes the end of a path, "
         "and a path's end becomes finished; the two far ends are then each other's other end",
-        "an edge between the two ends of one path closes the loop, and no edge may follow it",
+        "an edge between the two ends of one path closes the tour, and no edge may follow it",
         "a node leaves the state after its last edge, and must be finished by then",
     ]
     if circuit.directed:

@@ -196,7 +196,7 @@ class Vocabulary:
                 ]
                 return [
                     *(own for own in seats for _ in range(coding.bits)),
-                    ("the loop is closed", []),
+                    ("the tour is closed", []),
                 ]
         is_local = slot.bits == 1 or isinstance(held, Stored)
         return [(self.meaning(held), self.keys_of(held) if is_local else [])] * slot.bits
@@ -247,7 +247,7 @@ class Vocabulary:
         said = [f"paths: {', '.join(joined)}"] if joined else []
         if finished:
             said.append(f"finished: {', '.join(self.node(circuit, node) for node in finished)}")
-        return "; ".join([*said, "the loop is closed"] if closed else said) or "all untouched"
+        return "; ".join([*said, "the tour is closed"] if closed else said) or "all untouched"
 
     @cached_property
     def _meeting(self) -> dict[int, dict[int, list[int]]]:
