@@ -20,6 +20,7 @@ _ORDERING_COST = 2000  # for each variable, in states
 
 # The thresholds for choosing a component's order.
 _SMALL = 100  # variables; trying orders for so few takes no time
+_LARGE = 2000  # variables; for more, a few bits are not worth the search for a better order
 _NARROW = 3  # bits; a declared order no wider than this is kept without a look at others
 _STILL_WIDE = 13  # bits; if every quick order is wider, spectral orders are tried
 _SPARE_BITS = 2  # by which the declared order may be wider than the narrowest, and be kept
@@ -137,7 +138,8 @@ class Planner:
             return None
         if self._is_cheap(declared):
             return declared
-        return search.across if self._is_cheap(search.across) else None
+        is_large = len(declared.variables) > _LARGE
+        return search.across if is_large and self._is_cheap(search.across) else None
 
     def _is_cheap(self, route: Route) -> bool:
         ordering = log2(_ORDERING_COST * len(route.variables))
