@@ -69,10 +69,14 @@ def solved(problem, method, rows, seconds=60):
     return run(Task.of(problem), method, as_board(rows, problem.reader.format), Limits(seconds))
 
 
-def cli(*arguments, stdin="", cwd="."):
-    """The command, run in this process so that it finds workers that have their imports."""
+def cli(*arguments, stdin="", cwd=".", merged=False):
+    """The command, run in this process so that it finds workers that have their imports.
+
+    If `merged`, its two streams are one, as in a terminal.
+    """
     given = io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")
     output, errors = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in "oe")
+    errors = output if merged else errors
     with chdir(cwd), mock.patch.multiple(sys, stdin=given, stdout=output, stderr=errors):
         code = commands.run(list(map(str, arguments)))
     printed, told = (stream.buffer.getvalue().decode() for stream in (output, errors))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, cli, every_problem
+from tests.support import ROOT, THOROUGH, cli, every_problem
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -40,17 +40,22 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 
 
+def in_a_shell(command):
+    """A plain command of ours at the end of a pipe is run here, which saves starting its workers."""
+    plain = re.fullmatch(r"(?:(.*) \| )?cpsolve ([-\w ./:,=]*)", command)
+    if plain and not THOROUGH:
+        given = in_a_shell(plain[1]).stdout if plain[1] else ""
+        return cli(*plain[2].split(), stdin=given, merged=True)
+    shell = ["bash", "-o", "pipefail", "-c", command]
+    return subprocess.run(shell, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
 @pytest.mark.usefixtures("folder")
 @pages_with("console")
 def test_commands_print_what_is_shown(page):
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")
-        done = subprocess.run(
-            ["bash", "-o", "pipefail", "-c", command],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
+        done = in_a_shell(command)
         # A command that fails says so in a last line of the manual's own.
         output = done.stdout + (f"[exit {done.returncode}]\n" if done.returncode else "")
         output = re.sub(r"Still working after .*\n", "", output)

@@ -30,16 +30,17 @@ HARD = "steps = [[0, 1], [1, 0], [1, 2], [2, -1], [1, 1]]"
 @pytest.mark.parametrize(
     "command", [["check", "-", "output"], ["stress", "--input", "-", "--", "true"]]
 )
-def test_the_reference_answer_has_a_limit_and_shows_progress(command, tmp_path):
+def test_the_reference_answer_has_a_limit_and_shows_progress(command, tmp_path, monkeypatch):
+    monkeypatch.setattr("cpsolve.core.activity._FIRST_SECONDS", 0.5)
     (tmp_path / "hard.toml").write_text(HARD)
     (tmp_path / "output").write_text("5")
     board = cli("generate", "hard.toml", "--size", 60, cwd=tmp_path).stdout
     done = cli(
-        command[0], "hard.toml", "--reference-limit", 5.5, *command[1:], stdin=board, cwd=tmp_path
+        command[0], "hard.toml", "--reference-limit", 2, *command[1:], stdin=board, cwd=tmp_path
     )
     assert (done.returncode, done.stdout) == (3, "")
     assert "Still working" in done.stderr
-    assert "reference limit of 5.5 s" in done.stderr
+    assert "reference limit of 2 s" in done.stderr
 
 
 @pytest.mark.parametrize("method", ["flow", "networkx"])

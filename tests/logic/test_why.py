@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import islice
 
 import pytest
 from ortools.sat.python import cp_model
@@ -23,7 +24,7 @@ from cpsolve.jobs import why as job
 from cpsolve.problems.bare import problem_of
 from cpsolve.running.limits import Limits
 from tests import models, wild_models
-from tests.support import EXAMPLES, cli, seeds
+from tests.support import EXAMPLES, THOROUGH, cli, seeds
 
 
 def listed(domains, constraints, variables):
@@ -34,8 +35,9 @@ def listed(domains, constraints, variables):
 
 @pytest.mark.parametrize("kind", wild_models.KINDS)
 def test_each_constraint_is_written_and_negated_exactly(kind):
-    for seed in seeds(24):
-        data = proto.read(wild_models.wild_model(seed, kind))
+    drawn = ((seed, proto.read(wild_models.wild_model(seed, kind))) for seed in range(1000))
+    small = (it for it in drawn if THOROUGH or wild_models.size_of(it[1]) <= 1500)
+    for seed, data in islice(small, len(seeds(24))):
         every, count = set(models.assignments(data)), len(data.domains)
         right = {values for values in every if not evaluate.violation(data, values)}
         assert listed(data.domains, data.constraints, count) == right, seed
@@ -44,6 +46,7 @@ def test_each_constraint_is_written_and_negated_exactly(kind):
             shop.require_any(failures(shop, constraint))
             broken = {values for values in every if not evaluate.holds(constraint, values)}
             assert listed(shop.domains, shop.constraints, count) == broken, seed
+    assert next(small)  # they did not run out
 
 
 class Enumerated:

@@ -3,6 +3,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.support import needs
 
+DESKTOP = {"width": 1440, "height": 1000}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -13,13 +14,21 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
+@pytest.fixture(scope="module")
+def desktop(browser):
+    """One window for many pages, since each new one starts processes of its own."""
+    return browser.new_context(viewport=DESKTOP)
+
+
 @pytest.fixture
-def visit(browser):
+def visit(browser, desktop):
     """Opens a file. The test fails if the page asks for anything else, or raises an error."""
     pages, trouble = [], []
 
     def open_page(path, **options):
-        page = browser.new_page(**{"viewport": {"width": 1440, "height": 1000}} | options)
+        page = (
+            browser.new_page(**{"viewport": DESKTOP} | options) if options else desktop.new_page()
+        )
         pages.append(page)
         page.on("request", lambda it: it.url == path.as_uri() or trouble.append(it.url))
         page.on("pageerror", trouble.append)
