@@ -41,7 +41,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def in_a_shell(command):
-    """A plain command of ours at the end of a pipe is run here, which saves starting its workers."""
+    """A plain command of ours at the end of a pipe runs here, where its workers are ready."""
     plain = re.fullmatch(r"(?:(.*) \| )?cpsolve ([-\w ./:,=]*)", command)
     if plain and not THOROUGH:
         given = in_a_shell(plain[1]).stdout if plain[1] else ""

@@ -36,7 +36,7 @@ def listed(domains, constraints, variables):
 @pytest.mark.parametrize("kind", wild_models.KINDS)
 def test_each_constraint_is_written_and_negated_exactly(kind):
     drawn = ((seed, proto.read(wild_models.wild_model(seed, kind))) for seed in range(1000))
-    small = (it for it in drawn if THOROUGH or wild_models.size_of(it[1]) <= 1500)
+    small = (it for it in drawn if THOROUGH or wild_models.size_of(it[1]) <= 200)
     for seed, data in islice(small, len(seeds(24))):
         every, count = set(models.assignments(data)), len(data.domains)
         right = {values for values in every if not evaluate.violation(data, values)}
