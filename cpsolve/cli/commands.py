@@ -54,7 +54,10 @@ def cpsolve() -> None:
 
 
 def run(arguments: list[str]) -> int:
-    """Click's own `main` would exit with 1, "wrong answer", on a closed pipe or Ctrl-C."""
+    """Run the command that these arguments name, and give its exit code, even after an error.
+
+    Click's own `main` would exit with 1, "wrong answer", on a closed pipe or Ctrl-C.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for terminals that cannot show × or ő
     try:

@@ -42,7 +42,7 @@ class Command(click.Command):
 
 @dataclass(frozen=True)
 class Given:
-    """PROBLEM as it was take_in, with the files that were named after it."""
+    """PROBLEM as it was given, with the files that were named after it."""
 
     name: str  # as it was typed
     problem: Problem

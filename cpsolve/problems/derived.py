@@ -151,7 +151,10 @@ def _evidence(engine: str, question: Question, prove: bool, lift: Any) -> Eviden
 def _load(
     engine: str, model: ModelLoader, rules: Rules, question: Question, **options: Any
 ) -> Build:
-    """Import the engine and the model, while the clock is stopped."""
+    """The function that takes an instance through `reformulate` to this engine.
+
+    It imports the engine and the model now, while the clock is stopped.
+    """
     if engine == "brute":
         return partial(brute, model.load(), rules, question, options.get("most", MOST_CANDIDATES))
     proving = late_reformulate.Proving(options.pop("prove", True), options.pop("lift", None))

@@ -146,7 +146,7 @@ def test_each_refusal_is_said_once_and_what_is_cut_can_be_had():
 @pytest.mark.parametrize(("given", "stepless"), [("2 4", "cover[1,3]"), ("3 6", "cover[1,5]")])
 def test_a_cell_with_no_step_is_named_and_the_whole_text_cuts_nothing(given, stepless):
     said = " ".join(str(cpsolve.explain("dominoes", given, "bitmask", whole=True)).split())
-    assert f"No step is left for {stepless}, since" in said
+    assert f"There is no step for {stepless}, since" in said
     assert "let bit j be about the step j ahead" in said
     assert ("…" in said, re.search(r"\] = 0 ", said.split("The way")[1])) == (False, None)
 
@@ -159,6 +159,17 @@ def test_the_prices_of_a_minimum_add_up_to_it_as_they_are_written():
     said = str(cpsolve.explain(m, method="cpsat"))
     lines = ["a lower bound of 5", "2 × (a + b ≥ 1)", "3 × (c + d + e = 1)"]
     assert [it for it in lines if it not in said] == []
+
+
+def test_the_solution_shown_is_the_one_that_the_steps_lead_to():
+    said = cli("explain", "assignment", "--example").stdout
+    stepped = re.findall(r"person\[\d\]: does\[(\d),(\d)\] = 1  ", said)
+    assert (len(stepped), re.findall(r"person (\d) does job (\d)", said)) == (4, stepped)
+
+
+def test_with_no_solution_no_way_to_one_is_promised():
+    assert "The way to" not in cli("explain", "dominoes", stdin="3 3").stdout
+    assert "`solve` prints -1" in cli("explain", "tsp", stdin="2\n0 0\n1 0").stdout
 
 
 def test_each_city_has_its_own_bit():

@@ -54,6 +54,7 @@ def of_module(module: ModuleType) -> Problem:
 
 
 def _problem(code: Code, name: str, edition: str) -> Problem:
+    """Put together a problem from the file's constants and functions."""
     outline = code.in_worker(None, outline_of, code)
     sides, goal = outline.sizes, outline.goal
     at_once = 1 if outline.framing == "one" else _MOST_CASES_SENT
@@ -103,8 +104,9 @@ def _quickest(
 
 
 def _import_here(code: Code, instance: Instance) -> None:
-    """Nothing is out of reach at a glance. But keys of the file's classes are about to arrive.
+    """Import the file into this process, since keys of its own classes are about to arrive.
 
-    A worker has imported the file by now, so that is known to end, and within the limits.
+    It serves as a `skip_reason` that never skips, which is called just before a method runs. A
+    worker has imported the file by now, so that is known to end, and within the limits.
     """
     code.load()

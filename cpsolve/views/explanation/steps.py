@@ -33,7 +33,8 @@ def print_steps(out: Console, legend: Legend, counts: bool) -> None:
     """A row for each step, with the state that the solution goes through."""
     steps = list(legend.steps)
     in_words = any(step.state(step.mask).meaning for step in steps)
-    print_heading(out, "The way to one solution" if counts else "The way to the optimum")
+    way = "The way to one solution" if counts else "The way to the optimum"
+    print_heading(out, way if any(step.standing for step in steps) else "The steps")
     print_line(out, f"Value: {legend.step_value}.{'' if in_words else ' Bit 0 is on the right.'}")
     last = "state" if in_words else "other masks here"
     made = table(">", "step", *([] if in_words else [">mask"]), ">value", ">states", last)

@@ -53,13 +53,17 @@ def print_explanation(
         _print_input(out, reference, whole)
     print_models(out, explanation, whole)
     alone = formulations[0] if len(formulations) == 1 else None
-    shown = alone.result if alone and alone.result and alone.result.final else reference
+    # Of several optima, show the one that the printed steps lead to.
+    told = alone or next((own for own in formulations if own.legend and own.legend.steps), None)
+    shown = told.result if told and told.result and told.result.final else reference
     example = next((own.example for own in formulations if own.example), None)
     if solution := explanation.invalid or (shown if shown.shown else example):
         _print_solution(out, explanation, solution, alone and alone.legend, whole)
     if not (shown.shown or explanation.invalid):
         print_heading(out, "Answer")
         said = f"{answer(shown, 10**9 if whole else 200)}, {shown.grounds}"
+        if shown.status == "impossible" and shown.text != answer(shown):
+            said += f"; `solve` prints {shown.text}"
         print_line(out, said if shown.final else f"none from {shown.method}: {shown.reason}")
     elif not words.verdict(explanation):
         _print_proof(out, shown if shown.proved or not reference.proved else reference, whole)

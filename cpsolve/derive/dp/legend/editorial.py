@@ -123,9 +123,8 @@ class _Writer:
         if not (stepless := self.outline.stepless):
             return ""
         return (
-            f". No step is left for {self._few(stepless, 5)}, since the steps before it decide "
-            "all its variables. It must end up taken all the same, so in code add a step for it "
-            "after those, whose only choice is none"
+            f". There is no step for {self._and(stepless)}, since a step may complete two at once. "
+            "In code, give each a step like the rest, in its place in that order, and count it in n"
         )
 
     def _state(self, slots: Sequence[Slot]) -> Passage:
@@ -296,7 +295,7 @@ class _Writer:
         if len(tour.required) < nodes:
             said += "; a node that has a loop may be left out, by taking that"
         yield self._with_choices(
-            f"{said}. The model has {len(tour.arcs):,} arcs, and no other may be taken:",
+            f"{said}. The model has {plural(len(tour.arcs), 'arc')}, and no other may be taken:",
             lines,
         )
         yield recurrences.of_tour(self.algebra, home, len(tour.required) < nodes)

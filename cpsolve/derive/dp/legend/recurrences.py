@@ -72,7 +72,7 @@ def of_sweep(algebra: Algebra, outline: Outline) -> Passage:
     allowed, after, ending = f"that the {state} allows", "next", "dp[n][0]"
     changes = [f"next = the {state} after c's changes, less what leaves it"]
     if outline.holds_constraints:
-        changes.append("skip c if a constraint that leaves is not met")
+        changes.append("skip c if a constraint that leaves is not met, by c or before it")
     if pattern is Pattern.SUBSETS:
         allowed, after = "whose bit is clear in the mask", "mask | bit(c)"
         changes = ["bit(c) = the bit of what c takes"]
