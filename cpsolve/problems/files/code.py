@@ -49,7 +49,7 @@ CONSTANTS: dict[str, tuple[Any, str]] = {
 
 
 class Code(NamedTuple):
-    """A problem file. Its functions run only in a worker, so the parent goes through `in_worker`."""
+    """A problem file. Its functions run only in a worker, so the parent uses `in_worker`."""
 
     held: Script | Pickled
 
