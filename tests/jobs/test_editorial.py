@@ -172,6 +172,12 @@ def test_with_no_solution_no_way_to_one_is_promised():
     assert "`solve` prints -1" in cli("explain", "tsp", stdin="2\n0 0\n1 0").stdout
 
 
+def test_a_forest_of_lone_nodes_has_an_editorial(monkeypatch):
+    always_by_tree(monkeypatch)
+    answer, legend = legend_of(graphs.model("independent", nx.empty_graph(3)), Question("count"))
+    assert (answer.claimed, legend.editorial.pattern) == (8, "tree DP")
+
+
 def test_each_city_has_its_own_bit():
     tsp = find("tsp").reader.example().text
     [formulation] = cpsolve.explain("tsp", tsp, "bitmask").formulations

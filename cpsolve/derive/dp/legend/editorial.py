@@ -310,8 +310,9 @@ class _Writer:
             "so that two which bear on each other always lie on one way to the root. Then work "
             "from the leaves up",
         )
-        node = max(self._children, key=lambda own: (bool(tree.keys[own]), len(self._children[own])))
-        children = self._few(list(map(name, self._children[node])), 5)
+        below = {node: self._children.get(node, []) for node in self._children or tree.keys}
+        node = max(below, key=lambda own: (bool(tree.keys[own]), len(below[own])))
+        children = self._few(list(map(name, below[node])), 5) or "no other node"
         yield Passage(
             "State",
             "each node has a table. Its keys are the values of those nodes above it that its "
