@@ -30,7 +30,8 @@ _MAIN = (
 _SAME_HASHES = {"PYTHONHASHSEED": "0"}
 _UNTIMED_SECONDS = 120  # for imports and checks, in a run that has a time limit
 # A worker that holds more than this from earlier work is replaced, or the next would pay for it.
-_LEFT_OVER, _LEFT_OVER_IF_MEASURED = 40 << 20, 10 << 20
+_LEFT_OVER, _LEFT_OVER_IF_TIGHT = 40 << 20, 10 << 20
+_AMPLE_MEGABYTES = 4000  # of a memory limit this large, what is left over takes about a hundredth
 _GRACE_SECONDS = 0.25  # for a solver that stops itself on time to hand back what it has
 _ALARM_SECONDS = 2.0  # for an alarm in the worker to ring first, and name the line that was running
 
@@ -146,7 +147,7 @@ def call(
     kind: str, work: Work, limits: Limits, by_user: bool = False, measured: bool = False
 ) -> Reply:
     """Do the work on an idle worker or a new one. Raises `StoppedError` if it gives no answer."""
-    with _borrowed(kind, measured or limits.megabytes is not None) as worker:
+    with _borrowed(kind, limits, measured) as worker:
         return worker.call(work, limits, by_user)
 
 
@@ -163,7 +164,7 @@ def stream(
 
     A long wait for an item is announced as `what`.
     """
-    with _borrowed(kind, limits.megabytes is not None) as worker:
+    with _borrowed(kind, limits, measured=False) as worker:
         worker.call(partial(serve.open_stream, items), limits)
         while True:
             start = time.perf_counter()
@@ -176,11 +177,12 @@ def stream(
 
 
 @contextmanager
-def _borrowed(kind: str, measured: bool) -> Iterator[Worker]:
+def _borrowed(kind: str, limits: Limits, measured: bool) -> Iterator[Worker]:
     """A worker of this kind for the block. It is kept afterwards, unless it may be unsound."""
     with _lock:
         worker = _idle[kind].pop() if _idle[kind] else None
-    allowed = _LEFT_OVER_IF_MEASURED if measured else _LEFT_OVER
+    is_tight = limits.megabytes is not None and limits.megabytes < _AMPLE_MEGABYTES
+    allowed = _LEFT_OVER_IF_TIGHT if measured or is_tight else _LEFT_OVER
     if worker and (worker.left_over > allowed or worker.child.process.poll() is not None):
         worker.close()
         worker = None

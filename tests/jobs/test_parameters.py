@@ -1,9 +1,14 @@
 """A solver's parameters as part of a method, and what a result says of its search."""
 
+import os
+from functools import partial
+
 import pytest
 
 import cpsolve
 from cpsolve.core.errors import InputError, NoVerdictError
+from cpsolve.running import workers
+from cpsolve.running.limits import Limits
 from tests import boards, styles
 
 ROOM = boards.seeded("." * 9 + "x", 10, 10)
@@ -66,6 +71,30 @@ def test_a_large_run_is_not_charged_to_the_next():
     alone = tiny()
     assert cpsolve.solve("seating", ["." * 100] * 100, "networkx").value == 5_000
     assert tiny() < alone + (11 << 20)
+
+
+@pytest.mark.parametrize(
+    ("megabytes", "measured", "held_megabytes", "is_kept"),
+    [
+        (None, False, 20, True),
+        (None, False, 60, False),
+        (None, True, 20, False),
+        (1000, False, 20, False),
+        (4096, False, 20, True),
+    ],
+)
+def test_a_worker_is_replaced_if_what_it_holds_would_matter(
+    megabytes, measured, held_megabytes, is_kept
+):
+    kind = f"holding {megabytes} {measured} {held_megabytes}"
+    hold = (
+        "from cpsolve.running import serve; serve.enter('build');"
+        f"serve.held = b'x' * {held_megabytes << 20}"
+    )
+    before = workers.call(kind, os.getpid, Limits())
+    workers.call(kind, partial(exec, hold), Limits())
+    after = workers.call(kind, os.getpid, Limits(None, megabytes), measured=measured)
+    assert (after.value == before.value) == is_kept
 
 
 def test_no_parameter_makes_a_count_or_a_list_short():
