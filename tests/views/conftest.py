@@ -9,7 +9,8 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = needs("chromium")
+    """Chromium's headless shell draws pages as the whole browser does, with half the work."""
+    chromium = needs("chromium-headless-shell")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
