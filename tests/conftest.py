@@ -1,8 +1,12 @@
+import gc
 import os
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS
+from cpsolve.running.asking import ask
 from tests.support import THOROUGH
 
 settings.register_profile(
@@ -16,10 +20,28 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    """The processes that run the tests start after this, and idle threads would slow each other."""
+    os.environ.update(ONE_THREAD)
+
+
+def pytest_collection_finish():
+    """Collect garbage as the command does: rarely, and never among the imported libraries."""
+    gc.set_threshold(RARE_COLLECTIONS)
+    gc.freeze()
+
+
 @pytest.fixture
 def no_plots(monkeypatch):
     """Spares a sweep its drawing, which takes longer than its runs."""
     monkeypatch.setattr("cpsolve.views.bench.report.can_plot", lambda: False)
+
+
+@pytest.fixture
+def kept_parser(monkeypatch):
+    """One worker parses many model files. In a thorough run each has a new one, as for a user."""
+    if not THOROUGH:
+        monkeypatch.setattr("cpsolve.intake.files.ask_once", partial(ask, kind="parser"))
 
 
 @pytest.hookimpl(wrapper=True)

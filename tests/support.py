@@ -91,8 +91,8 @@ def cli_process(*arguments, stdin="", **options):
     )
 
 
-def start_cli(*arguments, **options):
-    command = [*CPSOLVE, *map(str, arguments)]
+def start_cli(*arguments, program=CPSOLVE, **options):
+    command = [*program, *map(str, arguments)]
     # A suite that was started in the background would hand on an ignored Ctrl-C.
     options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     return psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)

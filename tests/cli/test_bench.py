@@ -4,6 +4,7 @@ import resource
 import signal
 import subprocess
 import sys
+from unittest import mock
 
 import psutil
 import pytest
@@ -11,14 +12,19 @@ from distributed import LocalCluster
 
 from tests.support import cli, gone, start_cli, wait_for
 
-# With no matplotlib, as without the `plot` extra. That also spares most tests the drawing.
+# With no matplotlib, as without the `plot` extra.
 PLAIN = "import sys; sys.modules['matplotlib'] = None; from cpsolve.cli import main; main()"
 SMALL = ["paper", "--sizes", "2,3", "--method", "flow", "--method", "bitmask", "--repeats", "2"]
 # Right on 1×1 paper. It waits while the file named by its argument exists.
 GATED = 'read _; read d; echo $$ >> "$0.pids"; while [ -e "$0" ]; do sleep 0.05; done; echo $d'
 
 
-def bench(folder, *arguments, **options):
+def bench(folder, *arguments):
+    with mock.patch("cpsolve.views.bench.report.can_plot", return_value=False):
+        return cli("bench", *arguments, "--out", folder)
+
+
+def bench_process(folder, *arguments, **options):
     command = [sys.executable, "-c", PLAIN, "bench", *map(str, arguments), "--out", folder]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
 
@@ -53,7 +59,8 @@ def waiting_programs(gate):
 
 
 def test_a_sweep_records_and_checks_every_run(tmp_path):
-    done = bench(tmp_path, *SMALL, "--family", "random,mixed", "--density", "0.5,1", "--jobs", 2)
+    boards = ("--family", "random,mixed", "--density", "0.5,1")
+    done = bench_process(tmp_path, *SMALL, *boards, "--jobs", 2)
     assert done.returncode == 0
     assert_each_run_once(tmp_path, 2 * 2 * 2 * 2 * 2)
     for record in records(tmp_path):
@@ -175,7 +182,7 @@ def test_other_settings_damage_and_strangers_files_are_left_alone(tmp_path):
 
 
 def test_running_out_of_room_spoils_nothing(tmp_path):
-    done = bench(
+    done = bench_process(
         tmp_path, *SMALL, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
     )
     assert (done.returncode, "cannot write" in done.stderr) == (2, True)
@@ -255,7 +262,7 @@ def test_a_problem_file_is_swept_by_its_own_sizes(tmp_path):
 def test_a_run_that_was_paused_past_its_limit_is_not_solved(tmp_path):
     pause = "sh -c 'kill -STOP $PPID; (sleep 1.5; kill -CONT $PPID) >/dev/null 2>&1 & echo 0'"
     arguments = ("--sizes", 1, "--density", 0, "--repeats", 1, "--time-limit", 1)
-    bench(tmp_path, "seating", *arguments, "--method", "flow", "--program", pause)
+    bench_process(tmp_path, "seating", *arguments, "--method", "flow", "--program", pause)
     assert [it["status"] for it in records(tmp_path) if it["program"]] == ["timeout"]
 
 

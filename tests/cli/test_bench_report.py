@@ -47,7 +47,7 @@ def compiled(table):
     return Path("a.log").read_text(errors="replace")
 
 
-def test_a_folder_of_models_is_solved_resumed_and_reported():
+def test_a_folder_of_models_is_solved_resumed_and_reported(request):
     Path("in").mkdir()
     for name in ("pigeons.cnf", "trucks.mps", "roster.py"):
         shutil.copy(EXAMPLES / name, "in")
@@ -69,6 +69,7 @@ def test_a_folder_of_models_is_solved_resumed_and_reported():
         answers = {row["file"]: row["expected"] for row in csv.DictReader(file) if row["seconds"]}
     assert (answers["roster.py"], answers["pigeons.cnf"]) == ("10.75", "impossible")
 
+    request.getfixturevalue("no_plots")
     before = records()
     Path("in/bad.opb").write_text("1 x1 >= 1;\n")
     Path("in/roster.py").unlink()

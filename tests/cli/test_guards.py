@@ -58,8 +58,9 @@ def test_the_memory_limit_holds_it(place, tmp_path):
     assert "out of memory: the limit is 300 MB" in done.stderr
 
 
-def test_the_time_limit_holds_it_in_native_code(tmp_path):
-    done = cli(*command_with(tmp_path, "score", ENDLESS), "--time-limit", 3, "--json", cwd=tmp_path)
+def test_the_time_limit_holds_it_in_native_code(tmp_path, monkeypatch):
+    monkeypatch.setattr("cpsolve.running.user_calls._LEAST_SECONDS", 1.5)
+    done = cli(*command_with(tmp_path, "score", ENDLESS), "--time-limit", 1, "--json", cwd=tmp_path)
     result = json.loads(done.stdout)
     assert (done.returncode, result["status"]) == (3, "timeout")
     command_with(tmp_path, "read", ENDLESS)

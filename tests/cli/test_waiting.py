@@ -3,6 +3,7 @@
 import json
 import re
 import signal
+import sys
 
 import pytest
 from ortools.sat.python.cp_model import CpModel
@@ -25,6 +26,13 @@ def model(n):
     m.add_multiplication_equality(m.new_int_var(0, 5000, "wide"), x[:2])
     return m, x
 '''
+# The command, made to tell of a wait sooner and more often.
+TALKATIVE = [
+    sys.executable,
+    "-c",
+    "from cpsolve.core import activity; activity._FIRST_SECONDS = activity._LEAST_GAP = 0.5;"
+    "from cpsolve.cli import main; main()",
+]
 LISTED = r"it has listed ([\d,]+) solutions, so there are at least that many"
 
 
@@ -39,7 +47,7 @@ def read_until(stream, words):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_count_says_why_it_lists_how_far_it_is_and_where_it_stopped(ending, tmp_path):
     (tmp_path / "sets.py").write_text(ENDLESS)
-    process = start_cli("solve", "sets.py", "--example", cwd=tmp_path)
+    process = start_cli("solve", "sets.py", "--example", program=TALKATIVE, cwd=tmp_path)
     said = read_until(process.stderr, "running cpsat; it has listed")
     assert "note: bitmask declines: wide has 5,001 values" in said
     process.send_signal(ending)
