@@ -21,7 +21,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
-    """The processes that run the tests start after this, and idle threads would slow each other."""
+    """Give NumPy one thread in the processes that run the tests, which start after this."""
     os.environ.update(ONE_THREAD)
 
 
@@ -34,7 +34,7 @@ def pytest_collection_finish():
 @pytest.fixture
 def no_plots(monkeypatch):
     """Spares a sweep its drawing, which takes longer than its runs."""
-    monkeypatch.setattr("cpsolve.views.bench.report.can_plot", lambda: False)
+    monkeypatch.setattr("cpsolve.views.bench.report.find_spec", lambda name: None)
 
 
 @pytest.fixture

@@ -31,7 +31,8 @@ _SAME_HASHES = {"PYTHONHASHSEED": "0"}
 _UNTIMED_SECONDS = 120  # for imports and checks, in a run that has a time limit
 # A worker that holds more than this from earlier work is replaced, or the next would pay for it.
 _LEFT_OVER, _LEFT_OVER_IF_TIGHT = 40 << 20, 10 << 20
-_AMPLE_MEGABYTES = 4000  # of a memory limit this large, what is left over takes about a hundredth
+# From this memory limit up, 40 MB left over is at most 1% of it. An audit's limit is above it.
+_AMPLE_MEGABYTES = 4000
 _GRACE_SECONDS = 0.25  # for a solver that stops itself on time to hand back what it has
 _ALARM_SECONDS = 2.0  # for an alarm in the worker to ring first, and name the line that was running
 

@@ -68,7 +68,10 @@ def samples():
 
 
 def pages():
-    """Seconds to write each page, and for Chromium to open it, take a step, and pick a cell."""
+    """Seconds to write each page, and for Chromium to open it, take a step, and pick a cell.
+
+    It needs the whole browser, as a user has it: Debian's `chromium`.
+    """
     from playwright.sync_api import sync_playwright
 
     given = {name: FULL.get(name) or generated(name, max) for name in gallery_files()}

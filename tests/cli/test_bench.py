@@ -20,7 +20,7 @@ GATED = 'read _; read d; echo $$ >> "$0.pids"; while [ -e "$0" ]; do sleep 0.05;
 
 
 def bench(folder, *arguments):
-    with mock.patch("cpsolve.views.bench.report.can_plot", return_value=False):
+    with mock.patch("cpsolve.views.bench.report.find_spec", return_value=None):
         return cli("bench", *arguments, "--out", folder)
 
 

@@ -60,9 +60,10 @@ def test_the_memory_limit_holds_it(place, tmp_path):
 
 def test_the_time_limit_holds_it_in_native_code(tmp_path, monkeypatch):
     monkeypatch.setattr("cpsolve.running.user_calls._LEAST_SECONDS", 1.5)
-    done = cli(*command_with(tmp_path, "score", ENDLESS), "--time-limit", 1, "--json", cwd=tmp_path)
+    done = cli(*command_with(tmp_path, "score", ENDLESS), "--time-limit", 2, "--json", cwd=tmp_path)
     result = json.loads(done.stdout)
     assert (done.returncode, result["status"]) == (3, "timeout")
+    assert "`score` in mine.py" in result["reason"]
     command_with(tmp_path, "read", ENDLESS)
     with pytest.raises(NoVerdictError, match=r"`read` in .*mine\.py: no answer within"):
         cpsolve.solve(tmp_path / "mine.py", BAG, time_limit=1)

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from cpsolve.core.startup import ONE_THREAD
 from cpsolve.running import toolchains
-from tests.support import cli, needs
+from tests.support import cli, cli_process, needs
 
 TOOLS = {".cpp": "g++", ".java": "javac", ".kt": "kotlinc", ".js": "node", ".go": "go"}
 ECHO = 'int a, b, d; scanf("%d %d %d", &a, &b, &d); printf("%d", d);'
@@ -160,6 +161,15 @@ def test_the_replay_line_works_for_any_path(tmp_path):
     replay = cli("stress", "paper", name, cwd=tmp_path).stdout.split("Replay: ")[1]
     again = subprocess.run(replay, shell=True, cwd=tmp_path, env=environment, capture_output=True)
     assert again.stdout.startswith(b"Wrong answer in run 1")
+
+
+def test_a_program_is_not_held_to_our_one_thread():
+    environment = {name: it for name, it in os.environ.items() if name not in ONE_THREAD}
+    program = ("sh", "-c", "echo ${OPENBLAS_NUM_THREADS:-7}")
+    done = cli_process(
+        "stress", "paper", "--input", "-", "--", *program, stdin="1 1\n7\n", env=environment
+    )
+    assert done.returncode == 0, done.stdout
 
 
 def test_on_macos_the_linker_sets_the_stack(tmp_path, monkeypatch):
