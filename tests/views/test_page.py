@@ -63,6 +63,21 @@ def test_the_keyboard_does_the_same(written, visit):
     assert lit_cells(page) == {page.evaluate("document.activeElement.dataset.cells")}
 
 
+@pytest.mark.parametrize("written", BUILT_IN[:1], indirect=True, ids=repr)
+def test_the_mouse_takes_over_from_the_keys_only_when_it_moves(written, visit):
+    page = visit(written[0])
+    page.hover('.cell[data-cells="0,2"]')
+    for key in ("Tab", "Tab", "Tab", "ArrowDown"):
+        page.keyboard.press(key)
+    for event in ("pointerover", "pointermove"):
+        page.dispatch_event('.cell[data-cells="0,2"]', event)
+        assert lit_cells(page) == {"1,0"}
+    page.hover('.cell[data-cells="0,2"]', position={"x": 9, "y": 9})
+    assert lit_cells(page) == {"0,2"}
+    page.hover('.cell[data-cells="0,1"]')
+    assert lit_cells(page) == {"0,1"}
+
+
 def test_a_step_stays_on_the_board_until_a_button_changes_it(written, visit):
     page = visit(written[0])
     button = page.locator("button:visible >> text=Next")

@@ -8,6 +8,7 @@ const KINDS = { bit: "Bits", variable: "Variables", constraint: "Constraints", v
 const MOST_NAMED = 6;
 let hovered = null;
 let picked = null;
+let keysInUse = false;
 
 function light() {
   if (picked && (!picked.isConnected || picked.closest("[data-method][hidden]"))) picked = null;
@@ -88,8 +89,21 @@ function moveFocus(event, part, group) {
   hover(stops[to]);
 }
 
-// A swipe starts on something, and means nothing by it.
-document.addEventListener("pointerover", (event) => event.pointerType !== "touch" && hover(partOf(event.target)));
+function point(event) {
+  // A swipe starts on something, and means nothing by it.
+  if (event.pointerType !== "touch") hover(partOf(event.target));
+}
+
+// Browsers also report a resting mouse, when the page loads or scrolls under it.
+// So what the keys have lit stays lit until the mouse moves.
+document.addEventListener("pointerover", (event) => {
+  if (!keysInUse) point(event);
+});
+document.addEventListener("pointermove", (event) => {
+  if (!keysInUse || (event.movementX === 0 && event.movementY === 0)) return;
+  keysInUse = false;
+  point(event);
+});
 document.addEventListener("click", (event) => {
   const part = partOf(event.target);
   if (part && !part.matches("tr")) pick(part);
@@ -97,6 +111,7 @@ document.addEventListener("click", (event) => {
 // Tab is the way from a picked cell to its lists, so it leaves a pick lit.
 document.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && hover(picked ? null : partOf(event.target)));
 document.addEventListener("keydown", (event) => {
+  keysInUse = true;
   const part = partOf(event.target);
   if (event.key === "Escape") pick(null);
   if (!part) return;
