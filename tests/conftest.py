@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS
 from cpsolve.running.asking import ask
-from tests.support import THOROUGH
+from tests.support import THOROUGH, without_plots
 
 settings.register_profile(
     "seeded",
@@ -32,9 +32,10 @@ def pytest_collection_finish():
 
 
 @pytest.fixture
-def no_plots(monkeypatch):
+def no_plots():
     """Spares a sweep its drawing, which takes longer than its runs."""
-    monkeypatch.setattr("cpsolve.views.bench.report.find_spec", lambda name: None)
+    with without_plots():
+        yield
 
 
 @pytest.fixture

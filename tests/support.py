@@ -83,11 +83,21 @@ def cli(*arguments, stdin="", cwd=".", merged=False):
     return subprocess.CompletedProcess(arguments, int(code), printed, told)
 
 
-def cli_process(*arguments, stdin="", **options):
+def without_plots():
+    """In this block matplotlib seems absent, which spares a sweep its drawing."""
+    return mock.patch("cpsolve.views.bench.report.find_spec", return_value=None)
+
+
+def cpsolve_after(setup):
+    """A `program` for the two functions below: the command, once this Python has been run."""
+    return [sys.executable, "-c", f"{setup}; from cpsolve.cli import main; main()"]
+
+
+def cli_process(*arguments, program=CPSOLVE, stdin="", timeout=300, **options):
     """The real command, in a process of its own."""
-    command = [*CPSOLVE, *map(str, arguments)]
+    command = [*program, *map(str, arguments)]
     return subprocess.run(
-        command, input=stdin, capture_output=True, text=True, timeout=300, **options
+        command, input=stdin, capture_output=True, text=True, timeout=timeout, **options
     )
 
 

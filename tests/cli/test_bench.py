@@ -2,31 +2,27 @@ import csv
 import json
 import resource
 import signal
-import subprocess
-import sys
-from unittest import mock
 
 import psutil
 import pytest
 from distributed import LocalCluster
 
-from tests.support import cli, gone, start_cli, wait_for
+from tests.support import cli, cli_process, cpsolve_after, gone, start_cli, wait_for, without_plots
 
 # With no matplotlib, as without the `plot` extra.
-PLAIN = "import sys; sys.modules['matplotlib'] = None; from cpsolve.cli import main; main()"
+PLAIN = cpsolve_after("import sys; sys.modules['matplotlib'] = None")
 SMALL = ["paper", "--sizes", "2,3", "--method", "flow", "--method", "bitmask", "--repeats", "2"]
 # Right on 1×1 paper. It waits while the file named by its argument exists.
 GATED = 'read _; read d; echo $$ >> "$0.pids"; while [ -e "$0" ]; do sleep 0.05; done; echo $d'
 
 
 def bench(folder, *arguments):
-    with mock.patch("cpsolve.views.bench.report.find_spec", return_value=None):
+    with without_plots():
         return cli("bench", *arguments, "--out", folder)
 
 
 def bench_process(folder, *arguments, **options):
-    command = [sys.executable, "-c", PLAIN, "bench", *map(str, arguments), "--out", folder]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+    return cli_process("bench", *arguments, "--out", folder, program=PLAIN, timeout=120, **options)
 
 
 def records(folder):

@@ -17,7 +17,7 @@ from cpsolve.jobs.bench.crosscheck import cross_checked
 from cpsolve.jobs.bench.summary import summarise
 from cpsolve.views.bench.grid import grid_of
 from cpsolve.views.bench.latex import latex
-from tests.support import EXAMPLES, cli, gone, needs, start_cli, wait_for
+from tests.support import EXAMPLES, cli, gone, needs, start_cli, wait_for, without_plots
 
 ONCE = ("--repeats", 1, "--out", "out")
 TSP = """import sys
@@ -47,7 +47,7 @@ def compiled(table):
     return Path("a.log").read_text(errors="replace")
 
 
-def test_a_folder_of_models_is_solved_resumed_and_reported(request):
+def test_a_folder_of_models_is_solved_resumed_and_reported():
     Path("in").mkdir()
     for name in ("pigeons.cnf", "trucks.mps", "roster.py"):
         shutil.copy(EXAMPLES / name, "in")
@@ -69,11 +69,11 @@ def test_a_folder_of_models_is_solved_resumed_and_reported(request):
         answers = {row["file"]: row["expected"] for row in csv.DictReader(file) if row["seconds"]}
     assert (answers["roster.py"], answers["pigeons.cnf"]) == ("10.75", "impossible")
 
-    request.getfixturevalue("no_plots")
     before = records()
     Path("in/bad.opb").write_text("1 x1 >= 1;\n")
     Path("in/roster.py").unlink()
-    assert "was not run" not in cli(*arguments).stdout
+    with without_plots():
+        assert "was not run" not in cli(*arguments).stdout
     assert (records()[:-2], {run["file"] for run in records()[-2:]}) == (before, {"bad.opb"})
     assert "different settings: task" in cli("bench", "in", *ONCE, "--count").stderr
 

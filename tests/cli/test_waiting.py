@@ -3,7 +3,6 @@
 import json
 import re
 import signal
-import sys
 
 import pytest
 from ortools.sat.python.cp_model import CpModel
@@ -11,7 +10,7 @@ from ortools.sat.python.cp_model import CpModel
 import cpsolve
 from cpsolve.core.errors import NoVerdictError
 from cpsolve.problems import methods
-from tests.support import cli, start_cli
+from tests.support import cli, cpsolve_after, start_cli
 
 # 2^40 solutions, and a variable too wide for the DP.
 ENDLESS = '''"""Count the sets of 40 things."""
@@ -27,12 +26,9 @@ def model(n):
     return m, x
 '''
 # The command, made to tell of a wait sooner and more often.
-TALKATIVE = [
-    sys.executable,
-    "-c",
-    "from cpsolve.core import activity; activity._FIRST_SECONDS = activity._LEAST_GAP = 0.5;"
-    "from cpsolve.cli import main; main()",
-]
+TALKATIVE = cpsolve_after(
+    "from cpsolve.core import activity; activity._FIRST_SECONDS = activity._LEAST_GAP = 0.5"
+)
 LISTED = r"it has listed ([\d,]+) solutions, so there are at least that many"
 
 
