@@ -89,7 +89,7 @@ def without_plots():
 
 
 def cpsolve_after(setup):
-    """A `program` for the two functions below: the command, once this Python has been run."""
+    """The command, to use in place of `CPSOLVE`, once this Python has been run."""
     return [sys.executable, "-c", f"{setup}; from cpsolve.cli import main; main()"]
 
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import cpsolve
-from tests.support import CPSOLVE, cli, every_problem
+from tests.support import CPSOLVE, cli, cpsolve_after, every_problem
 
 ROOMS = "2\n1 3\n..x\n2 3\n...\n...\n"
 
@@ -61,11 +61,8 @@ def test_a_saved_certificate_is_checked_with_no_solver(problem, files):
     paths = files(
         problem.reader.format.write([result.board]), json.dumps(result.to_json(), indent=2)
     )
-    script = (
-        "import sys; sys.modules['ortools'] = sys.modules['networkx'] = None;"
-        "from cpsolve.cli import main; main()"
-    )
-    command = [sys.executable, "-c", script, "check", problem.name, *paths]
+    program = cpsolve_after("import sys; sys.modules['ortools'] = sys.modules['networkx'] = None")
+    command = [*program, "check", problem.name, *paths]
     assert "certificate both hold" in subprocess.check_output(command, text=True)
 
 

@@ -10,7 +10,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import EXAMPLES, cli, cli_process, gone, needs, start_cli, wait_for
+from tests.support import (
+    CPSOLVE,
+    EXAMPLES,
+    cli,
+    cli_process,
+    cpsolve_after,
+    gone,
+    needs,
+    start_cli,
+    wait_for,
+)
 
 ZERO = {
     "zero.c": ("gcc", '#include <stdio.h>\nint main(void) { puts("0"); }'),
@@ -202,11 +212,11 @@ def test_an_access_out_of_bounds_fails_though_the_answer_is_right(line, verdict,
 @pytest.mark.parametrize("armed", [True, False])
 def test_nothing_outlives_a_killed_parent(armed, tmp_path):
     """Unarmed, the parent is killed just after it has started the program, and before all else."""
-    stall = "import fcntl, time; fcntl.fcntl = lambda *_: time.sleep(600);" * (not armed)
-    record, main = tmp_path / "pids", f"{stall}from cpsolve.cli import main; main()"
+    stalling = cpsolve_after("import fcntl, time; fcntl.fcntl = lambda *_: time.sleep(600)")
+    record, program = tmp_path / "pids", CPSOLVE if armed else stalling
     arguments = ["stress", "paper", "--time-limit", "600", *python(HANGS), record]
     environment = os.environ | {"TMPDIR": str(tmp_path)}
-    with subprocess.Popen([sys.executable, "-c", main, *arguments], env=environment) as parent:
+    with subprocess.Popen([*program, *arguments], env=environment) as parent:
         wait_for(lambda: record.exists() and len(record.read_text().split()) == 3)
         parent.kill()
     assert wait_for(lambda: all(gone(int(pid)) for pid in record.read_text().split()), 20)
