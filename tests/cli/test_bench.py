@@ -256,7 +256,11 @@ def test_a_problem_file_is_swept_by_its_own_sizes(tmp_path):
 
 
 def test_a_run_that_was_paused_past_its_limit_is_not_solved(tmp_path):
-    pause = "sh -c 'kill -STOP $PPID; (sleep 1.5; kill -CONT $PPID) >/dev/null 2>&1 & echo 0'"
+    # A signal takes time to arrive. A parent that saw the program end first would kill its waker.
+    pause = (
+        "sh -c 'kill -STOP $PPID; until grep -q stopped /proc/$PPID/status; do :; done;"
+        " (sleep 1.5; kill -CONT $PPID) >/dev/null 2>&1 & echo 0'"
+    )
     arguments = ("--sizes", 1, "--density", 0, "--repeats", 1, "--time-limit", 1)
     bench_process(tmp_path, "seating", *arguments, "--method", "flow", "--program", pause)
     assert [it["status"] for it in records(tmp_path) if it["program"]] == ["timeout"]

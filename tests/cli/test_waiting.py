@@ -44,7 +44,8 @@ def read_until(stream, words):
 def test_a_count_says_why_it_lists_how_far_it_is_and_where_it_stopped(ending, tmp_path):
     (tmp_path / "sets.py").write_text(ENDLESS)
     process = start_cli("solve", "sets.py", "--example", program=TALKATIVE, cwd=tmp_path)
-    said = read_until(process.stderr, "running cpsat; it has listed")
+    said = read_until(process.stderr, "solutions, so there are")  # it may first tell of just one
+    assert "running cpsat; it has listed" in said
     assert "note: bitmask declines: wide has 5,001 values" in said
     process.send_signal(ending)
     output, errors = process.communicate(timeout=60)
