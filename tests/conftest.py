@@ -1,13 +1,13 @@
 import gc
 import os
-from functools import partial
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS
-from cpsolve.running.asking import ask
 from tests.support import THOROUGH, without_plots
+from tests.warm_workers import forked_workers
 
 settings.register_profile(
     "seeded",
@@ -38,11 +38,11 @@ def no_plots():
         yield
 
 
-@pytest.fixture
-def kept_parser(monkeypatch):
-    """One worker parses many model files. In a thorough run each has a new one, as for a user."""
-    if not THOROUGH:
-        monkeypatch.setattr("cpsolve.intake.files.ask_once", partial(ask, kind="parser"))
+@pytest.fixture(scope="session", autouse=True)
+def warm_workers():
+    """Workers start with CP-SAT imported. In a thorough run each imports it, as for a user."""
+    with nullcontext() if THOROUGH else forked_workers():
+        yield
 
 
 @pytest.hookimpl(wrapper=True)

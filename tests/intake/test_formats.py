@@ -261,7 +261,6 @@ def test_without_scip_it_says_how_to_install_it(monkeypatch):
     assert "pip install 'cpsolve[scip]'" in cli("solve", saved("f.lp", LP)).stderr
 
 
-@pytest.mark.usefixtures("kept_parser")
 def test_decimals_are_exact():
     with_free_row = MPS.replace(" G need", " N spare\n G need").replace(
         "    y", "    x spare 1\n    y"
@@ -289,7 +288,6 @@ def test_decimals_are_exact():
         ("2 y\n", "2 y + 0.5 \\ not 0.12345678901234567890\n", Fraction(23, 2)),
     ],
 )
-@pytest.mark.usefixtures("kept_parser")
 def test_scip_rounds_nothing(old, new, best):
     found = worths(taken("f.lp", LP.replace(old, new)))
     assert max(found.values(), default=None) == best
@@ -346,7 +344,6 @@ def optimum_read_back(text, form):
     return name, value and Fraction(value)
 
 
-@pytest.mark.usefixtures("kept_parser")
 @pytest.mark.parametrize("form", ["lp", "mps", "wcnf", "cpsat"])
 def test_our_exports_come_back(form):
     for problem in ("seating", "paper"):

@@ -148,7 +148,6 @@ def test_a_duplicate_name_is_not_guessed_at():
 
 
 @pytest.mark.parametrize("form", ["lp", "wcnf"])
-@pytest.mark.usefixtures("kept_parser")
 def test_a_model_is_its_own_export(form, tmp_path):
     roster, back = EXAMPLES / "roster.py", tmp_path / f"back.{form}"
     cli("export", roster, "--to", form, "-o", back)
