@@ -45,6 +45,8 @@ _AS_MAIN = (
     "runpy.run_path(sys.argv.pop(), None, '__main__')"
 )
 _JVM = ["-Xss256m", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
+# A compiler that runs on the JVM is done before the JVM's deeper optimisations of it pay off.
+_BRIEF_JVM = "-J-XX:TieredStopAtLevel=1"
 
 
 def _tool(language: str, *names: str) -> str:
@@ -119,13 +121,15 @@ def _java(source: Path, text: str, folder: Path) -> Recipe:
             main = outer
     package = re.search(r"^\s*package\s+([\w.]+)\s*;", code, re.MULTILINE)
     entry = f"{package[1] + '.' if package else ''}{main or public}"
-    compiler = [_tool("Java", "javac"), "-encoding", "UTF-8", "-d", ".", f"{public}.java"]
+    javac = _tool("Java", "javac")
+    compiler = [javac, _BRIEF_JVM, "-encoding", "UTF-8", "-d", ".", f"{public}.java"]
     run = [_tool("Java", "java"), *_JVM, "-cp", str(folder), entry]
     return Recipe(f"{public}.java", compiler, run, JVM_TIME, own_stack=True)
 
 
 def _kotlin(source: Path, text: str, folder: Path) -> Recipe:
-    compiler = [_tool("Kotlin", "kotlinc"), "Main.kt", "-include-runtime", "-d", "program.jar"]
+    kotlinc = _tool("Kotlin", "kotlinc")
+    compiler = [kotlinc, _BRIEF_JVM, "Main.kt", "-include-runtime", "-d", "program.jar"]
     run = [_tool("Java", "java"), *_JVM, "-jar", str(folder / "program.jar")]
     return Recipe("Main.kt", compiler, run, JVM_TIME, own_stack=True)
 
