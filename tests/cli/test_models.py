@@ -112,6 +112,7 @@ def test_a_solver_that_misses_the_optimum_is_not_the_models_fault():
     assert recheck_solver(method, poor, right.answer.solution, Limits()).exit_code == Exit.FAULT
 
 
+@pytest.mark.usefixtures("no_plots")
 def test_a_sweep_takes_a_model_and_does_not_resume_a_changed_one(tmp_path):
     (tmp_path / "mine.py").write_text(WRONG.read_text())
     sweep = (
