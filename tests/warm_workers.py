@@ -1,6 +1,6 @@
 """Workers that are forked from a process which has already imported CP-SAT.
 
-The tests start some 250 workers, and importing takes most of each one's life. A forked worker is
+The tests start hundreds of workers, and importing takes most of their time. A forked worker is
 still a new process that runs the real worker's command, and is limited and killed in the same way.
 """
 
