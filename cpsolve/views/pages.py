@@ -1,6 +1,7 @@
 """Self-contained HTML pages. Templates escape everything that they are given."""
 
 import re
+from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
@@ -14,6 +15,12 @@ from cpsolve.views.terminal import answer, model_size, number, sentence, shape
 
 def render(template: str, **values: Any) -> str:
     """The named template filled with these values. One that it lacks is an error."""
+    return _environment().get_template(template).render(values).lstrip()
+
+
+@cache
+def _environment() -> Environment:
+    """One for all pages, since it keeps the templates that it has compiled."""
     environment = Environment(
         loader=PackageLoader("cpsolve.views"),
         autoescape=True,
@@ -35,7 +42,7 @@ def render(template: str, **values: Any) -> str:
         "sentence": sentence,
         "svg": _inline,
     }
-    return environment.get_template(template).render(values).lstrip()
+    return environment
 
 
 def _inert(value: Any) -> Any:
