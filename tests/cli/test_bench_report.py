@@ -241,7 +241,9 @@ class TestOnAProblem:
             arguments += ["--program", waits, "--scheduler", cluster.scheduler_address]
             sweep = start_cli(*arguments)
             pid = int(wait_for(lambda: Path("gate.pid").exists() and Path("gate.pid").read_text()))
-            psutil.Process(pid).parent().kill()
+            worker = psutil.Process(pid).parent()
+            assert worker.pid in [nanny.pid for nanny in cluster.workers.values()]
+            worker.kill()
             sweep.kill()
             sweep.communicate()
             assert wait_for(lambda: gone(pid))
