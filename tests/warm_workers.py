@@ -17,7 +17,13 @@ from unittest import mock
 
 from cpsolve.running import workers
 
-IMPORTED = [__name__, "ortools.sat.python.cp_model", "cpsolve.running.user_code"]
+IMPORTED = [
+    __name__,
+    "ortools.sat.python.cp_model",
+    "cpsolve.problems",
+    "cpsolve.running.methods",
+    "cpsolve.running.user_code",
+]
 
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(IMPORTED)
