@@ -74,7 +74,8 @@ def cli(*arguments, stdin="", cwd=".", merged=False):
 
     If `merged`, its two streams are one, as in a terminal.
     """
-    given = io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")
+    typed = stdin if isinstance(stdin, bytes) else stdin.encode()
+    given = io.TextIOWrapper(io.BytesIO(typed), encoding="utf-8")
     output, errors = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in "oe")
     errors = output if merged else errors
     with chdir(cwd), mock.patch.multiple(sys, stdin=given, stdout=output, stderr=errors):

@@ -1,7 +1,6 @@
 import json
 import os
 import subprocess
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -97,8 +96,8 @@ def test_a_certificate_does_not_carry_over_to_another_board():
 def test_protocols(given, output, answer, testlib, kattis, files, tmp_path):
     paths = files(given, output, answer)
     assert cli("check", "seating", "--protocol", "testlib", *paths).returncode == testlib
-    command = [sys.executable, "-m", "cpsolve", "check", "seating", "--protocol", "kattis"]
-    done = subprocess.run([*command, paths[0], paths[2], tmp_path], input=paths[1].read_bytes())
+    arguments = ("--protocol", "kattis", paths[0], paths[2], tmp_path)
+    done = cli("check", "seating", *arguments, stdin=output)
     assert done.returncode == kattis
     assert (tmp_path / "judgemessage.txt").exists() == (kattis != 2)
 

@@ -64,9 +64,7 @@ def test_a_failure_is_saved_and_its_replay_fails_again(tmp_path):
     (tmp_path / "out/failing-1.in").write_text("mine")
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for saving in ([], ["--save", "out"]):
-        done = cli_process(
-            "stress", "seating", "my 'best'.py", *saving, cwd=tmp_path, env=os.environ | path
-        )
+        done = cli("stress", "seating", "my 'best'.py", *saving, cwd=tmp_path)
         assert done.returncode == 1
         assert "tables are not cleared between boards" in done.stdout
         replay = done.stdout.split("Replay: ")[1]
