@@ -142,6 +142,9 @@ class Worker:
 # Workers are kept by kind, so that one's memory holds only the libraries of its own method.
 _idle: defaultdict[str, list[Worker]] = defaultdict(list)
 _lock = threading.Lock()
+# Workers in use. If only a half-read stream held one, the collector could close its pipe before the
+# stream does, and the second closing would hit whatever file has that descriptor by then.
+_lent: set[Worker] = set()
 
 
 def call(
@@ -188,6 +191,7 @@ def _borrowed(kind: str, limits: Limits, measured: bool) -> Iterator[Worker]:
         worker.close()
         worker = None
     worker, sound = worker or Worker(), False
+    _lent.add(worker)
     try:
         yield worker
         sound = True
@@ -195,6 +199,7 @@ def _borrowed(kind: str, limits: Limits, measured: bool) -> Iterator[Worker]:
         sound = True
         raise
     finally:
+        _lent.remove(worker)
         if sound:
             with _lock:
                 _idle[kind].append(worker)

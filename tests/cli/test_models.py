@@ -1,11 +1,13 @@
 """A user's model goes into every command, and ours come out."""
 
+import gc
 import json
 from dataclasses import replace
 from itertools import islice
 
 import networkx as nx
 import numpy as np
+import psutil
 import pytest
 from ortools.sat.python import cp_model
 
@@ -159,6 +161,18 @@ def test_solutions_are_all_there_and_come_lazily():
     assert found == sorted(map(list, oracles.seatings(ROOM)))
     endless = cpsolve.solutions("seating", ["." * 12] * 12)
     assert len({tuple(it) for it in islice(endless, 20)}) == 20
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_half_read_solutions_end_their_worker_once_when_they_are_collected():
+    list(cpsolve.solutions("seating", [".."]))  # so that the worker is older than the iterator
+    cycle = [cpsolve.solutions("seating", ["." * 12] * 12)]
+    next(cycle[0])
+    cycle.append(cycle)
+    before = set(psutil.Process().children(recursive=True))
+    del cycle
+    gc.collect()
+    assert before - set(psutil.Process().children(recursive=True))
 
 
 def test_solve_all_prints_claims_that_check():
