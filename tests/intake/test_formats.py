@@ -368,7 +368,7 @@ def test_our_exports_come_back(form):
         assert value == cpsolve.solve(m).value, seed
         back = cpsolve.load(name)
         names = [variable.name for variable in back.proto.variables]
-        added = [index for index, each in enumerate(names) if re.match(r"interval_\d|one$", each)]
+        added = [index for index, each in enumerate(names) if re.match(r"interval_\d", each)]
         own = [back.get_int_var_from_proto_index(i) for i in range(len(names)) if i not in added]
         assert cpsolve.count(back, over=own) == cpsolve.count(m), seed
         written += 1
