@@ -2,6 +2,10 @@
 
 The tests start hundreds of workers, and importing takes most of their time. A forked worker is
 still a new process that runs the real worker's command, and is limited and killed in the same way.
+
+It differs in what it has imported, and so in its memory; its parent is the fork server; and its
+hash seed, session and streams are set here. A test of any of those starts the real command, with
+`cli_process`. With CPSOLVE_THOROUGH=1 no worker is forked.
 """
 
 import multiprocessing
@@ -34,7 +38,9 @@ _exit_codes = threading.Lock()
 @contextmanager
 def forked_workers():
     """In this block, new workers are forked. Other children start as they always do."""
-    with mock.patch.dict(os.environ, workers._SAME_HASHES):  # a fork cannot choose its own
+    # A fork cannot choose its hash seed, nor which copy of cpsolve the server has imported.
+    inherited = workers._SAME_HASHES | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with mock.patch.dict(os.environ, inherited):
         forkserver.ensure_running()
     with mock.patch("cpsolve.running.child.subprocess", SimpleNamespace(Popen=_start)):
         yield
@@ -51,10 +57,12 @@ class _Forked:
     """As much of a `Popen` as a worker needs."""
 
     def __init__(self, descriptors, environment):
+        # `Child` passes first the pipe whose closing kills the worker, and then the worker's own.
         lifeline, to_parent = (Connection(os.dup(descriptor)) for descriptor in descriptors)
         started, tell_started = _context.Pipe(duplex=False)
         arguments = (lifeline, to_parent, tell_started, environment)
-        self._process = _context.Process(target=_be_a_worker, args=arguments)
+        # Only a daemon is ended at exit. Pytest would wait for one that a failed test still holds.
+        self._process = _context.Process(target=_be_a_worker, args=arguments, daemon=True)
         with _exit_codes:
             self._process.start()
         for connection in (lifeline, to_parent, tell_started):
@@ -74,7 +82,9 @@ class _Forked:
 def _be_a_worker(lifeline, to_parent, tell_started, environment):
     """Become what `Worker` asks of `Popen`. The lifeline only has to stay open."""
     os.setsid()
-    multiprocessing.set_start_method(None, force=True)  # a script may have a pool of its own
+    # A script may have a pool of its own.
+    multiprocessing.current_process().daemon = False
+    multiprocessing.set_start_method(None, force=True)
     os.environ.clear()
     os.environ.update(environment)
     nowhere = os.open(os.devnull, os.O_RDWR)
