@@ -118,6 +118,13 @@ def wait_for(condition, seconds=60):
     return value
 
 
+def cluster_worker_of(pid, cluster):
+    """The cluster's worker that started this process. An orphan's parent is not ours to kill."""
+    worker = psutil.Process(pid).parent()
+    assert worker.pid in [nanny.pid for nanny in cluster.workers.values()]
+    return worker
+
+
 def gone(pid):
     try:
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE

@@ -3,11 +3,19 @@ import json
 import resource
 import signal
 
-import psutil
 import pytest
 from distributed import LocalCluster
 
-from tests.support import cli, cli_process, cpsolve_after, gone, start_cli, wait_for, without_plots
+from tests.support import (
+    cli,
+    cli_process,
+    cluster_worker_of,
+    cpsolve_after,
+    gone,
+    start_cli,
+    wait_for,
+    without_plots,
+)
 
 # With no matplotlib, as without the `plot` extra.
 PLAIN = cpsolve_after("import sys; sys.modules['matplotlib'] = None")
@@ -206,8 +214,7 @@ def test_a_cluster_survives_a_worker_lost_in_mid_sweep(tmp_path):
             out,
         )
         program = wait_for(lambda: waiting_programs(gate))[0]
-        worker = psutil.Process(program).parent()
-        assert worker.pid in [nanny.pid for nanny in cluster.workers.values()]
+        worker = cluster_worker_of(program, cluster)
         model.unlink()  # as on a machine that never had it
         worker.kill()
         assert wait_for(lambda: gone(program), 10)

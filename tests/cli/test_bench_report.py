@@ -7,7 +7,6 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import psutil
 import pytest
 from distributed import LocalCluster
 
@@ -17,7 +16,16 @@ from cpsolve.jobs.bench.crosscheck import cross_checked
 from cpsolve.jobs.bench.summary import summarise
 from cpsolve.views.bench.grid import grid_of
 from cpsolve.views.bench.latex import latex
-from tests.support import EXAMPLES, cli, gone, needs, start_cli, wait_for, without_plots
+from tests.support import (
+    EXAMPLES,
+    cli,
+    cluster_worker_of,
+    gone,
+    needs,
+    start_cli,
+    wait_for,
+    without_plots,
+)
 
 ONCE = ("--repeats", 1, "--out", "out")
 TSP = """import sys
@@ -241,9 +249,7 @@ class TestOnAProblem:
             arguments += ["--program", waits, "--scheduler", cluster.scheduler_address]
             sweep = start_cli(*arguments)
             pid = int(wait_for(lambda: Path("gate.pid").exists() and Path("gate.pid").read_text()))
-            worker = psutil.Process(pid).parent()
-            assert worker.pid in [nanny.pid for nanny in cluster.workers.values()]
-            worker.kill()
+            cluster_worker_of(pid, cluster).kill()
             sweep.kill()
             sweep.communicate()
             assert wait_for(lambda: gone(pid))
