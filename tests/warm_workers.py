@@ -4,8 +4,8 @@ The tests start hundreds of workers, and importing takes most of their time. A f
 still a new process that runs the real worker's command, and is limited and killed in the same way.
 
 It differs in what it has imported, and so in its memory; its parent is the fork server; and its
-hash seed, session and streams are set here. A test of any of those starts the real command, with
-`cli_process`. With CPSOLVE_THOROUGH=1 no worker is forked.
+hash seed, session and streams are set here. A test that needs a real worker starts the command
+with `cli_process`. With CPSOLVE_THOROUGH=1 no worker is forked.
 """
 
 import multiprocessing

@@ -1,9 +1,8 @@
-"""Each reader in a worker that has imported nothing yet. Forked workers hide a missing import."""
+"""A script, an LP file and a proto in real workers, since forked ones hide a missing import."""
 
 import json
 
 import pytest
-from ortools.sat.python import cp_model
 
 from tests.support import cli_process
 
@@ -13,16 +12,16 @@ m = cp_model.CpModel()
 m.maximize(m.new_int_var(0, 7, "x"))
 """
 LP = "Maximize\n obj: x\nSubject To\n c: x <= 7\nBounds\n x <= 9\nGeneral\n x\nEnd\n"
+PROTO = """
+variables { name: "x" domain: [0, 7] }
+objective { vars: 0 coeffs: -1 scaling_factor: -1 }
+"""
+FILES = {"m.py": SCRIPT, "m.lp": LP, "m.pbtxt": PROTO}
 
 
-def saved_proto():
-    m = cp_model.CpModel()
-    m.maximize(m.new_int_var(0, 7, "x"))
-    return str(m.proto)
-
-
-@pytest.mark.parametrize("name", ["m.py", "m.lp", "m.pbtxt"])
+@pytest.mark.parametrize("name", FILES)
 def test_the_real_command_solves_it(name, tmp_path):
-    (tmp_path / name).write_text({"m.py": SCRIPT, "m.lp": LP, "m.pbtxt": saved_proto()}[name])
+    (tmp_path / name).write_text(FILES[name])
     done = cli_process("solve", name, "--json", cwd=tmp_path)
-    assert json.loads(done.stdout)["value"] == "7", done.stderr
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["value"] == "7"
