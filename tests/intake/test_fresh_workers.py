@@ -1,6 +1,8 @@
-"""A script, an LP file and a proto in real workers, since forked ones hide a missing import."""
+"""Real workers, since forked ones hide a missing import and are given their settings."""
 
 import json
+import os
+import sys
 
 import pytest
 
@@ -25,3 +27,25 @@ def test_the_real_command_solves_it(name, tmp_path):
     done = cli_process("solve", name, "--json", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["value"] == "7"
+
+
+def test_a_worker_has_its_parents_path_one_thread_and_fixed_hashes(tmp_path):
+    library, scripts = tmp_path / "library", tmp_path / "scripts"
+    library.mkdir()
+    scripts.mkdir()
+    (library / "only_on_the_parents_path.py").touch()
+    (tmp_path / "random.py").write_text("raise SystemExit('the current folder was searched')")
+    checks = """
+import os, sys
+import only_on_the_parents_path
+assert os.environ["OPENBLAS_NUM_THREADS"] == "1"
+assert not sys.flags.hash_randomization
+"""
+    (scripts / "m.py").write_text(checks + SCRIPT)
+    main = f"import sys; sys.path.append({str(library)!r}); from cpsolve.cli import main; main()"
+    ours = ("OPENBLAS_NUM_THREADS", "PYTHONHASHSEED")
+    environment = {name: value for name, value in os.environ.items() if name not in ours}
+    program = [sys.executable, "-P", "-c", main]
+    done = cli_process("solve", "scripts/m.py", program=program, cwd=tmp_path, env=environment)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines()[0] == "7"
