@@ -37,6 +37,9 @@ def _loaded() -> Callable[[list[str]], int]:
     added = ONE_THREAD.keys() - os.environ.keys()
     os.environ.update({name: ONE_THREAD[name] for name in added})
     gc.set_threshold(RARE_COLLECTIONS)
+    # OR-Tools has many functions that we never call, and binding them all takes a tenth of a small
+    # solve. Workers still do, so that it is not counted in a method's time.
+    sys.setdlopenflags(os.RTLD_LAZY)
     import numpy  # noqa: F401
 
     for name in added:

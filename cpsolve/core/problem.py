@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, runtime_checkable
 
 from cpsolve.core.answers import Stated
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import Number
-from cpsolve.core.figure import Figure
 from cpsolve.core.generating import Generator, Judge, Mistake
 from cpsolve.core.method import Method
 from cpsolve.core.model import Model, ModelLoader
@@ -17,6 +16,9 @@ from cpsolve.core.question import Question
 from cpsolve.core.reader import Reader
 from cpsolve.core.text import listing, quoted
 from cpsolve.core.types import Certificate, Chosen, Instance, Key
+
+if TYPE_CHECKING:
+    from cpsolve.core.figure import Figure
 
 Value = TypeVar("Value")
 ONLY_ONE_INPUT = "this needs a problem with many inputs, and a bare model is only one"
@@ -135,7 +137,7 @@ class Problem:
     statement_asks_count: bool = False  # or else it asks for the best solution
     details: str = ""  # what its statement goes on to say, such as how an input is written
     # If it can draw an instance: from that and a model's keys to a figure with their places.
-    illustrate: Callable[[Instance, Sequence[Key]], Figure] | None = None
+    illustrate: Callable[[Instance, Sequence[Key]], "Figure"] | None = None
     # If its judge's output is more than a number: from an instance, a value, a solution and the
     # number of the case to that case's output; and from an output to what it says of each instance.
     write_answer: Callable[[Instance, Number | None, Any, int], str] | None = None

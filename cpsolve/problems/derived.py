@@ -17,14 +17,18 @@ if TYPE_CHECKING:
     from cpsolve.derive import by_bitmask as late_bitmask
     from cpsolve.derive import by_cpsat as late_cpsat
     from cpsolve.derive import by_flow as late_flow
+    from cpsolve.derive import by_listing as late_listing
     from cpsolve.derive import by_mip as late_mip
     from cpsolve.derive import reformulate as late_reformulate
 else:
     late_bitmask = LateModule("cpsolve.derive.by_bitmask")
     late_cpsat = LateModule("cpsolve.derive.by_cpsat")
     late_flow = LateModule("cpsolve.derive.by_flow")
+    late_listing = LateModule("cpsolve.derive.by_listing")
     late_mip = LateModule("cpsolve.derive.by_mip")
     late_reformulate = LateModule("cpsolve.derive.reformulate")
+
+LoadEngine = Callable[[], Callable[..., Reformulation]]
 
 
 class Engine(NamedTuple):
@@ -32,14 +36,22 @@ class Engine(NamedTuple):
 
     summary: str  # with {} for the model's own
     kind: MethodKind
-    load: Callable[[], Callable[..., Reformulation]]
+    load: LoadEngine
     parameters: Parameters | None = None  # that its solver is given
     solver: str = ""  # the name of that solver
     on_request: bool = False  # every model has it, but it runs only when it is named
+    load_counter: LoadEngine | None = None  # in place of `load`, for a question that counts
 
 
 ENGINES = {
-    "cpsat": Engine("{}", "constraints", ready(late_cpsat.by_cpsat), TUNED, "CP-SAT"),
+    "cpsat": Engine(
+        "{}",
+        "constraints",
+        ready(late_cpsat.by_cpsat),
+        TUNED,
+        "CP-SAT",
+        load_counter=ready(late_listing.by_listing),
+    ),
     "mip": Engine("{} on SCIP", "constraints", ready(late_mip.by_mip, "SCIP"), OF_SCIP, "SCIP"),
     "highs": Engine(
         "{} on HiGHS",
@@ -158,5 +170,8 @@ def _load(
     if engine == "brute":
         return partial(brute, model.load(), rules, question, options.get("most", MOST_CANDIDATES))
     proving = late_reformulate.Proving(options.pop("prove", True), options.pop("lift", None))
-    solver = partial(ENGINES[engine].load(), **options)
+    load = ENGINES[engine].load
+    if question.counts:
+        load = ENGINES[engine].load_counter or load
+    solver = partial(load(), **options)
     return ready(late_reformulate.reformulate, solver, model.load(), rules, question, proving)()

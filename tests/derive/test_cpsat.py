@@ -11,6 +11,7 @@ from cpsolve.core.errors import ReachError
 from cpsolve.core.question import Question
 from cpsolve.derive.by_bitmask import by_bitmask
 from cpsolve.derive.by_cpsat import by_cpsat
+from cpsolve.derive.by_listing import by_listing
 from cpsolve.engines.rewriting import for_cpsat
 from cpsolve.intake.objects import bare_of
 from tests import styles, wild_models
@@ -23,7 +24,7 @@ def hold_to_the_evaluator(m):
     best = (max if model.data.sense > 0 else min)(right.values(), default=None)
     assert by_bitmask(model, Question("count")).solve(None).claimed == len(right)
     try:
-        counter, solver = by_cpsat(model, Question("count")), by_cpsat(model, Question())
+        counter, solver = by_listing(model, Question("count")), by_cpsat(model, Question())
     except ReachError:
         assert any(it.kind == "no_overlap_2d" for it in model.data.constraints)
         return None

@@ -13,18 +13,22 @@ from cpsolve.grid.cells import Board
 from cpsolve.grid.inputs import GridGenerator, GridReader
 from cpsolve.grid.rules import GridRules
 from cpsolve.problems import pieces
-from cpsolve.problems.bishops import boards, counting, masks, rules
+from cpsolve.problems.bishops import boards, rules
 from cpsolve.problems.derived import own_methods
 
 if TYPE_CHECKING:
+    from cpsolve.problems.bishops import counting as late_counting
     from cpsolve.problems.bishops import cpsat as late_cpsat
     from cpsolve.problems.bishops import flow as late_flow
     from cpsolve.problems.bishops import graph as late_graph
+    from cpsolve.problems.bishops import masks as late_masks
     from cpsolve.problems.bishops import mistakes as late_mistakes
 else:
+    late_counting = LateModule("cpsolve.problems.bishops.counting")
     late_cpsat = LateModule("cpsolve.problems.bishops.cpsat")
     late_flow = LateModule("cpsolve.problems.bishops.flow")
     late_graph = LateModule("cpsolve.problems.bishops.graph")
+    late_masks = LateModule("cpsolve.problems.bishops.masks")
     late_mistakes = LateModule("cpsolve.problems.bishops.mistakes")
 
 
@@ -63,14 +67,14 @@ PROBLEM = Problem(
         Method(
             "bitmask",
             "backtracking by colour",
-            ready(masks.backtracking),
-            masks.backtracking_skip_reason,
+            ready(late_masks.backtracking),
+            late_masks.backtracking_skip_reason,
         ),
         Method(
             "bitmask-fast",
             "DP over diagonals",
-            ready(masks.diagonal_dp),
-            masks.diagonal_dp_skip_reason,
+            ready(late_masks.diagonal_dp),
+            late_masks.diagonal_dp_skip_reason,
         ),
         *own_methods(_MODELS, _RULES),
         Method(
@@ -90,6 +94,6 @@ PROBLEM = Problem(
             evidence=Evidence.CERTIFICATE,
         ),
     ),
-    counter=counting.counter,
+    counter=late_counting.counter,
     mistakes=late_mistakes.mistakes,
 )

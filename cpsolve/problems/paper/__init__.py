@@ -14,7 +14,7 @@ from cpsolve.grid.cells import Board
 from cpsolve.grid.inputs import GridGenerator, GridReader
 from cpsolve.grid.rules import GridRules
 from cpsolve.problems.derived import own_methods
-from cpsolve.problems.paper import boards, masks, rules, segments
+from cpsolve.problems.paper import boards, rules, segments
 
 # CP-SAT refuses an objective that could pass 2^62, and turns a coefficient past int64 into a float.
 _MOST_CPSAT_OBJECTIVE = 2**62 - 1
@@ -26,11 +26,13 @@ if TYPE_CHECKING:
     from cpsolve.problems.paper import cpsat as late_cpsat
     from cpsolve.problems.paper import flow as late_flow
     from cpsolve.problems.paper import graph as late_graph
+    from cpsolve.problems.paper import masks as late_masks
     from cpsolve.problems.paper import mistakes as late_mistakes
 else:
     late_cpsat = LateModule("cpsolve.problems.paper.cpsat")
     late_flow = LateModule("cpsolve.problems.paper.flow")
     late_graph = LateModule("cpsolve.problems.paper.graph")
+    late_masks = LateModule("cpsolve.problems.paper.masks")
     late_mistakes = LateModule("cpsolve.problems.paper.mistakes")
 
 
@@ -88,12 +90,14 @@ PROBLEM = Problem(
     rules=_RULES,
     models=_MODELS,
     methods=(
-        Method("bitmask", "every mask", ready(masks.every_mask), masks.every_mask_skip_reason),
+        Method(
+            "bitmask", "every mask", ready(late_masks.every_mask), late_masks.every_mask_skip_reason
+        ),
         Method(
             "bitmask-fast",
             "table-driven enumeration",
-            ready(masks.by_tables),
-            masks.tables_skip_reason,
+            ready(late_masks.by_tables),
+            late_masks.tables_skip_reason,
         ),
         *own_methods(_MODELS, _RULES, skip_reason=_mip_skip_reason, most=_MOST_CPSAT_OBJECTIVE),
         Method(

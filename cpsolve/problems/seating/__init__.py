@@ -13,22 +13,26 @@ from cpsolve.grid.inputs import GridGenerator, GridReader
 from cpsolve.grid.rules import GridRules
 from cpsolve.problems import pieces
 from cpsolve.problems.derived import derived, own_methods
-from cpsolve.problems.seating import boards, masks, rules
+from cpsolve.problems.seating import boards, rules
 
 if TYPE_CHECKING:
     from cpsolve.problems.seating import cpsat as late_cpsat
     from cpsolve.problems.seating import flow as late_flow
     from cpsolve.problems.seating import graph as late_graph
+    from cpsolve.problems.seating import masks as late_masks
     from cpsolve.problems.seating import mistakes as late_mistakes
 else:
     late_cpsat = LateModule("cpsolve.problems.seating.cpsat")
     late_flow = LateModule("cpsolve.problems.seating.flow")
     late_graph = LateModule("cpsolve.problems.seating.graph")
+    late_masks = LateModule("cpsolve.problems.seating.masks")
     late_mistakes = LateModule("cpsolve.problems.seating.mistakes")
 
 
 def _counter(question: Question) -> Method:
-    loader = ModelLoader("cpsat", "independent set", ready(masks.packing_model), _model_skip_reason)
+    loader = ModelLoader(
+        "cpsat", "independent set", ready(late_masks.packing_model), _model_skip_reason
+    )
     return derived("bitmask", loader, _RULES, question, prove=False, ordered=True)
 
 
@@ -50,9 +54,12 @@ PROBLEM = Problem(
     rules=_RULES,
     models=_MODELS,
     methods=(
-        Method("bitmask", "row DP", ready(masks.row_dp), masks.row_dp_skip_reason),
+        Method("bitmask", "row DP", ready(late_masks.row_dp), late_masks.row_dp_skip_reason),
         Method(
-            "bitmask-fast", "vectorised DP", ready(masks.subset_dp), masks.subset_dp_skip_reason
+            "bitmask-fast",
+            "vectorised DP",
+            ready(late_masks.subset_dp),
+            late_masks.subset_dp_skip_reason,
         ),
         *own_methods(_MODELS, _RULES),
         Method(
