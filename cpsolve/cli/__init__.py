@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS
+from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS, bind_on_first_use
 
 
 def main() -> NoReturn:
@@ -37,9 +37,7 @@ def _loaded() -> Callable[[list[str]], int]:
     added = ONE_THREAD.keys() - os.environ.keys()
     os.environ.update({name: ONE_THREAD[name] for name in added})
     gc.set_threshold(RARE_COLLECTIONS)
-    # OR-Tools has many functions that we never call, and binding them all takes a tenth of a small
-    # solve. Workers still do, so that it is not counted in a method's time.
-    sys.setdlopenflags(os.RTLD_LAZY)
+    bind_on_first_use()
     import numpy  # noqa: F401
 
     for name in added:

@@ -27,6 +27,7 @@ def by_cpsat(model: Model, question: Question, parameters: Parameters = TUNED) -
     objective, sense, rewritten = model.data.objective, model.data.sense, for_cpsat(model)
 
     def solve(seconds: float | None) -> Answer:
+        assert not question.counts  # `by_listing` replaces this function
         answer, gap = rewritten.solve(seconds, parameters)
         if answer.solution is None:
             return answer

@@ -1,4 +1,7 @@
-"""CP-SAT as a counter: it lists every solution, unless the DP foretells that there are too many."""
+"""CP-SAT as a counter: it lists every solution, unless the DP foretells that there are too many.
+
+It is apart from `by_cpsat` so that a worker which only solves need not import the DP.
+"""
 
 import time
 from itertools import islice

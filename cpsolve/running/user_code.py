@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 import bitmask
 from cpsolve.core import alarm
 from cpsolve.core.errors import InputError, ModelError
+from cpsolve.core.startup import bind_at_import
 from cpsolve.core.text import decode, quoted, read_file, shorten
 from cpsolve.running.limits import PATIENCE
 
@@ -58,6 +59,7 @@ class Script(NamedTuple):
 
     def run_in(self, module: ModuleType) -> None:
         """Run the text as this module, which can import the file's neighbours."""
+        bind_at_import()  # the file may catch an `ImportError`, and must run alike in every process
         self.find_neighbours()
         module.__file__, lines = self.path, io.StringIO(self.text).readlines()
         linecache.cache[self.path] = (len(self.text), None, lines, self.path)
