@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -287,27 +287,27 @@ def verify(task: Task, board: Instance, method: Method, answer: Answer, cost: Co
     """Score the solution and check the certificate. No answer becomes a result another way."""
     cause = "its parameters or the time stopped it" if method.users_parameters else "time ran out"
     result = unanswered(task, board, method, "timeout", f"{cause} before any solution")
-    result = replace(result, answer=answer, cost=cost)
     if answer.search.parameters is not None:
         result = replace(result, parameters=answer.search.parameters)
+    answered = partial(replace, result, answer=answer, cost=cost)
     if answer.solution is None and not answer.impossible:
         if answer.claimed is None:
-            return result
-        return replace(result, status=task.question.unshown, value=answer.claimed, reason=None)
+            return answered()
+        return answered(status=task.question.unshown, value=answer.claimed, reason=None)
     try:
         value = checked_value(task.problem, board, answer)
     except RuleError as error:
         reason = str(error)
         if isinstance(error, InvalidSolutionError) and method.by_user:
             reason = f"the model allows an {error}"
-        return replace(result, status="error", reason=reason, at_fault=True)
+        return answered(status="error", reason=reason, at_fault=True)
     if value is None:
-        return replace(result, status="impossible", reason=None)
+        return answered(status="impossible", reason=None)
     if answer.certificate is not None and answer.proved_for == "rules":
-        return replace(result, status="certified", value=value, reason=None)
+        return answered(status="certified", value=value, reason=None)
     if answer.finished:
-        return replace(result, status="optimal", value=value, reason=None)
-    return replace(result, status="feasible", value=value, reason=f"{cause} before a proof")
+        return answered(status="optimal", value=value, reason=None)
+    return answered(status="feasible", value=value, reason=f"{cause} before a proof")
 
 
 def checked_value(problem: Problem, board: Instance, answer: Answer) -> Number | None:
