@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, runtime_checkable
 
 from cpsolve.core.answers import Stated
@@ -178,11 +179,16 @@ class Problem:
             raise InputError(ONLY_ONE_INPUT)
         return self.generator
 
+    @cached_property
+    def choice_rules(self) -> ChoiceRules | None:
+        """Its rules, if their solutions are sets of choices. Finding that out is slow."""
+        return self.rules if isinstance(self.rules, ChoiceRules) else None
+
     def require_choices(self) -> ChoiceRules:
         """Its rules, if a user's model can be held to them. Raises `InputError` if not."""
-        if not isinstance(self.rules, ChoiceRules):
+        if self.choice_rules is None:
             raise InputError("a bare model is its own rules, so it takes no other model")
-        return self.rules
+        return self.choice_rules
 
     @property
     def judge(self) -> Judge:

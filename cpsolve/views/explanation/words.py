@@ -8,7 +8,6 @@ from typing import Any
 
 from cpsolve.core.model_data import BOOLEAN
 from cpsolve.core.picture import Picture
-from cpsolve.core.problem import ChoiceRules
 from cpsolve.core.result import Result
 from cpsolve.core.text import listing
 from cpsolve.jobs.explain import Explanation, Formulation
@@ -77,7 +76,7 @@ def marks(result: Result) -> Marks:
     """By key, the choices that a result's solution makes, or the values that it gives them."""
     if result.answer is None or (solution := result.answer.solution) is None:
         return {}
-    if isinstance(rules := result.problem.rules, ChoiceRules):
+    if rules := result.problem.choice_rules:
         chosen: Any = rules.chosen(solution)
         if rules.integers:
             return {key: str(value) for key, value in chosen}
