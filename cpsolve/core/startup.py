@@ -1,4 +1,4 @@
-"""What makes a process of ours start sooner. All must be set before NumPy is imported."""
+"""What makes a process of ours start sooner. Both settings are made before NumPy is imported."""
 
 import os
 import sys

@@ -106,7 +106,5 @@ def test_a_file_that_the_command_itself_imports_binds_native_code_as_in_a_worker
     """Bound lazily, a stale library would end the command where it should raise `ImportError`."""
     check = "import os, sys\nassert sys.getdlopenflags() == os.RTLD_NOW\n"
     own_class = "class Item(int):\n    pass\n"  # for which the command imports the file
-    text = STARTER.replace("Items = list", f"{check}{own_class}Items = list", 1)
-    (tmp_path / "mine.py").write_text(text)
-    done = cli_process("solve", "mine.py", stdin=BAG, cwd=tmp_path)
+    done = cli_process(*command_with(tmp_path, "import", check + own_class), cwd=tmp_path)
     assert done.stdout == "7\n", done.stderr

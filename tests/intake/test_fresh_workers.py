@@ -2,11 +2,10 @@
 
 import json
 import os
-import sys
 
 import pytest
 
-from tests.support import cli_process
+from tests.support import cli_process, cpsolve_after
 
 SCRIPT = """
 from ortools.sat.python import cp_model
@@ -42,10 +41,10 @@ assert os.environ["OPENBLAS_NUM_THREADS"] == "1"
 assert not sys.flags.hash_randomization
 """
     (scripts / "m.py").write_text(checks + SCRIPT)
-    main = f"import sys; sys.path.append({str(library)!r}); from cpsolve.cli import main; main()"
+    python, *arguments = cpsolve_after(f"import sys; sys.path.append({str(library)!r})")
     ours = ("OPENBLAS_NUM_THREADS", "PYTHONHASHSEED")
     environment = {name: value for name, value in os.environ.items() if name not in ours}
-    program = [sys.executable, "-P", "-c", main]
+    program = [python, "-P", *arguments]
     done = cli_process("solve", "scripts/m.py", program=program, cwd=tmp_path, env=environment)
     assert done.returncode == 0, done.stderr
     assert done.stdout.splitlines()[0] == "7"
