@@ -93,6 +93,12 @@ def printed(line):
     return {"exit": code, "output": steady(json.loads(output)) if "--json" in line else output}
 
 
+def stored(line):
+    """The JSON that a command prints: one object, or for several cases a list of them."""
+    objects = list(map(json.loads, command(line)[1].splitlines()))
+    return objects[0] if len(objects) == 1 else objects
+
+
 def flags():
     """Each command's flags, from the parser and not from its help text."""
     context = click.Context(commands.cpsolve)
@@ -154,19 +160,50 @@ def verbs():
     return json.loads(json.dumps(found))
 
 
-def record(folder):
+def released_part(now, then):
+    """What we give now, less any keys that JSON has gained."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: released_part(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(released_part, now, then))
+    return now
+
+
+def assert_interface_remains(released_flags, released_signatures):
+    flags_now, signatures_now = flags(), signatures()
+    for name, released in released_flags.items():
+        assert set(released) <= set(flags_now[name]), name
+    for name, released in released_signatures.items():
+        assert released_part(signatures_now[name], released) == released, name
+        positional = [key for key, (kind, _) in released.items() if kind != "KEYWORD_ONLY"]
+        assert list(signatures_now[name])[: len(positional)] == positional, name
+
+
+def resumed(stored_sweep, line):
+    """The last record of a stored sweep, and the one that the command puts in its place."""
+    results = shutil.copytree(stored_sweep, Path("sweep")) / "results.jsonl"
+    *kept, last = results.read_text().splitlines(keepends=True)
+    results.write_text("".join(kept))
+    assert command(f"{line} --repeats 1 --out sweep")[0] == 0
+    *still, redone = results.read_text().splitlines(keepends=True)
+    assert still == kept
+    return steady(json.loads(last)), steady(json.loads(redone))
+
+
+def record(folder, lines, saved, sweeps, verbs):
+    """Write the pins and the sweeps of these commands, run among the folder's files."""
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         shutil.copytree(folder / "files", ".", dirs_exist_ok=True)
         pins = {
             "flags": flags(),
             "signatures": signatures(),
             "names": cpsolve.__all__,
-            "printed": {line: printed(line) for line in PRINTED},
-            "saved": {line: json.loads(command(line)[1]) for line in SAVED},
+            "printed": {line: printed(line) for line in lines},
+            "saved": {line: stored(line) for line in saved},
             "verbs": verbs(),
         }
         (folder / "pins.json").write_text(json.dumps(pins, indent=1, ensure_ascii=False) + "\n")
-        for name, line in SWEEPS.items():
+        for name, line in sweeps.items():
             assert command(f"{line} --repeats 1 --out {name}")[0] == 0
             (kept := folder / "sweeps" / name).mkdir(parents=True)
             for file in ("settings.json", "results.jsonl"):
@@ -174,4 +211,4 @@ def record(folder):
 
 
 if __name__ == "__main__":
-    record(Path(sys.argv[1]).absolute())
+    record(Path(sys.argv[1]).absolute(), PRINTED, SAVED, SWEEPS, verbs)

@@ -8,6 +8,7 @@ import pytest
 
 import cpsolve
 from tests.released import observe
+from tests.released.observe import released_part
 
 HERE = Path(__file__).parent / "61158c1"
 PINS = json.loads((HERE / "pins.json").read_text())
@@ -19,29 +20,14 @@ def _among_the_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def released_part(now, then):
-    """What we give now, less any keys that JSON has gained."""
-    if isinstance(now, dict) and isinstance(then, dict):
-        return {key: released_part(now[key], then[key]) for key in then if key in now}
-    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return list(map(released_part, now, then))
-    return now
-
-
 def test_names_flags_and_arguments_remain():
     assert set(PINS["names"]) <= set(cpsolve.__all__)
     assert [getattr(cpsolve, it).__name__ for it in cpsolve.__all__] == cpsolve.__all__
-    flags, signatures = observe.flags(), observe.signatures()
-    for command, released in PINS["flags"].items():
-        assert set(released) <= set(flags[command]), command
-    for name, released in PINS["signatures"].items():
-        if name == "audit":  # by default it is now bounded by work, and by no clock
-            released = released | {"time_limit": ["KEYWORD_ONLY", "None"]}
-        if name == "bench":  # a sweep of whole models has no sizes
-            released = released | {"sizes": ["POSITIONAL_OR_KEYWORD", "None"]}
-        assert released_part(signatures[name], released) == released, name
-        positional = [key for key, (kind, _) in released.items() if kind != "KEYWORD_ONLY"]
-        assert list(signatures[name])[: len(positional)] == positional, name
+    then = dict(PINS["signatures"])
+    # By default an audit is now bounded by work, and a sweep of whole models has no sizes.
+    then["audit"] = then["audit"] | {"time_limit": ["KEYWORD_ONLY", "None"]}
+    then["bench"] = then["bench"] | {"sizes": ["POSITIONAL_OR_KEYWORD", "None"]}
+    observe.assert_interface_remains(PINS["flags"], then)
 
 
 @pytest.mark.parametrize("line", PINS["printed"])
@@ -75,13 +61,7 @@ def test_new_writes_the_same_problems():
 def test_a_stored_sweep_resumes(name, request):
     if name not in ("model", "problem-file"):
         request.getfixturevalue("no_plots")
-    results = shutil.copytree(HERE / "sweeps" / name, Path("sweep")) / "results.jsonl"
-    *kept, last = results.read_text().splitlines(keepends=True)
-    results.write_text("".join(kept))
-    assert observe.command(f"{observe.SWEEPS[name]} --repeats 1 --out sweep")[0] == 0
-    *still, redone = results.read_text().splitlines(keepends=True)
-    assert still == kept
-    then = observe.steady(json.loads(last))
+    then, now = observe.resumed(HERE / "sweeps" / name, observe.SWEEPS[name])
     if then["status"] == "counted" and then["parameters"]:  # it left out that listing drops the LP
         then["parameters"]["linearization_level"] = 0
-    assert released_part(observe.steady(json.loads(redone)), then) == then
+    assert released_part(now, then) == then
