@@ -130,6 +130,19 @@ class ModelData(NamedTuple):
     denominator: int = 1  # its author's objective is `objective` divided by this
     implicit: int = 0  # how many constraints, at the end, stand for other parts of a `CpModel`
 
+    @property
+    def parts(self) -> int:
+        """A measure of its size: the variables, and the terms and table rows of its constraints."""
+        count = len(self.domains)
+        for constraint in self.constraints:
+            count += 1 + len(constraint.when)
+            count += sum([len(argument.terms) for argument in constraint.arguments])
+            if constraint.kind == "table":
+                count += len(constraint.data[0])
+            elif constraint.kind == "conflicts":
+                count += len(constraint.data)
+        return count
+
     def variable_name(self, index: int) -> str:
         """How a message names a variable: by its own name, or else by its index."""
         return self.names[index] or f"v{index}"

@@ -1,6 +1,7 @@
 """The parts of a scheduling constraint, out of the flat list in which its arguments are held."""
 
 from collections.abc import Sequence
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from cpsolve.core.model_data import Constraint, Sum, total
@@ -51,6 +52,22 @@ def with_spans(constraint: Constraint, new: Sequence[Span]) -> Constraint:
     """The constraint about these intervals, in place of those that `spans` gives."""
     others = constraint.arguments[: len(constraint.arguments) - 3 * len(new)]
     return constraint._replace(arguments=[*others, *(part for span in new for part in span)])
+
+
+def pair_by_pair(constraint: Constraint, most: int) -> list[Constraint]:
+    """A `no_overlap` of up to `most` intervals or boxes, as one for each two. Else nothing."""
+    things: Sequence[tuple[Span, ...]] = ()
+    if constraint.kind == "no_overlap":
+        things = [(span,) for span in spans(constraint)]
+    elif constraint.kind == "no_overlap_2d":
+        things = boxes(constraint)
+    if len(things) > most:
+        return []
+    pairs = []
+    for one, other in combinations(things, 2):
+        by_axis = chain(*zip(one, other, strict=True))  # both x's come before both y's
+        pairs.append(constraint._replace(arguments=[part for span in by_axis for part in span]))
+    return pairs
 
 
 def intervals_by_span(constraints: Sequence[Constraint]) -> dict[Span, int]:

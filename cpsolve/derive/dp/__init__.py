@@ -75,7 +75,7 @@ class Dp:
         # With "exactly K of all", carrying a count for each number beats a state for each.
         exactly = None if scored or outputs is None else normal.number_true()
         number, others = exactly or (None, normal.constraints)
-        self.plan = Plan(normal, others, ordered, number)
+        self.plan = Plan(normal, others, ordered, most_work, number)
         self.planned = Trace(self.plan)
 
     def best(self) -> tuple[Values | None, Trace]:
@@ -164,7 +164,7 @@ class Dp:
         """A plan in which any "exactly K are true" is one more constraint, with bits of its own."""
         if self.plan.number is None:
             return self.plan
-        return Plan(self.normal, self.normal.constraints, self._ordered)
+        return Plan(self.normal, self.normal.constraints, self._ordered, self.most_work)
 
     def _count(self, plan: Plan, optimal: bool, modulus: int | None) -> tuple[int, Trace]:
         strategy = choose_strategy(plan, self.most_work, optimal=optimal, pruned=False)

@@ -17,16 +17,13 @@ from cpsolve.core.model_data import Constraint, Sum, total
 from cpsolve.derive.dp.transitions import Nodes
 
 _MOST_EDGES, _MOST_LINEAR_EDGES = 300_000, 3_000_000
+_EDGES_PER_OPERATION = 3
 _MOST_PAIRED_VALUES, _MOST_TABLED = 32, 8
 MET, BROKEN = "met", "broken"  # whatever comes next
 
 Lists = tuple[tuple[int, ...], ...]  # the values of each variable
 Diagram = Sequence[Nodes]  # by variable, node and value: the next node, or -1
 Pair = tuple[int, int, int, int]  # a variable and the place of its value, twice
-
-
-class TooLargeError(Exception):
-    """The constraint alone has too many states."""
 
 
 class Fold(NamedTuple):
@@ -50,12 +47,13 @@ def localised(constraint: Constraint, variables: Sequence[int]) -> Constraint:
 
 
 @lru_cache(maxsize=4096)
-def forbidden_pairs(constraint: Constraint, values: Lists) -> list[Pair] | None:
-    """The pairs of values that the constraint forbids, if that is all it does and they are few."""
+def forbidden_pairs(constraint: Constraint, values: Lists) -> tuple[list[Pair] | None, int]:
+    """The pairs of values that it forbids, if that is all it does and they are few; and the work."""
     count, widest = len(values), max(map(len, values))
     if widest > (_MOST_PAIRED_VALUES if count == 2 else 2) or count > _MOST_TABLED:
-        return None
+        return None, 0
     rows = list(product(*(range(len(each)) for each in values)))
+    work = len(rows) * count
     allowed = [
         row for row in rows if holds(constraint, [values[v][at] for v, at in enumerate(row)])
     ]
@@ -67,29 +65,22 @@ def forbidden_pairs(constraint: Constraint, values: Lists) -> list[Pair] | None:
         if (a, b) not in seen
     ]
     if count > 2 and len(pairs) >= 2 * count:  # a long at-most-one is better as one bit
-        return None
+        return None, work
     if count > 2:  # the pairs may let through a row that the constraint forbids
         passing = sum(
             not any(row[one] == a and row[other] == b for one, a, other, b in pairs) for row in rows
         )
         if passing != len(allowed):
-            return None
-    return pairs
+            return None, work
+    return pairs, work
 
 
-def diagram(constraint: Constraint, values: Lists) -> Diagram:
-    """The reduced diagram of a localised constraint. Raises `TooLargeError` if it is too large.
+@lru_cache(maxsize=4096)
+def diagram(constraint: Constraint, values: Lists) -> tuple[Diagram | None, int]:
+    """The reduced diagram of a localised constraint, or None if it is too large; and the work.
 
     Its first node is 0. If nothing meets the constraint, that node leads nowhere.
     """
-    if (made := _diagram(constraint, values)) is None:
-        raise TooLargeError
-    return made
-
-
-@lru_cache(maxsize=4096)  # it would not remember an exception, so failure is None
-def _diagram(constraint: Constraint, values: Lists) -> Diagram | None:
-    """The diagram, or None if it has too many edges."""
     linear = constraint.kind == "linear" or constraint.kind in COUNTED
     arguments, fold = (
         _linear(constraint, values) if linear else (constraint.arguments, _fold(constraint))
@@ -111,13 +102,15 @@ def _diagram(constraint: Constraint, values: Lists) -> Diagram | None:
         return state
 
     layer, moves = {after(fold.start, -1, 0): 0}, []
-    room, ahead = _MOST_LINEAR_EDGES if linear else _MOST_EDGES, sum(map(len, values))
+    most_edges = _MOST_LINEAR_EDGES if linear else _MOST_EDGES
+    edges, ahead = 0, sum(map(len, values))
     for variable, own in enumerate(values):
-        room, ahead = room - len(layer) * len(own), ahead - len(own)
+        ahead -= len(own)
         # Sums seldom thin out before the end, so a quarter of the layers to come may be as large.
         foreseen = len(layer) * (ahead // 4) if linear else 0
-        if room < foreseen:
-            return None
+        if edges + len(layer) * len(own) + foreseen > most_edges:
+            return None, edges // _EDGES_PER_OPERATION
+        edges += len(layer) * len(own)
         onward: dict[Hashable, int] = {}
         reached = ((after(state, variable, value) for value in own) for state in layer)
         # A broken constraint is still met if a later literal turns its enforcement off.
@@ -130,7 +123,7 @@ def _diagram(constraint: Constraint, values: Lists) -> Diagram | None:
         )
         layer = onward
     accepted = [state is MET or (state is not BROKEN and fold.accepts(state)) for state in layer]
-    return _reduced(moves, accepted, values)
+    return _reduced(moves, accepted, values), edges // _EDGES_PER_OPERATION
 
 
 def _reduced(moves: list[list[list[int]]], accepted: list[bool], values: Lists) -> Diagram:

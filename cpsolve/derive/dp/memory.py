@@ -1,19 +1,21 @@
 """What the DP must remember between variables: banned values, and the state of each constraint."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.model_data import Constraint
 from cpsolve.core.types import Integers
-from cpsolve.derive.dp.diagrams import Diagram, TooLargeError, diagram, forbidden_pairs, localised
+from cpsolve.derive.dp.allowance import Allowance
+from cpsolve.derive.dp.diagrams import Diagram, Lists, diagram, forbidden_pairs, localised
 from cpsolve.derive.dp.normal import Normal, Sourced
 from cpsolve.derive.dp.tallies import Tally, at_most_one, tally_of
 
+Made = TypeVar("Made")
 _UNKNOWN_BITS = 24  # the guess for a constraint whose diagram is too large to build
 
 
@@ -38,8 +40,11 @@ class Memory:
     An *atom* is one value of one variable. Atoms are numbered through the variables in turn.
     """
 
-    def __init__(self, normal: Normal, constraints: Sequence[Sourced]) -> None:
-        self.normal, self.values = normal, normal.values
+    def __init__(
+        self, normal: Normal, constraints: Sequence[Sourced], allowance: Allowance
+    ) -> None:
+        self.normal, self.values, self.allowance = normal, normal.values, allowance
+        self._paid_for: set[Hashable] = set()
         self.first_atom = first = list(accumulate(map(len, self.values), initial=0))
         self.variable_of = np.repeat(np.arange(len(self.values)), np.diff(first))
         self.tracked: list[Tracked] = []
@@ -49,7 +54,8 @@ class Memory:
             variables = constraint.variables
             lists, pairs = self._lists(variables), None
             if constraint.kind != "exactly_one" or constraint.when:  # which may become one step
-                pairs = forbidden_pairs(localised(constraint, variables), lists)
+                pairs = self._paying(forbidden_pairs, localised(constraint, variables), lists)
+                allowance.spend(len(pairs or ()))
             for one, a, other, b in pairs or ():
                 clashes += first[variables[one]] + a, first[variables[other]] + b, source
             if pairs is not None:
@@ -86,11 +92,10 @@ class Memory:
         if (tally := tracked.tally) and tracked.is_flag:
             amounts = dict(zip(tracked.variables, tally.amounts, strict=True))
             return tally.diagram(tuple([amounts[variable] for variable in variables]))
-        try:
-            return diagram(localised(tracked.constraint, variables), self._lists(variables))
-        except TooLargeError:
-            name = self.normal.source_name(tracked.source)
-            raise ReachError(f"{name} alone has too many states") from None
+        local = localised(tracked.constraint, variables)
+        if (made := self._paying(diagram, local, self._lists(variables))) is None:
+            raise ReachError(f"{self.normal.source_name(tracked.source)} alone has too many states")
+        return made
 
     def bits(self, tracked: Tracked) -> int:
         """About how many bits a tracked constraint takes, whatever the order."""
@@ -101,6 +106,16 @@ class Memory:
         except ReachError:
             return _UNKNOWN_BITS
         return (nodes - 1).bit_length()
+
+    def _paying(
+        self, make: Callable[[Constraint, Lists], tuple[Made, int]], local: Constraint, lists: Lists
+    ) -> Made:
+        """What `make` gives. Its work is paid for once, whether or not its cache had the answer."""
+        made, operations = make(local, lists)
+        if operations and (make, local, lists) not in self._paid_for:
+            self._paid_for.add((make, local, lists))
+            self.allowance.spend(operations)
+        return made
 
     def _in_bulk(self, source: int, constraint: Constraint) -> Integers:
         """A "conflicts" constraint as three rows: one atom of each clash, the other, the source."""
@@ -118,6 +133,7 @@ class Memory:
         takers = defaultdict[int, dict[int, tuple[int, ...]]](dict)
         for ((coefficient, variable),), constant in constraint.arguments:
             own = self.values[variable]
+            self.allowance.spend(2 * len(own))
             for place, value in enumerate(own):
                 hit = (0,) * place + (1,) + (0,) * (len(own) - place - 1)
                 takers[coefficient * value + constant][variable] = hit

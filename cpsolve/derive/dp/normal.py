@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 
-from cpsolve.core import evaluate
+from cpsolve.core import evaluate, scheduling
 from cpsolve.core.errors import ReachError
 from cpsolve.core.linearise import COUNTED
 from cpsolve.core.model_data import BOOLEAN, Constraint, Domain, ModelData, Sum, single, total
@@ -17,6 +17,7 @@ from cpsolve.derive.dp.circuits import MOST_VISITED, Arc, Circuit, as_edges, use
 
 MOST_VALUES = 1024
 _MOST_EDGES = 10  # for each node of a circuit that is swept; with more, its frontier is too wide
+_MOST_PAIRED = 30  # intervals or boxes; more could never be in a state together
 _MOST_ROUNDS = 20  # of looking for variables that others decide; stopping early only costs time
 _WITH_TARGET = {"int_prod", "lin_max", "element", "int_div", "int_mod"}
 
@@ -270,6 +271,9 @@ class Normal:
                 yield constraint
         elif constraint.kind in COUNTED:
             yield constraint
+        elif len(pairs := scheduling.pair_by_pair(constraint, _MOST_PAIRED)) > 1:
+            for pair in pairs:  # or a state would hold every start at once
+                yield from self._pieces(source, pair)
         else:
             constraint = constraint._replace(
                 arguments=[self._unary(each, source) for each in constraint.arguments]

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cpsolve.derive.dp.allowance import Allowance
 from cpsolve.derive.dp.nets import Nets
 
 _MOST_SPECTRAL = 1500  # variables; the eigenvectors take cubic time
+_PER_OFFER = 3  # operations
 _ANGLES = 8  # at which the two lowest eigenvectors are mixed
 _MOST_FOLLOWED = 100  # members of a constraint whose progress is passed on at every step
 
@@ -25,8 +27,8 @@ class Net(NamedTuple):
 class Component:
     """The nets of one connected component as lists, and the heuristics that order its variables."""
 
-    def __init__(self, nets: Nets) -> None:
-        self.count, self.widths = nets.variables, nets.widths
+    def __init__(self, nets: Nets, allowance: Allowance) -> None:
+        self.count, self.widths, self.allowance = nets.variables, nets.widths, allowance
         self.nets = [
             Net([], bits, closer)
             for bits, closer in zip(nets.bits.tolist(), nets.closer.tolist(), strict=True)
@@ -90,7 +92,7 @@ class _Greedy:
 
     def __init__(self, component: Component, guide: list[int], finishing: bool) -> None:
         self.nets, self.touching, self.finishing = component.nets, component.touching, finishing
-        self.rank = np.argsort(guide).tolist()
+        self.rank, self.allowance = np.argsort(guide).tolist(), component.allowance
         # For each variable: the bits that taking it would add, and how far along its nets are.
         self.growth = [sum(self.nets[index].bits for index in own) for own in self.touching]
         self.progress = [0] * component.count
@@ -109,6 +111,7 @@ class _Greedy:
                 continue
             taken[variable] = True
             order.append(variable)
+            offers = len(heap)
             if (own := closed_by.get(variable)) is not None and not placed[own]:
                 ease(nets[own].members, nets[own].bits)  # it can no longer be banned
                 placed[own] = 1
@@ -125,6 +128,7 @@ class _Greedy:
                     ease(members, opened + bits, count)
                 elif count == 1 or (self.finishing and len(members) <= _MOST_FOLLOWED):
                     ease(members, opened, count)
+            self.allowance.spend(_PER_OFFER * (len(heap) - offers))
         return order
 
     def _ease(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from cpsolve.derive.dp.algebras import Gains
+from cpsolve.derive.dp.allowance import Allowance
 from cpsolve.derive.dp.held_karp import HeldKarp
 from cpsolve.derive.dp.memory import Memory
 from cpsolve.derive.dp.normal import Normal, Sourced
@@ -31,14 +32,17 @@ class Plan:
         normal: Normal,
         constraints: Sequence[Sourced],
         ordered: bool,
+        most_work: int,
         number: int | None = None,
     ) -> None:
         """If the variables are `ordered`, whoever declared them knew the best order.
 
-        With a `number`, it only counts, and just the solutions with that many true.
+        With a `number`, it only counts, and just the solutions with that many true. Raises
+        `ReachError` if planning would take longer than a run through `most_work` states.
         """
         self.number = number
-        self.normal, self.memory = normal, Memory(normal, constraints)
+        allowance = Allowance(normal.data, most_work)
+        self.normal, self.memory = normal, Memory(normal, constraints, allowance)
         planner = Planner(self.memory, normal.free)
         found = planner.declared if ordered else planner.best()
         self.tree = found if isinstance(found, Tree) else None
@@ -47,6 +51,8 @@ class Plan:
         if self.tree:
             self.order = [node for node in self.tree.keys if node < len(normal.values)]
         self.stride = 4 if len(self.order) > _LONG and not self.tree else 1
+        self.steps = [step for _, step in self.walk()]
+        allowance.lift()
 
     def walk(self) -> Iterator[tuple[Stepper, Step]]:
         """Each step, made afresh, with what made it, which can then say what a state holds."""
@@ -56,11 +62,6 @@ class Plan:
         else:
             steppers.append(SweepStepper(self.memory, self.order))
         return ((stepper, step) for stepper in steppers for step in stepper)
-
-    @cached_property
-    def steps(self) -> list[Step]:
-        """All its steps."""
-        return [step for _, step in self.walk()]
 
     @cached_property
     def width(self) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp import order, sweep
+from cpsolve.derive.dp.allowance import Allowance
 from cpsolve.derive.dp.groups import MOST_TOGETHER
 from cpsolve.derive.dp.memory import Memory
 from cpsolve.derive.dp.nets import NEARLY_ALL, Nets
@@ -42,12 +43,12 @@ class Route(NamedTuple):
 class _Search:
     """One component, whose other orders are looked for only when they are wanted."""
 
-    def __init__(self, nets: Nets, declared: Route) -> None:
-        self.nets, self.declared = nets, declared
+    def __init__(self, nets: Nets, declared: Route, allowance: Allowance) -> None:
+        self.nets, self.declared, self.allowance = nets, declared, allowance
 
     @cached_property
     def component(self) -> order.Component:
-        return order.Component(self.nets.among(np.array(self.declared.variables)))
+        return order.Component(self.nets.among(np.array(self.declared.variables)), self.allowance)
 
     @cached_property
     def across(self) -> Route:
@@ -69,7 +70,7 @@ class Planner:
 
     def best(self) -> list[Route] | Tree:
         """An order for each component, or one tree for them all if that promises less work."""
-        searches = [_Search(self.nets, route) for route in self.declared]
+        searches = [_Search(self.nets, route, self.memory.allowance) for route in self.declared]
         cheap = list(map(self._cheap_route, searches))
         if all(cheap):
             return list(filter(None, cheap))

@@ -27,6 +27,8 @@ from cpsolve.derive.dp.transitions import (
     mask_of,
 )
 
+_BITS_PER_OPERATION = 500
+
 
 @dataclass(slots=True)
 class _Progress:
@@ -101,6 +103,9 @@ class SweepStepper:
             moves = self._of_bans(variables, options)
             ever |= self.used
             if effects:
+                # A move is four integers as wide as the state, and each effect makes them anew.
+                cost = 1 + ever.bit_length() // _BITS_PER_OPERATION
+                self.memory.allowance.spend(len(moves) * len(effects) * cost)
                 transition = _with_effects(moves, effects, ever.bit_length())
             else:
                 transition = Transition(moves, (), ever.bit_length())
