@@ -24,7 +24,7 @@ KINDS = [
 MOST_ASSIGNMENTS = 1500
 
 
-class _Maker:
+class Maker:
     def __init__(self, rng):
         self.rng, self.m = rng, cp_model.CpModel()
         self.flags = [self.m.new_bool_var("") for _ in range(rng.randint(1, 3))]
@@ -152,7 +152,7 @@ def wild_model(seed, kind):
     """A model that CP-SAT calls valid, with a constraint of this kind and perhaps others."""
     rng = random.Random(f"{kind} {seed}")
     while True:
-        maker = _Maker(rng)
+        maker = Maker(rng)
         try:
             for each in [kind, *rng.choices(KINDS, k=rng.choice([0, 0, 0, 1, 1, 2]))]:
                 constraint = maker.add(each)

@@ -1,5 +1,9 @@
 """`cpsolve solve`"""
 
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+
 import click
 
 from cpsolve.cli import options
@@ -12,6 +16,7 @@ from cpsolve.core.types import Instance
 from cpsolve.jobs import solve as job
 from cpsolve.problems.methods import named
 from cpsolve.running.limits import Limits
+from cpsolve.running.methods import Interrupted
 
 
 @click.command(cls=Command)
@@ -71,12 +76,13 @@ def print_answers(
         told.add(note)
 
     for case, board in enumerate(boards, 1):
-        result = job.solve(task, board, method, limits, relaxed=as_json, tell=tell)
+        result = _answer(task, board, method, limits, as_json, tell)
         codes.append(result.exit_code)
-        for note in result.notes:
-            tell(note)
         if as_json:
             options.print_json(result.to_json(case))
+        elif result.status == "feasible" and task.problem.is_of_models:
+            print(printable(result.unproved_output))
+            tell(str(result.reason))
         elif not result.final:
             where = f"{task.problem.noun} {case}: " if len(boards) > 1 else ""
             who = result.model or result.method
@@ -87,6 +93,46 @@ def print_answers(
         else:
             print(printable(result.output_as(case)))
     return options.worst(codes)
+
+
+def _answer(
+    task: Task,
+    board: Instance,
+    method: str | None,
+    limits: Limits,
+    relaxed: bool,
+    tell: Callable[[str], None],
+) -> Result:
+    """One input's result, with its notes told. On Ctrl-C, a whole model gives its best so far."""
+    try:
+        with _watched(task):
+            result = job.solve(task, board, method, limits, relaxed, tell)
+    except Interrupted as interruption:
+        if not task.problem.is_of_models:
+            raise
+        result = interruption.result
+    for note in result.notes:
+        tell(note)
+    if _is_one_word(result):
+        tell(f"this is the word of {result.method} alone; no second route was within reach")
+    return result
+
+
+def _watched(task: Task) -> AbstractContextManager[object]:
+    """On a terminal, a line that shows a whole model's best value and its bound as they move."""
+    if not (task.problem.is_of_models and sys.stderr.isatty()):
+        return nullcontext()
+    from cpsolve.views import terminal  # late: plain answers need nothing that draws
+
+    return terminal.progress(task.problem.name)
+
+
+def _is_one_word(result: Result) -> bool:
+    """Whether a second opinion was due, and none came. The DP's counts and brute force get none."""
+    is_due = (
+        result.parameters is not None if result.task.question.counts else not result.by_enumeration
+    )
+    return result.final and is_due and not result.confirmed_by
 
 
 def _show(result: Result, case: int) -> None:

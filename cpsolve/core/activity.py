@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from cpsolve.core.text import plural
 
@@ -18,10 +19,11 @@ class Activity:
     """One piece of work that may take a while."""
 
     what: str  # such as "running cpsat"
-    listed: int | None = None  # how many solutions it has listed, if it is counting them
+    news: str = ""  # how far it has got
+    found: Any = None  # what it has so far, which outlasts a stop: an answer, a count or a model
 
     def __str__(self) -> str:
-        return self.what if self.listed is None else f"{self.what}; {at_least(self.listed)}"
+        return f"{self.what}; {self.news}" if self.news else self.what
 
 
 _by_thread: dict[int, list[Activity]] = {}  # each thread's activities, the outermost first
@@ -35,13 +37,13 @@ def at_least(listed: int) -> str:
 
 @contextmanager
 def doing(what: str) -> Iterator[Activity]:
-    """Mark the block as a piece of work. If it is interrupted, its count so far is not lost."""
+    """Mark the block as a piece of work. If it is interrupted, its news is not lost."""
     activity, thread = Activity(what), threading.get_ident()
     _by_thread.setdefault(thread, []).append(activity)
     try:
         yield activity
     except (KeyboardInterrupt, SystemExit) as interruption:
-        if activity.listed is not None:
+        if activity.news:
             interruption.add_note(f"Stopped while {activity}.")
         raise
     finally:
@@ -50,13 +52,13 @@ def doing(what: str) -> Iterator[Activity]:
             del _by_thread[thread]
 
 
-def _record_here(listed: int) -> None:
+def _report_here(news: str, found: Any) -> None:
     if activities := _by_thread.get(threading.get_ident()):
-        activities[-1].listed = listed
+        activities[-1].news, activities[-1].found = news, found
 
 
-# Tells how many solutions have been listed. A worker replaces it, to tell its parent.
-record_listed: Callable[[int], None] = _record_here
+# Says how far the work in hand has got. A worker replaces it, to tell its parent.
+report: Callable[[str, Any], None] = _report_here
 
 
 def current() -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+_LONGEST = 1e8  # seconds that a timer takes
+
 
 class Overtime(BaseException):
     """Not an Exception, so that the code's own handlers let it through."""
@@ -31,8 +33,22 @@ def alarm(seconds: float | None) -> Iterator[None]:
     handler = signal.signal(signal.SIGALRM, ring)
     timer = signal.getitimer(signal.ITIMER_REAL)
     try:
-        signal.setitimer(signal.ITIMER_REAL, min(max(seconds, 1e-3), 1e8))
+        signal.setitimer(signal.ITIMER_REAL, min(max(seconds, 1e-3), _LONGEST))
         yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, *timer)
         signal.signal(signal.SIGALRM, handler)
+
+
+# Only a worker may be ended so: its parent then goes on by another route.
+is_expendable = False
+HUNG = signal.SIGVTALRM
+
+
+def end_process_after(cpu_seconds: float) -> None:
+    """End a worker by the signal `HUNG`, once it has computed for so much longer.
+
+    This reaches native code, which is deaf to an alarm, and a busy machine does not set it off.
+    """
+    if is_expendable:
+        signal.setitimer(signal.ITIMER_VIRTUAL, cpu_seconds if cpu_seconds < _LONGEST else 0)

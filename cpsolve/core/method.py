@@ -61,6 +61,13 @@ class Answer(NamedTuple):
     in_model: InModel | None = None  # if the method is derived from a model
     search: Search = Search()
     notes: Sequence[str] = ()
+    confirmed_by: str | None = None  # the method that came to the same by another route
+    found_by: str | None = None  # the method that beat the first one's answer with this
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether it claims an optimum, or that nothing is valid."""
+        return self.impossible or (self.solution is not None and self.finished)
 
     def with_bound(self, bound: int | None) -> "Answer":
         """The same answer, with this bound on its model's objective."""
@@ -83,6 +90,10 @@ def _undescribed(answer: Answer | None) -> Legend:
 
 def _as_it_is(answer: Answer, seconds: float | None) -> Answer:
     return answer
+
+
+def _unconfirmed(answer: Answer, engine: str) -> Iterator[Answer]:
+    return iter(())
 
 
 class Draws(NamedTuple):
@@ -120,6 +131,8 @@ class Reformulation(NamedTuple):
     confirm: Callable[[Answer, float | None], Answer] = _as_it_is  # checks it, off the clock
     solutions: Callable[[bool], Iterator[Answer]] = _unlisted  # all, or the optimal ones
     sample: Callable[[bool, Draws], Iterator[Answer]] = _undrawn  # some of those, uniformly
+    # The answer that this engine gave, as each second opinion leaves it.
+    reconsider: Callable[[Answer, str], Iterator[Answer]] = _unconfirmed
 
     def graph(self) -> Graph:
         """The graph whose optimum gives the answer. Raises `ReachError` if there is none."""
@@ -145,6 +158,7 @@ class Method:
     model: ModelLoader | None = None  # that it is derived from, if any
     engine: str = ""  # that the model is then given to
     turn: float | None = None  # as one default of several, the seconds before the next is tried
+    is_last_resort: bool = False  # as one default of several, it is tried only if CP-SAT has failed
     parameters: Mapping[str, Any] | None = field(default=None, compare=False)  # of its solver
     users_parameters: bool = False  # those were given by a user, and may stop a search early
     evidence: Evidence = Evidence.WORD

@@ -10,7 +10,7 @@ from cpsolve.core import evaluate
 from cpsolve.core.errors import CpsolveError, ModelError
 from cpsolve.core.linear import Linear
 from cpsolve.core.linearise import linear_form
-from cpsolve.core.model_data import Constraint, ModelData, Sum, Values, total
+from cpsolve.core.model_data import Constraint, Domain, ModelData, Sum, Values, total
 from cpsolve.core.question import Question
 from cpsolve.core.reach import SkipReason, never_skipped
 from cpsolve.core.types import Chosen, Instance, Key
@@ -79,10 +79,12 @@ class Model:
         for values in () if evaluate.all_valid(self.data, batch) else batch:
             self.check(values, engine)
 
-    def requiring(self, expression: Sum, value: int, name: str) -> Self:
-        """The model with one more constraint: that the expression has this value."""
-        value -= expression.constant
-        new = Constraint("linear", [Sum(expression.terms)], ((value, value),), name=name)
+    def requiring(self, expression: Sum, domain: Domain, name: str) -> Self:
+        """The model with one more constraint: that the expression lies in this domain."""
+        shifted = tuple(
+            (low - expression.constant, high - expression.constant) for low, high in domain
+        )
+        new = Constraint("linear", [Sum(expression.terms)], shifted, name=name)
         constraints = list(self.data.constraints)
         constraints.insert(self.size["constraints"], new)  # where the `CpModel` will have it
         data = self.data._replace(constraints=constraints)
@@ -94,7 +96,8 @@ class Model:
             return self
         placed = total(self.decisions.values())
         too_many = placed.span(self.data.domains)[1] + 1  # any more might not fit 64 bits
-        return self.requiring(placed, min(question.pieces, too_many), "pieces")
+        pieces = min(question.pieces, too_many)
+        return self.requiring(placed, ((pieces, pieces),), "pieces")
 
 
 def with_unique_names(data: ModelData, decisions: Mapping[Key, Sum]) -> ModelData:

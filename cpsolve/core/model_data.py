@@ -8,6 +8,7 @@ Domain = tuple[tuple[int, int], ...]  # closed intervals, in rising order
 Values = Sequence[int]  # by variable
 
 BOOLEAN: Domain = ((0, 1),)
+ENDLESS = 2**63 - 1  # how CP-SAT writes that a sum has no bound on one side
 
 
 class Sum(NamedTuple):

@@ -104,6 +104,13 @@ class Result:
         return None
 
     @property
+    def confirmed_by(self) -> str | None:
+        """What bears out its answer: "certificate", "solution", another method, or nothing."""
+        if not (self.final and self.answer):
+            return None
+        return self.answer.confirmed_by or ("certificate" if self.proved_for else None)
+
+    @property
     def by_enumeration(self) -> bool:
         """Whether it comes from scoring every candidate by the rules, with no model."""
         return self.evidence is Evidence.ENUMERATION
@@ -140,6 +147,12 @@ class Result:
         return problem.rules.output(self.board, self.value, solution)
 
     @property
+    def unproved_output(self) -> str:
+        """The output of a solution that is only feasible, with its value and bound on top."""
+        bound = "" if self.bound is None else f", bound {decimal(self.bound)}"
+        return "\n".join([f"feasible {self.text}{bound}", *self.output.split("\n")[1:]])
+
+    @property
     def printed(self) -> int | str:
         """The answer as an integer, or else as its text."""
         is_number = isinstance(self.value, int) and not self.task.question.any_will_do
@@ -149,9 +162,11 @@ class Result:
     def grounds(self) -> str:
         """What it rests on."""
         about = {"rules": "a checked certificate", "model": "a certificate about the model alone"}
-        if self.rests_on_model and not self.proved_for:
-            return f"by {self.method}, from the model alone"
-        return f"by {self.method}, with {about.get(self.proved_for or '', 'no certificate')}"
+        if self.proved_for:
+            return f"by {self.method}, with {about[self.proved_for]}"
+        agreeing = "" if self.confirmed_by in (None, "solution") else f" and {self.confirmed_by}"
+        basis = "from the model alone" if self.rests_on_model else "with no certificate"
+        return f"by {self.method}{agreeing}, {basis}"
 
     @property
     def exit_code(self) -> Exit:
@@ -251,6 +266,7 @@ class Result:
             **self.cost.to_json(),
             "model": self.model,
             "proved_for": self.proved_for,
+            "confirmed_by": self.confirmed_by,
             "at_least": None if self.at_least is None else decimal(self.at_least),
             **self.search(),
         }
@@ -287,6 +303,10 @@ def verify(task: Task, board: Instance, method: Method, answer: Answer, cost: Co
     """Score the solution and check the certificate. No answer becomes a result another way."""
     cause = "its parameters or the time stopped it" if method.users_parameters else "time ran out"
     result = unanswered(task, board, method, "timeout", f"{cause} before any solution")
+    if answer.found_by:
+        result = replace(result, method=answer.found_by, parameters=None)
+        mistaken = f"the answer of {method.name} was wrong, and this one is by {answer.found_by}"
+        answer = answer._replace(notes=[*answer.notes, mistaken])
     if answer.search.parameters is not None:
         result = replace(result, parameters=answer.search.parameters)
     answered = partial(replace, result, answer=answer, cost=cost)

@@ -1,9 +1,7 @@
-"""CP-SAT as a counter: it lists every solution, unless the DP foretells that there are too many.
-
-It is apart from `by_cpsat` so that a worker which only solves need not import the DP.
-"""
+"""CP-SAT as a counter: it lists every solution, unless the DP foretells that there are too many."""
 
 import time
+from collections.abc import Iterator
 from itertools import islice
 
 from cpsolve.core import activity
@@ -14,6 +12,7 @@ from cpsolve.core.model import Model
 from cpsolve.core.model_data import BOOLEAN
 from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most, require
+from cpsolve.derive import second_opinion
 from cpsolve.derive.by_cpsat import by_cpsat, listed, listing_parameters, narrowed_model
 from cpsolve.derive.dp import Dp
 from cpsolve.engines import enumeration
@@ -30,49 +29,70 @@ def by_listing(
     question: Question,
     most_unsized: int | None = None,
     parameters: Parameters = TUNED,
+    watched: bool = False,
 ) -> Reformulation:
     """The model on CP-SAT, for a question that counts.
 
     `most_unsized` bounds the choices of a count whose size the DP cannot foretell.
     """
+    search = Search(parameters=listing_parameters(model, parameters))
+    wanted: Model | None = None  # the model of the solutions that are counted
+    ways = 0
 
     def count(seconds: float | None) -> Answer:
-        return _count(model, question, most_unsized, seconds, parameters)
+        nonlocal wanted, ways
+        start = time.monotonic()
+        require(_too_many(model, question, most_unsized))
+        try:
+            left = seconds and seconds - (time.monotonic() - start)
+            wanted = narrowed_model(model, question.optimal_only, left, parameters, watched)
+            left = seconds and seconds - (time.monotonic() - start)
+            ways = _ways(wanted, left, parameters, watched) if wanted else 0
+        except Overtime:
+            return Answer(None, search=search)
+        return Answer(None, claimed=question.reduced(ways), search=search)
 
-    return by_cpsat(model, question, parameters)._replace(solve=count)
-
-
-def _count(
-    model: Model,
-    question: Question,
-    most_unsized: int | None,
-    seconds: float | None,
-    parameters: Parameters,
-) -> Answer:
-    """The number of solutions by listing them, or no answer if time runs out."""
-    outputs, start = list(model.decisions.values()), time.monotonic()
-    try:  # only to decline at once; the count itself owes the DP nothing
-        sizing = Dp(model.data, outputs, question.uses_scores, _BRIEF)
-        expected, _ = sizing.count(question.optimal_only)
-        skip_reason = at_most(MOST_LISTED, expected, "solutions to list")
-    except ReachError:
-        skip_reason = at_most(most_unsized, len(outputs), "free cells") if most_unsized else None
-    require(skip_reason)
-    seconds = seconds and seconds - (time.monotonic() - start)
-    tell, listing = activity.record_listed, listing_parameters(model, parameters)
-    try:
-        if not _has_no_repeats(model):
-            found = listed(model, question.optimal_only, seconds, MOST_LISTED + 1, parameters, tell)
-            ways = sum(1 for _ in islice(found, MOST_LISTED + 1))
-        elif narrowed := narrowed_model(model, question.optimal_only, seconds, parameters):
-            ways = enumeration.tally(cp_of(narrowed), seconds, MOST_LISTED, listing, tell)
+    def reconsider(answer: Answer, engine: str) -> Iterator[Answer]:
+        if answer.claimed is None or not (again := second_opinion.recount(wanted or model, ways)):
+            return
+        if again.ways == ways:
+            yield answer._replace(confirmed_by=again.route)
+        elif again.route == second_opinion.BY_DP or (again.is_whole and again.ways > ways):
+            claimed = question.reduced(again.ways)
+            yield Answer(None, claimed=claimed, notes=answer.notes, found_by=again.route)
         else:
-            ways = 0
-    except Overtime:
-        return Answer(None, search=Search(parameters=listing))
+            raise ReachError(f"it lists {ways:,} solutions, but without presolve another number")
+
+    on_cpsat = by_cpsat(model, question, parameters, watched)
+    return on_cpsat._replace(solve=count, reconsider=reconsider)
+
+
+def _too_many(model: Model, question: Question, most_unsized: int | None) -> str | None:
+    """Why to decline at once. The count itself owes the DP nothing."""
+    outputs = list(model.decisions.values())
+    try:
+        sizing = Dp(model.data, outputs, question.uses_scores, _BRIEF)
+        return at_most(MOST_LISTED, sizing.count(question.optimal_only)[0], "solutions to list")
+    except ReachError:
+        return at_most(most_unsized, len(outputs), "free cells") if most_unsized else None
+
+
+def _ways(model: Model, seconds: float | None, parameters: Parameters, watched: bool) -> int:
+    """The number of solutions, by listing them. Raises `Overtime`."""
+    if _has_no_repeats(model):
+        listing = listing_parameters(model, parameters)
+        parts = model.data.parts if watched else None
+        ways = enumeration.tally(cp_of(model), seconds, MOST_LISTED, listing, _report, parts)
+    else:
+        found = listed(model, seconds, MOST_LISTED + 1, parameters, _report, watched)
+        ways = sum(1 for _ in islice(found, MOST_LISTED + 1))
     if ways > MOST_LISTED:
         raise ReachError(f"there are more solutions to list; its reach is {MOST_LISTED:,}")
-    return Answer(None, claimed=question.reduced(ways), search=Search(parameters=listing))
+    return ways
+
+
+def _report(listed: int) -> None:
+    activity.report(activity.at_least(listed), listed)
 
 
 def _has_no_repeats(model: Model) -> bool:

@@ -53,13 +53,17 @@ def with_lines(model: Model, checked: Certificate) -> Certificate:
     return {**checked, "rows": list(map(located, checked["rows"]))}
 
 
+def checked(model: Model, answer: Answer) -> Answer:
+    """The answer with its own certificate if that holds, and else with none."""
+    given, answer = answer.certificate, answer._replace(certificate=None)
+    return answer if given is None else _with_proof(model, answer, given)
+
+
 def proved(model: Model, answer: Answer, seconds: float | None) -> Answer:
     """The answer with a certificate that holds, or else with the best bound found in time."""
-    given, answer = answer.certificate, answer._replace(certificate=None)
+    answer = checked(model, answer)
     if (answer.solution is None and not answer.impossible) or model.data.objective is None:
         return answer
-    if given is not None:
-        answer = _with_proof(model, answer, given)
     if answer.certificate or model.size["variables"] > MOST_VARIABLES:
         return answer
     import cpsolve.engines.mip  # noqa: F401 (now, since an alarm must not cut an import in two)

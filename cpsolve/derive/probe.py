@@ -14,6 +14,7 @@ from cpsolve.engines.parameters import TUNED, Parameters
 from cpsolve.engines.proto import add_one_of, drop_constraints, expression
 from cpsolve.engines.rewriting import for_cpsat
 
+_PRESOLVE_OFF = {"cp_model_presolve": False}
 Condition = Callable[[cp_model.CpModel], object]  # adds itself to a copy of the model
 
 
@@ -192,10 +193,11 @@ class Probe:
         return cp
 
     def _solved(self, cp: cp_model.CpModel, presolve: bool = True) -> Values | None:
-        answer = cpsat.solve(cp, self.seconds, presolve, self.parameters).answer
+        parameters = self.parameters if presolve else {**self.parameters, **_PRESOLVE_OFF}
+        answer = cpsat.solve(cp, self.seconds, parameters).answer
         self.searches += 1
         self.solver_time += answer.search.solver_time
-        if not (answer.impossible or (answer.solution is not None and answer.finished)):
+        if not answer.is_decided:
             raise Overtime(self.seconds)
         values: Values | None = answer.solution
         return values

@@ -42,7 +42,14 @@ def reformulate(
     inner = engine(model, question)
     way = _WayBack(inner, model, rules, question, proving, instance)
     return Reformulation(
-        inner.size, way.solve, way.legend, model, way.confirm, way.solutions, way.sample
+        inner.size,
+        way.solve,
+        way.legend,
+        model,
+        way.confirm,
+        way.solutions,
+        way.sample,
+        way.reconsider,
     )
 
 
@@ -66,8 +73,7 @@ class _WayBack(NamedTuple):
         """The answer checked against the model, with a certificate if one is wanted and found."""
         model, proving = self.model, self.proving
         raw = self._checked(self.inner.confirm(_for_engine(answer), seconds))
-        if proving.wanted:
-            raw = duals.proved(model, raw, seconds)
+        raw = duals.proved(model, raw, seconds) if proving.wanted else duals.checked(model, raw)
         if raw.certificate is None:
             return self._for_problem(raw)
         if model.is_bare:  # which is its own rules
@@ -78,6 +84,17 @@ class _WayBack(NamedTuple):
             return self._for_problem(raw._replace(certificate=proving.lift(model, raw.certificate)))
         whole = {**raw.certificate, "assignment": raw.solution}
         return self._for_problem(raw._replace(certificate=whole, proved_for="model"))
+
+    def reconsider(self, answer: Answer, engine: str) -> Iterator[Answer]:
+        """The answer as each second opinion leaves it. `engine` gave it, and so has had its say."""
+        if self.question.counts:
+            yield from self.inner.reconsider(answer, engine)
+        elif answer.is_decided and self.model.data.objective is not None:
+            from cpsolve.derive import second_opinion  # late: a count by the DP needs no CP-SAT
+
+            routes = [route for route in second_opinion.ROUTES if route != engine]
+            opinions = second_opinion.of_best(self.model, _for_engine(answer), routes)
+            yield from map(self._for_problem, opinions)
 
     def solutions(self, optimal: bool) -> Iterator[Answer]:
         """Each solution, or each optimal one, checked against the model."""
@@ -119,6 +136,8 @@ class _WayBack(NamedTuple):
         if raw.solution is None:
             return raw
         model.check(raw.solution, "the solver")
+        if not data.has_objective:
+            raw = raw._replace(confirmed_by="solution")
         if raw.search.bound is None and data.objective and not raw.finished:
             least, most = data.objective.span(data.domains)
             return raw.with_bound(most if data.sense > 0 else least)
@@ -152,5 +171,5 @@ def refuse_stray_choices(
     cp, stray = rewritten.cp.clone(), Domain(0, 1).complement()
     cp.clear_objective()
     proto.add_one_of(cp, ((choice, stray) for choice in suspects))
-    if values := rewritten._replace(cp=cp).solve(seconds, parameters).answer.solution:
+    if values := rewritten._replace(cp=cp).solve(seconds, parameters).solution:
         model.chosen(values)

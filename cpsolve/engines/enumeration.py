@@ -8,7 +8,7 @@ from ortools.sat.python import cp_model
 
 from cpsolve.core.alarm import Overtime
 from cpsolve.core.model_data import Domain, Sum
-from cpsolve.engines.cpsat import out_of_time, tuned_solver
+from cpsolve.engines.cpsat import out_of_time, run, tuned_solver
 from cpsolve.engines.parameters import TUNED, Parameters, for_listing
 from cpsolve.engines.proto import expression
 
@@ -71,6 +71,7 @@ def distinct(
     first: int = 1,
     parameters: Parameters = TUNED,
     tell: Callable[[int], None] = lambda listed: None,
+    watched_parts: int | None = None,
 ) -> Iterator[list[int]]:
     """An assignment for each value of the outputs, in growing batches. Raises `Overtime`.
 
@@ -85,7 +86,7 @@ def distinct(
 
     while True:
         collector = _Collector(outputs, wanted, tell_total)
-        complete = _run(model, collector, deadline - time.monotonic(), parameters)
+        complete = _run(model, collector, deadline - time.monotonic(), parameters, watched_parts)
         earlier += len(collector.found)
         tell(earlier)
         yield from (values[: len(domains)] for values in collector.found.values())
@@ -106,12 +107,12 @@ def tally(
     most: int,
     parameters: Parameters,
     tell: Callable[[int], None],
+    watched_parts: int | None = None,
 ) -> int:
     """How many assignments there are, up to one more than `most`. Raises `Overtime`."""
     counter = _Tally(most, tell)
-    complete = _run(
-        _without_objective(model), counter, inf if seconds is None else seconds, parameters
-    )
+    left = inf if seconds is None else seconds
+    complete = _run(_without_objective(model), counter, left, parameters, watched_parts)
     tell(counter.ways)
     if not complete and counter.ways <= most:
         raise Overtime(seconds)
@@ -129,9 +130,10 @@ def _run(
     callback: cp_model.CpSolverSolutionCallback,
     left: float,
     parameters: Parameters,
+    watched_parts: int | None,
 ) -> bool:
     """Whether the search came to its end."""
     seconds = None if left == inf else left
     solver = tuned_solver(seconds, for_listing(parameters))
-    status = solver.solve(model, callback)
+    status = run(solver, model, callback, watched_parts)
     return not out_of_time(model, status, seconds) and status != cp_model.FEASIBLE

@@ -6,11 +6,10 @@ from types import MappingProxyType
 
 from cpsolve.core import scheduling
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.model_data import Constraint, Domain, ModelData, Sum
+from cpsolve.core.model_data import ENDLESS, Constraint, Domain, ModelData, Sum
 from cpsolve.core.scheduling import Span
 
 LITERAL_KINDS = {"bool_or", "bool_and", "at_most_one", "exactly_one", "bool_xor"}
-_ENDLESS = 2**63 - 1
 
 
 def of_data(data: ModelData) -> str:
@@ -52,7 +51,7 @@ def _body(constraint: Constraint) -> str | None:
             return f"literals: {_literals(arguments)}"
         case "linear":
             shifted = [end - arguments[0].constant for end in _ends(data)]
-            ends = [max(-_ENDLESS, min(end, _ENDLESS)) for end in shifted]
+            ends = [max(-ENDLESS, min(end, ENDLESS)) for end in shifted]
             return f"{_terms(arguments[0])} domain: {ends}"
         case "int_div" | "int_mod" | "int_prod" | "lin_max":
             return f"{_each('target', arguments[:1])} {_each('exprs', arguments[1:])}"

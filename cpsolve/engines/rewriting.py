@@ -12,6 +12,7 @@ from ortools.sat.python.cp_model import CpModel
 from cpsolve.core import scheduling
 from cpsolve.core.errors import ReachError
 from cpsolve.core.exact import as_written, made_whole
+from cpsolve.core.method import Answer
 from cpsolve.core.model import Model
 from cpsolve.core.model_data import Constraint, ModelData, Sum
 from cpsolve.engines import cpsat, optional_intervals
@@ -33,6 +34,7 @@ class Rewritten(NamedTuple):
     """The model to give to CP-SAT. Its first variables and constraints are the original's."""
 
     cp: CpModel
+    data: ModelData  # of the original
     stand_ins: Mapping[int, range]  # for each constraint that was emptied, those that replace it
     notes: tuple[str, ...] = ()
     needs_probing: bool = False  # without it, presolve loses solutions of optional intervals
@@ -43,12 +45,32 @@ class Rewritten(NamedTuple):
             return {key: value for key, value in wanted.items() if key != _PROBING}
         return wanted
 
-    def solve(self, seconds: float | None, wanted: Parameters) -> cpsat.Found:
-        """CP-SAT's best solution, with a note on whatever had to be changed to get it."""
+    def solve(
+        self,
+        seconds: float | None,
+        wanted: Parameters,
+        watched: bool = False,
+        tell: Callable[[Answer], None] | None = None,
+    ) -> Answer:
+        """CP-SAT's best solution and its bound, with a note on what was changed to get them.
+
+        If `watched`, a hang ends the worker. `tell` hears of the best so far, as it moves.
+        """
         parameters = self.parameters(wanted)
         notes = self.notes if parameters == wanted else (*self.notes, _PROBING_KEPT)
-        answer, gap = cpsat.solve(self.cp, seconds, parameters=parameters)
-        return cpsat.Found(answer._replace(notes=notes), gap)
+        parts = self.data.parts if watched else None
+        follow = None if tell is None else lambda found: tell(self._of_original(found))
+        found = cpsat.solve(self.cp, seconds, parameters, parts, follow)
+        return self._of_original(found)._replace(notes=notes)
+
+    def _of_original(self, found: cpsat.Found) -> Answer:
+        (answer, gap), data = found, self.data
+        if answer.solution is None:
+            return answer
+        answer = answer._replace(solution=answer.solution[: len(data.domains)])
+        if data.objective is None or not data.has_objective:
+            return answer
+        return answer.with_bound(data.objective.value(answer.solution) + data.sense * gap)
 
 
 def for_cpsat(model: Model) -> Rewritten:
@@ -60,8 +82,8 @@ def for_cpsat(model: Model) -> Rewritten:
         if (rewrite := _rewrite_of(constraint))
     }
     has_doubles = cp.proto.has_floating_point_objective()
-    if not (rewrites or has_doubles):
-        return Rewritten(cp, {})
+    if not (rewrites or has_doubles or model.added):
+        return Rewritten(cp, data, {})
 
     cp, stand_ins = cp.clone(), {}
     drop_constraints(cp, rewrites)
@@ -73,7 +95,25 @@ def for_cpsat(model: Model) -> Rewritten:
     if cp.validate():
         raise ReachError("stated exactly, its numbers pass the 64 bits that CP-SAT works in")
     notes = () if is_exact else (_ROUNDED_BY_CPSAT,)
-    return Rewritten(cp, stand_ins, notes, optional_intervals.restate in rewrites.values())
+    return Rewritten(cp, data, stand_ins, notes, optional_intervals.restate in rewrites.values())
+
+
+def require_no_blind_spot(data: ModelData, listing: bool) -> None:
+    """Raise `ReachError` if it has boxes on which CP-SAT's search loses valid solutions."""
+    for index, constraint in enumerate(data.constraints):
+        if constraint.kind != "no_overlap_2d":
+            continue
+        boxes = scheduling.boxes(constraint)
+        sizes = (side.length.span(data.domains)[0] for box in boxes for side in box)
+        if any(x.absent != y.absent for x, y in boxes):
+            cause = "a box's two intervals have different presence literals; give both the same"
+        elif listing and min(sizes, default=1) == 0:
+            cause = "a box has no area"
+        else:
+            continue
+        raise ReachError(
+            f"CP-SAT loses solutions where, as in {data.constraint_name(index)}, {cause}"
+        )
 
 
 def _rewrite_of(constraint: Constraint) -> Rewrite | None:

@@ -24,6 +24,7 @@ class Remarks(NamedTuple):
     sources: Mapping[str, str] = {}  # the text of each file that an origin names
     notes: tuple[str, ...] = ()  # on how it was read
     inexact: str = ""  # a number of the objective that is no short decimal or simple fraction
+    time_limit: float | None = None  # that its script gave to CP-SAT
     duplicates: tuple[str, ...] = ()  # names that its author gave to several variables
     # Of a file that we exported: each variable's exported name; and if its objective is a cost,
     # the offset, the sign and the denominator by which the first model's objective follows.

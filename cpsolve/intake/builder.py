@@ -6,6 +6,7 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.exact import Number, made_whole
 from cpsolve.core.model_data import (
     BOOLEAN,
+    ENDLESS,
     Constraint,
     Domain,
     ModelData,
@@ -17,7 +18,6 @@ from cpsolve.core.model_data import (
 from cpsolve.intake.bare import Bare, Remarks
 
 MOST_VARIABLES = 5_000_000
-_ENDLESS = 2**63 - 1  # how CP-SAT writes that a sum has no bound on one side
 
 Weighted = Sequence[tuple[Number, Sum]]  # terms whose coefficients need not be whole
 
@@ -61,8 +61,8 @@ class Builder:
         quantity, factor = _whole_sum(terms, low or 0, high or 0)
         varying = Sum(quantity.terms)
         least, most = varying.span(self.domains)
-        start = min(-_ENDLESS, least) if low is None else int(low * factor) - quantity.constant
-        stop = max(_ENDLESS, most) if high is None else int(high * factor) - quantity.constant
+        start = min(-ENDLESS, least) if low is None else int(low * factor) - quantity.constant
+        stop = max(ENDLESS, most) if high is None else int(high * factor) - quantity.constant
         if start > stop:  # CP-SAT calls an empty range invalid, and not just impossible
             self.constraints.append(Constraint("bool_or", [], name=name))
         else:

@@ -17,7 +17,7 @@ from cpsolve.jobs.recheck import recheck_solver
 from cpsolve.jobs.subjects import program_results
 from cpsolve.problems.methods import methods_of, named
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import run
+from cpsolve.running.methods import MEASURED, run
 from cpsolve.running.programs import Program
 
 DEFAULT_SECONDS = 10.0
@@ -138,7 +138,7 @@ def compare(
     programs: Sequence[Program] = (),
 ) -> Comparison:
     """The methods run one at a time, so that none slows another."""
-    results = [run(task, method, board, limits, isolated=True, relaxed=True) for method in methods]
+    results = [run(task, method, board, limits, MEASURED) for method in methods]
     if results and (best := Comparison(results).best) and best.shown and best.answer:
         pairs = zip(methods, results, strict=True)
         results = [

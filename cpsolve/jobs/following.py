@@ -1,12 +1,14 @@
 """A long search in a worker, followed step by step, so that a stop keeps what it has found."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Protocol, TypeVar
 
 from cpsolve.core import activity
-from cpsolve.running.asking import ask_for_each
+from cpsolve.running.asking import CrashError, ask_for_each
 from cpsolve.running.limits import LimitError, Limits
 
 
@@ -23,19 +25,31 @@ Report = TypeVar("Report")
 
 
 def follow(
-    steps: Callable[[], Iterator[Step]],
+    steps: Callable[[bool], Iterator[Step]],
     first: Step,
     limits: Limits,
     by_user: bool,
     on_step: Callable[[Step], None],
 ) -> tuple[Step, str | None]:
-    """The last step that was reached, and the limit that stopped it short, if one did."""
-    latest = first
+    """The last step that was reached, and the limit that stopped it short, if one did.
+
+    `steps` is told whether to be wary of CP-SAT, as it is in a second try if the first crashes.
+    """
+    latest, start = first, time.perf_counter()
+
+    def take_steps(is_wary: bool) -> None:
+        nonlocal latest
+        for latest in ask_for_each("", partial(steps, is_wary), limits.left(start), by_user):
+            current.what = latest.doing
+            on_step(latest)
+
     with activity.doing(first.doing) as current:
         try:
-            for latest in ask_for_each("", steps, limits, by_user):
-                current.what = latest.doing
-                on_step(latest)
+            try:
+                take_steps(is_wary=False)
+            except CrashError:
+                on_step(latest := first)
+                take_steps(is_wary=True)
         except LimitError as error:
             # Its own words would name the time that was left, and not the limit.
             stop = limits.out_of_time() if error.stop.cause == "time" and limits.seconds else error

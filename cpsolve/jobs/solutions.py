@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from operator import methodcaller
 from typing import Any
 
-from cpsolve.core.errors import CpsolveError, ModelError, NoVerdictError
+from cpsolve.core.errors import CpsolveError, ModelError, NoVerdictError, ReachError
 from cpsolve.core.method import Answer, Draws, Method, Reformulation
 from cpsolve.core.reach import require
 from cpsolve.core.result import Cost, Result, verify
 from cpsolve.core.task import Task
 from cpsolve.core.types import Instance
-from cpsolve.problems.derived import derived
+from cpsolve.problems.derived import derived, past_cpsats_faults
 from cpsolve.problems.methods import named
-from cpsolve.running.asking import ask_for_each
+from cpsolve.running.asking import CrashError, ask_for_each
 from cpsolve.running.limits import LimitError, Limits
 from cpsolve.running.serve import built_in_worker
 
@@ -28,13 +28,42 @@ def solutions(
     task: Task, board: Instance, name: str | None, optimal: bool, limits: Limits
 ) -> Iterator[Result]:
     """Nothing is solved until the first is asked for. Raises `NoVerdictError` at a limit."""
-    method = named(task, name) if name else None
+    listing = methodcaller("solutions", optimal)
+    on_engine = partial(
+        derived, model=task.models[0], rules=task.problem.rules, question=task.question
+    )
+    if name is None:
+        search, _, unpresolved, dp = past_cpsats_faults(on_engine)
+        require(search.skip_reason(board))
+        return _by_first(task, board, [search, dp, unpresolved], listing, optimal, limits)
+    method = named(task, name)
     # A hand-written DP finds one solution, and the DP that is derived from the model lists them.
-    if method is None or (method.model is None and method.kind == "bitmask"):
-        engine = "bitmask" if method else "cpsat"
-        method = derived(engine, task.models[0], task.problem.rules, task.question)
+    if method.model is None and method.kind == "bitmask":
+        method = on_engine("bitmask")
     require(method.skip_reason(board))
-    return _results(task, board, method, methodcaller("solutions", optimal), optimal, limits)
+    return _results(task, board, method, listing, optimal, limits)
+
+
+def _by_first(
+    task: Task,
+    board: Instance,
+    methods: list[Method],
+    source: Source,
+    optimal: bool,
+    limits: Limits,
+) -> Iterator[Result]:
+    """The solutions by the first method that neither declines nor crashes before it has one."""
+    failures: list[CpsolveError] = []
+    for method in methods:
+        results = _results(task, board, method, source, optimal, limits)
+        try:
+            first = list(islice(results, 1))
+        except (CrashError, ReachError) as failure:
+            failures.append(failure)
+        else:
+            yield from chain(first, results)
+            return
+    raise failures[0]
 
 
 def sample(

@@ -16,7 +16,7 @@ from cpsolve.core.text import shorten
 from cpsolve.core.types import Instance
 from cpsolve.problems.methods import defaults_of, named, references_of
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import run, run_first
+from cpsolve.running.methods import Extras, run, run_first
 
 _ORACLE_SECONDS, _FAVOURITES_TURN = 3.0, 0.3
 _ASK_WHY = "the model has no solution; `cpsolve why`, or in Python `cpsolve.why`, says why not"
@@ -30,22 +30,32 @@ def solve(
     relaxed: bool = False,
     tell: Callable[[str], None] = lambda news: None,
 ) -> Result:
-    """The answer by the named method, or by the first default that gives one.
+    """The answer by the named method, or by the first default that gives one, and its confirmation.
 
-    Listing is a far slower way to count than the DP, so `tell` hears at once if it comes to that.
+    `tell` hears at once if CP-SAT fails, or if a count must go by listing, which is far slower.
     """
-    declines: list[str] = []
+    declines: dict[str, str] = {}  # by method
 
     def on_decline(declined: Result, following: Method) -> None:
-        if task.question.counts:
-            declines.append(f"{declined.method} declines: {declined.reason}")
-            tell(f"{declines[-1]}. Now {following.name} lists the solutions one by one.")
+        if declined.at_fault:
+            declines[declined.method] = f"{declined.method} {declined.reason}"
+            tell(f"{declines[declined.method]}, so now {following.name} has its turn.")
+        elif task.question.counts or task.problem.is_of_models:
+            declines[declined.method] = f"{declined.method} declines: {declined.reason}"
+            if task.question.counts:
+                lists = f"Now {following.name} lists the solutions one by one"
+                tell(f"{declines[declined.method]}. {lists}.")
 
     methods = defaults_of(task) if method is None else [named(task, method)]
-    result = run_first(task, methods, board, limits, relaxed, on_decline)
+    extras = Extras(relaxed=relaxed, confirmed=True)
+    limits = _with_scripts_own(limits, task, board)
+    result = run_first(task, methods, board, limits, extras, on_decline)
+    if result.final and methods[0].model is None and not result.confirmed_by:
+        return _held_to_a_proof(result, limits)
     is_users_model = task.model is not None or task.problem.is_of_models
     if result.status == "impossible" and result.answer and is_users_model:
         return replace(result, answer=result.answer._replace(notes=[*result.notes, _ASK_WHY]))
+    declines.pop(result.method, None)
     if result.final or result.at_fault or not declines:
         return result
     reason = str(result.reason)
@@ -54,7 +64,25 @@ def solve(
             f'; with --method {result.method}, or in Python method="{result.method}", it lists for '
             "as long as the time limit allows"
         )
-    return replace(result, reason=f"{reason}. Before that, {'; '.join(declines)}")
+    return replace(result, reason=f"{reason}. Before that, {'; '.join(declines.values())}")
+
+
+def _with_scripts_own(limits: Limits, task: Task, board: Instance) -> Limits:
+    """A script's own time limit holds for its own question, unless the user gives another."""
+    if limits.seconds or task.question.counts or not task.problem.is_of_models:
+        return limits
+    return replace(limits, seconds=board.remarks.time_limit)
+
+
+def _held_to_a_proof(result: Result, limits: Limits) -> Result:
+    """A hand-written method has no model to ask again, but its problem has a certified one."""
+    prover = defaults_of(result.task)[0]
+    proof = run(result.task, prover, result.board, limits) if prover.certifies else result
+    if not (proof.proved and result.answer):
+        return result
+    if proof.value != result.value:
+        raise CpsolveError(f"{result.method} is wrong: {prover.name} proves {proof.text}")
+    return replace(result, answer=result.answer._replace(confirmed_by=prover.name))
 
 
 def reference(
@@ -71,24 +99,30 @@ def reference(
     limit = "" if seconds is None else f" for up to {seconds:.3g} s"
     with activity.doing(f"finding the right answer{limit}"):
         task = Task.of(problem)
-        result = _own_answer(task, board, seconds, favourite)
         if problem.oracle is None or not with_oracle:
-            return result
+            return _own_answer(task, board, seconds, favourite, confirmed=True)
         by_rules = run(task, problem.oracle(task.question), board, Limits(_ORACLE_SECONDS))
-    if by_rules.final and by_rules.text != result.text:
+        result = _own_answer(task, board, seconds, favourite, confirmed=not by_rules.final)
+        if not (by_rules.final and by_rules.answer):
+            return result
+        if by_rules.text != result.text:  # suspect the solver before the file
+            result = _own_answer(task, board, seconds, favourite, confirmed=True)
+    if by_rules.text != result.text:
         cause = f"its model gives {result.text}, but by `score` the candidates give {by_rules.text}"
         raise file_at_fault(result, "; ".join([cause, *result.notes]))
-    return by_rules if by_rules.final else result
+    return replace(by_rules, answer=by_rules.answer._replace(confirmed_by=result.method))
 
 
-def _own_answer(task: Task, board: Instance, seconds: float | None, favourite: str) -> Result:
+def _own_answer(
+    task: Task, board: Instance, seconds: float | None, favourite: str, confirmed: bool
+) -> Result:
     methods = list(references_of(task))
     if first := next((method for method in methods if method.name == favourite), None):
         if first.turn:  # nobody can foretell its time, so it also keeps its usual place
             methods.insert(0, replace(first, turn=_FAVOURITES_TURN))
         else:
             methods.sort(key=lambda method: method is not first)
-    result = run_first(task, methods, board, Limits(seconds))
+    result = run_first(task, methods, board, Limits(seconds), Extras(confirmed=confirmed))
     if result.at_fault and result.by_user:
         raise file_at_fault(result, str(result.reason))
     if not result.final:

@@ -80,6 +80,11 @@ class WhyReport:
         return None if self.findings.values is None else dict(self.findings.values)
 
     @property
+    def confirmed_by(self) -> str | None:
+        """What bears out the verdict: "certificate", "solution", a second method, or nothing."""
+        return self.findings.confirmed_by
+
+    @property
     def complete(self) -> bool:
         """False if a limit or an interruption cut it short."""
         return not self.findings.doing
@@ -92,7 +97,7 @@ class WhyReport:
     def to_json(self) -> dict[str, Any]:
         """The report as `why --json` prints it."""
         keys = ["format", "model", "verdict", "minimal", "constraints", "domains", "repair"]
-        keys += ["smallest", "redundant", "values", "complete"]
+        keys += ["smallest", "redundant", "values", "complete", "confirmed_by"]
         optimum = self.findings.optimum
         return {key: getattr(self, key) for key in keys} | {
             "given": list(self.findings.given),
@@ -123,7 +128,7 @@ def why(
 
 
 def _steps(
-    task: Task, instance: Instance, asked: Asked, seconds: float | None
+    task: Task, instance: Instance, asked: Asked, seconds: float | None, is_wary: bool
 ) -> Iterator[Findings]:
     """Run in a worker. The imports and the model come before the first step."""
     inquire = ready(late_why.why)()
@@ -131,4 +136,4 @@ def _steps(
     data = model.asked(task.question.of(instance)).data
     named = instance.named if isinstance(instance, Bare) else list(enumerate(data.names))
     shown = [index for index, name in named if name] or list(range(len(data.names)))
-    return inquire(data, asked, shown)
+    return inquire(data, asked, shown, is_wary)

@@ -204,7 +204,6 @@ def problem_named(title: str, direction: Direction) -> Problem:
         models=[loader],
         methods=every_method(loader, rules, question),
         question=question,
-        preferred=["cpsat"],
     )
 
 

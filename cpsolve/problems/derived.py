@@ -10,7 +10,15 @@ from cpsolve.core.method import Build, Evidence, Method, MethodKind, Reformulati
 from cpsolve.core.model import ModelLoader
 from cpsolve.core.problem import Rules
 from cpsolve.core.question import Question
-from cpsolve.engines.parameters import OF_HIGHS, OF_SCIP, TUNED, Parameters, for_listing
+from cpsolve.engines.parameters import (
+    NO_PRESOLVE,
+    OF_HIGHS,
+    OF_SCIP,
+    TUNED,
+    WITHOUT_PRESOLVE,
+    Parameters,
+    for_listing,
+)
 from cpsolve.problems.brute import MOST_CANDIDATES, brute
 
 if TYPE_CHECKING:
@@ -69,6 +77,7 @@ ENGINES = {
 SOLVERS = ("cpsat", "mip", "bitmask", "flow")  # that a comparison runs on a model
 ON_REQUEST = tuple(name for name, engine in ENGINES.items() if engine.on_request)
 COUNTERS = ("bitmask", "cpsat")
+BRIEF_STATES = 3_000_000
 
 
 def derived(
@@ -92,7 +101,9 @@ def derived(
         ENGINES[engine].kind,
         model=model,
         engine=engine,
-        parameters=_as_given(engine, question, ENGINES[engine].parameters),
+        parameters=_as_given(
+            engine, question, options.get("parameters", ENGINES[engine].parameters)
+        ),
         evidence=_evidence(engine, question, options.get("prove", True), options.get("lift")),
     )
 
@@ -117,6 +128,14 @@ def own_methods(
     first = models[0]._replace(summary="the cpsat model")
     on_scip = derived("mip", first, rules, Question(), **proving, **mip)
     return [*on_cpsat, replace(on_scip, skip_reason=skip_reason)]
+
+
+def past_cpsats_faults(on_engine: Callable[..., Method]) -> list[Method]:
+    """CP-SAT, and what to try if it declines, hangs or aborts. `on_engine` is `derived`, bound."""
+    unpresolved = on_engine("cpsat", name=WITHOUT_PRESOLVE, parameters=NO_PRESOLVE)
+    unpresolved = replace(unpresolved, is_last_resort=True)
+    brief_dp = on_engine("bitmask", most_work=BRIEF_STATES)
+    return [on_engine("cpsat", watched=True), brief_dp, unpresolved, on_engine("bitmask")]
 
 
 def with_parameters(method: Method, question: Question, name: str, given: Parameters) -> Method:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from cpsolve.core.errors import InputError
@@ -19,6 +20,7 @@ from cpsolve.problems.derived import (
     SOLVERS,
     derived,
     every_method,
+    past_cpsats_faults,
     with_parameters,
 )
 
@@ -43,15 +45,18 @@ def methods_of(task: Task) -> list[Method]:
 def defaults_of(task: Task) -> list[Method]:
     """Those to try in turn when none is named. The first that does not decline gives the answer."""
     problem = task.problem
+    on_engine = partial(derived, model=task.models[0], rules=problem.rules, question=task.question)
     if not task.question.counts:
-        preferred = ["cpsat"] if task.model else problem.preferred
+        if task.model or problem.is_of_models:
+            return past_cpsats_faults(on_engine)
+        preferred = problem.preferred
         return [named(task, method) if isinstance(method, str) else method for method in preferred]
-    by_dp, by_listing = (named(task, name) for name in COUNTERS)
-    if task.model or problem.oracle:
-        return [by_dp, by_listing]
-    if problem.reader.are_boards:
+    by_dp = named(task, "bitmask")
+    if problem.reader.are_boards and not task.model:
         return [by_dp]
-    return [by_dp, replace(by_listing, turn=_LISTING_SECONDS)]
+    turn = _LISTING_SECONDS if problem.is_of_models else None
+    by_listing = (method for method in past_cpsats_faults(on_engine) if method.engine == "cpsat")
+    return [by_dp, *(replace(method, turn=turn) for method in by_listing)]
 
 
 def references_of(task: Task) -> Sequence[Method]:

@@ -15,6 +15,10 @@ FOR_USERS = "user cpsat"  # the kind of worker that users' code shares, with CP-
 FOR_OURS = "ours"
 
 
+class CrashError(CpsolveError):
+    """A worker crashed or hung, or its solver was caught in a falsehood."""
+
+
 def ask(
     what: str,
     work: Callable[[], Value],
@@ -67,5 +71,5 @@ def _explained(what: str) -> Iterator[None]:
         yield
     except StoppedError as stop:
         if stop.cause == "crash":
-            raise CpsolveError(f"{f'while {what}, ' if what else ''}a worker {stop}") from None
+            raise CrashError(f"{f'while {what}, ' if what else ''}a worker {stop}") from None
         raise LimitError(stop) from None

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import chain
+from typing import NamedTuple
 
 from cpsolve.core import activity
 from cpsolve.core.errors import ModelError, ReachError
@@ -23,27 +24,55 @@ _IMPORT_SECONDS = 10
 _GRACE_SECONDS = 0.25  # past the time limit, for a proof of an answer that came at the last moment
 
 
-def run(
-    task: Task,
-    method: Method,
-    board: Instance,
-    limits: Limits,
-    *,
-    isolated: bool = False,
-    relaxed: bool = False,
-) -> Result:
-    """The method's result on this board. A skip, a timeout or a crash is a result too.
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the `result` that the run had reached."""
 
-    `isolated` asks for a worker even on a small board, so that its memory is measured. `relaxed`
-    asks for the LP's value as well, if the method has one.
-    """
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+
+class Extras(NamedTuple):
+    """What is wanted of a run beside its answer."""
+
+    isolated: bool = False  # a worker even on a small board, so that its memory is measured
+    relaxed: bool = False  # the LP's value, if the method has one
+    confirmed: bool = False  # a second opinion, unless the answer bears itself out
+
+
+AS_IT_COMES, MEASURED = Extras(), Extras(isolated=True, relaxed=True)
+
+
+def run(
+    task: Task, method: Method, board: Instance, limits: Limits, extras: Extras = AS_IT_COMES
+) -> Result:
+    """The method's result on this board. A skip, a timeout or a crash is a result too."""
     if reason := method.skip_reason(board):
         return unanswered(task, board, method, "skipped", reason)
+    start = time.perf_counter()
+
+    def so_far(cause: str) -> Result:
+        cost = Cost(solve_seconds=time.perf_counter() - start)
+        result = verify(task, board, method, running.found, cost)
+        return replace(result, reason=cause) if result.status == "feasible" else result
+
     with activity.doing(f"running {method.name}") as running, user_calls.limited(limits):
-        result = _solved_and_verified(task, method, board, limits, isolated, relaxed)
-    if result.final or result.at_fault or running.listed is None:
+        try:
+            result = _solved_and_verified(task, method, board, limits, extras)
+        except (StoppedError, LimitError) as error:
+            stop = error if isinstance(error, StoppedError) else error.stop
+            found, is_crash = running.found, stop.cause == "crash"
+            # A crash in a second opinion takes nothing from the first.
+            if isinstance(found, Answer) and (found.finished or not is_crash):
+                return so_far("time ran out before a proof" if stop.cause == "time" else str(stop))
+            result = _stopped(task, board, method, stop)
+        except KeyboardInterrupt:
+            if isinstance(running.found, Answer):
+                raise Interrupted(so_far("it was interrupted")) from None
+            raise
+    if result.final or result.at_fault or not isinstance(running.found, int):
         return result
-    return _with_reason(replace(result, at_least=running.listed), str(result.reason))
+    return _with_reason(replace(result, at_least=running.found), str(result.reason))
 
 
 def _with_reason(result: Result, reason: str) -> Result:
@@ -54,14 +83,15 @@ def _with_reason(result: Result, reason: str) -> Result:
 
 
 def _solved_and_verified(
-    task: Task, method: Method, board: Instance, limits: Limits, isolated: bool, relaxed: bool
+    task: Task, method: Method, board: Instance, limits: Limits, extras: Extras
 ) -> Result:
     try:
-        if board.size <= method.quick_cells and not isolated and limits.megabytes is None:
+        if board.size <= method.quick_cells and not extras.isolated and limits.megabytes is None:
             answer, cost = _attempt_here(method.load(), board)
         else:
-            relaxed &= method.kind == "constraints" and not task.question.counts
-            answer, cost = _attempt_in_worker(method, board, limits, isolated, relaxed)
+            has_lp = method.kind == "constraints" and not task.question.counts
+            extras = extras._replace(relaxed=extras.relaxed and has_lp)
+            answer, cost = _attempt_in_worker(method, board, limits, extras)
         if answer.finished and cost.seconds > (limits.seconds or 1e9):
             raise limits.out_of_time()
         return verify(task, board, method, answer, cost)
@@ -70,10 +100,6 @@ def _solved_and_verified(
     except ModelError as error:
         failed = unanswered(task, board, method, "error", str(error))
         return replace(failed, at_fault=True, by_user=True)
-    except StoppedError as stop:
-        return _stopped(task, board, method, stop)
-    except LimitError as error:
-        return _stopped(task, board, method, error.stop)
 
 
 def _stopped(task: Task, board: Instance, method: Method, stop: StoppedError) -> Result:
@@ -87,35 +113,45 @@ def run_first(
     methods: Sequence[Method],
     board: Instance,
     limits: Limits,
-    relaxed: bool = False,
+    extras: Extras = AS_IT_COMES,
     on_decline: Callable[[Result, Method], None] = lambda declined, following: None,
 ) -> Result:
-    """The result of the first method that does not decline the board. They share the time.
+    """The result of the first method that neither declines nor fails. They share the time.
 
-    `on_decline` is told of each method that declines, and of the one that is tried next.
+    `on_decline` is told of each that does, and of the method that is tried next.
     """
-    start, left = time.perf_counter(), limits
-    for method, following in pairwise([*methods, None]):
-        assert method is not None
+    start, results, has_failed = time.perf_counter(), list[Result](), False
+    for method in methods:
+        if method.is_last_resort and not has_failed:
+            continue
+        if results and (results[-1].status == "skipped" or results[-1].at_fault):
+            on_decline(results[-1], method)
+        left = limits.left(start) if results else limits
         has_short_turn = method.turn is not None and method.turn < (left.seconds or math.inf)
         own_limits = replace(left, seconds=method.turn) if has_short_turn else left
-        result = run(task, method, board, own_limits, relaxed=relaxed)
-        declined = result.status == "skipped"
-        used_up_its_turn = has_short_turn and not (result.final or result.at_fault)
-        if not (declined or used_up_its_turn):
+        result = run(task, method, board, own_limits, extras)
+        if result.status == "timeout" and results and own_limits.seconds:
+            # Its own reason would name the time that was left, and not the limit.
+            passed = own_limits if has_short_turn else limits
+            result = _with_reason(result, str(passed.out_of_time()))
+        results.append(result)
+        if _is_cpsats_failure(method, result):
+            has_failed = True
+        elif result.final or result.at_fault:
+            return result
+        elif not (result.status == "skipped" or has_short_turn):
             break
-        if declined and following:
-            on_decline(result, following)
-        left = limits.left(start)
-    passed = own_limits if has_short_turn else limits
-    if result.status == "timeout" and method is not methods[0] and passed.seconds:
-        # Its own reason would name the time that was left, and not the limit.
-        return _with_reason(result, str(passed.out_of_time()))
-    return result
+    return max(reversed(results), key=lambda result: (result.shown, result.status != "skipped"))
+
+
+def _is_cpsats_failure(method: Method, result: Result) -> bool:
+    """Whether CP-SAT crashed or hung, or was shown wrong by a route that did not then finish."""
+    is_refuted = result.method != method.name and not result.final
+    return method.engine == "cpsat" and (is_refuted or (result.at_fault and not result.by_user))
 
 
 def attempt(
-    load: Callable[[], Build], board: Instance, seconds: float | None, relaxed: bool = False
+    load: Callable[[], Build], engine: str, board: Instance, seconds: float | None, extras: Extras
 ) -> tuple[Answer, Cost]:
     """Run in a worker. The limit covers building and solving, and each is timed."""
     from cpsolve.running.serve import built_in_worker, enter
@@ -133,13 +169,23 @@ def attempt(
     )
     enter("check")
     answer = reformulation.confirm(answer, left(_GRACE_SECONDS))
-    if relaxed and reformulation.model:
+    if extras.confirmed and _is_one_word(answer) and cost.seconds <= (seconds or math.inf):
+        opinions = chain([answer], reformulation.reconsider(answer, engine))
+        for answer in opinions:  # each is sent at once, since the next may end this worker
+            activity.report("asking for a second opinion", answer)
+    if extras.relaxed and reformulation.model:
         from cpsolve.derive.duals import relaxation
 
         with suppress(ReachError):
             search = answer.search._replace(relaxation=relaxation(reformulation.model, left()))
             answer = answer._replace(search=search)
     return answer, cost
+
+
+def _is_one_word(answer: Answer) -> bool:
+    """Whether it makes a claim that nothing has borne out."""
+    claims = answer.is_decided or answer.claimed is not None
+    return claims and answer.certificate is None and not answer.confirmed_by
 
 
 def _attempt_here(build: Build, board: Instance) -> tuple[Answer, Cost]:
@@ -153,15 +199,17 @@ def _attempt_here(build: Build, board: Instance) -> tuple[Answer, Cost]:
 
 
 def _attempt_in_worker(
-    method: Method, board: Instance, limits: Limits, isolated: bool, relaxed: bool
+    method: Method, board: Instance, limits: Limits, extras: Extras
 ) -> tuple[Answer, Cost]:
     from cpsolve.running import workers  # late: a quick solve starts no process
 
     # Unless its memory is measured, a user's model has one worker: each would import CP-SAT anew.
-    kind = method.name
+    kind, isolated = method.name, extras.isolated
+    if extras.confirmed:  # a second opinion imports another solver
+        kind += " confirmed"
     if method.by_user:
         kind = f"user {method.engine}" if isolated else FOR_USERS
-    work = partial(attempt, method.load, board, limits.seconds, relaxed)
+    work = partial(attempt, method.load, method.engine, board, limits.seconds, extras)
     reply = workers.call(kind, work, limits, method.by_user, isolated)
     answer, cost = reply.value
     return answer, cost._replace(import_seconds=reply.import_seconds, peak_bytes=reply.peak_bytes)

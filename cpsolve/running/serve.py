@@ -7,6 +7,7 @@ import re
 import resource
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ from pathlib import Path
 from typing import Any, Literal, NoReturn, TypeVar
 
 from cpsolve.core import activity
+from cpsolve.core import alarm as alarms
 from cpsolve.core.alarm import Overtime, alarm
 from cpsolve.core.errors import CpsolveError, InputError, ModelError, ReachError
 from cpsolve.running.limits import Limits, StoppedError
@@ -30,6 +32,7 @@ _WORTH_COLLECTING = 1 << 20  # bytes that one piece of work has left behind
 _LIBRARY_MODULES = 100  # so many new ones mean that a large library has been imported
 
 _parent: list[Connection] = []
+_sending = threading.Lock()
 _stream: list[Iterator[Any]] = []
 _watches: list[float] = []  # the seconds of each `watched` block that is open
 _held: list[int] = []  # the memory in use when the current work had its imports
@@ -44,6 +47,11 @@ def enter(phase: Phase) -> None:
         with suppress(OSError):
             Path("/proc/self/clear_refs").write_text("5")  # the peak of memory starts afresh
     _parent[0].send((phase, (time.perf_counter(), _peak_memory() if phase == "check" else 0)))
+
+
+def _send(kind: str, value: Any) -> None:
+    with _sending:  # a solver's callbacks come from its own threads
+        _parent[0].send((kind, value))
 
 
 def _set_libraries_aside() -> None:
@@ -118,7 +126,8 @@ def next_of_stream() -> Any:
 def serve(descriptor: int) -> None:
     """Do each piece of work that arrives on this pipe, and send back its value or its error."""
     _parent.append(connection := Connection(descriptor))
-    activity.record_listed = lambda listed: connection.send(("listed", listed))
+    activity.report = lambda news, found: _send("report", (news, found))
+    alarms.is_expendable = True
     while True:
         try:
             work = connection.recv_bytes()

@@ -15,6 +15,7 @@ from multiprocessing import Pipe
 from typing import Any, NamedTuple
 
 from cpsolve.core import activity
+from cpsolve.core.alarm import HUNG
 from cpsolve.core.errors import ModelError, ReachError
 from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS
 from cpsolve.running import serve
@@ -84,8 +85,8 @@ class Worker:
                 kind, value = self._receive(limits, [*of_phase, *of_watched_blocks])
                 if kind == "done":
                     break
-                if kind == "listed":
-                    activity.record_listed(value)
+                if kind == "report":
+                    activity.report(*value)
                 elif kind == "watch" and value is None:
                     of_watched_blocks.pop()
                 elif kind == "watch":
@@ -110,6 +111,8 @@ class Worker:
         code = self.child.process.wait()
         if code == -signal.SIGKILL:
             return StoppedError("memory", "killed from outside, as when memory runs out")
+        if code == -HUNG:
+            return StoppedError("crash", "hung, and was stopped")
         # A solver that crashes dies by a signal. An exit code comes from a user's `os._exit`.
         if by_user and (code >= 0 or not was_solving):
             return ModelError(f"its code ended the process, with {describe_exit(code)}")

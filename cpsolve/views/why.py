@@ -73,6 +73,8 @@ def print_model_audit(out: Console, report: ModelAudit) -> None:
             out.print(text(f"  the declared bound {bound.text}"))
     for note in report.notes:
         print_field(out, "Note", note)
+    if report.exact and not report.confirmed_by:
+        print_field(out, "Note", f"part of this rests on {_grounds(None)}")
 
 
 def _print_conflict(out: Console, report: WhyReport) -> None:
@@ -101,8 +103,19 @@ def _print_conflict(out: Console, report: WhyReport) -> None:
     if report.complete:
         _print_repair(out, report)
     needed = "None of them can be spared" if found.minimal else "Some of them may not be needed"
+    grounds = _grounds(found.confirmed_by)
     if count > 1:
-        out.print(text(f"{needed}. That they conflict rests on {found.grounds}.", "dim"))
+        out.print(text(f"{needed}. That they conflict rests on {grounds}.", "dim"))
+    elif not found.confirmed_by:
+        out.print(text(f"That rests on {grounds}.", "dim"))
+
+
+def _grounds(confirmed_by: str | None) -> str:
+    if confirmed_by == "certificate":
+        return "a checked certificate"
+    return (
+        f"two routes: the second is {confirmed_by}" if confirmed_by else "one solver's word alone"
+    )
 
 
 def _print_bounds(out: Console, bounds: Sequence[Bound]) -> None:

@@ -142,7 +142,7 @@ def conflicts():
         constraints = list(make(*sizes))
         model, owners = as_cp_sat(constraints)
         start = time.perf_counter()
-        inquiry = Inquiry(proto.read(model), Asked(), careful=False)
+        inquiry = Inquiry(proto.read(model), Asked())
         for _ in inquiry.conflict():
             pass
         seconds = time.perf_counter() - start

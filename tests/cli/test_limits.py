@@ -20,7 +20,7 @@ from cpsolve.problems.methods import named
 from cpsolve.running import serve
 from cpsolve.running.child import Child
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import attempt, run
+from cpsolve.running.methods import MEASURED, attempt, run
 from cpsolve.views.explanation.page import explanation_page
 from tests.support import cli, gone
 
@@ -104,7 +104,7 @@ def test_no_lp_is_solved_once_the_time_is_spent(monkeypatch):
     built = kings.method("cpsat").load()(kings.reader.example())
     unproved = built.solve(None)
     late = built._replace(solve=lambda seconds: time.sleep(seconds) or unproved)
-    answer, _ = attempt(lambda: lambda board: late, None, 0.05, relaxed=True)
+    answer, _ = attempt(lambda: lambda board: late, "cpsat", None, 0.05, MEASURED)
     assert (answer.solution is not None, answer.search.relaxation) == (True, None)
     assert max(seconds_given, default=0) <= 0.25
 

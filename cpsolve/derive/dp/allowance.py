@@ -5,7 +5,7 @@ from cpsolve.core.model_data import ModelData
 
 # An operation takes about a microsecond, which is what several states take.
 _STATES_PER_OPERATION = 6
-_MOST_OPERATIONS = 4_000_000
+_MOST_OPERATIONS = 2_000_000
 # Planning may always take a few times as long as building the model did.
 _PER_VARIABLE, _PER_PART = 500, 20
 

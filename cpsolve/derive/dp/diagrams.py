@@ -48,7 +48,7 @@ def localised(constraint: Constraint, variables: Sequence[int]) -> Constraint:
 
 @lru_cache(maxsize=4096)
 def forbidden_pairs(constraint: Constraint, values: Lists) -> tuple[list[Pair] | None, int]:
-    """The pairs of values that it forbids, if that is all it does and they are few; and the work."""
+    """The pairs of values that it forbids, if they are few and say it all; and the work."""
     count, widest = len(values), max(map(len, values))
     if widest > (_MOST_PAIRED_VALUES if count == 2 else 2) or count > _MOST_TABLED:
         return None, 0

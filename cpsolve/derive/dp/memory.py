@@ -111,6 +111,7 @@ class Memory:
         self, make: Callable[[Constraint, Lists], tuple[Made, int]], local: Constraint, lists: Lists
     ) -> Made:
         """What `make` gives. Its work is paid for once, whether or not its cache had the answer."""
+        self.allowance.spend(0)  # a caller may have passed over an earlier refusal
         made, operations = make(local, lists)
         if operations and (make, local, lists) not in self._paid_for:
             self._paid_for.add((make, local, lists))
@@ -133,7 +134,7 @@ class Memory:
         takers = defaultdict[int, dict[int, tuple[int, ...]]](dict)
         for ((coefficient, variable),), constant in constraint.arguments:
             own = self.values[variable]
-            self.allowance.spend(2 * len(own))
+            self.allowance.spend(4 * len(own))
             for place, value in enumerate(own):
                 hit = (0,) * place + (1,) + (0,) * (len(own) - place - 1)
                 takers[coefficient * value + constant][variable] = hit

@@ -27,7 +27,7 @@ from cpsolve.derive.dp.transitions import (
     mask_of,
 )
 
-_BITS_PER_OPERATION = 500
+_BITS_PER_OPERATION = 250
 
 
 @dataclass(slots=True)

@@ -7,7 +7,9 @@ from contextlib import suppress
 from cpsolve.core import scheduling
 from cpsolve.core.errors import CpsolveError
 from cpsolve.core.evaluate import holds
+from cpsolve.core.method import IMPOSSIBLE
 from cpsolve.core.model_data import Constraint, Domain, Values, within
+from cpsolve.derive import second_opinion
 from cpsolve.derive.logic import oracle, sums
 from cpsolve.engines.parameters import TUNED
 
@@ -32,10 +34,8 @@ class LostSolutionError(CpsolveError):
 class Pool:
     """Constraints that are known by their numbers, of which any may be asked about together."""
 
-    def __init__(
-        self, domains: Sequence[Domain], constraints: Iterable[Constraint], careful: bool = False
-    ) -> None:
-        self.domains, self.constraints, self.careful = domains, list(constraints), careful
+    def __init__(self, domains: Sequence[Domain], constraints: Iterable[Constraint]) -> None:
+        self.domains, self.constraints = domains, list(constraints)
         self.work: float | None = None  # for each search; one that needs more is `UndecidedError`
         self.intervals = scheduling.intervals_by_span(self.constraints)
 
@@ -54,13 +54,25 @@ class Pool:
         return [self.constraints[number] for number in sorted({*numbers, *self.used_by(numbers)})]
 
     def solution(self, numbers: Sequence[int]) -> Values | None:
-        """An assignment that meets these, checked by the evaluator; or None if there is none."""
-        return oracle.solution(self.domains, self.listed(numbers), None, self.work, self.careful)
+        """An assignment that meets these, checked by the evaluator; or None if there is none.
+
+        A None is only a step on the way, so it is one search's word until `confirm` is called.
+        """
+        return oracle.solution(self.domains, self.listed(numbers), None, self.work, confirmed=False)
+
+    def confirm(self, numbers: Sequence[int]) -> str | None:
+        """The second route by which these cannot hold, if any. Raises `LostSolutionError`."""
+        model = oracle.Query(self.domains, self.listed(numbers)).model()
+        routes = [second_opinion.BY_DP] if oracle.trust().is_wary else second_opinion.ROUTES
+        answer = second_opinion.settled(model, IMPOSSIBLE, routes)
+        if answer.solution is not None:
+            raise LostSolutionError
+        return answer.confirmed_by
 
     def core(self, members: Sequence[int], fixed: Sequence[int]) -> list[int] | None:
         """Some members that cannot hold beside `fixed`, if a brief search shows that."""
         found = None
-        while not self.careful:
+        while not oracle.trust().is_wary:
             places = self._core(self.listed(fixed), [self.constraints[at] for at in members])
             if places is None:
                 break
@@ -124,7 +136,10 @@ def minimal(
 ) -> list[int]:
     """The end of `shrinking`, for members of which most are likely to go."""
     steps = list(shrinking(pool, members, fixed, witnesses, at_once=max(len(members), 1)))
-    return steps[-1] if steps else list(members)
+    if not steps:
+        return list(members)
+    pool.confirm([*fixed, *steps[-1]])
+    return steps[-1]
 
 
 class Rotation:
@@ -185,7 +200,7 @@ class Rotation:
 
 def _just_enough(constraint: Constraint, variable: int, values: Values) -> Iterator[int]:
     """The values of a variable that bring a linear constraint to the edges of its domain."""
-    if constraint.kind == "linear":
+    if constraint.kind == "linear" and constraint.data:
         quantity = constraint.arguments[0]
         with suppress(StopIteration):  # it may only enforce the constraint
             weight = next(weight for weight, own in quantity.terms if own == variable)

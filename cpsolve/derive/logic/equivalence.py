@@ -16,12 +16,15 @@ from cpsolve.derive.logic.why import Inquiry
 
 
 def compare(
-    old: ModelData, new: ModelData, shared: Sequence[Shared], budget: Budget
+    old: ModelData, new: ModelData, shared: Sequence[Shared], budget: Budget, is_wary: bool
 ) -> Iterator[Difference]:
     """The old model plays the rules. The evaluator checks every assignment that is shown."""
     require(evaluate.unchecked(old) or evaluate.unchecked(new))
     yield Difference("looking for a solution of each")
-    yield from _Comparison(old, new, shared, budget).steps()
+    with oracle.inquiring(is_wary) as trust:
+        for step in _Comparison(old, new, shared, budget).steps():
+            has_verdict = step.verdict != "inconclusive"
+            yield step._replace(confirmed_by=trust.confirmed_by) if has_verdict else step
 
 
 class _Comparison:
@@ -95,7 +98,7 @@ class _Comparison:
 
     def _any(self, side: Side, best: bool = False) -> Values | None:
         goal = side.worth if best and self.valued else None
-        return oracle.solution(side.data.domains, side.data.constraints, goal, careful=True)
+        return oracle.solution(side.data.domains, side.data.constraints, goal)
 
     def _unmatched(self, source: Side, target: Side, valued: bool) -> Values | None:
         try:
@@ -159,12 +162,9 @@ class _Comparison:
         )
         yield found
         asked = Asked(list(zip(side.decisions, decided, strict=True)))
-        try:
-            inquiry = Inquiry(side.data, asked, careful=False)
-            conflict = _outcome(inquiry.conflict()) or []
-        except LostSolutionError:
-            inquiry = Inquiry(side.data, asked, careful=True)
-            conflict = _outcome(inquiry.conflict()) or []
+        inquiry = Inquiry(side.data, asked)
+        if (conflict := _outcome(inquiry.conflict())) is None:
+            raise LostSolutionError
         yield found._replace(
             doing="", constraints=inquiry.cited(conflict), bounds=inquiry.bounds(conflict)
         )

@@ -50,7 +50,7 @@ class Findings(NamedTuple):
     given: Sequence[str] = ()  # the given values that take part
     optimum: Number | None = None  # that nothing beats, if that is what was asked
     bounds: Sequence[Bound] = ()
-    grounds: str = "CP-SAT's word"  # on which the constraints cannot hold together
+    confirmed_by: str | None = None  # what bears out the verdict, as for any result
     proof: Sequence[str] = ()  # the sum that cannot hold, a line for each part
     repair: Sequence[Cited] | None = None
     repair_is_proved: bool = False  # to be smallest; or if there is none, that there is none
@@ -94,4 +94,5 @@ class Difference(NamedTuple):
     constraints: Sequence[Cited] = ()
     bounds: Sequence[Bound] = ()
     notes: tuple[str, ...] = ()
+    confirmed_by: str | None = None  # the routes that bore out every claim of CP-SAT's
     is_valued: bool = False  # whether objectives were compared too

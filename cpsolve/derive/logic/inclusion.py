@@ -30,7 +30,6 @@ from cpsolve.derive.logic.workshop import (
 
 _MOST_ROUNDS = 40
 _FIRST_TRY = 0.3  # of work, before the cases are taken one at a time
-_SECOND_OPINION = 0.5  # of work, without presolve
 _MOST_STATES = 20_000_000  # for each count by the DP
 
 
@@ -49,7 +48,7 @@ class Side(NamedTuple):
         """A solution with these decisions, or None. If `valued`, it is the best such."""
         fixed = list(map(equal, self.decisions, decided))
         constraints, goal = [*self.data.constraints, *fixed], self.worth if valued else None
-        return oracle.solution(self.data.domains, constraints, goal, careful=True)
+        return oracle.solution(self.data.domains, constraints, goal)
 
 
 def unmatched(source: Side, target: Side, valued: bool, budget: Budget) -> Values | None:
@@ -62,6 +61,7 @@ def unmatched(source: Side, target: Side, valued: bool, budget: Budget) -> Value
         return _Refinement(source, target, valued).unmatched(budget.work)
     with suppress(ReachError):
         if not valued and _counts_agree(source, target):
+            oracle.trust().confirmers.add(None)  # this is the DP's word alone
             return None
     return _by_listing(source, target, valued, budget.listed)
 
@@ -136,9 +136,6 @@ class _Refinement:
         tried: set[tuple[int, ...]] = set()
         for _ in range(_MOST_ROUNDS):
             values = oracle.solution(shop.domains, shop.constraints, None, work)
-            if values is None:
-                query = oracle.Query(shop.domains, shop.constraints)
-                values, _ = query.solve(None, _SECOND_OPINION, presolve=False)
             if values is None:
                 return None
             values = values[: self.moved.start]

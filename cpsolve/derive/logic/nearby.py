@@ -39,6 +39,4 @@ class Surroundings:
             variables = {variable for each in around for variable in each.variables}
             around = self.pool.listed([at for own in variables for at in self.mentions[own]])
         query = oracle.Query(self.pool.domains, [*around, *case])
-        values, is_decided = query.solve(None, _WORK)
-        # Presolve has been seen to lose solutions, so a brief search without it has its say.
-        return values is None and is_decided and query.solve(None, _WORK, presolve=False)[0] is None
+        return query.solve(None, _WORK, confirmed=True).impossible

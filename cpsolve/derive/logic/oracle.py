@@ -1,18 +1,26 @@
-"""CP-SAT, asked about any list of constraints. Each solution is held to them by the evaluator."""
+"""CP-SAT, asked about any list of constraints.
+
+Each solution is held to them by the evaluator, and a claim that matters gets a second opinion.
+"""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from ortools.sat.python import cp_model
 
 from cpsolve.core import evaluate, scheduling
 from cpsolve.core.errors import CpsolveError, ReachError
+from cpsolve.core.method import Answer
 from cpsolve.core.model import Model
 from cpsolve.core.model_data import Constraint, Domain, ModelData, Sum, Values, within
+from cpsolve.derive import by_cpsat, second_opinion
 from cpsolve.derive.logic.negation import failures, overlapping
 from cpsolve.derive.logic.workshop import Workshop, enforced, renamed, with_renamed
-from cpsolve.engines import cpsat, enumeration
-from cpsolve.engines.parameters import TUNED, Parameters
+from cpsolve.engines import cpsat
+from cpsolve.engines.parameters import TUNED, WITHOUT_PRESOLVE, Parameters
 from cpsolve.engines.rewriting import for_cpsat
 
 # Most questions here are for any solution, where a full LP costs more than the search it saves.
@@ -22,6 +30,40 @@ _LAZY_LP = {
     "add_lp_constraints_lazily": True,
     "root_lp_iterations": 2000,
 }
+_TINY = 200  # terms; on so few, the DP is as quick as CP-SAT
+
+
+@dataclass
+class Trust:
+    """How far CP-SAT is trusted in one inquiry, and what has borne out its claims there."""
+
+    is_wary: bool = False  # it has crashed, hung or lost a solution, so presolve is left out
+    confirmers: set[str | None] = field(default_factory=set)  # None for a claim that stands alone
+
+    @property
+    def confirmed_by(self) -> str | None:
+        """The routes that confirmed every claim between them, or None if one stands alone."""
+        if None in self.confirmers:
+            return None
+        return " and ".join(sorted(filter(None, self.confirmers))) or "solution"
+
+
+_trust: ContextVar[Trust | None] = ContextVar("trust", default=None)
+
+
+def trust() -> Trust:
+    """That of the inquiry under way."""
+    return _trust.get() or Trust()
+
+
+@contextmanager
+def inquiring(is_wary: bool) -> Iterator[Trust]:
+    """Make the block one inquiry."""
+    token = _trust.set(own := Trust(is_wary))
+    try:
+        yield own
+    finally:
+        _trust.reset(token)
 
 
 class UndecidedError(ReachError):
@@ -52,24 +94,30 @@ class Query:
         return Model(data._replace(has_objective=most is not None), {})
 
     def solve(
-        self, most: Sum | None = None, work: float | None = None, presolve: bool = True
-    ) -> tuple[Values | None, bool]:
-        """A solution, or None; and whether the search ended within its `work`, if it has any.
+        self, most: Sum | None = None, work: float | None = None, confirmed: bool = False
+    ) -> Answer:
+        """A solution with the `most` of a sum, or that there is none, unless `work` runs out.
 
-        Work is CP-SAT's deterministic time, which is the same on every machine.
+        Work is CP-SAT's deterministic time, which is the same on every machine. If `confirmed`, a
+        claim that the solution does not bear out gets a second opinion.
         """
-        rewritten = for_cpsat(self.model(most))
-        parameters = rewritten.parameters(_within(work))
-        answer = cpsat.solve(rewritten.cp, None, presolve, parameters).answer
+        model = self.model(most)
+        answer, routes = _first_opinion(model, work)
+        if confirmed and answer.is_decided and (answer.impossible or most is not None):
+            answer = second_opinion.settled(model, answer, routes)
+            trust().confirmers.add(answer.confirmed_by)
         if answer.solution is None:
-            return None, answer.impossible
-        return self._checked(answer.solution), answer.finished
+            return answer
+        return answer._replace(solution=self._checked(answer.solution))
 
     def listed(self, outputs: Sequence[Sum]) -> Iterator[Values]:
         """A solution for each value of these sums."""
-        cp, own = for_cpsat(self.model()).cp, [renamed(output, self.place) for output in outputs]
-        plain = {**TUNED, "linearization_level": 0}
-        return map(self._checked, enumeration.distinct(cp, own, self.shop.domains, None, 64, plain))
+        own = {place: renamed(output, self.place) for place, output in enumerate(outputs)}
+        model, parameters = Model(self.model().data, own), _parameters(None)
+        parameters = {**parameters, "linearization_level": 0}
+        found = by_cpsat.listed(model, None, 64, parameters, watched=True)
+        every = by_cpsat.with_any_missed(model, found, trust().confirmers.add)
+        return map(self._checked, every)
 
     def _checked(self, compact: Values) -> Values:
         values = [domain[0][0] for domain in self.domains]
@@ -81,23 +129,35 @@ class Query:
         return values
 
 
+def _first_opinion(model: Model, work: float | None) -> tuple[Answer, list[str]]:
+    """The answer to a question, and the routes that are left for a second opinion."""
+    is_wary, is_tiny = trust().is_wary, model.data.parts <= _TINY
+    if is_wary and is_tiny:
+        with suppress(ReachError):
+            return second_opinion.best_by(
+                second_opinion.BY_DP, model, second_opinion.LEAST_WORK
+            ), []
+    answer = for_cpsat(model).solve(None, _parameters(work), watched=True)
+    if is_wary:
+        return answer, [second_opinion.BY_DP]
+    return answer, list(second_opinion.ROUTES) if is_tiny else [WITHOUT_PRESOLVE]
+
+
 def solution(
     domains: Sequence[Domain],
     constraints: Sequence[Constraint],
     most: Sum | None = None,
     work: float | None = None,
-    careful: bool = False,
+    confirmed: bool = True,
 ) -> Values | None:
     """A solution with the `most` of a sum, or None. Raises `UndecidedError` past the `work`.
 
-    Presolve has been seen to lose solutions, so if `careful`, a None is asked again without it.
+    Only a claim that is asked again later may do without being `confirmed`.
     """
-    query = Query(domains, constraints, most or Sum())
-    values, is_decided = query.solve(most, work)
-    if careful and values is None and is_decided:
-        values, is_decided = query.solve(most, work, presolve=False)
-    if not is_decided:
+    answer = Query(domains, constraints, most or Sum()).solve(most, work, confirmed)
+    if not answer.is_decided:
         raise UndecidedError("a search was too much work")
+    values: Values | None = answer.solution
     return values
 
 
@@ -119,7 +179,7 @@ def core(
     assumed = {query.place[len(domains) + place]: place for place in range(len(open_to))}
     rewritten.cp.proto.assumptions.extend(list(assumed))
     solver = cpsat.tuned_solver(None, rewritten.parameters(parameters))
-    status = solver.solve(rewritten.cp)
+    status = cpsat.run(solver, rewritten.cp, watched_parts=rewritten.data.parts)
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return None
     blamed = solver.sufficient_assumptions_for_infeasibility()
@@ -129,8 +189,9 @@ def core(
     return sorted(assumed[index] for index in blamed)
 
 
-def _within(work: float | None) -> Parameters:
-    return _LAZY_LP if work is None else {**_LAZY_LP, "max_deterministic_time": work}
+def _parameters(work: float | None) -> Parameters:
+    parameters = {**_LAZY_LP, "cp_model_presolve": not trust().is_wary}
+    return parameters if work is None else {**parameters, "max_deterministic_time": work}
 
 
 def _add(shop: Workshop, constraint: Constraint) -> None:

@@ -29,12 +29,14 @@ def smallest_repair(
         hard = sorted({*members, *fixed} - set(spared))
         shop, switches = _switched(pool, spared, hard)
         shop.add([at_least(total(switches), len(spared) - 1)])
-        values, _ = oracle.Query(shop.domains, shop.constraints).solve(None, _WORK)
+        values = oracle.Query(shop.domains, shop.constraints).solve(None, _WORK).solution
         if values is not None:
             return _broken(pool, spared, values), True
     shop, switches = _switched(pool, members, fixed)
-    values, is_proved = oracle.Query(shop.domains, shop.constraints).solve(total(switches), _WORK)
-    return (None if values is None else _broken(pool, members, values)), is_proved
+    query = oracle.Query(shop.domains, shop.constraints)
+    best = query.solve(total(switches), _WORK, confirmed=True)
+    repair = None if best.solution is None else _broken(pool, members, best.solution)
+    return repair, best.is_decided
 
 
 def _switched(
@@ -86,7 +88,7 @@ def redundant(pool: Pool, members: Sequence[int], fixed: Sequence[int]) -> Itera
             continue
         shop = Workshop(pool.domains, pool.listed([*fixed, *kept - {number}]))
         shop.require_any(failures(shop, pool.constraints[number]))
-        values = oracle.solution(shop.domains, shop.constraints, careful=True)
+        values = oracle.solution(shop.domains, shop.constraints)
         if values is None:
             kept.remove(number)
             rotation.forget([number])

@@ -8,9 +8,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from cpsolve.core.linearise import COUNTED
-from cpsolve.core.model_data import BOOLEAN, Constraint, Domain, Sum, negated, single, total
+from cpsolve.core.model_data import (
+    BOOLEAN,
+    ENDLESS,
+    Constraint,
+    Domain,
+    Sum,
+    negated,
+    single,
+    total,
+)
 from cpsolve.derive.logic.negation import FUNCTIONS, result_of
-from cpsolve.derive.logic.workshop import ENDLESS, Workshop, equal, minus
+from cpsolve.derive.logic.workshop import Workshop, equal, minus
 
 
 class Definitions:

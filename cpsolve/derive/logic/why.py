@@ -1,10 +1,9 @@
 """Why a model has no solution. Each step gives its findings, so that a stop loses none."""
 
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import suppress
 
 from cpsolve.core import evaluate, families
-from cpsolve.core.errors import InputError, ReachError
+from cpsolve.core.errors import InputError
 from cpsolve.core.exact import ratio
 from cpsolve.core.linearise import whole_objective
 from cpsolve.core.model_data import Constraint, ModelData, Sum, Values, single
@@ -17,27 +16,23 @@ from cpsolve.derive.logic.findings import Asked, Bound, Cited, Findings
 from cpsolve.derive.logic.sums import dual_proof
 from cpsolve.derive.logic.workshop import at_least, equal
 
-_CONFIRMING_WORK = 2.0
 _MOST_LINES_TRIED = 12
 
 
-def why(data: ModelData, asked: Asked, shown: Sequence[int]) -> Iterator[Findings]:
+def why(data: ModelData, asked: Asked, shown: Sequence[int], is_wary: bool) -> Iterator[Findings]:
     """Ever fuller findings, up to one with nothing `doing`. `shown` variables give values."""
     require(evaluate.unchecked(data))
-    try:
-        yield from Inquiry(data, asked, careful=False).findings(shown)
-    except LostSolutionError:
-        yield Findings("starting again, since CP-SAT's presolve lost a solution")
-        yield from Inquiry(data, asked, careful=True).findings(shown)
+    with oracle.inquiring(is_wary):
+        yield from Inquiry(data, asked).findings(shown)
 
 
 class Inquiry:
     """One model's constraints, which may be dropped, beside what is asked, which may not."""
 
-    def __init__(self, data: ModelData, asked: Asked, careful: bool) -> None:
+    def __init__(self, data: ModelData, asked: Asked) -> None:
         self.data, self.asked, self.found = data, asked, Findings()
         self.in_proto = len(data.constraints) - data.implicit
-        self.pool = Pool(data.domains, _one_by_one(data), careful)
+        self.pool = Pool(data.domains, _one_by_one(data))
         self.members = list(range(len(self.pool.constraints)))
         givens = (equal(self._sum(key), value) for key, value in asked.given)
         self.givens = [self.pool.add(each._replace(name="the given values")) for each in givens]
@@ -55,7 +50,7 @@ class Inquiry:
             if values is None:
                 raise LostSolutionError
             named = {self.data.variable_name(index): values[index] for index in shown}
-            self.found = self.found._replace(values=named)
+            self.found = self.found._replace(values=named, confirmed_by="solution")
             if self.asked.redundant:
                 yield from self._redundant()
             yield self.found._replace(doing="", verdict="feasible")
@@ -194,15 +189,9 @@ class Inquiry:
         """That they cannot hold is so far one search's word. Find a proof, or ask another way."""
         constraints = self.pool.listed([*conflict, *self.needed])
         if (proof := dual_proof(self.data, constraints)) is not None:
-            self._learn(grounds="a checked certificate", proof=proof)
-            return
-        with suppress(ReachError):
-            query = oracle.Query(self.data.domains, constraints)
-            values, is_decided = query.solve(None, _CONFIRMING_WORK, presolve=False)
-            if values is not None:
-                raise LostSolutionError
-            if is_decided:
-                self._learn(grounds="CP-SAT's word, with presolve and without")
+            self._learn(confirmed_by="certificate", proof=proof)
+        else:
+            self._learn(confirmed_by=self.pool.confirm([*conflict, *self.needed]))
 
     def _redundant(self) -> Iterator[Findings]:
         spare: list[int] = []

@@ -3,9 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from cpsolve.core.model_data import BOOLEAN, Constraint, Domain, Sum, negated, single, total
+from cpsolve.core.model_data import (
+    BOOLEAN,
+    ENDLESS,
+    Constraint,
+    Domain,
+    Sum,
+    negated,
+    single,
+    total,
+)
 
-ENDLESS = 2**63 - 1
 Case = list[Constraint]  # which all hold
 
 

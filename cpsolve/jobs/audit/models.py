@@ -40,6 +40,11 @@ class ModelAudit(AuditReport):
         return self.verdict != "inconclusive"
 
     @property
+    def confirmed_by(self) -> str | None:
+        """The second routes that bore out each of CP-SAT's claims, or None if one stands alone."""
+        return self.difference.confirmed_by
+
+    @property
     def values(self) -> dict[str, int] | None:
         """The shared decisions at which the two part, if they do."""
         return self.difference.values
@@ -56,7 +61,7 @@ class ModelAudit(AuditReport):
 
     def to_json(self) -> dict[str, Any]:
         """The report as `audit --json` prints it."""
-        keys = ("exact", "values", "lines", "domains")
+        keys = ("exact", "values", "lines", "domains", "confirmed_by")
         return (
             super().to_json()
             | {key: getattr(self, key) for key in keys}
@@ -176,7 +181,7 @@ def _as_its_author_meant(model: Bare) -> ModelData:
 
 
 def _steps(
-    old: ModelData, new: ModelData, shared: Sequence[Shared], budget: Budget
+    old: ModelData, new: ModelData, shared: Sequence[Shared], budget: Budget, is_wary: bool
 ) -> Iterator[Difference]:
     """Run in a worker. The imports come before the first step."""
-    return ready(late_equivalence.compare)()(old, new, shared, budget)
+    return ready(late_equivalence.compare)()(old, new, shared, budget, is_wary)

@@ -27,7 +27,7 @@ from cpsolve.jobs.recheck import recheck_solver
 from cpsolve.jobs.solve import reference
 from cpsolve.jobs.subjects import program_results
 from cpsolve.running.limits import Limits, machine_memory
-from cpsolve.running.methods import require_loadable, run
+from cpsolve.running.methods import MEASURED, require_loadable, run
 from cpsolve.running.programs import Submission, kept
 
 _LEAST_SECONDS = 5.0  # for a reference answer
@@ -77,7 +77,7 @@ def timed_run(
 ) -> Record:
     """Run one contender once, and give the record of how it did against the expected answers."""
     if isinstance(contender, Method):
-        result = run(task, contender, boards[0], limits, isolated=True, relaxed=True)
+        result = run(task, contender, boards[0], limits, MEASURED)
         if expected[0] and expected[0].solution is not None:
             result = recheck_solver(contender, result, expected[0].solution, limits)
         return outcome(result, expected[0])

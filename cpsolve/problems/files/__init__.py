@@ -14,7 +14,7 @@ from cpsolve.core.question import Question
 from cpsolve.core.reach import never_skipped
 from cpsolve.core.text import digest
 from cpsolve.core.types import Instance
-from cpsolve.problems.derived import derived, every_method
+from cpsolve.problems.derived import derived, every_method, past_cpsats_faults
 from cpsolve.problems.files.code import CONSTANTS, FUNCTIONS, ILLUSTRATE, Code
 from cpsolve.problems.files.generating import FileGenerator
 from cpsolve.problems.files.inputs import FileReader
@@ -24,7 +24,7 @@ from cpsolve.problems.files.scoring import FileRules
 from cpsolve.problems.files.texts import illustrated
 from cpsolve.running.user_code import Pickled, Script, is_library
 
-_BRIEF_STATES, _BRIEF_SECONDS = 3_000_000, 1.0
+_BRIEF_SECONDS = 1.0
 _EXAMPLE_SIZE = 4
 _MOST_CASES_SENT = 5  # in one input; with more, a right program might pass a judge's time limit
 _MOST_CANDIDATES = 1 << 11  # that the oracle tries
@@ -96,11 +96,9 @@ def _quickest(
     Nobody can foretell CP-SAT's time, so it gets a short turn before the DP gets a long one.
     """
     on_engine = partial(derived, model=model, rules=rules, question=question, prove=prove)
-    brief_dp, brief_search = (
-        on_engine("bitmask", most_work=_BRIEF_STATES),
-        replace(on_engine("cpsat"), turn=_BRIEF_SECONDS),
-    )
-    return [on_engine("flow"), brief_dp, brief_search, on_engine("bitmask"), on_engine("cpsat")]
+    search, brief_dp, unpresolved, dp = past_cpsats_faults(on_engine)
+    brief_search = replace(search, turn=_BRIEF_SECONDS)
+    return [on_engine("flow"), brief_dp, brief_search, dp, search, unpresolved]
 
 
 def _import_here(code: Code, instance: Instance) -> None:
