@@ -201,16 +201,16 @@ def explain(
 def load(
     path: str | os.PathLike[str],
     *words: object,
-    solve: int | None = None,
+    solve: intake.WhichCall | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
 ) -> "CpModel":
     """The model of a script or a model file. A script gets `words` as its arguments.
 
-    It is taken at the script's first call of CP-SAT, or with `solve` at that one of its calls.
+    If it solves several models, `solve` picks a call of CP-SAT: a number from 1, or "last".
     """
-    if solve is not None and not (isinstance(solve, Integral) and solve >= 1):
-        raise InputError("`solve` counts a script's calls of CP-SAT, from 1")
+    if solve not in (None, "last") and not (isinstance(solve, Integral) and solve >= 1):
+        raise InputError("`solve` counts a script's calls of CP-SAT from 1, or is 'last'")
     call = intake.Call(tuple(map(str, words)), solve)
     loaded = intake.load(path, call, Limits(time_limit, memory_limit))
     warn_of(path, late_objects.remarks_of(loaded).notes)

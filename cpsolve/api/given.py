@@ -70,13 +70,14 @@ def posed(
     over: Iterable[Any] | None = None,
     limits: Limits | None = None,
     asking: Callable[[Task], Task] = lambda task: task,
+    call: intake.Call | None = None,
 ) -> tuple[Task, Instance]:
     """The task and the instance that a caller means. `limits` hold a user's code.
 
     `asking` turns the problem's own question into the caller's.
     """
     limits = limits or Limits()
-    if (bare := intake.take(problem, intake.Call(), limits)) is not None:
+    if (bare := intake.take(problem, call or intake.Call(), limits)) is not None:
         if board is not None or model is not None:
             raise InputError(
                 "a bare model takes no board and no `model`; name the rest, as method= or over="

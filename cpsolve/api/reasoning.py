@@ -56,7 +56,8 @@ def why(
         return task if better or not task.problem.is_of_models else task.counting(None, False, None)
 
     limits = Limits(time_limit, memory_limit)
-    task, instance = posed(problem, board, model, None, limits, asking)
+    call = intake.Call(prefers_unsolved=not (given or better or redundant))
+    task, instance = posed(problem, board, model, None, limits, asking, call)
     if not isinstance(given, Mapping | None):
         raise InputError("`given` is a dict from variables, or their names, to their values")
     values = [(_key(key, problem, instance), _whole(value)) for key, value in (given or {}).items()]
@@ -85,7 +86,7 @@ def audit(
             raise InputError("a whole model audits another whole model, and takes no size")
         shared = _shared((problem, old), (model, new), over)
         with shown_if_interrupted(_note) as keep:
-            return audit_models(old, new, shared, limits, keep)
+            return audit_models(old, new, shared, limits, keep, is_picked=over is not None)
     if over is not None:
         raise InputError("`over` is for two whole models; a problem's solutions are its choices")
     if isinstance(model, tuple):

@@ -6,6 +6,7 @@ from cpsolve.cli import options
 from cpsolve.cli.given import Command, over_option, solve_option, take_in
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.types import Extent
+from cpsolve.intake import WhichCall
 from cpsolve.jobs import audit as job
 from cpsolve.jobs.audit.models import audit_models, by_name
 from cpsolve.jobs.audit.report import AuditReport
@@ -35,7 +36,7 @@ def audit(
     problem: str,
     words: tuple[str, ...],
     over: tuple[str, ...],
-    nth_solve: int | None,
+    nth_solve: WhichCall | None,
     seed: int,
     max_size: Extent | None,
     time_limit: float | None,
@@ -65,7 +66,7 @@ def audit(
             raise InputError(f"{problem} is a whole model, and {given.files[0]} is not")
         shared = by_name(given.bare, new, over)
         with shown_if_interrupted(show) as keep, terminal.progress(new.remarks.title):
-            report = audit_models(given.bare, new, shared, Limits(time_limit), keep)
+            report = audit_models(given.bare, new, shared, Limits(time_limit), keep, bool(over))
     else:
         if over:
             raise InputError(

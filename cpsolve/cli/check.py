@@ -11,6 +11,7 @@ from cpsolve.cli.given import Command, Given, solve_option, take_in
 from cpsolve.core import activity
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import printable
+from cpsolve.intake import WhichCall
 from cpsolve.jobs.check import Check, check_output
 from cpsolve.problems import find
 from cpsolve.running.limits import Limits
@@ -43,7 +44,7 @@ def check(
     protocol: str | None,
     valid: bool,
     model: str | None,
-    nth_solve: int | None,
+    nth_solve: WhichCall | None,
     no_size: bool,
     reference_limit: float,
 ) -> int:

@@ -1,5 +1,6 @@
 """What a command is given to work on: a problem and its input, or a whole model."""
 
+import re
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from cpsolve.core.late import LateModule
 from cpsolve.core.problem import Problem
 from cpsolve.core.task import Task
 from cpsolve.core.types import Instance
+from cpsolve.intake import WhichCall
 from cpsolve.intake.names import Kind, kind_of
 from cpsolve.problems import find
 from cpsolve.problems.methods import task_of
@@ -85,12 +87,20 @@ class Given:
         return boards[(case or 1) - 1]
 
 
+def _which_call(text: str) -> WhichCall:
+    if text == "last":
+        return "last"
+    if not re.fullmatch("[1-9][0-9]{0,8}", text):
+        raise click.BadParameter(f"{text!r} is neither a number from 1 up nor `last`")
+    return int(text)
+
+
 solve_option = click.option(
     "--solve",
     "nth_solve",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Take a script's model at its Nth call of CP-SAT.  [default: 1]",
+    type=_which_call,
+    metavar="N|last",
+    help="Which of a script's calls of CP-SAT to take, if it solves several models.",
 )
 over_option = click.option(
     "--over",
@@ -107,7 +117,11 @@ def split_at_dashes(words: Sequence[str]) -> tuple[Sequence[str], tuple[str, ...
 
 
 def take_in(
-    name: str, words: Sequence[str], nth_solve: int | None, over: Sequence[str] = (), files: int = 0
+    name: str,
+    words: Sequence[str],
+    nth_solve: WhichCall | None,
+    over: Sequence[str] = (),
+    files: int = 0,
 ) -> Given:
     """Find the problem of this name, or else run the script or read the model file.
 
@@ -118,8 +132,10 @@ def take_in(
     limits = Limits(context.params.get("time_limit"), context.params.get("memory_limit"))
     context.with_resource(user_calls.limited(limits))
     own, arguments = split_at_dashes(words)
+    asks_more = any(context.params.get(option) for option in ("values", "better", "redundant"))
+    call = intake.Call(arguments, nth_solve, context.command.name == "why" and not asks_more)
     try:
-        bare = intake.take(name, intake.Call(arguments, nth_solve), limits)
+        bare = intake.take(name, call, limits)
     except InputError as error:
         if len(own) > files and kind_of(name) is Kind.SCRIPT:  # most likely they were meant for it
             raise InputError(f"{error}. It was not given {shlex.join(own)}") from None
@@ -150,7 +166,7 @@ def with_input(required: bool = True) -> Callable[[Callable[..., Any]], Callable
             words: Sequence[str],
             example: bool,
             no_size: bool,
-            nth_solve: int | None,
+            nth_solve: WhichCall | None,
             over: Sequence[str],
             **rest: Any,
         ) -> Any:

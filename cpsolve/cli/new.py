@@ -6,6 +6,7 @@ import click
 
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit, InputError
+from cpsolve.core.saving import save
 from cpsolve.problems import GALLERY, gallery_files
 
 
@@ -19,10 +20,8 @@ def new(file: Path, origin: str | None) -> Exit:
     if file.suffix != ".py":
         raise InputError(f"a problem file's name ends in .py, as in {file.stem or 'mine'}.py")
     text = (gallery_files()[origin] if origin else GALLERY / "starter.py").read_bytes()
-    try:
-        with file.open("xb") as made:
-            made.write(text)
-    except FileExistsError:
-        raise InputError(f"{file} exists; name another file") from None
+    if file.exists():
+        raise InputError(f"{file} exists; name another file")
+    save(file, text)
     options.note(f"Wrote {file}. Edit it, and hold its model to its rules: cpsolve audit {file}")
     return Exit.OK

@@ -13,6 +13,7 @@ from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.generating import REFERENCE_SECONDS
 from cpsolve.core.problem import Problem
 from cpsolve.core.reader import SizeOrRowError
+from cpsolve.core.saving import save
 from cpsolve.core.task import Task
 from cpsolve.core.text import printable, read_file, read_stream
 from cpsolve.core.types import Extent, Instance
@@ -157,7 +158,7 @@ def write_output(path: Path | None, text: str) -> None:
     if path is None or str(path) == "-":
         sys.stdout.buffer.write(data)
     else:
-        path.write_bytes(data)
+        save(path, data)
         note(f"Wrote {path}.")
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cpsolve.cli import options
 from cpsolve.core.errors import CpsolveError, InputError
+from cpsolve.core.saving import save
 from cpsolve.core.text import printable
 from cpsolve.jobs.check import Check
 
@@ -33,6 +34,7 @@ def is_flag(word: str) -> bool:
 
 def testlib(judge: Checker, files: Sequence[str]) -> int:
     """Act as a testlib checker: a verdict on standard error and in REPORT, and an exit code."""
+    files = _without_test_names(files)
     as_xml = [word.lower() for word in files[4:]] == ["-appes"]
     most_words = 5 if as_xml else 4
     try:
@@ -45,11 +47,22 @@ def testlib(judge: Checker, files: Sequence[str]) -> int:
         result = f'<result outcome = "{verdict.outcome}">{escape(message)}</result>'
         report = f'<?xml version="1.0" encoding="utf-8"?>{result}' if as_xml else message
         try:
-            Path(files[3]).write_text(report + "\n", encoding="utf-8")
+            save(Path(files[3]), f"{report}\n".encode())
         except OSError as error:
             verdict, message = _JUDGE_FAULT, f"cannot write {files[3]}: {error.strerror}"
     options.note(f"{verdict.words} {message}")
     return verdict.code
+
+
+def _without_test_names(words: Sequence[str]) -> list[str]:
+    """Polygon says which test set and group it is judging, which changes no verdict."""
+    kept, rest = [], iter(words)
+    for word in rest:
+        if word in ("--testset", "--group"):
+            next(rest, None)
+        else:
+            kept.append(word)
+    return kept
 
 
 def kattis(judge: Checker, files: Sequence[str]) -> int:
@@ -58,7 +71,7 @@ def kattis(judge: Checker, files: Sequence[str]) -> int:
         raise InputError("a Kattis validator takes INPUT ANSWER FEEDBACK_DIR, and reads OUTPUT")
     given, answer, feedback = files[:3]
     verdict, message = _summary(judge(given, "-", answer))
-    Path(feedback, "judgemessage.txt").write_text(message + "\n", encoding="utf-8")
+    save(Path(feedback, "judgemessage.txt"), f"{message}\n".encode())
     return _KATTIS_ACCEPTED if verdict is _OK else _KATTIS_WRONG
 
 

@@ -162,12 +162,13 @@ def _print_all(
     as_json: bool,
 ) -> Exit:
     """Each solution is a claim that `check` takes: its value above its drawing."""
-    from cpsolve.jobs.solutions import solutions  # late: one answer needs no stream
+    from cpsolve.jobs.solutions import on_time, solutions  # late: one answer needs no stream
 
     optimal = task.question.uses_scores
     for case, board in enumerate(boards, 1):
         where, count = (f"{task.problem.noun} {case}: " if len(boards) > 1 else ""), 0
-        for count, result in enumerate(solutions(task, board, method, optimal, limits), 1):
+        found = on_time(solutions(task, board, method, optimal, limits), limits)
+        for count, result in enumerate(found, 1):
             if most and count > most:
                 options.note(f"{where}there are more than these {most:,}.")
                 break

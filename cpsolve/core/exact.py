@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from math import isfinite, lcm
+from math import isfinite, lcm, ulp
 
 Number = int | Fraction
 
 SURE_DIGITS = 15  # a decimal with no more comes back from a double as it was written
 _MOST_DENOMINATOR = 10**6
+# Arithmetic on short decimals, such as 1.1 * 3, leaves a double this near to another one.
+_SHORT_DIGITS, _LAST_BITS = 12, 4
 
 
 def ratio(numerator: int, denominator: int) -> Number:
@@ -20,8 +22,8 @@ def ratio(numerator: int, denominator: int) -> Number:
 def as_written(double: float) -> Fraction | None:
     """The number that someone wrote to get this double, or None if that cannot be told.
 
-    >>> as_written(0.1), as_written(1 / 3), as_written(0.1 + 0.2), as_written(2.0**53)
-    (Fraction(1, 10), Fraction(1, 3), None, None)
+    >>> as_written(0.1), as_written(1 / 3), as_written(0.1 + 0.2), as_written(2**0.5)
+    (Fraction(1, 10), Fraction(1, 3), Fraction(3, 10), None)
     """
     if not isfinite(double) or abs(double) >= 2**53:
         return None
@@ -31,7 +33,10 @@ def as_written(double: float) -> Fraction | None:
     if len(shortest.as_tuple().digits) <= SURE_DIGITS:
         return Fraction(shortest)
     simple = Fraction(double).limit_denominator(_MOST_DENOMINATOR)
-    return simple if float(simple) == double else None
+    if float(simple) == double:
+        return simple
+    short = f"{double:.{_SHORT_DIGITS}g}"
+    return Fraction(short) if abs(float(short) - double) <= _LAST_BITS * ulp(double) else None
 
 
 def made_whole(numbers: Iterable[Number]) -> tuple[list[int], int]:

@@ -143,6 +143,8 @@ class Problem:
     # number of the case to that case's output; and from an output to what it says of each instance.
     write_answer: Callable[[Instance, Number | None, Any, int], str] | None = None
     read_answers: Callable[[str, Sequence[Instance]], list[Stated]] | None = None
+    # By how much an instance's answer may be off, if its costs had to be rounded.
+    tolerance: Callable[[Instance], Number] | None = None
 
     def __repr__(self) -> str:
         return f"<Problem {self.name}>"

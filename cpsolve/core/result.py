@@ -111,6 +111,11 @@ class Result:
         return self.answer.confirmed_by or ("certificate" if self.proved_for else None)
 
     @property
+    def tolerance(self) -> Number:
+        """Within how much its value is the best. It is 0 unless costs had to be rounded."""
+        return self.problem.tolerance(self.board) if self.problem.tolerance else 0
+
+    @property
     def by_enumeration(self) -> bool:
         """Whether it comes from scoring every candidate by the rules, with no model."""
         return self.evidence is Evidence.ENUMERATION
@@ -267,6 +272,7 @@ class Result:
             "model": self.model,
             "proved_for": self.proved_for,
             "confirmed_by": self.confirmed_by,
+            "tolerance": decimal(self.tolerance),
             "at_least": None if self.at_least is None else decimal(self.at_least),
             **self.search(),
         }
@@ -303,10 +309,9 @@ def verify(task: Task, board: Instance, method: Method, answer: Answer, cost: Co
     """Score the solution and check the certificate. No answer becomes a result another way."""
     cause = "its parameters or the time stopped it" if method.users_parameters else "time ran out"
     result = unanswered(task, board, method, "timeout", f"{cause} before any solution")
+    answer = _with_caveats(answer, method, result.tolerance)
     if answer.found_by:
         result = replace(result, method=answer.found_by, parameters=None)
-        mistaken = f"the answer of {method.name} was wrong, and this one is by {answer.found_by}"
-        answer = answer._replace(notes=[*answer.notes, mistaken])
     if answer.search.parameters is not None:
         result = replace(result, parameters=answer.search.parameters)
     answered = partial(replace, result, answer=answer, cost=cost)
@@ -328,6 +333,17 @@ def verify(task: Task, board: Instance, method: Method, answer: Answer, cost: Co
     if answer.finished:
         return answered(status="optimal", value=value, reason=None)
     return answered(status="feasible", value=value, reason=f"{cause} before a proof")
+
+
+def _with_caveats(answer: Answer, method: Method, tolerance: Number) -> Answer:
+    """Say if another method overruled this one, or if costs were rounded."""
+    if answer.found_by:
+        mistaken = f"the answer of {method.name} was wrong, and this one is by {answer.found_by}"
+        answer = answer._replace(notes=[*answer.notes, mistaken])
+    if tolerance and answer.solution is not None:
+        within = f"its costs were rounded, so the answer holds to within {decimal(tolerance)}"
+        answer = answer._replace(certificate=None, notes=[*answer.notes, within])
+    return answer
 
 
 def checked_value(problem: Problem, board: Instance, answer: Answer) -> Number | None:

@@ -1,7 +1,9 @@
 """A `CpModel` read into plain data, and plain expressions written back into one."""
 
 import tempfile
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal
 
@@ -53,6 +55,11 @@ def of_text(text: str) -> cp_model.CpModel:
     if not model.proto.parse_text_format(text):
         raise CpsolveError("CP-SAT cannot read back the text of its own model")
     return model
+
+
+def of_packed(packed: bytes) -> cp_model.CpModel:
+    """As `of_text`, for a text that was compressed, since it is many times its model's size."""
+    return of_text(zlib.decompress(packed).decode())
 
 
 def as_sum(value: Any, model: cp_model.CpModel | None = None) -> Sum:
@@ -149,6 +156,8 @@ class _Reader:
         self.literals = positive + [
             Sum(((-1, index),), 1) for index in reversed(range(len(positive)))
         ]
+        self.known: dict[Any, Any] = {}  # terms and domains recur, and are kept once each
+        self.unconditional: Sequence[Sum] = []
 
     def model_data(self, with_fractions: bool) -> ModelData:
         proto, goal = self.proto, self.proto.objective
@@ -160,10 +169,8 @@ class _Reader:
             assumed = self._literals(proto.assumptions)
             constraints.append(Constraint("bool_and", assumed, name="the assumptions"))
         names = [variable.name for variable in proto.variables]
-        domains = [_domain(variable.domain) for variable in proto.variables]
-        objective, sense, denominator = self._objective()
-        if denominator > 1 and not with_fractions:
-            objective, denominator = None, 1
+        domains = [self._shared(_domain(variable.domain)) for variable in proto.variables]
+        objective, sense, denominator = self._objective(with_fractions)
         return ModelData(
             names,
             domains,
@@ -176,10 +183,10 @@ class _Reader:
             implicit=len(constraints) - len(proto.constraints),
         )
 
-    def _objective(self) -> tuple[Sum | None, int, int]:
+    def _objective(self, with_fractions: bool) -> tuple[Sum | None, int, int]:
         """The objective, 1 to maximise or −1 to minimise, and the objective's denominator.
 
-        The objective is None if a double in it is no decimal or simple fraction.
+        A double that is no short decimal or simple fraction is taken as it is, bit for bit.
         """
         if self.proto.HasField("floating_point_objective"):
             goal = self.proto.floating_point_objective
@@ -191,11 +198,10 @@ class _Reader:
         doubles = (scale, goal.offset, *goal.coeffs)
         if all(float(number).is_integer() for number in doubles):
             return _linear(goal, int(goal.offset)).times(int(scale)), sense, 1
-        meant = [as_written(float(number)) for number in doubles]
-        exact = [number for number in meant if number is not None]
-        if len(exact) < len(meant):
-            return None, sense, 1
+        exact = [as_written(float(number)) or Fraction(number) for number in doubles]
         (constant, *weights), denominator = made_whole(exact[0] * number for number in exact[1:])
+        if denominator > 1 and not with_fractions:
+            return None, sense, 1
         return _weighted(weights, goal.vars, constant), sense, denominator
 
     def _rounded(self) -> Literal["constant", "coefficient"] | None:
@@ -204,6 +210,9 @@ class _Reader:
         if any(abs(double) >= 2**53 for double in (*floating.coeffs, whole.scaling_factor)):
             return "coefficient"
         return "constant" if max(abs(whole.offset), abs(floating.offset)) >= 2**53 else None
+
+    def _shared(self, part: Any) -> Any:
+        return self.known.setdefault(part, part)
 
     def _literals(self, references: Sequence[int]) -> list[Sum]:
         return [self.literals[reference] for reference in references[:]]
@@ -216,14 +225,15 @@ class _Reader:
             kind, arguments, data = "bool_and", [], None
         else:
             arguments, data = self._parts(kind, getattr(proto, kind))
-        when = self._literals(proto.enforcement_literal)
+        when = self._literals(proto.enforcement_literal) or self.unconditional
         return Constraint(kind, arguments, data, when, proto.name)
 
     def _parts(self, kind: str, body: Any) -> tuple[list[Sum], Any]:
         """The arguments and the constants, laid out as `core.evaluate` takes them."""
         match kind:
             case "linear":
-                return [_linear(body)], _domain(body.domain)
+                terms = tuple(map(self._shared, _linear(body).terms))
+                return [Sum(terms)], self._shared(_domain(body.domain))
             case "int_div" | "int_mod" | "int_prod" | "lin_max":
                 return _sums(body.target, *body.exprs), None
             case "all_diff":

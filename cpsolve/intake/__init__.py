@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.late import LateModule
@@ -23,11 +23,16 @@ else:
     late_scripts = LateModule("cpsolve.intake.scripts")
 
 
+WhichCall = int | Literal["last"]
+
+
 class Call(NamedTuple):
     """How a script is run."""
 
     words: Sequence[str] = ()  # its arguments
-    solve: int | None = None  # which of its calls of CP-SAT to stop at; by default the first
+    # Which of its calls of CP-SAT to take. By default they must all be on one model.
+    solve: WhichCall | None = None
+    prefers_unsolved: bool = False  # by default, the first that finds no solution
 
 
 def is_object(given: Any) -> bool:
@@ -69,6 +74,6 @@ def load(given: Any, call: Call, limits: Limits) -> "CpModel":
 def _path_and_kind(given: Any, call: Call) -> tuple[str, Kind | None]:
     path = os.fspath(given) if isinstance(given, str | os.PathLike) else ""
     kind = kind_of(path)
-    if kind not in (None, Kind.SCRIPT) and call != Call():
+    if kind not in (None, Kind.SCRIPT) and (call.words or call.solve):
         raise InputError(f"arguments and --solve are for a script, and {path} is a model file")
     return path, kind

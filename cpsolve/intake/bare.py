@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from cpsolve.core import families
+from cpsolve.core.exact import Number
 from cpsolve.core.model import Model, with_unique_names
 from cpsolve.core.model_data import ModelData, Origin, Sum, single
 from cpsolve.core.types import Key
@@ -24,6 +25,8 @@ class Remarks(NamedTuple):
     sources: Mapping[str, str] = {}  # the text of each file that an origin names
     notes: tuple[str, ...] = ()  # on how it was read
     inexact: str = ""  # a number of the objective that is no short decimal or simple fraction
+    tolerance: Number = 0  # once its costs are rounded, by how much that may move an answer
+    has_weights: bool = False  # its literals have, for a weighted count
     time_limit: float | None = None  # that its script gave to CP-SAT
     duplicates: tuple[str, ...] = ()  # names that its author gave to several variables
     # Of a file that we exported: each variable's exported name; and if its objective is a cost,

@@ -6,6 +6,8 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
+from cpsolve.core.exact import Number
+
 Bounds = list[int | None]  # by variable; None is no bound
 
 
@@ -13,9 +15,9 @@ class Row(NamedTuple):
     """`low ≤ terms ≤ high`, where None is no bound."""
 
     name: str
-    terms: Sequence[tuple[Fraction, int]]  # (coefficient, index of the variable)
-    low: Fraction | None
-    high: Fraction | None
+    terms: Sequence[tuple[Number, int]]  # (coefficient, index of the variable)
+    low: Number | None
+    high: Number | None
 
 
 def close(lows: Bounds, highs: Bounds, rows: Sequence[Row]) -> None:
@@ -45,7 +47,7 @@ def close(lows: Bounds, highs: Bounds, rows: Sequence[Row]) -> None:
 
 
 def _implied(
-    terms: Sequence[tuple[Fraction, int]], limit: Fraction, lows: Bounds, highs: Bounds
+    terms: Sequence[tuple[Number, int]], limit: Number, lows: Bounds, highs: Bounds
 ) -> list[tuple[int, bool, int]]:
     """The missing bounds that `terms ≤ limit` gives: the variable, whether upper, and the value."""
     ends = [lows[variable] if weight > 0 else highs[variable] for weight, variable in terms]
@@ -55,6 +57,6 @@ def _implied(
     for (weight, variable), end in zip(terms, ends, strict=True):
         others_are_bounded = unknown == 0 or (unknown == 1 and end is None)
         if others_are_bounded and (highs if weight > 0 else lows)[variable] is None:
-            edge = (limit - least + weight * (end or 0)) / weight
+            edge = Fraction(limit - least + weight * (end or 0), weight)
             found.append((variable, weight > 0, floor(edge) if weight > 0 else ceil(edge)))
     return found

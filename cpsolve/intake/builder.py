@@ -15,6 +15,7 @@ from cpsolve.core.model_data import (
     single,
     total,
 )
+from cpsolve.core.text import plural
 from cpsolve.intake.bare import Bare, Remarks
 
 MOST_VARIABLES = 5_000_000
@@ -72,6 +73,15 @@ class Builder:
         """Set the objective, which `sense` 1 maximises and −1 minimises."""
         quantity, denominator = _whole_sum(terms)
         self._objective = quantity, sense, denominator
+
+    def hold_to_header(self, declared: int, found: int, noun: str) -> None:
+        """Refuse a file with fewer constraints than its header declares, and note one with more."""
+        miscount = f"its header says {plural(declared, noun)}, but it has {found:,}"
+        if found < declared:
+            advice = f"if it is whole, change {declared} to {found} in its header"
+            raise InputError(f"{miscount}, so it seems to be cut short; {advice}")
+        if found > declared:
+            self.notes.append(miscount)
 
     def bare(self, title: str, over: Sequence[int] | None = None) -> Bare:
         """The model. Its decisions are `over`, or else all the file's own variables."""

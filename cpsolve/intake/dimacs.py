@@ -17,7 +17,7 @@ _LITERAL = re.compile("[-+]?[0-9]{1,18}")
 _WEIGHT = re.compile("[0-9]{1,1000}")
 _HEADER = re.compile(r"p\s+(cnf|wcnf)\s+([0-9]{1,18})\s+([0-9]{1,18})(?:\s+([0-9]{1,1000}))?")
 _PROJECTION = re.compile(r"c\s+(?:p\s+show|ind)((?:\s+[-+]?[0-9]+)+)\s*")
-_WEIGHTED_COUNT = re.compile(r"c\s+p\s+weight\s|c\s+t\s+p?wmc\b|c\s+weights\s+[-0-9.]|w\s")
+_LITERAL_WEIGHT = re.compile(r"c\s+p\s+weight\s|c\s+weights\s+[-0-9.]|w\s")
 # As `export --to wcnf` writes them.
 _OUR_FORMULA = re.compile(
     r"c (answer = \(?(-?[0-9]+) ([-+]) the least cost(?:\) / ([1-9][0-9]*))?)"
@@ -156,11 +156,11 @@ class _Formula:
         self.clause, self.kind = None, "bool_or"
 
     def _take_comment(self, line: str) -> None:
-        if not self.is_maxsat and _WEIGHTED_COUNT.match(line):
-            raise InputError("it gives literals weights, and weighted counting is not supported")
-        if line.startswith("w"):
+        if not self.is_maxsat and _LITERAL_WEIGHT.match(line):
+            self.builder.remarks = self.builder.remarks._replace(has_weights=True)
+        elif line.startswith("w"):
             raise InputError(f"expected a clause, found {quoted(line)}")
-        if found := _PROJECTION.fullmatch(_COMMENT_AFTER.sub("", line)):
+        elif found := _PROJECTION.fullmatch(_COMMENT_AFTER.sub("", line)):
             self.shown = self.shown or set()
             self.shown |= {
                 abs(number) - 1 for number in map(self._number, found[1].split()) if number
@@ -198,6 +198,7 @@ class _Formula:
         builder.notes += self._miscounts()
         if header:  # a variable that is declared and never used still doubles the count
             self._declare(header.variables)
+            builder.hold_to_header(header.clauses, len(self.hard) + len(self.soft), "clause")
         if self.is_maxsat:
             broken = [
                 (weight, builder.conjunction(list(map(negated, clause))))
@@ -210,10 +211,6 @@ class _Formula:
         header, largest, notes = self.header, len(self.true) - 1, []
         if header is None:
             return [] if self.is_maxsat else [f"it has no `p` line, so x{largest} is taken as last"]
-        if (clauses := len(self.hard) + len(self.soft)) != header.clauses:
-            notes.append(
-                f"its header says {plural(header.clauses, 'clause')}, but it has {clauses:,}"
-            )
         if largest > header.variables:
             said = plural(header.variables, "variable")
             notes.append(f"its header says {said}, but it goes up to x{largest}")

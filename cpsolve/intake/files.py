@@ -1,23 +1,24 @@
 """A model file, unpacked and given to the reader of its format."""
 
+import bz2
 import gc
 import gzip
 import io
+import lzma
 import zlib
 from collections.abc import Callable
 from functools import partial
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from cpsolve.core import activity
 from cpsolve.core.errors import InputError
 from cpsolve.core.late import LateModule
 from cpsolve.core.text import decode, normalise, read_file
-from cpsolve.intake import dimacs, mip_files, opb
+from cpsolve.intake import dimacs, lp, mps, opb
 from cpsolve.intake.bare import Bare
 from cpsolve.intake.names import Kind, title_of
 from cpsolve.running.asking import ask_once
-from cpsolve.running.limits import Limits
+from cpsolve.running.limits import LimitError, Limits, StoppedError
+from cpsolve.running.user_calls import with_room
 
 if TYPE_CHECKING:
     from cpsolve.intake import protos as late_protos
@@ -25,19 +26,27 @@ else:
     late_protos = LateModule("cpsolve.intake.protos")
 
 MOST_BYTES = 256 << 20
-_GZIP_MARK = b"\x1f\x8b"
+_UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {  # by a file's first bytes
+    b"\x1f\x8b": lambda packed: gzip.GzipFile(fileobj=packed),
+    b"\xfd7zXZ": lzma.LZMAFile,
+    b"BZh": bz2.BZ2File,
+}
 
 
 def take(path: str, kind: Kind, limits: Limits) -> Bare:
-    """The model in this file. Raises `InputError` with the file, and the line if there is one."""
-    data = read_file(path, MOST_BYTES)
+    """The model in this file. Raises `InputError` with the file, and the line if there is one.
+
+    A worker reads it: a small file may hold a huge model, and a native parser may crash.
+    """
+    work = partial(read, read_file(path, MOST_BYTES), kind, title_of(path))
     was_collecting = gc.isenabled()
     gc.disable()  # millions of new objects, and no garbage among them
     try:
-        with activity.doing(f"reading {path}"):
-            return _read(_unpacked(data), kind, title_of(path), limits)
+        return ask_once(f"reading {path}", work, Limits(None, with_room(limits).megabytes))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except LimitError as error:
+        raise LimitError(StoppedError("memory", f"reading {path}: {error}")) from None
     finally:
         if was_collecting:
             gc.freeze()  # with the next line, this files them as old without a look at each
@@ -45,36 +54,30 @@ def take(path: str, kind: Kind, limits: Limits) -> Bare:
             gc.enable()
 
 
+def read(data: bytes, kind: Kind, title: str) -> Bare:
+    """The model in these bytes, which may be packed."""
+    data = _unpacked(data)
+    if not data or data.isspace():
+        raise InputError("it is empty")
+    if kind is Kind.PROTO:
+        return late_protos.of_binary(data, title)
+    text = normalise(decode(data))
+    if kind is Kind.PROTO_TEXT:
+        return late_protos.of_text(text, title)
+    if kind in (Kind.CNF, Kind.WCNF):
+        return dimacs.read(text, title, is_maxsat=kind is Kind.WCNF)
+    return {Kind.OPB: opb.read, Kind.LP: lp.read, Kind.MPS: mps.read}[kind](text, title)
+
+
 def _unpacked(data: bytes) -> bytes:
     """The contents, whatever the name says: a browser may unpack a file and leave its `.gz`."""
-    if not data.startswith(_GZIP_MARK):
+    unpacker = next((each for mark, each in _UNPACKERS.items() if data.startswith(mark)), None)
+    if unpacker is None:
         return data
     try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
+        data = unpacker(io.BytesIO(data)).read(MOST_BYTES + 1)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"it cannot be unpacked: {error}") from None
     if len(data) > MOST_BYTES:
         raise InputError(f"unpacked, it is larger than the limit of {MOST_BYTES >> 20} MB")
     return data
-
-
-def _read(data: bytes, kind: Kind, title: str, limits: Limits) -> Bare:
-    if not data or data.isspace():
-        raise InputError("it is empty")
-    if kind is Kind.PROTO:
-        return _in_worker(partial(late_protos.of_binary, data, title), limits)
-    text = normalise(decode(data))
-    if kind is Kind.PROTO_TEXT:
-        return _in_worker(partial(late_protos.of_text, text, title), limits)
-    if kind is Kind.OPB:
-        return opb.read(text.split("\n"), title)
-    if kind in (Kind.CNF, Kind.WCNF):
-        return dimacs.read(text, title, is_maxsat=kind is Kind.WCNF)
-    if find_spec("pyscipopt") is None:
-        raise InputError(f"reading {kind.value} needs PySCIPOpt: pip install 'cpsolve[scip]'")
-    return _in_worker(partial(mip_files.read, text, kind, title), limits)
-
-
-def _in_worker(read: Callable[[], Bare], limits: Limits) -> Bare:
-    """These parsers are native code, which prints on our streams and may crash."""
-    return ask_once("parsing it", read, Limits(megabytes=limits.megabytes))

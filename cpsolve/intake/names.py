@@ -2,7 +2,7 @@
 
 import re
 from enum import Enum
-from pathlib import PurePath
+from pathlib import Path
 
 
 class Kind(Enum):
@@ -29,13 +29,18 @@ ENDINGS = {
     ".lp": Kind.LP,
     ".mps": Kind.MPS,
 }
+_PACKED = re.compile(r"(?i)\.(gz|xz|bz2)$")
+_PROTO_TEXT = re.compile(rb"(?m)^\s*variables\s*:?\s*{")
+_GLANCE_BYTES = 1 << 16
 _SCRIPT = re.compile(r"(?P<file>.*\.[pP][yY])(?::(?P<name>[^\W\d]\w*))?", re.DOTALL)
 
 
 def kind_of(path: str) -> Kind | None:
-    """The kind of model that a path of this name holds, if any."""
+    """The kind of model that this path holds, if any. Only of a `.txt` is the name not enough."""
     if _SCRIPT.fullmatch(path):
         return Kind.SCRIPT
+    if _ending(path) == ".txt":
+        return Kind.PROTO_TEXT if _PACKED.search(path) or _starts_as_proto(path) else None
     return ENDINGS.get(_ending(path))
 
 
@@ -48,11 +53,19 @@ def script_and_global(path: str) -> tuple[str, str | None]:
 
 def title_of(path: str) -> str:
     """A file's name without its folder and its endings."""
-    name = PurePath(path).name
-    name = name[:-3] if name.lower().endswith(".gz") else name
+    name = _PACKED.sub("", Path(path).name)
     return name[: -len(_ending(name) or ".py")] or name
 
 
 def _ending(path: str) -> str:
-    name = path.lower().removesuffix(".gz")
-    return next((ending for ending in ENDINGS if name.endswith(ending)), "")
+    name = _PACKED.sub("", path).lower()
+    return next((ending for ending in (*ENDINGS, ".txt") if name.endswith(ending)), "")
+
+
+def _starts_as_proto(path: str) -> bool:
+    """`export_to_file` writes text to any name that ends in `txt`."""
+    try:
+        with Path(path).open("rb") as stream:
+            return bool(_PROTO_TEXT.search(stream.read(_GLANCE_BYTES)))
+    except OSError:
+        return False

@@ -1,5 +1,6 @@
 """Models that are already in memory: CP-SAT's and CPMpy's."""
 
+import zlib
 from collections.abc import Iterable, Mapping
 from functools import partial
 from numbers import Integral
@@ -10,14 +11,14 @@ from ortools.sat.python.cp_model import CpModel
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import as_written
 from cpsolve.core.late import LateFunction
-from cpsolve.core.model_data import Sum, single, total
+from cpsolve.core.model_data import ModelData, Sum, single, total
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Key
 from cpsolve.engines import proto
 from cpsolve.intake.bare import Bare, Remarks
 
 _REMARKS = "_cpsolve_remarks"  # the attribute in which a `CpModel` of ours keeps them
-_PARSE: Any = LateFunction(proto.__name__, "of_text")  # a process that runs the DP never calls it
+_PARSE: Any = LateFunction(proto.__name__, "of_packed")  # a process that runs the DP never calls it
 
 
 def bare_of(given: Any) -> Bare:
@@ -26,14 +27,21 @@ def bare_of(given: Any) -> Bare:
     if invalid := cp.validate():
         cause = shorten(" ".join(invalid.split()), 300)
         raise InputError(f"CP-SAT calls the model invalid: {cause}")
+    original = partial(_PARSE, zlib.compress(str(cp.proto).encode(), level=1))
     data = proto.read(cp, with_fractions=True)
-    remarks = remarks_of(cp)
-    if data.objective is None:
-        goal = cp.proto.floating_point_objective
-        costs = zip(map(data.variable_name, goal.vars), goal.coeffs, strict=True)
-        odd = (f"the cost of {name}, {cost!r}" for name, cost in costs if as_written(cost) is None)
-        remarks = remarks._replace(inexact=next(odd, "its constant or its scale"))
-    return Bare.of(data, remarks, partial(_PARSE, str(cp.proto)))
+    remarks = remarks_of(cp)._replace(inexact=_inexact_cost(cp, data))
+    return Bare.of(data, remarks, original)
+
+
+def _inexact_cost(cp: CpModel, data: ModelData) -> str:
+    """Words for the objective's first float that is no short decimal or simple fraction, if any."""
+    if not cp.proto.has_floating_point_objective():
+        return ""
+    goal = cp.proto.floating_point_objective
+    owners = [*(f"the cost of {data.variable_name(index)}" for index in goal.vars), "its constant"]
+    costs = zip(owners, [*goal.coeffs, goal.offset], strict=True)
+    odd = (f"{owner}, {cost!r}" for owner, cost in costs if cost % 1 and as_written(cost) is None)
+    return next(odd, "")
 
 
 def as_cp(given: Any) -> CpModel:
@@ -41,16 +49,17 @@ def as_cp(given: Any) -> CpModel:
     if isinstance(given, CpModel):
         return given
     from cpmpy.solvers.ortools import CPM_ortools
+    from cpmpy.transformations.get_variables import get_variables_model
 
     try:
-        return of_cpmpy_solver(CPM_ortools(given))
+        return of_cpmpy_solver(CPM_ortools(given), get_variables_model(given))
     except Exception as error:  # it has no common class for what it cannot translate
         raise InputError(f"CPMpy cannot state this model for CP-SAT: {error}") from None
 
 
-def of_cpmpy_solver(solver: Any) -> CpModel:
-    """The `CpModel` inside a CPMpy solver. All but the user's own variables are auxiliary."""
-    own = {solver.solver_var(variable).index for variable in solver.user_vars}
+def of_cpmpy_solver(solver: Any, variables: Iterable[Any]) -> CpModel:
+    """The `CpModel` inside a CPMpy solver. All but these variables of the user's are auxiliary."""
+    own = {solver.solver_var(variable).index for variable in variables}
     cp: CpModel = solver.native_model
     added = frozenset(range(len(cp.proto.variables))) - own
     return with_remarks(cp, remarks_of(cp)._replace(auxiliaries=added))

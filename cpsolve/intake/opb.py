@@ -1,7 +1,6 @@
 """OPB, the format of the pseudo-Boolean competitions, with products of literals."""
 
 import re
-from collections.abc import Iterable
 from fractions import Fraction
 
 from cpsolve.core.errors import InputError, LineError
@@ -12,7 +11,7 @@ from cpsolve.intake.bare import Bare
 from cpsolve.intake.builder import MOST_VARIABLES, Builder
 
 _TOKEN = re.compile(
-    r"(?:min|max)\s*:|[<>]?=|[-+]?\s*[0-9][0-9.]*(?:[eE][-+]?[0-9]+)?|[-+;*]|[^\s;<>=*+-]+|\S"
+    r"(?:min|max)\s*:|[<>!]?=|[-+]?\s*[0-9][0-9.]*(?:[eE][-+]?[0-9]+)?|[-+;*]|[^\s;<>!=*+-]+|\S"
 )
 _NUMBER = re.compile(r"[-+]?\s*[0-9]{1,1000}(\.[0-9]{1,1000})?([eE][-+]?[0-9]{1,3})?")
 _LITERAL = re.compile(r"(~?)([^\W\d][^\s:~]*)")
@@ -21,10 +20,10 @@ _COUNTS = re.compile(r"\*\s*#variable=\s*([0-9]{1,18})(?:\s+#constraint=\s*([0-9
 _RELATIONS = (">=", "<=", "=")
 
 
-def read(lines: Iterable[str], title: str) -> Bare:
-    """The model in these lines. A statement ends at its `;`, on whichever line that is."""
+def read(text: str, title: str) -> Bare:
+    """The model in this text. A statement ends at its `;`, on whichever line that is."""
     reader = _Reader()
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text.split("\n"), 1):
         try:
             reader.take(line.strip())
         except InputError as error:
@@ -115,9 +114,8 @@ class _Reader:
         if len(self.variables) != variables:
             said = f"its header says {plural(variables, 'variable')}"
             self.builder.notes.append(f"{said}, but it has {len(self.variables):,}")
-        if rows not in (None, self.rows):
-            said = f"its header says {plural(rows or 0, 'constraint')}"
-            self.builder.notes.append(f"{said}, but it has {self.rows:,}")
+        if rows is not None:
+            self.builder.hold_to_header(rows, self.rows, "constraint")
         return self.builder.bare(title)
 
 

@@ -36,8 +36,10 @@ class Recorder:
     def __init__(self, script: Script) -> None:
         self.script = script
         self.models_made = 0
+        self.empty_domains: list[tuple[Place, str]] = []  # where each was declared, and in words
         self._is_users = cache(lambda path: path == script.path or not is_library(path))
         self._of_expression: dict[int, tuple[Any, Place | None]] = {}  # CPMpy's, by their ids
+        self._places: dict[Place, Place] = {}  # each is kept once, for a million constraints
         self._posting: Place | None = None  # of the one that CPMpy is translating
 
     def start(self) -> None:
@@ -46,6 +48,8 @@ class Recorder:
             makes_interval = name.startswith("new_") and "interval_var" in name
             if name.startswith("add") or makes_interval or name in _PSEUDO_INDEX:
                 setattr(CpModel, name, self._recording(method))
+        for name in ("new_int_var", "new_int_var_from_domain"):
+            setattr(CpModel, name, self._declaring(getattr(CpModel, name)))
         create, clone = CpModel.__init__, CpModel.clone
 
         def counted(cp: CpModel, *arguments: Any, **options: Any) -> None:
@@ -85,7 +89,10 @@ class Recorder:
         """The innermost line that is the user's."""
         while frame and not self._is_users(frame.f_code.co_filename):
             frame = frame.f_back
-        return (frame.f_code.co_filename, frame.f_lineno) if frame else None
+        if frame is None:
+            return None
+        place = frame.f_code.co_filename, frame.f_lineno
+        return self._places.setdefault(place, place)
 
     def _recording(self, method: Callable[..., Any]) -> Callable[..., Any]:
         pseudo_index = _PSEUDO_INDEX.get(method.__name__)
@@ -99,6 +106,18 @@ class Recorder:
             return made
 
         return recording
+
+    def _declaring(self, method: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(method)
+        def declaring(cp: CpModel, *arguments: Any, **options: Any) -> Any:
+            made = method(cp, *arguments, **options)
+            if made.domain.is_empty() and (place := self._place(sys._getframe(1))):
+                ends = ", since {} is above {}".format(*arguments) if len(arguments) == 3 else ""
+                cause = f"{made.name or 'a variable'} has no value to take{ends}"
+                self.empty_domains.append((place, f"{cause}, and CP-SAT calls that invalid"))
+            return made
+
+        return declaring
 
     def _follow_cpmpy(self) -> None:
         """CPMpy builds its `CpModel` only as it solves, so each expression's line is kept."""
@@ -116,6 +135,12 @@ class Recorder:
             return model
 
         def posting(solver: Any, constraints: Any) -> Any:
+            if sys._getframe(1).f_globals["__name__"] == CPM_ortools.__module__:
+                # CPMpy posts its own auxiliaries so too, and would count them among the user's.
+                users, solver.user_vars = solver.user_vars, set()
+                post(solver, constraints)
+                solver.user_vars = users
+                return solver
             is_model = isinstance(constraints, list) and id(constraints) not in self._of_expression
             for constraint in constraints if is_model else [constraints]:
                 _, self._posting = self._of_expression.get(id(constraint), (None, None))

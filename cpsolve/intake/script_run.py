@@ -4,12 +4,12 @@ import errno
 import inspect
 import io
 import os
-import re
 import sys
 import tempfile
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -20,7 +20,7 @@ from cpsolve import intake
 from cpsolve.core.alarm import Overtime, alarm
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import listing, plural, shorten
-from cpsolve.intake import objects
+from cpsolve.intake import later_calls, objects
 from cpsolve.intake.bare import Remarks
 from cpsolve.intake.names import title_of
 from cpsolve.intake.recording import Recorder
@@ -46,6 +46,9 @@ _OTHER_SOLVERS = {
     "minizinc": "MiniZinc",
     "constraint": "python-constraint",
 }
+_GLANCE_SECONDS = 2.0  # for which a script runs on, to see whether it solves another model
+_MOST_LISTED = 10
+_LONGEST_LIMIT = 1e9  # seconds
 _PROBLEM_NAMES = ("parse", "score", "model", "generate")
 _HINTS_FIXED = "it fixes variables to their hints by a solver parameter, which is not applied here"
 
@@ -75,11 +78,11 @@ def run(
     script: Script,
     name: str | None,
     call: intake.Call,
-    seconds: float | None,
+    seconds: float,
     pack: Callable[[CpModel], Any],
 ) -> Any:
     """What `pack` makes of the script's model, or of its global `name`; None for a problem file."""
-    running = _Running(script, name, call, pack)
+    running = _Running(script, name, call, seconds, pack)
     serve.enter("build")
     try:
         with serve.watched(seconds), alarm(seconds):
@@ -88,20 +91,26 @@ def run(
         running.refuse_another_solver()
         where = running.guard.where(traceback.walk_tb(late.__traceback__))
         raise StoppedError("time", "out of time", where) from None
-    return None if found is None else running.packed(objects.as_cp(found))
+    return None if found is None else running.packed(running.remarked(objects.as_cp(found)))
 
 
 class _Running:
     """One script under way. From the call of CP-SAT that is awaited, it never returns."""
 
     def __init__(
-        self, script: Script, name: str | None, call: intake.Call, pack: Callable[[CpModel], Any]
+        self,
+        script: Script,
+        name: str | None,
+        call: intake.Call,
+        seconds: float,
+        pack: Callable[[CpModel], Any],
     ) -> None:
         self.script, self.name, self.call, self.pack = script, name, call, pack
+        self.seconds = seconds
+        self.onlooker: later_calls.Onlooker | None = None  # in the copy that runs on
         self.guard, self.recorder = Guard(script.path, script.shown), Recorder(script)
         self.module = ModuleType("__main__" if name is None else title_of(script.path))
         self.printed = tempfile.TemporaryFile()  # noqa: SIM115 (it ends with the process)
-        self.notes: tuple[str, ...] = ()
         # Only one may answer, though several threads or forked processes call CP-SAT at once.
         self.turn, offered = os.pipe()
         os.write(offered, b"1")
@@ -115,22 +124,32 @@ class _Running:
             with _may_exit():
                 self.script.run_in(self.module)
             self.is_importing = False
-            return self._only_global() if self.name is None else self._named(self.name)
+            found = self._only_global() if self.name is None else self._named(self.name)
         except (Exception, SystemExit) as error:
+            if self.onlooker:
+                has_ended = isinstance(error, _NoModelError | SystemExit)
+                self.onlooker.end("" if has_ended else f"it fails at {self.guard.told(error)}")
             if self._is_problem_file():
                 return None
             self.refuse_another_solver(error)
             raise InputError(self._explained(error)) from None
+        return self.onlooker.end() if self.onlooker else found
 
-    def packed(self, cp: CpModel) -> Any:
-        """The model with its lines, ready to send."""
+    def remarked(self, cp: CpModel) -> CpModel:
+        """The model, which from now on knows its lines."""
         origins, sources = self.recorder.origins(cp)
         remarks = objects.remarks_of(cp)._replace(
-            title=title_of(self.script.path), origins=origins, sources=sources, notes=self.notes
+            title=title_of(self.script.path), origins=origins, sources=sources
         )
+        return objects.with_remarks(cp, remarks)
+
+    def packed(self, cp: CpModel) -> Any:
+        """The model, ready to send."""
         try:
-            return self.pack(objects.with_remarks(cp, remarks))
+            return self.pack(cp)
         except InputError as error:
+            for place, cause in self.recorder.empty_domains:
+                raise InputError(f"{self.guard.line(*place)}: {cause}") from None
             raise InputError(f"{self.script.shown}: {error}") from None
 
     def refuse_another_solver(self, error: BaseException | None = None) -> None:
@@ -151,9 +170,12 @@ class _Running:
         solve = CpSolver.solve
 
         def stopping(solver: CpSolver, model: CpModel, *arguments: Any, **options: Any) -> Any:
-            if self._is_awaited(model):
-                self._hand_over(solver, model)
-            return solve(solver, model, *arguments, **options)
+            really = partial(solve, solver, model, *arguments, **options)
+            if self._is_awaited(model) and not self.onlooker:
+                self._hand_over(_as_called(solver, model))
+            if self.onlooker:
+                return self.onlooker.solve(self.calls, _as_called(solver, model), really)
+            return really()
 
         # Every other way to solve goes through `solve`. The second name is gone from OR-Tools.
         for name in ("solve", "SolveWithSolutionCallback"):
@@ -176,32 +198,73 @@ class _Running:
         if self.is_importing:  # another model that the file solves as it loads is not the one
             return model is getattr(self.module, self.name or "", None)
         self.calls += 1
-        return self.calls == (self.call.solve or 1)
+        return self.calls == (self.call.solve if isinstance(self.call.solve, int) else 1)
 
-    def _hand_over(self, solver: CpSolver, model: CpModel) -> None:
-        """Send the model from here, since the script could catch any exception that unwound it."""
-        for frame, _ in traceback.walk_stack(None):
-            if getattr(caller := frame.f_locals.get("self"), "ort_model", None) is model:
-                objects.of_cpmpy_solver(caller)
-                break
-        if solver.parameters.fix_variables_to_their_hinted_value:
-            self.notes = (_HINTS_FIXED,)
+    def _hand_over(self, model: CpModel) -> None:
+        """Send a model from here, since the script could catch any exception that unwound it.
+
+        It returns only in a copy of this process, which runs on to show the later calls.
+        """
         os.read(self.turn, 1)
-        serve.end_with(lambda: self.packed(model))
+        is_chosen = self.is_importing or isinstance(self.call.solve, int)
+        if is_chosen or not later_calls.may_solve_again(self.script.path):
+            serve.end_with(lambda: self.packed(self.remarked(model)))
+        onlooker = later_calls.Onlooker(self.guard, self._kept)
+        if not onlooker.is_copy:
+            serve.end_with(lambda: self.packed(self._chosen(onlooker, self.remarked(model))))
+        self.onlooker = onlooker
+
+    def _kept(self, model: CpModel) -> tuple[str, Remarks] | None:
+        """A later call's model, if the choice may fall on it."""
+        may_be_chosen = self.call.solve == "last" or self.call.prefers_unsolved
+        return as_text(self.remarked(model)) if may_be_chosen else None
+
+    def _chosen(self, onlooker: later_calls.Onlooker, first: CpModel) -> CpModel:
+        """The model that is meant, now that the script may have several."""
+        if self.call.solve == "last":
+            sequel = onlooker.watch(self.seconds, lambda so_far: False)
+            if sequel.last and not sequel.unfinished:
+                return objects.cp_of_text(*sequel.last.model)
+            raise self._must_choose("which call is its last cannot be told", sequel)
+        if self.call.prefers_unsolved:
+            sequel = onlooker.watch(self.seconds, lambda so_far: so_far.is_solved is False)
+            if sequel.last and not sequel.is_solved:
+                cp = objects.cp_of_text(*sequel.last.model)
+                which = f"this is call {sequel.last.number}, the first that finds no solution"
+                return _noted(cp, which) if len(sequel.calls) > 1 else cp
+        else:
+            sequel = onlooker.watch(_GLANCE_SECONDS, lambda seen: len(seen.calls) > _MOST_LISTED)
+        if len(sequel.calls) > 1:
+            raise self._must_choose("it solves more than one model", sequel)
+        if sequel.unfinished:
+            unseen = f"this is its first model, and any later one went unseen: {sequel.unfinished}"
+            return _noted(first, f"{unseen}; --solve picks a call")
+        return first
+
+    def _must_choose(self, cause: str, sequel: later_calls.Sequel) -> InputError:
+        lines = [f"  call {call.number}: {call.line}" for call in sequel.calls[:_MOST_LISTED]]
+        if sequel.unfinished or len(sequel.calls) > _MOST_LISTED:
+            lines.append(f"  and perhaps more: {sequel.unfinished or 'these are the first'}")
+        ways = "--solve N" if self.call.solve else "--solve N or --solve last"
+        advice = f"pick one with {ways}, or in Python with load(..., solve=)"
+        return InputError("\n".join([f"{self.script.shown}: {cause}; {advice}", *lines]))
 
     def _only_global(self) -> Any:
-        if self.calls or (self.call.solve or 1) > 1:
+        if self.calls:
             wanted = f"so there is no call {self.call.solve}"
             raise _NoModelError(f"it calls CP-SAT only {plural(self.calls, 'time')}, {wanted}")
-        models = self._global_models()
+        models, said = self._global_models(), self._last_words()
+        name, last = next(iter(models), ""), f"; it last printed {said!r}" if said else ""
+        if models and (self.call.solve not in (None, 1) or later_calls.solves(self.script.path)):
+            raise _NoModelError(
+                "it ended before it called CP-SAT, or called it only in a process that it spawned"
+                f"{last}. If `{name}` is whole by then, give {self.script.shown}:{name}"
+            )
         if len(set(map(id, models.values()))) == 1:
-            name, said = next(iter(models)), self._last_words()
-            if said or re.search(r"(?i)\.solve", self.script.text):  # so it may have given up
-                last = f"; it last printed {said!r}" if said else ""
-                self.notes = (
-                    f"it ended with no call of CP-SAT, so `{name}` is taken as it was{last}",
-                )
-            return models[name]
+            if not said:
+                return models[name]
+            taken = f"it ended with no call of CP-SAT, so `{name}` is taken as it was{last}"
+            return _noted(objects.as_cp(models[name]), taken)
         if models:
             advice = f"name one, as in {self.script.shown}:{next(iter(models))}"
             raise _NoModelError(
@@ -252,7 +315,7 @@ class _Running:
             found.append("GOAL")
         elif "CpSolver" in self.script.text:
             return False
-        return self.name is None and self.call == intake.Call() and len(found) >= 3
+        return not (self.name or self.call.words or self.call.solve) and len(found) >= 3
 
     def _explained(self, error: BaseException) -> str:
         """One message with the script's line, and what to do."""
@@ -278,6 +341,26 @@ class _Running:
         if isinstance(error, IndexError) and not self.call.words and "argv" in self.script.text:
             return "its arguments go after --"
         return "mend that, so that it runs as far as its call of CP-SAT"
+
+
+def _as_called(solver: CpSolver, model: CpModel) -> CpModel:
+    """The model, with what the call under way says of it."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        caller: Any = frame.f_locals.get("self")
+        if getattr(caller, "ort_model", None) is model:
+            objects.of_cpmpy_solver(caller, caller.user_vars)
+            break
+    seconds = solver.parameters.max_time_in_seconds
+    remarks = objects.remarks_of(model)._replace(
+        notes=(_HINTS_FIXED,) if solver.parameters.fix_variables_to_their_hinted_value else (),
+        time_limit=seconds if 0 < seconds < _LONGEST_LIMIT else None,
+    )
+    return objects.with_remarks(model, remarks)
+
+
+def _noted(cp: CpModel, note: str) -> CpModel:
+    remarks = objects.remarks_of(cp)
+    return objects.with_remarks(cp, remarks._replace(notes=(*remarks.notes, note)))
 
 
 class _NoModelError(Exception):

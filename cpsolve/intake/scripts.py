@@ -10,7 +10,7 @@ from cpsolve.core.late import LateModule
 from cpsolve.intake import Call
 from cpsolve.intake.names import script_and_global
 from cpsolve.running.asking import ask_once
-from cpsolve.running.limits import UNKNOWN_LINE, LimitError, Limits, StoppedError
+from cpsolve.running.limits import PATIENCE, UNKNOWN_LINE, LimitError, Limits, StoppedError
 from cpsolve.running.user_calls import with_room
 from cpsolve.running.user_code import Script
 
@@ -49,7 +49,7 @@ def _run(path: str, call: Call, limits: Limits, pack: Callable[[Any], Any]) -> A
     if name is None and is_problem_file(script.text):
         return None
     room = with_room(limits)
-    work = partial(late_run.run, script, name, call, room.seconds, pack)
+    work = partial(late_run.run, script, name, call, room.seconds or PATIENCE, pack)
     try:
         return ask_once(f"running {file}", work, Limits(None, room.megabytes), by_user=True)
     except ModelError as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -52,7 +53,7 @@ def check_output(
     `strict` is for a contestant's output: it is taken as it is, and can be nobody else's fault.
     """
     try:
-        text = output.decode(errors="replace") if strict else normalise(decode(output))
+        text = output.decode("utf-8-sig", "replace") if strict else normalise(decode(output))
     except InputError:
         return [Check(False, "the output is not text", well_formed=False)]
     try:
@@ -132,6 +133,9 @@ def _against(right: Result, value: Number | None) -> Check:
     why = picture.proof if picture and picture.proof else right.grounds
     if claimed == best and (value == right.value or None in (value, right.value)):
         return Check(True, f"{claimed} is right: {why}")
+    off_by = None if value is None or right.value is None else Fraction(value - right.value)
+    if off_by is not None and abs(off_by) <= right.tolerance:
+        return Check(True, f"{claimed} is right to within {decimal(right.tolerance)}: {why}")
     why = "; ".join([why, *right.notes])
     if right.value is None:
         return Check(False, f"{claimed} is wrong, since nothing is valid: {why}")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.generating import Family, FileSolver, Judge, Random
 from cpsolve.core.problem import Problem
+from cpsolve.core.saving import save
 from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, planned_case, seeded, solved_case
@@ -140,7 +141,7 @@ def write_files(files: dict[Path, str]) -> None:
     """Write each text to its path in UTF-8, making any folders that are missing."""
     for path, text in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        save(path, text.encode())
 
 
 def _fails(way: FileSolver, case: Case) -> bool:

@@ -1,9 +1,11 @@
 """Solutions one after another, each scored by the rules."""
 
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
+from math import inf
 from operator import methodcaller
 from typing import Any
 
@@ -13,6 +15,7 @@ from cpsolve.core.reach import require
 from cpsolve.core.result import Cost, Result, verify
 from cpsolve.core.task import Task
 from cpsolve.core.types import Instance
+from cpsolve.problems import bare
 from cpsolve.problems.derived import derived, past_cpsats_faults
 from cpsolve.problems.methods import named
 from cpsolve.running.asking import CrashError, ask_for_each
@@ -28,6 +31,8 @@ def solutions(
     task: Task, board: Instance, name: str | None, optimal: bool, limits: Limits
 ) -> Iterator[Result]:
     """Nothing is solved until the first is asked for. Raises `NoVerdictError` at a limit."""
+    if optimal:
+        bare.require_exact(board)
     listing = methodcaller("solutions", optimal)
     on_engine = partial(
         derived, model=task.models[0], rules=task.problem.rules, question=task.question
@@ -71,10 +76,23 @@ def sample(
 ) -> Iterator[Result]:
     """Solutions, or `optimal` ones, each drawn uniformly from all; none if there are none."""
     question = task.counting(pieces, optimal, None).question
+    bare.require_unweighted(board)
+    if optimal:
+        bare.require_exact(board)
     method = derived("bitmask", task.models[0], task.problem.rules, question)
     require(method.skip_reason(board))
     drawing = methodcaller("sample", question.optimal_only, draws)
-    return _results(task, board, method, drawing, question.optimal_only, limits)
+    return on_time(_results(task, board, method, drawing, question.optimal_only, limits), limits)
+
+
+def on_time(results: Iterator[Result], limits: Limits) -> Iterator[Result]:
+    """The results, under a time limit that also covers what is done with each."""
+    deadline = None  # a worker's start and its imports are off the clock
+    for result in results:
+        deadline = deadline or time.monotonic() + (limits.seconds or inf)
+        if time.monotonic() > deadline:
+            raise NoVerdictError(f"the list is not complete: {limits.out_of_time()}")
+        yield result
 
 
 def _results(

@@ -14,6 +14,7 @@ from cpsolve.core.result import Result
 from cpsolve.core.task import Task
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Instance
+from cpsolve.problems import bare
 from cpsolve.problems.methods import defaults_of, named, references_of
 from cpsolve.running.limits import Limits
 from cpsolve.running.methods import Extras, run, run_first
@@ -49,6 +50,8 @@ def solve(
     methods = defaults_of(task) if method is None else [named(task, method)]
     extras = Extras(relaxed=relaxed, confirmed=True)
     limits = _with_scripts_own(limits, task, board)
+    if task.question.counts:
+        _before_counting(board, tell)
     result = run_first(task, methods, board, limits, extras, on_decline)
     if result.final and methods[0].model is None and not result.confirmed_by:
         return _held_to_a_proof(result, limits)
@@ -65,6 +68,12 @@ def solve(
             "as long as the time limit allows"
         )
     return replace(result, reason=f"{reason}. Before that, {'; '.join(declines.values())}")
+
+
+def _before_counting(board: Instance, tell: Callable[[str], None]) -> None:
+    bare.require_unweighted(board)
+    if note := bare.loose_variables(board):
+        tell(note)
 
 
 def _with_scripts_own(limits: Limits, task: Task, board: Instance) -> Limits:

@@ -13,6 +13,7 @@ from cpsolve.core.reach import require
 from cpsolve.core.task import Task
 from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance, Key
+from cpsolve.problems import bare
 from cpsolve.problems.derived import derived
 from cpsolve.running import serve
 from cpsolve.running.asking import ask, kind_for
@@ -53,6 +54,7 @@ class MarginalsInOrder(list[dict[int, int]]):
 
 def spectrum(task: Task, board: Instance, limits: Limits, **budget: Any) -> Spectrum:
     """The spectrum of the solutions that the task counts. Raises `NoVerdictError` at a limit."""
+    bare.require_exact(board)
     return _asked("spectrum", partial(_spectrum, **budget), task, board, limits)
 
 
@@ -69,6 +71,7 @@ def _asked(
     limits: Limits,
 ) -> Value:
     """The survey of the task's model, made in a worker. Messages call it `what`."""
+    bare.require_unweighted(board)
     method = derived("bitmask", task.models[0], task.problem.rules, task.question)
     work = partial(_with_model, survey, task, board, limits.seconds)
     try:

@@ -16,6 +16,7 @@ from cpsolve.core.types import Instance
 from cpsolve.derive.logic.findings import Asked, Findings
 from cpsolve.intake.bare import Bare
 from cpsolve.jobs.following import follow
+from cpsolve.problems import bare
 from cpsolve.running.limits import Limits
 from cpsolve.running.serve import built_in_worker
 
@@ -115,6 +116,8 @@ def why(
     """Ask of the task's model. `on_progress` gets each report so far, for if it is interrupted."""
     if asked.better and asked.redundant:
         raise InputError("ask why nothing is better, or what is redundant, but not both")
+    if asked.better:
+        bare.require_exact(instance)
     loader = task.models[0]
     require(loader.skip_reason(instance))
     title = task.model.name if task.model else task.problem.name

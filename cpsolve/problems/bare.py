@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice, product
 from math import prod
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from cpsolve.core import evaluate
@@ -19,9 +20,10 @@ from cpsolve.core.problem import Problem
 from cpsolve.core.question import Direction, Question
 from cpsolve.core.reach import at_most, require
 from cpsolve.core.reader import Reading
-from cpsolve.core.text import decimal, decode, plural
-from cpsolve.core.types import Certificate, Extent, Key
+from cpsolve.core.text import decimal, decode, plural, shorten
+from cpsolve.core.types import Certificate, Extent, Instance, Key
 from cpsolve.derive import proof
+from cpsolve.intake import rounding
 from cpsolve.intake.bare import OBJECTIVE, Bare
 from cpsolve.problems import value_tables
 from cpsolve.problems.derived import every_method
@@ -88,7 +90,7 @@ class ModelRules:
         data = instance.model.data
         if broken := evaluate.violation(data, solution):
             raise RuleError(broken)
-        assert data.objective is not None  # `fit_for` has seen to that
+        assert data.objective is not None  # only a problem's model may lack one
         return ratio(data.objective.value(solution), data.denominator)
 
     def scoring_many(self, work: Callable[[], Any]) -> Any:
@@ -181,14 +183,55 @@ def problem_of(instance: Bare) -> Problem:
 
 
 def fit_for(instance: Bare, question: Question) -> Bare:
-    """The model, ready for this question. Raises `InputError` if its objective is too inexact."""
+    """The model, ready for this question. Raises `InputError` if it cannot answer that one."""
     data = instance.model.data
     if question.uses_scores:
-        _require_exact_objective(instance, needs_value=not question.counts)
-    if data.objective is None:  # a count of every solution does without it
-        without = replace(instance.model, data=data._replace(objective=Sum()))
-        return replace(instance, model=without)
+        _require_objective_as_written(instance, needs_value=not question.counts)
+    if not question.counts:
+        return rounding.rounded(instance) if rounding.is_due(instance) else instance
+    if instance.remarks.inexact:
+        if question.optimal_only:
+            raise InputError(_ties_are_unknown(instance))
+        without = data._replace(objective=Sum(), denominator=1)  # a count of all does without it
+        return replace(instance, model=replace(instance.model, data=without))
     return instance
+
+
+def require_exact(instance: Instance) -> None:
+    """Raise `InputError` if it is a model whose costs were rounded, where ties would matter."""
+    if isinstance(instance, Bare) and instance.remarks.tolerance:
+        raise InputError(_ties_are_unknown(instance))
+
+
+def require_unweighted(instance: Instance) -> None:
+    """Raise `InputError` if it is a formula that asks for its solutions to be weighed."""
+    if isinstance(instance, Bare) and instance.remarks.has_weights:
+        raise InputError(
+            "it gives literals weights, and weighted counting is not supported; "
+            "take out those lines to count each solution once"
+        )
+
+
+def loose_variables(instance: Instance) -> str | None:
+    """Words for a script's variables that are in no constraint, and so multiply its count."""
+    if not (isinstance(instance, Bare) and instance.remarks.sources):  # in a file that is meant
+        return None
+    data = instance.model.data
+    used = {variable for constraint in data.constraints for variable in constraint.variables}
+    loose = [
+        variable
+        for decision in instance.model.decisions.values()
+        for _, variable in decision.terms
+        if variable not in used and data.domains[variable][0][0] < data.domains[variable][-1][1]
+    ]
+    if not loose:
+        return None
+    names = shorten(", ".join(map(data.variable_name, loose[:_MOST_SHOWN])), 100)
+    verb = "is" if len(loose) == 1 else "are"
+    return (
+        f"{plural(len(loose), 'variable')} {verb} in no constraint ({names}), and every value "
+        "there counts as another solution; --over picks the variables to count over"
+    )
 
 
 @cache
@@ -204,6 +247,7 @@ def problem_named(title: str, direction: Direction) -> Problem:
         models=[loader],
         methods=every_method(loader, rules, question),
         question=question,
+        tolerance=attrgetter("remarks.tolerance"),
     )
 
 
@@ -211,14 +255,18 @@ def _model_of(instance: Bare) -> Model:
     return instance.model
 
 
-def _require_exact_objective(instance: Bare, needs_value: bool) -> None:
-    data, remarks = instance.model.data, instance.remarks
-    if data.objective is None:
-        where = f" at {origin}" if (origin := remarks.origins.get(OBJECTIVE)) else ""
-        raise InputError(
-            f"the objective{where} has fractions that floating point has rounded, such as "
-            f"{remarks.inexact}; say what is meant, as by round(cost, 9), or use whole numbers"
-        )
+def _ties_are_unknown(instance: Bare) -> str:
+    remarks = instance.remarks
+    where = f" at {origin}" if (origin := remarks.origins.get(OBJECTIVE)) else ""
+    example = f", such as {remarks.inexact}" if remarks.inexact else ""
+    return (
+        f"the objective{where} has costs that must be rounded{example}, so it cannot be told "
+        "which solutions tie; say what is meant, as by round(cost, 9), or use whole numbers"
+    )
+
+
+def _require_objective_as_written(instance: Bare, needs_value: bool) -> None:
+    data = instance.model.data
     if data.rounded == "coefficient":
         raise InputError(
             "the objective is in floats, and a coefficient is 2^53 or more, so it may have been "

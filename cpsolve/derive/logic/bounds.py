@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cpsolve.core import scheduling
 from cpsolve.core.errors import ReachError
 from cpsolve.core.model_data import BOOLEAN, Constraint, Domain, ModelData, Values, single
-from cpsolve.derive.logic.conflicts import Pool, minimal
+from cpsolve.derive.logic.conflicts import Pool, Witness, minimal
 from cpsolve.derive.logic.findings import Bound
 from cpsolve.derive.logic.workshop import among
 from cpsolve.engines.proto_text import LITERAL_KINDS
@@ -55,12 +55,15 @@ def _widened(
     pool.work, fixed = _WORK, range(len(conflict))
     widened = [variable for variable in mentioned if wide[variable] != data.domains[variable]]
     of_number = {pool.add(among(single(each), data.domains[each])): each for each in widened}
-    witnesses: dict[int, Values] = {}
+    witnesses: dict[int, Witness] = {}
     try:
         needed = minimal(pool, list(of_number), fixed, witnesses)
     except ReachError:  # so wide, a product passes 64 bits; then any of them may matter
         needed = list(of_number)
-    return wide, {of_number[number]: witnesses.get(number) for number in needed}
+    return wide, {
+        of_number[number]: witnesses[number].values() if number in witnesses else None
+        for number in needed
+    }
 
 
 def _room(data: ModelData, conflict: Sequence[Constraint], mentioned: list[int]) -> int:

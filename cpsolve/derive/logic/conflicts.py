@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
 
 from cpsolve.core import scheduling
 from cpsolve.core.errors import CpsolveError
@@ -29,6 +31,26 @@ class LostSolutionError(CpsolveError):
 
     def __init__(self) -> None:
         super().__init__("CP-SAT contradicts itself on this model, so no conflict can be given")
+
+
+Change = tuple[int, int]  # a variable, and its new value
+
+
+class Witness(NamedTuple):
+    """An assignment, kept as one change to another, since a long chain has one for each link."""
+
+    first: Values
+    change: Change | None = None
+    before: "Witness | None" = None
+
+    def values(self) -> Values:
+        """The assignment in full."""
+        latest: dict[int, int] = {}
+        step = self
+        while step.change and step.before:
+            latest.setdefault(*step.change)
+            step = step.before
+        return [latest.get(variable, value) for variable, value in enumerate(self.first)]
 
 
 class Pool:
@@ -98,7 +120,7 @@ def shrinking(
     pool: Pool,
     members: Sequence[int],
     fixed: Sequence[int],
-    witnesses: dict[int, Values],
+    witnesses: dict[int, Witness],
     at_once: int = 1,
 ) -> Iterator[list[int]]:
     """Ever fewer members that cannot hold beside `fixed`. It first tries to drop `at_once` of them.
@@ -132,7 +154,7 @@ def shrinking(
 
 
 def minimal(
-    pool: Pool, members: Sequence[int], fixed: Sequence[int], witnesses: dict[int, Values]
+    pool: Pool, members: Sequence[int], fixed: Sequence[int], witnesses: dict[int, Witness]
 ) -> list[int]:
     """The end of `shrinking`, for members of which most are likely to go."""
     steps = list(shrinking(pool, members, fixed, witnesses, at_once=max(len(members), 1)))
@@ -158,24 +180,33 @@ class Rotation:
                 self.mentions[variable].discard(number)
 
     def spread(
-        self, broken: int, values: Values, wanted: set[int], witnesses: dict[int, Values]
+        self, broken: int, values: Values, wanted: set[int], witnesses: dict[int, Witness]
     ) -> None:
         """Record this witness, and every one for the `wanted` constraints that follows from it."""
-        witnesses[broken], waiting = values, [broken]
-        while waiting:
-            number = waiting.pop()
-            trial = list(witnesses[number])
-            for _, (variable, value) in zip(
-                range(_ROTATION_TRIES), self._changes(number, trial), strict=False
-            ):
-                before, trial[variable] = trial[variable], value
-                other = self._only_broken(number, variable, trial)
-                if other in wanted and other not in witnesses:
-                    witnesses[other] = list(trial)
-                    waiting.append(other)
+        witnesses[broken], trial = Witness(values), list(values)
+        # A search in depth over one assignment. Each step has the change that undoes it.
+        path: list[tuple[int, Iterator[Change], Change | None]] = []
+        path.append((broken, self._changes(broken, trial), None))
+        while path:
+            number, changes, undoing = path[-1]
+            if (change := next(changes, None)) is None:
+                path.pop()
+                if undoing:
+                    trial[undoing[0]] = undoing[1]
+                continue
+            variable, value = change
+            before, trial[variable] = trial[variable], value
+            other = self._only_broken(number, variable, trial)
+            if other in wanted and other not in witnesses:
+                witnesses[other] = Witness(values, change, witnesses[number])
+                path.append((other, self._changes(other, trial), (variable, before)))
+            else:
                 trial[variable] = before
 
-    def _changes(self, number: int, values: Values) -> Iterator[tuple[int, int]]:
+    def _changes(self, number: int, values: Values) -> Iterator[Change]:
+        return islice(self._every_change(number, values), _ROTATION_TRIES)
+
+    def _every_change(self, number: int, values: Values) -> Iterator[Change]:
         constraint = self.pool.constraints[number]
         for variable in constraint.variables:
             domain, now = self.pool.domains[variable], values[variable]

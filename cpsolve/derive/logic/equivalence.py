@@ -16,7 +16,7 @@ from cpsolve.derive.logic.why import Inquiry
 
 
 def compare(
-    old: ModelData, new: ModelData, shared: Sequence[Shared], budget: Budget, is_wary: bool
+    old: ModelData, new: ModelData, shared: Sequence[Shared], budget: Budget, is_wary: bool = False
 ) -> Iterator[Difference]:
     """The old model plays the rules. The evaluator checks every assignment that is shown."""
     require(evaluate.unchecked(old) or evaluate.unchecked(new))

@@ -7,7 +7,7 @@ from cpsolve.core.evaluate import holds
 from cpsolve.core.model_data import Constraint, Sum, Values, total
 from cpsolve.core.scheduling import Span
 from cpsolve.derive.logic import oracle
-from cpsolve.derive.logic.conflicts import Pool, Rotation
+from cpsolve.derive.logic.conflicts import Pool, Rotation, Witness
 from cpsolve.derive.logic.negation import failures
 from cpsolve.derive.logic.workshop import Workshop, at_least, equal, minus
 
@@ -82,7 +82,7 @@ def _broken(pool: Pool, members: Sequence[int], values: Values) -> list[int]:
 def redundant(pool: Pool, members: Sequence[int], fixed: Sequence[int]) -> Iterator[int]:
     """Members that can all go at once. Each is dropped in turn, so of two copies one stays."""
     kept, rotation = set(members), Rotation(pool, [*fixed, *members])
-    witnesses: dict[int, Values] = {}
+    witnesses: dict[int, Witness] = {}
     for number in reversed(members):  # which also takes an interval's users before it
         if number in witnesses or number in pool.used_by(kept):
             continue

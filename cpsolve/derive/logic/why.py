@@ -6,12 +6,12 @@ from cpsolve.core import evaluate, families
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import ratio
 from cpsolve.core.linearise import whole_objective
-from cpsolve.core.model_data import Constraint, ModelData, Sum, Values, single
+from cpsolve.core.model_data import Constraint, ModelData, Sum, single
 from cpsolve.core.reach import require
 from cpsolve.core.text import plural
 from cpsolve.derive import wording
 from cpsolve.derive.logic import bounds, oracle, repairs
-from cpsolve.derive.logic.conflicts import LostSolutionError, Pool, minimal, shrinking
+from cpsolve.derive.logic.conflicts import LostSolutionError, Pool, Witness, minimal, shrinking
 from cpsolve.derive.logic.findings import Asked, Bound, Cited, Findings
 from cpsolve.derive.logic.sums import dual_proof
 from cpsolve.derive.logic.workshop import at_least, equal
@@ -19,7 +19,9 @@ from cpsolve.derive.logic.workshop import at_least, equal
 _MOST_LINES_TRIED = 12
 
 
-def why(data: ModelData, asked: Asked, shown: Sequence[int], is_wary: bool) -> Iterator[Findings]:
+def why(
+    data: ModelData, asked: Asked, shown: Sequence[int], is_wary: bool = False
+) -> Iterator[Findings]:
     """Ever fuller findings, up to one with nothing `doing`. `shown` variables give values."""
     require(evaluate.unchecked(data))
     with oracle.inquiring(is_wary):
@@ -68,7 +70,7 @@ class Inquiry:
             number for number in self.members if pool.constraints[number].kind == "interval"
         ]
         plain = sorted(set(self.members) - set(intervals))
-        fixed, witnesses = [*self.fixed, *intervals], dict[int, Values]()
+        fixed, witnesses = [*self.fixed, *intervals], dict[int, Witness]()
         members = yield from self._shrunk(plain, fixed, intervals, witnesses)
         if members is None:
             return None
@@ -142,7 +144,7 @@ class Inquiry:
         members: list[int],
         fixed: list[int],
         intervals: list[int],
-        witnesses: dict[int, Values],
+        witnesses: dict[int, Witness],
     ) -> Generator[Findings, None, list[int] | None]:
         """A minimal conflict among these members, or None. A solver's core is only a start."""
         core = self.pool.core(members, fixed)
@@ -164,8 +166,8 @@ class Inquiry:
         return self._now(doing, verdict="conflict", constraints=self.cited(conflict))
 
     def _on_fewer_lines(
-        self, conflict: list[int], witnesses: dict[int, Values], plain: list[int], fixed: list[int]
-    ) -> tuple[list[int], dict[int, Values]]:
+        self, conflict: list[int], witnesses: dict[int, Witness], plain: list[int], fixed: list[int]
+    ) -> tuple[list[int], dict[int, Witness]]:
         """People think in lines, so take a conflict on fewer of them, unless it is far larger."""
         constraints = self.pool.constraints
 
@@ -179,7 +181,7 @@ class Inquiry:
             others = lines_of(conflict) - {line}
             rest = [number for number in plain if constraints[number].origin in others]
             if len(others) < len(lines_of(conflict)) and (core := self.pool.core(rest, fixed)):
-                own: dict[int, Values] = {}
+                own: dict[int, Witness] = {}
                 other = minimal(self.pool, core, fixed, own)
                 if len(other) * len(lines_of(other)) <= len(conflict) * len(lines_of(conflict)):
                     conflict, witnesses = other, own

@@ -75,12 +75,21 @@ def audit_models(
     shared: Sequence[Shared],
     limits: Limits,
     on_progress: Callable[[ModelAudit], None] = lambda so_far: None,
+    is_picked: bool = False,
 ) -> ModelAudit:
-    """Prove the two the same over their shared decisions, or find where they part."""
-    models = [_as_its_author_meant(bare.fit_for(model, Question())) for model in (old, new)]
+    """Prove the two the same over their shared decisions, or find where they part.
+
+    Unless those were picked by the user, a pass must leave no doubt that they are all that matter.
+    """
+    for model in (old, new):
+        bare.require_exact(bare.fit_for(model, Question()))
+    models = [_as_its_author_meant(model) for model in (old, new)]
+    doubt = None if is_picked else _may_be_renamed(old, new, shared)
     budget = _BY_DEFAULT if limits.seconds is None else _BY_DEFAULT._replace(listed=None)
 
     def report(found: Difference, stopped: str | None) -> ModelAudit:
+        if found.verdict in ("passed", "narrowed") and doubt:
+            found = Difference("", reason=doubt, notes=found.notes)
         reason = found.reason or (stopped and f"{stopped}, while {found.doing}") or None
         blamed = [(_label(cited), cited.text) for cited in found.constraints]
         return ModelAudit(
@@ -157,6 +166,20 @@ def _some(names: list[str]) -> str:
     found = list(families.by_family(enumerate(names)))
     more = ["others"] if len(found) > _MOST_NAMED else []
     return listing([*found[:_MOST_NAMED], *more]) if found else "no named variables"
+
+
+def _may_be_renamed(old: Bare, new: Bare, shared: Sequence[Shared]) -> str | None:
+    """Why it cannot pass, if the old has a variable that may go by another name in the new."""
+    in_old = {variable for each in shared for _, variable in each.old.terms}
+    in_new = {variable for each in shared for _, variable in each.new.terms}
+    unpaired = old.model.decisions.keys() - in_old
+    spare = [name for index, name in old.named if index in unpaired]
+    if not spare or new.model.decisions.keys() <= in_new:
+        return None
+    return (
+        f"no fault shows on the names that they share, but the old model's {_some(spare)} may have "
+        "been renamed; give each decision one name in both, or say with --over which ones matter"
+    )
 
 
 def _left_out(old: Bare, new: Bare, shared: Sequence[Shared]) -> Iterator[str]:

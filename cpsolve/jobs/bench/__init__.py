@@ -69,9 +69,11 @@ def summarised(sweep: Plan, folder: Folder) -> Summary:
     names = [name for name in listed if name in ran]
     problem, settings = sweep.problem, folder.settings
     if problem.is_of_models:
-        summary = summarise(problem.name, names, cross_checked(folder.records))
+        summary = summarise(problem.name, names, cross_checked(folder.records, "file"))
         return summary._replace(of_models=True, settings=settings)
-    records = [as_now(problem, record) for record in folder.records]
+    goal = "any" if problem.question.any_will_do else problem.question.goal
+    records = [{"goal": goal} | as_now(problem, record) for record in folder.records]
+    records = cross_checked(records, "board")
     summary = summarise(problem.name, names, records, problem.require_generator().describe)
     return summary._replace(settings=settings, sends_several=problem.judge.boards > 1)
 

@@ -1,4 +1,4 @@
-"""A whole model has no reference answer, so the runs on it are held against each other."""
+"""Where there is no reference answer, as for any whole model, runs are held against each other."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,12 +9,15 @@ from cpsolve.jobs.bench.folder import Record
 _WITH_SOLUTION = ("certified", "optimal", "feasible")
 
 
-def cross_checked(records: Sequence[Record]) -> list[Record]:
-    """The records, with `expected`, `checked_by`, `wrong` and `disputed` as all of them show."""
-    by_model = defaultdict(list)
+def cross_checked(records: Sequence[Record], by: str) -> list[Record]:
+    """The records, with `expected`, `checked_by`, `wrong` and `disputed` as all of them show.
+
+    Those that have the same value of the key `by` are runs on one input.
+    """
+    by_input = defaultdict(list)
     for record in records:
-        by_model[record["file"]].append(record)
-    return [checked for runs in by_model.values() for checked in _of_one_model(runs)]
+        by_input[record[by]].append(record)
+    return [checked for runs in by_input.values() for checked in _of_one_input(runs)]
 
 
 def answer_of(record: Record) -> str:
@@ -24,17 +27,14 @@ def answer_of(record: Record) -> str:
     return "satisfiable" if record["goal"] == "any" else str(record["value"])
 
 
-def _of_one_model(runs: list[Record]) -> list[Record]:
+def _of_one_input(runs: list[Record]) -> list[Record]:
+    if any(run["checked_by"] for run in runs):  # by a reference answer
+        return runs
     finished = [run for run in runs if run["seconds"] is not None]
     witness = _witness(runs, finished)
-    wrong = [run for run in finished if witness and answer_of(run) != answer_of(witness)]
+    wrong = [run for run in finished if witness and _is_refuted(run, witness)]
     standing = [run for run in finished if run not in wrong]
-    answers = {answer_of(run) for run in standing}
-    checked_by = None
-    if any(run["proved"] for run in standing):
-        checked_by = "certificate"
-    elif len(answers) == 1 and len({run["method"] for run in standing}) > 1:
-        checked_by = "other methods"
+    answers, checked_by = {answer_of(run) for run in standing}, _grounds(standing)
 
     def checked(run: Record) -> Record:
         if run in wrong and witness:
@@ -50,16 +50,34 @@ def _of_one_model(runs: list[Record]) -> list[Record]:
                 f"it answers {answer_of(run)}, but another differs, and nothing shows who is right"
             )
             return run | {"disputed": True, "reason": reason}
-        return run | {"expected": run["value"] or "impossible", "checked_by": checked_by}
+        return run | {"expected": answer_of(run), "checked_by": checked_by}
 
     return list(map(checked, runs))
 
 
 def _witness(runs: list[Record], finished: list[Record]) -> Record | None:
-    """The run that shows any other answer to be wrong: by a proof, or by a better solution."""
-    for run in finished:
-        if run["proved"] or run["by_enumeration"]:
-            return run
+    """The run that shows most of the answer: one with a proof, or else the best solution."""
     shown = [run for run in runs if run["status"] in _WITH_SOLUTION]
     best = min if runs[0]["goal"] == "min" else max
-    return best(shown, key=lambda run: Fraction(run["value"]), default=None)
+    by_solution = best(shown, key=lambda run: Fraction(run["value"]), default=None)
+    return next(filter(_is_proof, finished), by_solution)
+
+
+def _is_proof(run: Record) -> bool:
+    return bool(run.get("proved") or run.get("by_enumeration"))
+
+
+def _is_refuted(run: Record, witness: Record) -> bool:
+    """A solution refutes any worse answer. Only a proof refutes a better one."""
+    if _is_proof(witness) or run["value"] is None:
+        return answer_of(run) != answer_of(witness)
+    claimed, shown = Fraction(run["value"]), Fraction(witness["value"])
+    return claimed > shown if run["goal"] == "min" else claimed < shown
+
+
+def _grounds(agreeing: list[Record]) -> str | None:
+    """What bears out their answer. Runs of a user's code may all share its mistake."""
+    if any(run.get("proved") for run in agreeing):
+        return "certificate"
+    has_ours = not all(run.get("by_user") or run["program"] for run in agreeing)
+    return "other methods" if has_ours and len({run["method"] for run in agreeing}) > 1 else None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.saving import save
 from cpsolve.core.text import listing, shorten
 
 FORMAT = 1
@@ -46,17 +47,9 @@ class Folder:
     def write(self, name: str, data: bytes) -> None:
         """Replace a file at a stroke, so that a failed write leaves the old one."""
         path = self.path / name
-        partial = path.with_name(f".{path.name}.partial")
         with self._writing(path):
-            try:
-                path.parent.mkdir(exist_ok=True)
-                with partial.open("wb") as file:
-                    file.write(data)
-                    os.fsync(file.fileno())
-                partial.replace(path)
-            finally:
-                with suppress(OSError):
-                    partial.unlink()
+            path.parent.mkdir(exist_ok=True)
+            save(path, data)
 
     def excerpt(self, name: str) -> str:
         """The start of a saved board, or nothing if it has been removed."""

@@ -98,7 +98,7 @@ def _named(paths: Sequence[str], out: Path | None) -> Iterator[tuple[str, str]]:
     found: dict[str, tuple[str, str]] = {}  # by the file itself, however it was named
     for given in paths:
         if Path(given).is_dir():
-            for file in (file for file in files_in(Path(given), out) if kind_of(file.name)):
+            for file in (file for file in files_in(Path(given), out) if kind_of(str(file))):
                 name = file.relative_to(given).as_posix()
                 found.setdefault(str(file.resolve()), (name, str(file)))
         else:

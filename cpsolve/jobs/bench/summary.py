@@ -57,6 +57,11 @@ class Point(NamedTuple):
         return 0 < len(self.times) == len(self.runs)
 
     @property
+    def is_checked(self) -> bool:
+        """Whether something else bears out the answer of each solved run."""
+        return all(run["checked_by"] for run in self.runs if solved(run))
+
+    @property
     def median(self) -> float | None:
         """Unsolved runs count as the slowest, so that failing never makes a method look quick."""
         if not self.runs:
@@ -135,7 +140,10 @@ class Series(NamedTuple):
         return partly if self.of_files and len(self.points) - len(partly) >= 2 else []
 
     def leader(self, size: Row) -> str | None:
-        """The contender with the lowest median at this size, of those that are never wrong."""
+        """The contender with the lowest median at this size, of those that are never wrong.
+
+        If that one's answer went unchecked, there is none.
+        """
         rivals = {name: own[size] for name, own in self.points.items() if name not in self.left_out}
         if not all(point.is_run for point in rivals.values()):
             return None  # one that has not run might be quicker
@@ -144,7 +152,8 @@ class Series(NamedTuple):
             for name, point in rivals.items()
             if point.median is not None and name not in self.disqualified
         }
-        return min(medians, key=lambda name: medians[name] or 0, default=None)
+        quickest = min(medians, key=lambda name: medians[name] or 0, default=None)
+        return quickest if quickest and rivals[quickest].is_checked else None
 
     def lead_changes(self) -> list[tuple[Row, str]]:
         """Each size at which a new contender has the lowest median."""
@@ -198,8 +207,8 @@ class Summary(NamedTuple):
     @property
     def exit_code(self) -> Exit:
         """Whose fault any wrong runs are, or else whether anything was solved."""
-        if any(record.get("disputed") for record in self.records):
-            return Exit.FAULT
+        if disputed := [record for record in self.records if record.get("disputed")]:
+            return Exit.NO_VERDICT if any(map(by_user, disputed)) else Exit.FAULT
         if self.wrong:
             return Exit.WRONG if all(map(by_user, self.wrong)) else Exit.FAULT
         return Exit.OK if any(map(solved, self.records)) else Exit.NO_VERDICT

@@ -135,7 +135,7 @@ def outcome(result: Result, expected: Expected | None) -> Record:
         "wrong": wrong,
         "by_user": result.by_user,
         "reason": result.reason,
-        **(_for_cross_check(result) if isinstance(result.board, Bare) else {}),
+        **_for_cross_check(result),
         "seconds": round(result.seconds, 6) if result.final else None,
         **result.cost.to_json(),
         **result.search(),
@@ -146,7 +146,8 @@ def outcome(result: Result, expected: Expected | None) -> Record:
 
 def _for_cross_check(result: Result) -> Record:
     question = result.task.question
-    goal = question.goal if question.counts or result.board.model.data.has_objective else "any"
+    is_aimless = isinstance(result.board, Bare) and not result.board.model.data.has_objective
+    goal = "any" if question.any_will_do or (is_aimless and not question.counts) else question.goal
     return {"goal": goal, "proved": result.proved, "by_enumeration": result.by_enumeration}
 
 

@@ -166,6 +166,7 @@ def _explained(trials: Trials, report: StressReport) -> StressReport:
     # An invalid solution is wrong whatever the right answer is.
     differs = failure.verdict == "wrong-answer" and not failure.outcome.failure
     notes = list(dict.fromkeys(doubts)) if differs else []
+    notes += filter(None, [failure.outcome.note])  # such as an overflow, which is often the cause
     return replace(report, failure=failure, references=references, notes=notes)
 
 

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import re
 from typing import Any
 
 from cpsolve.core.text import printable
 from cpsolve.engines.parameters import described
+from cpsolve.jobs.bench.crosscheck import answer_of
 from cpsolve.jobs.bench.summary import Summary
 
 COLUMNS = (
@@ -14,6 +16,7 @@ COLUMNS = (
     *("import_seconds", "build_seconds", "solve_seconds", "peak_bytes", "at_once"),
     *("bound", "relaxation", "checked_by", "disputed"),
 )
+_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def flat(summary: Summary) -> list[dict[str, Any]]:
@@ -23,6 +26,7 @@ def flat(summary: Summary) -> list[dict[str, Any]]:
         parameters = record.get("parameters")
         rows.append(
             {column: record.get(column) for column in COLUMNS}
+            | ({} if record["value"] is None else {"value": answer_of(record)})
             | {"parameters": None if parameters is None else described(parameters)}
             | {f"size_{key}": count for key, count in (record.get("size") or {}).items()}
             | record.get("statistics", {})
@@ -40,7 +44,7 @@ def spreadsheet(summary: Summary) -> bytes:
 
 def _inert(value: Any) -> Any:
     """A spreadsheet runs text that looks like a formula, unless an apostrophe leads it."""
-    if not isinstance(value, str):
+    if not isinstance(value, str) or _NEGATIVE.fullmatch(value):
         return value
     if value.lstrip().startswith(("=", "+", "-", "@")):
         return "'" + printable(value)

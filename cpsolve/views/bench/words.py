@@ -68,6 +68,8 @@ def lead(summary: Summary, series: Series) -> str:
         unranked += f" Not ranked, as not run on all: {listing(map(heading, series.left_out))}."
     elif not all(point.is_run for point in points):
         unranked += " A row is ranked only once all have run it."
+    if not all(point.is_checked for point in points):
+        unranked += " An answer that nothing else bears out wins no row."
     if leaders:
         return f"Fastest: {leaders}.{unranked}"
     some = any(point.times for point in points)
