@@ -13,7 +13,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from multiprocessing import Pipe, parent_process
+from multiprocessing import Pipe
 from typing import Any, NamedTuple, NoReturn
 
 from ortools.sat.python import cp_model
@@ -24,7 +24,7 @@ from cpsolve.running.user_code import Guard, is_library
 
 _SOLVING = re.compile(r"(?i)solve(_?all|_?with_?solution_?callback)?|search_?for_?all_?solutions")
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_HINTS = re.compile(r"(?ms)^solution_hint \{.*?^\}\n")
+_HINTS = re.compile(r"(?ms)^solution_hint \{.*?^\}\n?")
 
 
 class Seen(NamedTuple):
@@ -74,10 +74,11 @@ def may_solve_again(script: str) -> bool:
 class Onlooker:
     """Splits this process in two. The copy runs on with its hands off, and tells what it solves."""
 
-    def __init__(self, guard: Guard, keep: Callable[[cp_model.CpModel], Any]) -> None:
+    def __init__(self, guard: Guard, keep: Callable[[cp_model.CpModel], Any], first: int) -> None:
+        """`first` is the process that the script started in, whose main thread alone is copied."""
         self.guard, self.keep = guard, keep
         self.is_alone = (
-            threading.current_thread() is threading.main_thread() and not parent_process()
+            threading.current_thread() is threading.main_thread() and os.getpid() == first
         )
         self.scratch = tempfile.TemporaryDirectory()
         self.hearing, self.telling = Pipe(duplex=False)
@@ -95,7 +96,9 @@ class Onlooker:
 
     def solve(self, number: int, model: cp_model.CpModel, really: Callable[[], Any]) -> Any:
         """In the copy: tell of this call, make it, and tell how it went."""
-        first = self.digests.setdefault(digest(_HINTS.sub("", str(model.proto)).encode()), number)
+        first = self.digests.setdefault(
+            digest(_HINTS.sub("", str(model.proto)).strip().encode()), number
+        )
         self.telling.send(("call", Seen(first, self._line(), self.keep(model))))
         status = really()
         self.telling.send(("solved", status in (cp_model.OPTIMAL, cp_model.FEASIBLE)))

@@ -93,7 +93,7 @@ class _Reader:
                 self._bound(found)
         elif kind in ("integers", "binaries"):
             self._integers(start, end, are_binary=kind == "binaries")
-        elif kind == "end" and self.text[start:end].strip():
+        elif kind == "end" and self.text[start:].strip():
             self._refuse(start, "it comes after End")
         elif self.text[start:end].strip():
             what = _REFUSED.get(heading[0].strip().lower()[:2], f"a further {heading[0].strip()}")

@@ -106,7 +106,7 @@ class _Running:
         pack: Callable[[CpModel], Any],
     ) -> None:
         self.script, self.name, self.call, self.pack = script, name, call, pack
-        self.seconds = seconds
+        self.seconds, self.process = seconds, os.getpid()
         self.onlooker: later_calls.Onlooker | None = None  # in the copy that runs on
         self.guard, self.recorder = Guard(script.path, script.shown), Recorder(script)
         self.module = ModuleType("__main__" if name is None else title_of(script.path))
@@ -209,7 +209,7 @@ class _Running:
         is_chosen = self.is_importing or isinstance(self.call.solve, int)
         if is_chosen or not later_calls.may_solve_again(self.script.path):
             serve.end_with(lambda: self.packed(self.remarked(model)))
-        onlooker = later_calls.Onlooker(self.guard, self._kept)
+        onlooker = later_calls.Onlooker(self.guard, self._kept, self.process)
         if not onlooker.is_copy:
             serve.end_with(lambda: self.packed(self._chosen(onlooker, self.remarked(model))))
         self.onlooker = onlooker

@@ -1,5 +1,6 @@
 import csv
 import json
+import lzma
 import resource
 import signal
 
@@ -279,3 +280,13 @@ def test_ctrl_c_says_how_to_resume(tmp_path):
     sweep.send_signal(signal.SIGINT)
     assert b"The same command resumes" in sweep.communicate(timeout=60)[1]
     assert sweep.returncode == 130
+
+
+def test_the_csv_has_numbers_as_numbers_and_takes_packed_files(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "a.opb").write_text("min: -11 x1;")
+    (tmp_path / "in" / "b.cnf.xz").write_bytes(lzma.compress(b"p cnf 1 1\n1 0\n"))
+    cli("bench", tmp_path / "in", "--method", "bitmask", "--repeats", 1, "--out", tmp_path / "out")
+    with (tmp_path / "out" / "results.csv").open() as file:
+        rows = {row["file"]: (row["value"], row["expected"]) for row in csv.DictReader(file)}
+    assert rows == {"a.opb": ("-11", "-11"), "b.cnf.xz": ("satisfiable", "satisfiable")}

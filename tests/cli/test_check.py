@@ -124,6 +124,10 @@ def test_each_side_answers_for_its_own_files(files, tmp_path):
     assert [testlib(huge, right), testlib(tmp_path / "absent", right)] == [2, 2]
     assert [testlib(right, huge), testlib(right, right, tmp_path / "no/report")] == [3, 3]
     assert testlib(right, right, "--typo") == 3
+    assert testlib(right, right, "--testset", "tests", "--group", "1") == 0
+    marked = tmp_path / "marked"
+    marked.write_text(right.read_text(), encoding="utf-8-sig")
+    assert testlib(marked, right) == 0
     assert testlib(right, right, tmp_path / "report", "-appes") == 0
     assert ElementTree.parse(tmp_path / "report").getroot().attrib == {"outcome": "accepted"}
     with huge.open("rb") as output:

@@ -1,11 +1,13 @@
 """A limit is kept, running out of it is no fault, and what was not proved is not called best."""
 
+import itertools
 import json
 import os
 import time
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 from ortools.sat.python import cp_model
@@ -15,6 +17,7 @@ from cpsolve.core.late import ready
 from cpsolve.core.method import Answer, Method, Reformulation
 from cpsolve.core.task import Task
 from cpsolve.engines import mip
+from cpsolve.jobs import solutions
 from cpsolve.problems import find
 from cpsolve.problems.methods import named
 from cpsolve.running import serve
@@ -133,3 +136,13 @@ def test_an_unproved_answer_is_not_called_the_best(tmp_path):
     for shown in (str(explanation), explanation_page(explanation, "a board")):
         assert "Not proved the best" in shown
         assert "nothing does better" not in shown
+
+
+@pytest.mark.parametrize("words", [("sample", "-n", 10**6), ("solve", "--all")])
+def test_a_long_list_keeps_to_its_time_limit(words, tmp_path, monkeypatch):
+    formula = tmp_path / "f.cnf"
+    formula.write_text("p cnf 40 1\n1 0\n")
+    ticks = itertools.count(step=10)  # as if printing each one took ten seconds
+    monkeypatch.setattr(solutions, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    done = cli(words[0], formula, *words[1:], "--time-limit", 25)
+    assert (done.returncode, done.stdout.count("satisfiable")) == (3, 2)

@@ -214,8 +214,7 @@ def test_a_bare_model():
     assert "minimise 9 + 5·v0 − 2·v1" in str(cpsolve.explain(m))
     assert "v1 = 1" in cpsolve.explain(m).to_html()
     m.minimize(2**0.5 * x[0])
-    with pytest.raises(cpsolve.InputError, match="fractions"):
-        cpsolve.solve(m)
+    assert cpsolve.solve(m).tolerance > 0
 
 
 def test_a_constant_objective_and_over_by_brute_force():

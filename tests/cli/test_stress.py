@@ -219,3 +219,13 @@ def test_nothing_outlives_a_killed_parent(armed, tmp_path):
         parent.kill()
     assert wait_for(lambda: all(gone(int(pid)) for pid in record.read_text().split()), 20)
     assert wait_for(lambda: list(tmp_path.iterdir()) == [record], 20)
+
+
+def test_a_wrong_answer_comes_with_the_overflow_behind_it(tmp_path):
+    needs("g++")
+    source = tmp_path / "a.cpp"
+    source.write_text(
+        '#include <cstdio>\nint main() { int n; scanf("%d", &n);\nprintf("%d", 2147483647 + n); }'
+    )
+    done = cli("stress", "assignment", source)
+    assert (done.returncode, "line 3: signed integer overflow" in done.stdout) == (1, True)

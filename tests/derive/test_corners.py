@@ -7,7 +7,9 @@ import pytest
 from ortools.sat.python.cp_model import CpModel
 
 import cpsolve
-from cpsolve.core.errors import NoVerdictError
+from cpsolve.core.errors import NoVerdictError, ReachError
+from cpsolve.derive.dp.allowance import Allowance
+from cpsolve.engines import proto
 
 
 def flags(m, names):
@@ -72,3 +74,23 @@ def test_cpsat_declines_the_boxes_on_which_it_loses_solutions():
 def test_a_weighted_matching_is_priced_on_its_first_side():
     [row] = cpsolve.solve("rooks", [[2, 5, 4]]).certificate["cliques"]
     assert (len(row["cells"]), int(row["price"])) == (3, 5)
+
+
+def test_a_few_meetings_with_wide_windows_are_counted():
+    m = CpModel()
+    windows = [(0, 60, 20), (20, 45, 5), (90, 100, 4), (0, 50, 10)]
+    m.add_no_overlap(
+        m.new_fixed_size_interval_var(m.new_int_var(first, last, ""), length, "")
+        for first, last, length in windows
+    )
+    assert cpsolve.count(m, method="bitmask") == 232_496
+
+
+def test_planning_is_bounded_by_work():
+    m = CpModel()
+    colours = [m.new_int_var(0, 9, "") for _ in range(8)]
+    m.add_all_different(colours)
+    allowance = Allowance(proto.read(m), most_states=6000)
+    allowance.spend(5000)
+    with pytest.raises(ReachError, match="even planning a DP is too long"):
+        allowance.spend(1000)

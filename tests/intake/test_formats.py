@@ -1,8 +1,10 @@
 """Model files, held to their formats' meanings by enumeration and by published answers."""
 
+import bz2
 import csv
 import gzip
 import json
+import lzma
 import random
 import re
 from fractions import Fraction
@@ -17,7 +19,7 @@ import cpsolve
 from cpsolve.core import evaluate
 from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.exact import ratio
-from cpsolve.intake import dimacs, files, mip_files
+from cpsolve.intake import bounds, dimacs, files
 from cpsolve.intake.names import kind_of
 from cpsolve.running.limits import Limits
 from tests import models
@@ -51,7 +53,7 @@ def saved(name, text):
 
 
 def taken(name, text):
-    return files.take(saved(name, text), kind_of(name), Limits())
+    return files.read(Path(saved(name, text)).read_bytes(), kind_of(name), "model")
 
 
 def worths(bare):
@@ -164,6 +166,8 @@ def test_an_opb_has_negated_literals_and_products():
         CNF.encode("utf-8-sig"),
         CNF.encode("utf-16"),
         gzip.compress(CNF.encode(), mtime=0),
+        lzma.compress(CNF.encode()),
+        bz2.compress(CNF.encode()),
         CNF + "%\n0\n",
         CNF.replace("2 3 0", "% a comment\n2 3 0"),
         CNF.replace("1 -2 0", "  1 -2 0 c the first"),
@@ -177,11 +181,12 @@ def test_a_file_is_read_however_it_was_saved(kept):
 @pytest.mark.parametrize(
     ("name", "text", "count", "note"),
     [
-        ("f.cnf", "p cnf 3 5\n1 0\n", 4, "says 5 clauses, but it has 1"),
+        ("f.cnf", "p cnf 3 1\n1 0\n1 0\n", 4, "says 1 clause, but it has 2"),
+        ("f.lp", LP.replace("End\n", ""), 14, "it has no End"),
         ("f.cnf", "p cnf 1 1\n1 3 0\n", 6, "says 1 variable, but it goes up to x3"),
         ("f.cnf", "1 2 0\n", 3, "no `p` line"),
         ("f.cnf", "p cnf 2 1\n1 2\n", 3, "may be cut short"),
-        ("f.opb", "* #variable= 2 #constraint= 3\n1 x1 >= 1;\n", 2, "says 3 constraints"),
+        ("f.opb", "* #variable= 2 #constraint= 0\n1 x1 >= 1;\n", 2, "says 0 constraints"),
     ],
 )
 def test_a_header_that_miscounts_gets_a_note(name, text, count, note):
@@ -212,8 +217,11 @@ def test_a_projection_is_the_default_for_over():
         ("f.cnf", "p cnf 2 1\n1 2.5 0\n", "line 2: expected a literal"),
         ("f.cnf", "p cnf 2 1\n1 0\np cnf 2 1\n", "line 3: the `p` line must come once"),
         ("f.dimacs", "p edge 2 1\ne 1 2\n", "line 1: expected `p cnf"),
-        ("f.cnf", "p cnf 2 1\nc p weight 1 0.5 0\n1 0\n", "line 2: .*weighted counting"),
-        ("f.cnf", "p cnf 2 1\nw 1 0.5\n1 0\n", "line 2: .*weighted counting"),
+        ("f.cnf", "p cnf 2 4\n1 2 0\n", "cut short; if it is whole, change 4 to 1 in its header"),
+        ("f.wcnf", "p wcnf 2 2 9\n9 1 0\n", "says 2 clauses, but it has 1, so .* cut short"),
+        ("f.opb", "* #variable= 1 #constraint= 3\n1 x1 >= 1;\n", "3 constraints.* cut short"),
+        ("f.opb", "+1 x1 +1 x2!=1 ;", "line 1: a constraint ends with"),
+        ("f.cnf.xz", lzma.compress(CNF.encode())[:-9], "cannot be unpacked"),
         ("f.cnf", "p cnf 9999999999 1\n1 0\n", "line 1: .*past the limit of 5,000,000"),
         ("f.cnf", "p cnf 1 1\n9999999999 0\n", "line 2: .*past the limit of 5,000,000"),
         ("f.cnf.gz", gzip.compress(CNF.encode(), mtime=0)[:-9], "cannot be unpacked"),
@@ -224,19 +232,31 @@ def test_a_projection_is_the_default_for_over():
         ("f.opb", "soft: 5 ;\n[2] 1 x1 >= 1;\n", "line 1: soft constraints"),
         ("f.lp", LP.replace(" x y\n", " x\n"), "'y' is continuous"),
         ("f.lp", LP.replace("x + y", "x - y"), "'y' is unbounded: it has no upper bound"),
-        ("f.lp", LP.replace("x + y", "x + [ x * y ]"), "'c1' has a quadratic term"),
-        ("f.lp", LP.replace("2 y", "[ 2 y^2 ] / 2"), "the objective has a quadratic term"),
-        ("f.lp", LP.replace("<= 4", "<= 9007199254740993"), "line 4: 9007199254740993 may be"),
-        ("f.lp", LP.replace("3 x", "0.10000000000000001 x"), "line 2: 0.10000000000000001 may"),
-        ("f.lp", LP.replace("3 x", "1e-30 x"), "line 2: 1e-30 may be rounded"),
-        ("f.lp", LP.replace("<= 4", "<= four"), "line 4: 'c1: x \\+ y <= four' is not valid LP"),
-        ("f.mps", MPS.replace("0.2 need", "0.2 nede"), "line 8: .* is not valid MPS"),
-        ("f.mps", MPS.replace("0.25", "0,25"), "line 8: .* has a value that is no number"),
+        ("f.lp", LP.replace("x + y", "x + [ x * y ]"), "line 4: .* a quadratic term"),
+        ("f.lp", LP.replace("2 y", "[ 2 y^2 ] / 2"), "line 2: .* a quadratic term"),
+        ("f.lp", LP.replace("<= 4", "<= four"), "line 4: 'c1: x \\+ y <= four' cannot be read"),
+        ("f.lp", LP.replace("<= 4", "<= 2 y\n - x <= 3"), "line 4: .* a row is"),
+        ("f.lp", LP.replace("x + y <= 4", "x = 1 -> y <= 2"), "line 4: .* no condition"),
+        ("f.lp", LP.replace("x + y", "x y"), "line 4: .* no \\+ or - before it"),
+        ("f.lp", LP.replace("End", "Semi\n x\nEnd"), "line 10: .* semi-continuous"),
+        ("f.lp", LP.replace("End", "SOS\n s: S1:: x:1 y:2\nEnd"), "line 10: .* ordered set"),
+        ("f.lp", LP.replace("x <= 3", "x >= 1e30"), "'x' has to be infinite"),
+        ("f.lp", f"{LP}Bounds\n y <= 1\nEnd", "line 10: .* after End"),
+        ("f.mps", MPS.replace("INTORG", "SOSORG"), "line 6: .* special ordered set"),
+        ("f.mps", MPS.replace("ENDATA", "QUADOBJ\n x x 1\nENDATA"), "line 13: .* quadratic"),
+        ("f.mps", MPS.replace("ENDATA", "BOUNDS\n SC b x 4\nENDATA"), "line 13: .* semi-cont"),
+        ("f.mps", MPS.replace("ENDATA", "BOUNDS\n UP b z 4\nENDATA"), "line 13: .* no column"),
+        ("f.mps", MPS.replace("0.2 need", "0.2 nede"), "line 8: .* there is no row 'nede'"),
+        ("f.mps", MPS.replace("0.25", "0,25"), "line 8: .* expected a number, found '0,25'"),
         ("f.lp", LP.replace("Maximize\n obj:", "max:"), "line 1: .* starts with Maximize or"),
-        ("f.mps", MPS.replace("rhs need 0.75", "need 0,75 cost 1"), "line 11: .* no number"),
-        ("f.mps", MPS.replace("0.25", "0.25 need 1"), "line 8: .* more than two entries"),
+        (
+            "f.mps",
+            MPS.replace("rhs need 0.75", "need 0,75 cost 1"),
+            "line 11: .* expected a number",
+        ),
+        ("f.mps", MPS.replace("0.25", "0.25 need 1"), "line 8: .* one or two rows"),
         ("f.mps", MPS.replace("0.75", "0.75\n    other need 1"), "line 12: .* second set"),
-        ("f.mps", MPS.replace("ENDATA\n", ""), "not valid MPS"),
+        ("f.mps", MPS.replace("ENDATA\n", ""), "no ENDATA"),
         ("f.pbtxt", "variables { domain: [0, 1] }\nvariabels {}\n", "line 2: .*variabels"),
         ("f.pb", "variables { domain: [0, 1] }", "no binary CpModelProto"),
         ("f.pb.txt", "variables { domain: [1, 0] }", "CP-SAT calls the model invalid"),
@@ -253,12 +273,23 @@ def test_the_size_limit_holds_after_unpacking(monkeypatch):
     with pytest.raises(InputError, match="unpacked, it is larger than the limit of 1 MB"):
         taken("f.cnf.gz", gzip.compress(b"1 0\n" * 300_000))
     with pytest.raises(InputError, match="larger than the limit of 1 MB"):
-        taken("f.cnf", b"1 0\n" * 300_000)
+        files.take(saved("f.cnf", b"1 0\n" * 300_000), kind_of("f.cnf"), Limits())
 
 
-def test_without_scip_it_says_how_to_install_it(monkeypatch):
-    monkeypatch.setattr(files, "find_spec", lambda name: None)
-    assert "pip install 'cpsolve[scip]'" in cli("solve", saved("f.lp", LP)).stderr
+def test_reading_keeps_to_the_memory_limit():
+    name = saved("f.cnf.gz", gzip.compress(b"1 2 0\n" * 10**7, compresslevel=1))
+    done = cli("solve", name, "--memory-limit", 300)
+    assert (done.returncode, "reading f.cnf.gz: out of memory" in done.stderr) == (3, True)
+
+
+def test_weights_of_literals_stop_only_a_count():
+    assert cpsolve.count(saved("f.cnf", "c t pwmc\np cnf 2 1\n1 0\n")) == 2
+    for weight in ("c p weight 1 0.5 0", "w 1 0.5"):
+        name = saved("f.cnf", f"p cnf 2 1\n{weight}\n1 0\n")
+        assert cpsolve.solve(name)["x1"] == 1
+        for verb in (cpsolve.count, cpsolve.sample, cpsolve.marginals):
+            with pytest.raises(InputError, match="weighted counting"):
+                verb(name)
 
 
 def test_decimals_are_exact():
@@ -285,10 +316,12 @@ def test_decimals_are_exact():
         ("Maximize", "\\ A comment\nMAXIMISE", 11),
         ("x <= 3", "0.2 <= x <= 0.8", None),
         ("x + y <= 4", "x + y <= 4\n c2: 0.0000000001 y >= 0.0000000002", 10),
+        ("3 x", "9007199254740993 x", 27021597764222981),
+        ("3 x", "2.1000000000000001 x", Fraction(83, 10)),
         ("2 y\n", "2 y + 0.5 \\ not 0.12345678901234567890\n", Fraction(23, 2)),
     ],
 )
-def test_scip_rounds_nothing(old, new, best):
+def test_nothing_is_rounded(old, new, best):
     found = worths(taken("f.lp", LP.replace(old, new)))
     assert max(found.values(), default=None) == best
 
@@ -313,8 +346,8 @@ def test_an_export_keeps_the_decisions(form):
 def test_bounds_follow_through_several_rows():
     lows, highs = [None, None, 0], [None, None, 4]
     rows = [([(2, 0), (-1, 1)], -3, 3), ([(1, 1), (-3, 2)], 1, 1)]
-    exact = [mip_files.bounds.Row("", [(Fraction(a), x) for a, x in t], *ends) for t, *ends in rows]
-    mip_files.bounds.close(lows, highs, exact)
+    exact = [bounds.Row("", [(Fraction(a), x) for a, x in t], *ends) for t, *ends in rows]
+    bounds.close(lows, highs, exact)
     assert (lows, highs) == ([-1, 1, 0], [8, 13, 4])
 
 
@@ -325,7 +358,7 @@ def test_numbers_past_64_bits_are_exact_or_declined():
     assert "its reach is 1,000,000" in cpsolve.solve(name, method="highs").reason
 
 
-@pytest.mark.parametrize("ending", ["pb", "pbtxt", "pb.txt"])
+@pytest.mark.parametrize("ending", ["pb", "pbtxt", "pb.txt", "txt"])
 def test_a_saved_proto(ending):
     m = cp_model.CpModel()
     a, b = m.new_int_var(0, 3, "a"), m.new_int_var(0, 3, "b")

@@ -1,9 +1,14 @@
 """Scripts as people write them, run unchanged."""
 
 import json
+import math
+import random
 import re
+import signal
 from fractions import Fraction
+from functools import partial
 from itertools import product
+from operator import mul
 from pathlib import Path
 
 import cpmpy
@@ -14,7 +19,7 @@ from ortools.sat.python import cp_model
 import cpsolve
 from cpsolve.core.errors import InputError
 from cpsolve.problems.value_tables import lines_of
-from tests.support import EXAMPLES, cli
+from tests.support import EXAMPLES, cli, seeds, start_cli
 
 IMPORT = "from ortools.sat.python import cp_model\n"
 BUILD = """
@@ -23,6 +28,22 @@ def build(n=3):
     x = [m.new_bool_var(f"x[{i}]") for i in range(n)]
     m.add(sum(x) <= 1)
     return m
+"""
+JOB_SHOP = f"""{IMPORT}import random
+random.seed(3)
+m, solver, n = cp_model.CpModel(), cp_model.CpSolver(), 20
+span, on = m.new_int_var(0, 10**5, "makespan"), [[] for _ in range(n)]
+for job in range(n):
+    free = 0
+    for machine in random.sample(range(n), n):
+        start, length = m.new_int_var(0, 10**5, ""), random.randint(1, 99)
+        on[machine].append(m.new_fixed_size_interval_var(start, length, ""))
+        m.add(start >= free)
+        free = start + length
+    m.add(span >= free)
+for tasks in on:
+    m.add_no_overlap(tasks)
+m.minimize(span)
 """
 
 
@@ -226,9 +247,70 @@ def test_an_objective_with_decimals_is_exact():
     m.minimize(a * (1 / 3) - b * (1 / 7) + 1)
     assert cpsolve.solve(m).text == "6/7"
     assert "divided by 21" in cpsolve.export(m, to="mps")
-    m.minimize((0.1 + 0.2) * a)
-    with pytest.raises(InputError, match=r"the cost of a, 0\.30000000000000004"):
-        cpsolve.solve(m)
+    m.maximize(1.1 * 3 * a + (0.1 + 0.2) * b)
+    assert (cpsolve.solve(m).text, cpsolve.solve(m).status) == ("3.6", "certified")
+
+
+def test_other_floats_are_best_to_within_a_tolerance_and_never_certified():
+    for seed in seeds(20):
+        rng, m = random.Random(seed), cp_model.CpModel()
+        x = [m.new_int_var(-1, 1, f"x[{i}]") for i in range(4)]
+        costs = [math.sqrt(rng.randint(2, 99) + 0.5) * 10.0 ** rng.randint(-3, 4) for _ in x]
+        m.add(sum(x) == 1)
+        m.minimize(cp_model.LinearExpr.weighted_sum(x, costs) + math.pi)
+        points = (point for point in product((-1, 0, 1), repeat=4) if sum(point) == 1)
+        best = min(sum(map(mul, map(Fraction, costs), point)) for point in points) + Fraction(
+            math.pi
+        )
+        result = cpsolve.solve(m)
+        assert (result.status, result.certificate) == ("optimal", None)
+        assert abs(result.value - best) <= result.tolerance < 1e-5
+        assert f"to within {result.to_json()['tolerance']}" in result.notes[0]
+    assert cpsolve.check(m, repr(float(best)))
+    assert not cpsolve.check(m, repr(float(best) + 1e-4))
+    assert cpsolve.count(m) == 16
+    ties = (cpsolve.spectrum, partial(cpsolve.count, maximum=True), partial(cpsolve.audit, m))
+    for verb in (*ties, partial(cpsolve.why, better=True), partial(cpsolve.sample, optimal=True)):
+        with pytest.raises(InputError, match="cannot be told which solutions tie"):
+            verb(m)
+
+
+def test_an_empty_domain_is_told_with_its_line():
+    name = script(IMPORT + BUILD + "m = build()\nm.new_int_var(9, 7, 'start[1]')")
+    assert re.search(r"s.py, line 9 .*start\[1\] has no value to take", cli("solve", name).stderr)
+
+
+def test_a_count_tells_of_variables_in_no_constraint():
+    name = script(IMPORT + BUILD + "m = build()\nm.new_bool_var('a'), m.new_constant(2)")
+    done = cli("count", name)
+    assert (done.stdout, "1 variable is in no constraint (a)" in done.stderr) == ("8\n", True)
+    assert cli("count", name, "--over", "x").stderr == ""
+
+
+def test_a_scripts_own_time_limit_leaves_its_best_solution_and_its_bound():
+    done = cli(
+        "solve", script(f"{JOB_SHOP}solver.parameters.max_time_in_seconds = 2\nsolver.solve(m)")
+    )
+    best, bound = map(int, re.match(r"feasible (\d+), bound (\d+)\n", done.stdout).groups())
+    assert (done.returncode, bound < best) == (3, True)
+    assert f"\nmakespan = {best}\n" in done.stdout
+
+
+def test_ctrl_c_leaves_the_best_solution():
+    solving = start_cli("solve", script(f"{JOB_SHOP}solver.solve(m)"))
+    assert any(b"its best is" in line for line in solving.stderr)
+    solving.send_signal(signal.SIGINT)
+    assert re.match(rb"feasible \d+, bound \d+\n", solving.communicate()[0])
+    assert solving.returncode == 3
+
+
+def test_cpmpys_auxiliaries_are_no_decisions():
+    text = "import cpmpy as cp\nx, y = (cp.intvar(0, 5, name=name) for name in 'xy')\n"
+    rules = ["(x < 2) | (x > 3)", "(y < 1) | (y > 4)"]
+    script(f"{text}cp.Model({', '.join(rules)}, minimize=abs(x - y)).solve()", "old.py")
+    script(f"{text}cp.Model({', '.join(rules[::-1])}, minimize=abs(x - y)).solve()", "new.py")
+    report = cpsolve.audit("old.py", "new.py")
+    assert (report.verdict, sorted(report.over)) == ("passed", ["x", "y"])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 from cpsolve.core.errors import Exit
+from cpsolve.jobs.bench.crosscheck import cross_checked
 from cpsolve.jobs.bench.summary import summarise
 
 
@@ -14,6 +15,7 @@ def runs(method, side, *times, wrong=False):
             "status": "optimal" if seconds else "timeout",
             "wrong": wrong,
             "program": False,
+            "checked_by": "certificate",
         }
         for index, seconds in enumerate(times)
     ]
@@ -31,3 +33,24 @@ def test_medians_reach_and_the_lead():
 def test_a_wrong_method_never_leads_and_is_our_fault():
     summary = summarise("paper", ["a", "b"], runs("a", 2, 1, wrong=True) + runs("b", 2, 3))
     assert (summary.series[0].leader((2, 2)), summary.exit_code) == ("b", Exit.FAULT)
+
+
+def with_no_reference(*answers):
+    """The summary of a user's quick model, and then of a method of ours, on one least cost."""
+    records = [
+        runs(name, 2, seconds if status == "optimal" else None)[0]
+        | {"status": status, "value": value, "goal": "min", "checked_by": None}
+        | {"by_user": name == "mine"}
+        for (name, seconds), (status, value) in zip(
+            (("mine", 1), ("ours", 2)), answers, strict=True
+        )
+    ]
+    return summarise("tsp", ["mine", "ours"], cross_checked(records, "board"))
+
+
+def test_with_no_reference_runs_are_held_against_each_other():
+    beaten = with_no_reference(("optimal", "9"), ("feasible", "8"))
+    assert (beaten.series[0].leader((2, 2)), beaten.exit_code) == (None, Exit.WRONG)
+    assert with_no_reference(("optimal", "8"), ("optimal", "8")).series[0].leader((2, 2)) == "mine"
+    alone = with_no_reference(("optimal", "8"), ("feasible", "9"))
+    assert (alone.series[0].leader((2, 2)), alone.wrong) == (None, [])

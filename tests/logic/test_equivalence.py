@@ -173,3 +173,18 @@ def test_a_sample_is_never_a_proof(monkeypatch):
     shared = [Shared("", single(index), single(index)) for index in range(6)]
     *_, found = compare(data, data, shared, Budget(None, listed=3))
     assert (found.verdict, "there are more" in found.reason) == ("inconclusive", True)
+
+
+def test_a_renamed_variable_is_never_passed_over():
+    def machines(name, apart):
+        m = cp_model.CpModel()
+        left = [m.new_bool_var(f"{name}[{job}]") for job in range(2)]
+        m.add(m.new_int_var(0, 2, "load") >= sum(left) - 1)
+        if apart:
+            m.add(left[0] != left[1])
+        return m
+
+    old, new = machines("x", apart=True), machines("on_left", apart=False)
+    report = cpsolve.audit(old, new)
+    assert (report.verdict, "x may have been renamed" in report.reason) == ("inconclusive", True)
+    assert cpsolve.audit(old, new, over="load").verdict == "passed"

@@ -2,7 +2,7 @@
 
 import json
 import random
-from itertools import islice
+from itertools import islice, pairwise
 
 import pytest
 from ortools.sat.python import cp_model
@@ -12,7 +12,7 @@ from cpsolve.core import evaluate
 from cpsolve.core.errors import InputError
 from cpsolve.core.model_data import single
 from cpsolve.core.task import Task
-from cpsolve.derive.logic import oracle
+from cpsolve.derive.logic import conflicts, oracle
 from cpsolve.derive.logic.conflicts import Pool
 from cpsolve.derive.logic.findings import Asked
 from cpsolve.derive.logic.negation import failures
@@ -222,3 +222,20 @@ def test_a_stop_keeps_the_conflict_so_far(monkeypatch):
 def test_with_no_time_it_is_unfinished():
     done = cli("why", "seating", "--json", "--time-limit", 1e-3, stdin=("." * 90 + "\n") * 90)
     assert (done.returncode, json.loads(done.stdout)["verdict"]) == (3, "unfinished")
+
+
+def test_the_witnesses_of_a_chain_share_their_values():
+    m = cp_model.CpModel()
+    x = [m.new_bool_var("") for _ in range(30)]
+    for before, after in pairwise([1, *x, 0]):
+        m.add(before <= after)
+    data, witnesses = proto.read(m), {}
+    pool = conflicts.Pool(data.domains, data.constraints)
+    list(conflicts.shrinking(pool, range(31), [], witnesses))
+    assert len({id(witness.first) for witness in witnesses.values()}) == 1
+    for number in range(31):
+        values = witnesses[number].values()
+        broken = [
+            at for at, each in enumerate(data.constraints) if not evaluate.holds(each, values)
+        ]
+        assert broken == [number]

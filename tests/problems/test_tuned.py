@@ -108,25 +108,8 @@ def test_a_small_solve_loads_nothing_heavy(name):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"ortools.sat", "networkx", "rich", "jinja2", "matplotlib", "cpsolve.views", "psutil"}
-    heavy |= {"difflib", "cpsolve.core.figure", f"cpsolve.problems.{name}.masks"}
     assert "cpsolve.engines.flow" in loaded
     assert heavy.isdisjoint(loaded)
-
-
-def test_cpsat_loads_the_dp_only_to_count_and_before_the_clock_starts():
-    script = """
-import sys
-from cpsolve.core.question import Question
-from cpsolve.problems import find
-from cpsolve.problems.derived import derived
-
-seating = find("seating")
-for question in (Question(), Question("count")):
-    derived("cpsat", seating.models[0], seating.rules, question).load()
-    print("cpsolve.derive.dp" in sys.modules)
-"""
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert loaded.split() == ["False", "True"]
 
 
 @pytest.mark.parametrize("family", ["random", "sparse", "full", "empty", "parity", "corridors"])

@@ -17,7 +17,7 @@ from cpsolve.problems.methods import references_of
 from cpsolve.running import serve
 from cpsolve.running.asking import ask
 from cpsolve.running.limits import PATIENCE, LimitError, Limits, StoppedError
-from cpsolve.running.methods import run
+from cpsolve.running.methods import Extras, run
 
 _SURELY_QUICK_CELLS = 100  # a model that is not built in time on so few has hung,
 _SURELY_AMPLE_SECONDS = 5.0  # if it had at least this long
@@ -67,7 +67,8 @@ def _optimum(
     for method in by_name.values():
         seconds = budget.seconds + grace
         limits = Limits(None if seconds == inf else max(seconds, 1e-3))
-        result = run(task, within_work(method, MOST_STATES, SOLVER_TURN), board, limits)
+        bounded = within_work(method, MOST_STATES, SOLVER_TURN)
+        result = run(task, bounded, board, limits, Extras(confirmed=True))
         budget.work -= work_of(
             solver_time=result.answer.search.solver_time if result.answer else 0.0,
             states=result.statistics.get("states", 0),
