@@ -52,12 +52,12 @@ if TYPE_CHECKING:
     from cpsolve.api.making import bench, export, generate
     from cpsolve.api.reasoning import audit, why
     from cpsolve.core.errors import CpsolveError, InputError, ModelError
-    from cpsolve.core.result import Result
     from cpsolve.jobs.audit.report import AuditReport
     from cpsolve.jobs.check import Check
     from cpsolve.jobs.compare import Comparison
     from cpsolve.jobs.stress.report import StressReport
     from cpsolve.jobs.why import WhyReport
+    from cpsolve.solving.result import Result
     from cpsolve.views.bench.notebook import Sweep
     from cpsolve.views.notebook import Explanation
 else:

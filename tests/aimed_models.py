@@ -8,7 +8,7 @@ import random
 from ortools.sat.python import cp_model
 
 import cpsolve
-from cpsolve.engines import proto
+from cpsolve.solvers import proto
 from tests import wild_models
 
 MOST_ASSIGNMENTS = 400

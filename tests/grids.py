@@ -6,7 +6,7 @@ from itertools import product
 
 from ortools.sat.python import cp_model
 
-from cpsolve.engines import proto
+from cpsolve.solvers import proto
 
 STEPS = {
     "squares": [(0, 1), (1, 0)],

@@ -6,33 +6,33 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from cpsolve.core.late import ready
-from cpsolve.core.method import IMPOSSIBLE, Answer, Method, Reformulation
-from cpsolve.problems import find
+from cpsolve.contest.catalogue import find
+from cpsolve.models.answer import IMPOSSIBLE, Answer, Reformulation
+from cpsolve.solving.method import ByHand, Function, Method
+from tests.support import attempt
 
 
 def method(fault, *arguments):
-    return Method(fault, "planted", ready(partial(_build, fault, arguments)))
+    return Method(fault, ByHand(Function("tests.planted:build", (fault, arguments)), "planted"))
 
 
 def seating_with(*methods):
     seating = find("seating")
-    return replace(
-        seating, methods=(*methods, seating.method("bitmask"), seating.method("networkx"))
-    )
+    own = [seating.menu.named(seating.question, name) for name in ("bitmask", "networkx")]
+    solving = seating.menu.solving._replace(listed=[*methods, *own])
+    return replace(seating, menu=replace(seating.menu, solving=solving))
 
 
-def _build(fault, arguments, board):
+def build(fault, arguments, board, question=None):
     return Reformulation({}, lambda seconds: globals()[fault](board, *arguments))
 
 
 def _right(board):
-    return find("seating").method("networkx").load()(board).solve(None)
+    return attempt(find("seating"), "networkx", board).solve(None)
 
 
 def nobody(board):

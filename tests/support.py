@@ -15,15 +15,16 @@ import psutil
 import pytest
 
 from cpsolve.cli import commands
-from cpsolve.core.task import Task
-from cpsolve.grid.reading import as_board
-from cpsolve.problems import BUILT_IN, find
+from cpsolve.contest.catalogue import CLASSICS, find
+from cpsolve.contest.grid.reading import as_board
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import run
+from cpsolve.solving.attempt import Attempt
+from cpsolve.solving.run import run
 
 ROOT = Path(__file__).parent.parent
 CASES = Path(os.environ.get("CPSOLVE_CASES", ROOT.parent / "shared" / "cases"))
 EXAMPLES = ROOT / "docs" / "examples"
+BUILT_IN = tuple(map(find, CLASSICS))
 PROBLEMS = (*BUILT_IN, *map(find, ("knights", "rooks", "kings", "queens", "weighted-luogu-2774")))
 PROBLEMS += (
     find(
@@ -46,7 +47,7 @@ every_method = pytest.mark.parametrize(
     [
         pytest.param(problem, method, id=f"{problem.name}-{method.name}")
         for problem in BUILT_IN
-        for method in problem.methods
+        for method in problem.menu.solving.listed
     ],
 )
 
@@ -65,8 +66,14 @@ def needs(tool):
     return shutil.which(tool) or pytest.skip(f"{tool} is not on PATH")
 
 
+def attempt(problem, name, board):
+    """The board in the form of the method of this name, in this process."""
+    method = problem.menu.named(problem.question, name)
+    return Attempt(method, board, problem.question, problem.rules, None)
+
+
 def solved(problem, method, rows, seconds=60):
-    return run(Task.of(problem), method, as_board(rows, problem.reader.format), Limits(seconds))
+    return run(problem.pose(as_board(rows, problem.reader.format)), method, Limits(seconds))
 
 
 def cli(*arguments, stdin="", cwd=".", merged=False):

@@ -24,8 +24,8 @@ from cpsolve.running import workers
 IMPORTED = [
     __name__,
     "ortools.sat.python.cp_model",
-    "cpsolve.problems",
-    "cpsolve.running.methods",
+    "cpsolve.contest.catalogue",
+    "cpsolve.solving.run",
     "cpsolve.running.user_code",
 ]
 

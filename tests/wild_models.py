@@ -10,8 +10,8 @@ from math import prod
 
 from ortools.sat.python import cp_model
 
-from cpsolve.core import evaluate
-from cpsolve.engines import proto
+from cpsolve.models import evaluate
+from cpsolve.solvers import proto
 from tests.models import assignments
 
 LOGICAL = ["bool_or", "bool_and", "at_most_one", "exactly_one", "bool_xor"]

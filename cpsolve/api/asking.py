@@ -16,18 +16,19 @@ from cpsolve import intake
 from cpsolve.api.given import (
     Size,
     judge_of,
-    posed,
+    pose,
     several_models,
     tell_a_person,
     verb,
     warn_of,
 )
+from cpsolve.contest.catalogue import ProblemLike, find
+from cpsolve.contest.programs.toolchains import PYTHON_TIME
+from cpsolve.contest.subjects import run_function
+from cpsolve.contest.user_models import ModelLike
 from cpsolve.core.answers import OutputError
 from cpsolve.core.errors import InputError
-from cpsolve.core.generating import REFERENCE_SECONDS
-from cpsolve.core.late import LateModule
 from cpsolve.core.reach import require
-from cpsolve.core.result import Result
 from cpsolve.core.text import listing
 from cpsolve.core.values import as_whole, is_drawing
 from cpsolve.jobs import check as checking
@@ -37,16 +38,14 @@ from cpsolve.jobs import export as exporting
 from cpsolve.jobs import solve as solving
 from cpsolve.jobs import stress as stressing
 from cpsolve.jobs.check import Check
-from cpsolve.jobs.claims import Claim, claim_from_json
+from cpsolve.jobs.claims import claim_from_json
 from cpsolve.jobs.compare import Comparison
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS
-from cpsolve.jobs.subjects import run_function
-from cpsolve.problems import ProblemLike, find
-from cpsolve.problems import methods as tables
-from cpsolve.problems.user_models import ModelLike
-from cpsolve.running.limits import Limits
-from cpsolve.running.toolchains import PYTHON_TIME
+from cpsolve.running.limits import REFERENCE_SECONDS, Limits
+from cpsolve.solving.attempt import maker_of
+from cpsolve.solving.claims import Claim
+from cpsolve.solving.result import Result
 from cpsolve.views import exports
 from cpsolve.views.notebook import Explanation
 
@@ -54,11 +53,7 @@ if TYPE_CHECKING:
     import networkx as nx
     from ortools.sat.python.cp_model import CpModel
 
-    from cpsolve.intake import objects as late_objects
-
     Subject = ProblemLike | CpModel
-else:
-    late_objects = LateModule("cpsolve.intake.objects")
 
 
 @verb
@@ -73,8 +68,8 @@ def solve(
 ) -> Result:
     """Solve a board. Running out of reach, seconds or megabytes shows in the result's status."""
     limits = Limits(time_limit, memory_limit)
-    task, instance = posed(problem, board, model, limits=limits)
-    return solving.solve(task, instance, method, limits, True, tell_a_person)
+    posed = pose(problem, board, model, limits=limits)
+    return solving.solve(posed, method, limits, True, tell_a_person)
 
 
 @verb
@@ -90,10 +85,12 @@ def compare(
 ) -> Comparison:
     """Run the methods (by default, all) on a board, and hold their answers against each other."""
     limits = Limits(time_limit, memory_limit)
-    task, instance = posed(problem, board, limits=limits)
-    task = tables.task_beside(task.problem, [*several_models(models), *several_models(model)])
+    beside = [*several_models(models), *several_models(model)]
+    posed = pose(problem, board, limits=limits, beside=beside)
     names = [methods] if isinstance(methods, str) else methods or ()
-    return comparing.compare(task, instance, comparing.choose_methods(task, names), limits)
+    return comparing.compare(
+        posed, comparing.choose_methods(posed.menu, posed.question, names), limits
+    )
 
 
 @verb
@@ -109,10 +106,10 @@ def check(
     """Judge a number, a drawn solution, or a result or its JSON. The check is true if accepted."""
     if claim is None and intake.may_be_model(problem):
         board, claim = None, board
-    task, instance = posed(problem, board, model)
+    posed = pose(problem, board, model)
     if isinstance(claim, str):
         text = claim.encode()
-        return checking.check_output(task, [instance], text, reference_limit, valid=valid)[0]
+        return checking.check_output([posed], text, reference_limit, valid=valid)[0]
     if isinstance(claim, Result):
         claim = claim.to_json()
     if isinstance(claim := as_whole(claim), Integral):
@@ -121,7 +118,7 @@ def check(
         read = Claim(claim)
     elif isinstance(claim, Mapping):
         try:
-            read = claim_from_json(claim, task.problem)
+            read = claim_from_json(claim, posed)
         except OutputError as error:
             return Check(False, str(error), well_formed=False)
     elif is_drawing(claim):
@@ -131,7 +128,7 @@ def check(
             "a claim is an integer (or a whole float below 2^53), "
             "the rows of a drawn solution, or a result"
         )
-    return checking.check(task, instance, read, reference_limit, valid)
+    return checking.check(posed, read, reference_limit, valid)
 
 
 @verb
@@ -187,13 +184,13 @@ def explain(
     from cpsolve.views.explanation import text  # late: `solve` needs no tables
 
     limits = Limits(time_limit)
-    task, instance = posed(problem, board, model, limits=limits)
-    task = tables.serving(task, method)
+    posed = pose(problem, board, model, limits=limits)
+    posed = posed.asking(posed.menu.served(posed.question, method))
     if step is None:
         detail = text.WHOLE if whole else text.BRIEF
-        made = explaining.explain_named(task, instance, method, limits, detail)
+        made = explaining.explain_named(posed, method, limits, detail)
     else:
-        made = explaining.explain_step(task, instance, method, limits, text.one_step(step, whole))
+        made = explaining.explain_step(posed, method, limits, text.one_step(step, whole))
     return Explanation(**vars(made), limits=limits, whole=whole, is_of_one_step=step is not None)
 
 
@@ -213,20 +210,22 @@ def load(
         raise InputError("`solve` counts a script's calls of CP-SAT from 1, or is 'last'")
     call = intake.Call(tuple(map(str, words)), solve)
     loaded = intake.load(path, call, Limits(time_limit, memory_limit))
-    warn_of(path, late_objects.remarks_of(loaded).notes)
+    from cpsolve.intake import objects  # late: it imports CP-SAT
+
+    warn_of(path, objects.remarks_of(loaded).notes)
     return loaded
 
 
 def model(problem: ProblemLike, board: Any, method: str | None = None) -> tuple["CpModel", Any]:
     """A fresh copy of the problem's own `CpModel` and its choices. `method` names another."""
-    task, instance = posed(problem, board)
-    loaders = {loader.name: loader for loader in task.models}
+    posed = pose(problem, board)
+    loaders = {loader.name: loader for loader in posed.menu.models}
     if method is not None and method not in loaders:
-        raise InputError(f"{task.problem.name} has no model {method!r}; it has {listing(loaders)}")
-    own = loaders[method or task.models[0].name]
-    require(own.skip_reason(instance))
-    made = own.load()(instance)
-    from cpsolve.engines.proto import as_variable, cp_of
+        raise InputError(f"{posed.name} has no model {method!r}; it has {listing(loaders)}")
+    own = loaders[method or posed.model.name]
+    require(own.skip_reason(posed.instance))
+    made = maker_of(own)(posed.instance)
+    from cpsolve.solvers.proto import as_variable, cp_of
 
     cp = cp_of(made)
     return cp, {key: as_variable(cp, choice) for key, choice in made.decisions.items()}
@@ -241,7 +240,7 @@ def graph(
     model: ModelLike | None = None,
 ) -> "nx.Graph[int]":
     """The graph model in plain networkx. Its `graph["answer"]` says what to find in it."""
-    task, instance = posed(problem, board, model)
-    task, chosen = exporting.chosen(task, "graph", method)
-    write = partial(exports.graphs.as_networkx, exports.header(task, instance, chosen))
-    return exporting.export(task, instance, chosen, write)
+    posed = pose(problem, board, model)
+    posed, chosen = exporting.chosen(posed, "graph", method)
+    write = partial(exports.graphs.as_networkx, exports.header(posed, chosen))
+    return exporting.export(posed, chosen, write)

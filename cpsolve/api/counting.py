@@ -6,17 +6,17 @@ from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any, cast
 
-from cpsolve.api.given import posed, tell_a_person, verb
+from cpsolve.api.given import pose, tell_a_person, verb
+from cpsolve.contest.user_models import ModelLike
 from cpsolve.core.errors import CpsolveError, InputError, ModelError, NoVerdictError
-from cpsolve.core.method import Draws
-from cpsolve.core.result import Result
-from cpsolve.core.task import Task
-from cpsolve.derive.assignment import Assignment
+from cpsolve.core.question import Question
 from cpsolve.jobs import solutions as enumerating
 from cpsolve.jobs import solve as solving
 from cpsolve.jobs import surveys
-from cpsolve.problems.user_models import ModelLike
+from cpsolve.models.answer import Draws
 from cpsolve.running.limits import Limits
+from cpsolve.solving.assignment import Assignment
+from cpsolve.solving.result import Result
 from cpsolve.views import notebook  # noqa: F401 (it teaches what is returned here to draw itself)
 
 if TYPE_CHECKING:
@@ -38,9 +38,9 @@ def count(
 ) -> int:
     """The number of solutions. Raises `CpsolveError` if that is beyond reach or time."""
     limits = Limits(time_limit)
-    counting = partial(Task.counting, pieces=pieces, optimal_only=maximum, modulus=mod)
-    task, instance = posed(problem, board, model, over, limits, counting)
-    counted = solving.solve(task, instance, method, limits, tell=tell_a_person)
+    counting = partial(Question.counting, pieces=pieces, optimal_only=maximum, modulus=mod)
+    posed = pose(problem, board, model, over, limits, counting)
+    counted = solving.solve(posed, method, limits, tell=tell_a_person)
     if counted.value is None:
         error = ModelError if counted.by_user else CpsolveError
         cause = f"no count from {counted.method}: {counted.reason}"
@@ -60,8 +60,8 @@ def solutions(
 ) -> Iterator[Assignment]:
     """Every solution, or every optimal one, as `Result.solution` has it. Each has a `value`."""
     limits = Limits(time_limit)
-    task, instance = posed(problem, board, model, over, limits=limits)
-    return _assignments(enumerating.solutions(task, instance, method, optimal, limits))
+    posed = pose(problem, board, model, over, limits=limits)
+    return _assignments(enumerating.solutions(posed, method, optimal, limits))
 
 
 @verb
@@ -86,8 +86,8 @@ def sample(
             raise InputError(f"`k` is given twice, as {board} and as {k}")
         board, k = None, cast(int, board)
     limits, draws = Limits(time_limit), Draws.of(1 if k is None else k, seed)
-    task, instance = posed(problem, board, model, over, limits)
-    return list(_assignments(enumerating.sample(task, instance, draws, optimal, pieces, limits)))
+    posed = pose(problem, board, model, over, limits)
+    return list(_assignments(enumerating.sample(posed, draws, optimal, pieces, limits)))
 
 
 @verb
@@ -102,8 +102,8 @@ def spectrum(
 ) -> surveys.Spectrum:
     """How many solutions have each value of the objective. It is a dict, in rising order."""
     limits = Limits(time_limit)
-    task, instance = posed(problem, board, model, over, limits)
-    found = surveys.spectrum(task.counting(pieces, False, None), instance, limits)
+    posed = pose(problem, board, model, over, limits)
+    found = surveys.spectrum(posed.counting(pieces), limits)
     for note in found.notes:
         warnings.warn(note, stacklevel=3)
     return found
@@ -126,10 +126,10 @@ def marginals(
     a dict of them, by the keys of its choices.
     """
     limits = Limits(time_limit)
-    counting = partial(Task.counting, pieces=pieces, optimal_only=maximum, modulus=None)
-    task, instance = posed(problem, board, model, over, limits, counting)
-    found = surveys.marginals(task, instance, limits)
-    return surveys.MarginalsInOrder(found) if task.problem.is_of_models else found
+    counting = partial(Question.counting, pieces=pieces, optimal_only=maximum, modulus=None)
+    posed = pose(problem, board, model, over, limits, counting)
+    found = surveys.marginals(posed, limits)
+    return surveys.MarginalsInOrder(found) if posed.is_whole_model else found
 
 
 def _assignments(results: Iterable[Result]) -> Iterator[Assignment]:

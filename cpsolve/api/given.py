@@ -3,38 +3,30 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from functools import wraps
 from operator import index
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from cpsolve import intake
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.generating import Judge
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.user_models import ModelLike, menu_with
 from cpsolve.core import activity
 from cpsolve.core.errors import InputError
-from cpsolve.core.generating import Judge
-from cpsolve.core.late import LateModule
-from cpsolve.core.problem import Problem
-from cpsolve.core.task import Task
+from cpsolve.core.question import Question
 from cpsolve.core.text import printable
-from cpsolve.core.types import Extent, Instance
+from cpsolve.core.types import Extent
 from cpsolve.core.values import plain
 from cpsolve.jobs.generate import resized
-from cpsolve.problems import find
-from cpsolve.problems import methods as tables
-from cpsolve.problems.user_models import ModelLike
-from cpsolve.running import user_calls
+from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
-
-if TYPE_CHECKING:
-    from cpsolve.intake import objects as late_objects
-    from cpsolve.intake.bare import Bare
-    from cpsolve.problems import bare as late_bare
-else:
-    late_objects = LateModule("cpsolve.intake.objects")
-    late_bare = LateModule("cpsolve.problems.bare")
+from cpsolve.solving import whole
+from cpsolve.solving.posed import Posed
 
 Size = int | tuple[int, int]
 Arguments = ParamSpec("Arguments")
@@ -63,45 +55,46 @@ def verb(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     return announcing
 
 
-def posed(
+def pose(
     problem: Any,
     board: Any,
     model: ModelLike | None = None,
     over: Iterable[Any] | None = None,
-    limits: Limits | None = None,
-    asking: Callable[[Task], Task] = lambda task: task,
-    call: intake.Call | None = None,
-) -> tuple[Task, Instance]:
-    """The task and the instance that a caller means. `limits` hold a user's code.
+    limits: Limits = Limits(),
+    asking: Callable[[Question], Question] = lambda question: question,
+    call: intake.Call = intake.Call(),
+    beside: Sequence[ModelLike] = (),
+    needs_objective: bool = True,
+) -> Posed:
+    """The instance that a caller means. `limits` hold a user's code.
 
     `asking` turns the problem's own question into the caller's.
     """
-    limits = limits or Limits()
-    if (bare := intake.take(problem, call or intake.Call(), limits)) is not None:
-        if board is not None or model is not None:
+    if (bare := taken(problem, limits, call)) is not None:
+        if board is not None or model is not None or beside:
             raise InputError(
                 "a bare model takes no board and no `model`; name the rest, as method= or over="
             )
-        return posed_bare(bare, problem, over, asking)
+        if over is not None:
+            from cpsolve.intake import objects  # late: it imports CP-SAT
+
+            bare = bare.deciding(objects.decisions(bare, problem, over))
+        return whole.pose(bare, asking(whole.question_of(bare, counts=not needs_objective)))
     if isinstance(problem, tuple):
         raise InputError("give the CpModel alone, or a problem, a board and model=(m, x)")
     if over is not None:
         raise InputError("`over` is for a bare model; a problem's solutions are its choices")
-    with user_calls.limited(limits):
-        found = find(problem)
-        return asking(tables.task_of(found, model)), found.reader.of_python(board)
+    found = find(problem, limits)
+    question, menu = asking(found.question), menu_with(found, model, beside)
+    return found.pose(found.reader.of_python(board), question, menu)
 
 
-def posed_bare(
-    bare: "Bare", given: Any, over: Iterable[Any] | None, asking: Callable[[Task], Task]
-) -> tuple[Task, Instance]:
-    """As `posed`, for the model that was taken from the object or path that was `given`."""
-    if not intake.is_object(given):
+def taken(given: Any, limits: Limits, call: intake.Call = intake.Call()) -> Bare | None:
+    """The whole model that was given, if it is one, with a warning for each note on its file."""
+    bare = intake.take(given, call, limits)
+    if bare is not None and not intake.is_object(given):
         warn_of(given, bare.remarks.notes)
-    if over is not None:
-        bare = bare.deciding(late_objects.decisions(bare, given, over))
-    task = asking(Task.of(late_bare.problem_of(bare)))
-    return task, late_bare.fit_for(bare, task.question)
+    return bare
 
 
 def warn_of(path: Any, notes: Iterable[str]) -> None:

@@ -7,7 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from cpsolve.api.given import Size, extent_of, posed, several_models, verb
+from cpsolve.api.given import Size, extent_of, pose, several_models, verb
+from cpsolve.contest.catalogue import ProblemLike, find
+from cpsolve.contest.user_models import ModelLike, menu_with
 from cpsolve.core.errors import InputError
 from cpsolve.core.values import as_whole
 from cpsolve.jobs import bench as sweeping
@@ -17,9 +19,6 @@ from cpsolve.jobs.bench.earlier import continuing
 from cpsolve.jobs.bench.folder import opened
 from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
-from cpsolve.problems import ProblemLike, find
-from cpsolve.problems.methods import task_beside
-from cpsolve.problems.user_models import ModelLike
 from cpsolve.running import executors
 from cpsolve.running.limits import Limits
 from cpsolve.views.bench.notebook import Sweep
@@ -56,7 +55,7 @@ def export(
     model: ModelLike | None = None,
 ) -> str:
     """The text that `cpsolve export` writes. Warns if its usual readers may get another optimum."""
-    text, warning = exported(*posed(problem, board, model), to, method)[0]
+    text, warning = exported(pose(problem, board, model), to, method)[0]
     if warning:
         warnings.warn(warning, stacklevel=2)
     return text
@@ -100,12 +99,15 @@ def bench(
             raise InputError(
                 "give one problem and some sizes, or else models; `count` is for models"
             )
-        found, shares = find(subjects[0]), list(map(float, _several(densities)))
+        found, shares = find(subjects[0], limits), list(map(float, _several(densities)))
         boards = plan.generated(
             found, shapes, _several(families), shares, as_whole(seed), repeats, _warn
         )
-        task, commands = task_beside(found, several_models(models)), map(str, _several(programs))
-        sweep = plan.sweep_of(task, _several(methods), list(commands), boards, limits)
+        menu, commands = (
+            menu_with(found, beside=several_models(models)),
+            map(str, _several(programs)),
+        )
+        sweep = plan.sweep_of(found, menu, _several(methods), list(commands), boards, limits)
     with executors.local(1) as venue, TemporaryDirectory(prefix="cpsolve-") as spare:
         sweep = continuing(sweep, kept or Path(spare))
         for warning in sweeping.prepare(sweep, venue):

@@ -6,32 +6,26 @@ from operator import index
 from typing import TYPE_CHECKING, Any
 
 from cpsolve import intake
-from cpsolve.api.given import Size, judge_of, posed, verb, warn_of
+from cpsolve.api.given import Size, judge_of, pose, taken, verb
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.user_models import ModelLike, menu_with
 from cpsolve.core.errors import InputError
-from cpsolve.core.late import LateModule
-from cpsolve.core.model_data import Sum
-from cpsolve.core.task import Task
 from cpsolve.core.values import as_whole
-from cpsolve.derive import wording
 from cpsolve.derive.logic.findings import Asked, Shared
-from cpsolve.intake.bare import Bare
 from cpsolve.jobs import audit as auditing
 from cpsolve.jobs import why as asking_why
 from cpsolve.jobs.audit.models import audit_models, by_name
 from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.jobs.following import shown_if_interrupted
 from cpsolve.jobs.why import WhyReport
-from cpsolve.problems import find
-from cpsolve.problems.methods import task_of
-from cpsolve.problems.user_models import ModelLike
+from cpsolve.models import wording
+from cpsolve.models.bare import Bare
+from cpsolve.models.data import Sum
 from cpsolve.running.limits import Limits
 from cpsolve.views import notebook  # noqa: F401 (it lets the reports print themselves)
 
 if TYPE_CHECKING:
     from cpsolve.api.asking import Subject
-    from cpsolve.intake import objects as late_objects
-else:
-    late_objects = LateModule("cpsolve.intake.objects")
 
 
 @verb
@@ -51,18 +45,16 @@ def why(
     `given` holds values, by variable or by name, that a solution should have. `better` asks why
     nothing beats the optimum, and `redundant` which constraints can go.
     """
-
-    def asking(task: Task) -> Task:  # only the question of a better solution needs an objective
-        return task if better or not task.problem.is_of_models else task.counting(None, False, None)
-
     limits = Limits(time_limit, memory_limit)
     call = intake.Call(prefers_unsolved=not (given or better or redundant))
-    task, instance = posed(problem, board, model, None, limits, asking, call)
+    posed = pose(problem, board, model, None, limits, call=call, needs_objective=better)
     if not isinstance(given, Mapping | None):
         raise InputError("`given` is a dict from variables, or their names, to their values")
-    values = [(_key(key, problem, instance), _whole(value)) for key, value in (given or {}).items()]
+    values = [
+        (_key(key, problem, posed.instance), _whole(value)) for key, value in (given or {}).items()
+    ]
     with shown_if_interrupted(_note) as keep:
-        return asking_why.why(task, instance, Asked(values, better, redundant), limits, keep)
+        return asking_why.why(posed, Asked(values, better, redundant), limits, keep)
 
 
 @verb
@@ -81,8 +73,8 @@ def audit(
     They are compared `over` patterns or pairs of expressions, or else the names that they share.
     """
     limits = Limits(time_limit)
-    if (old := _taken(problem, limits)) is not None:
-        if max_size is not None or (new := _taken(model, limits)) is None:
+    if (old := taken(problem, limits)) is not None:
+        if max_size is not None or (new := taken(model, limits)) is None:
             raise InputError("a whole model audits another whole model, and takes no size")
         shared = _shared((problem, old), (model, new), over)
         with shown_if_interrupted(_note) as keep:
@@ -91,8 +83,8 @@ def audit(
         raise InputError("`over` is for two whole models; a problem's solutions are its choices")
     if isinstance(model, tuple):
         raise InputError("audit tries many boards, so it takes a function, not one board's model")
-    found = find(problem)
-    audited = task_of(found, model).models[0]
+    found = find(problem, limits)
+    audited = menu_with(found, model).models[0]
     return auditing.audit(found, audited, judge_of(found, max_size), as_whole(seed), time_limit)
 
 
@@ -102,19 +94,12 @@ def _note(so_far: object) -> None:
         interruption.add_note(str(so_far))
 
 
-def _taken(given: Any, limits: Limits) -> Bare | None:
-    bare = intake.take(given, intake.Call(), limits)
-    if bare is not None and not intake.is_object(given):
-        warn_of(given, bare.remarks.notes)
-    return bare
-
-
 def _key(key: Any, given: Any, instance: Any) -> str | Sum:
     if isinstance(key, str):
         return key
-    return late_objects.sum_of(
-        instance if isinstance(instance, Bare) else None, given, key, "given"
-    )
+    from cpsolve.intake import objects  # late: whoever holds an expression has CP-SAT
+
+    return objects.sum_of(instance if isinstance(instance, Bare) else None, given, key, "given")
 
 
 def _whole(value: Any) -> int:
@@ -128,6 +113,8 @@ def _shared(
     old: tuple[Any, Bare], new: tuple[Any, Bare], over: Iterable[Any] | None
 ) -> list[Shared]:
     """The decisions that a caller means. Each model comes as it was given, and as it was taken."""
+    from cpsolve.intake import objects  # late: it imports CP-SAT
+
     listed = [over] if isinstance(over, str) else list(over if over is not None else ())
     patterns = [each for each in listed if isinstance(each, str)]
     shared = by_name(old[1], new[1], patterns) if patterns or not listed else []
@@ -135,7 +122,7 @@ def _shared(
         if not (isinstance(pair, tuple | list) and len(pair) == 2):
             raise InputError("`over` takes patterns, or pairs of an old and a new expression")
         ours, theirs = (
-            late_objects.sum_of(bare, given, side, "over")
+            objects.sum_of(bare, given, side, "over")
             for (given, bare), side in zip((old, new), pair, strict=True)
         )
         shared.append(Shared(wording.expression(old[1].model.data, ours), ours, theirs))

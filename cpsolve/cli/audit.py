@@ -3,7 +3,7 @@
 import click
 
 from cpsolve.cli import options
-from cpsolve.cli.given import Command, over_option, solve_option, take_in
+from cpsolve.cli.given import Command, GivenModel, GivenProblem, over_option, solve_option, take_in
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.types import Extent
 from cpsolve.intake import WhichCall
@@ -58,21 +58,24 @@ def audit(
     if len(given.files) > 1:
         raise click.UsageError(f"Got unexpected extra argument ({given.files[1]})")
     report: AuditReport
-    if given.bare:
+    if isinstance(given, GivenModel):
         if not given.files or max_size:
             raise InputError(f"{problem} is a whole model; give another to compare, and no size")
-        new = take_in(given.files[0], words[1:], nth_solve).bare
-        if new is None:
+        new = take_in(given.files[0], words[1:], nth_solve)
+        if not isinstance(new, GivenModel):
             raise InputError(f"{problem} is a whole model, and {given.files[0]} is not")
-        shared = by_name(given.bare, new, over)
-        with shown_if_interrupted(show) as keep, terminal.progress(new.remarks.title):
-            report = audit_models(given.bare, new, shared, Limits(time_limit), keep, bool(over))
+        shared = by_name(given.bare, new.bare, over)
+        with shown_if_interrupted(show) as keep, terminal.progress(new.name):
+            report = audit_models(
+                given.bare, new.bare, shared, Limits(time_limit), keep, bool(over)
+            )
     else:
+        assert isinstance(given, GivenProblem)
         if over:
             raise InputError(
                 "--over is for two whole models; a problem's solutions are its choices"
             )
-        source = given.task(next(iter(given.files), None)).models[0]
+        source = given.with_models(given.file).menu.models[0]
         judge = resized(given.problem, max_size)
         with terminal.progress(source.name) as update:
             report = job.audit(given.problem, source, judge, seed, time_limit, update)

@@ -6,6 +6,8 @@ import click
 
 from cpsolve.cli import options
 from cpsolve.cli.given import Command, split_at_dashes
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.user_models import menu_with
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import listing, plural
 from cpsolve.jobs import bench as job
@@ -14,9 +16,7 @@ from cpsolve.jobs.bench.earlier import continuing
 from cpsolve.jobs.bench.folder import PLOTS, RESULTS, Folder, opened
 from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
-from cpsolve.problems import find
-from cpsolve.problems.methods import task_beside
-from cpsolve.running import executors, user_calls
+from cpsolve.running import executors
 from cpsolve.running.limits import Limits
 from cpsolve.views import terminal
 from cpsolve.views.bench.report import can_plot, write_report
@@ -95,7 +95,6 @@ def bench(
     MODEL is a script, a model file or a folder of them. A sweep can be resumed or extended.
     """
     limits = Limits(time_limit, memory_limit)
-    click.get_current_context().with_resource(user_calls.limited(limits))
     if not (sizes or inputs) and names_models(subjects):
         if families or densities or models or programs:
             raise InputError("--family, --density, --model and --program are for a problem")
@@ -104,7 +103,7 @@ def bench(
     else:
         if len(subjects) > 1 or counts:
             raise InputError("give one PROBLEM, or else models alone; --count is for models")
-        problem = find(subjects[0])
+        problem = find(subjects[0], limits)
         if inputs and (sizes or families or densities):
             raise InputError("--inputs takes the place of --sizes, --family and --density")
         if inputs:
@@ -115,7 +114,9 @@ def bench(
             boards = plan.generated(problem, shapes, _split(families), shares, seed, repeats, _tell)
         else:
             raise InputError("give --sizes, such as --sizes 4,8,16, or a folder as --inputs")
-        sweep = plan.sweep_of(task_beside(problem, models), names, programs, boards, limits)
+        sweep = plan.sweep_of(
+            problem, menu_with(problem, beside=models), names, programs, boards, limits
+        )
     return _run(continuing(sweep, out), jobs, scheduler, out)
 
 
@@ -132,7 +133,7 @@ def _run(sweep: plan.Plan, jobs: int, scheduler: str | None, out: Path) -> Exit:
             if folder.records:
                 options.note(f"Resuming: {out} already holds {plural(len(folder.records), 'run')}.")
             try:
-                with terminal.progress(sweep.problem.name) as update:
+                with terminal.progress(sweep.title) as update:
                     job.bench(sweep, folder, venue, update)
                 return _report(sweep, folder)
             except KeyboardInterrupt:

@@ -7,13 +7,12 @@ from functools import partial
 import click
 
 from cpsolve.cli import options, protocols
-from cpsolve.cli.given import Command, Given, solve_option, take_in
+from cpsolve.cli.given import Command, Given, GivenProblem, solve_option, take_in
 from cpsolve.core import activity
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import printable
 from cpsolve.intake import WhichCall
 from cpsolve.jobs.check import Check, check_output
-from cpsolve.problems import find
 from cpsolve.running.limits import Limits
 from cpsolve.views.drawing import draw
 
@@ -56,17 +55,18 @@ def check(
     if protocol:
 
         def of_problem(*names: str) -> Sequence[Check]:
-            return judge(Given(problem, find(problem), ()), *names)
+            return judge(GivenProblem.of(problem), *names)
 
         with activity.unannounced():  # a checker's standard error is its verdict
             return (protocols.testlib if protocol == "testlib" else protocols.kattis)(
                 of_problem, files
             )
     given = take_in(problem, files, nth_solve, files=1)
-    if len(given.files) != (1 if given.bare else 2):
+    has_input = isinstance(given, GivenProblem)
+    if len(given.files) != (2 if has_input else 1):
         flags = [word for word in given.files if protocols.is_flag(word)]
         unknown = f"; there is no option {flags[0]}" if flags else ""
-        wanted = "one file after a model, OUTPUT" if given.bare else "two files, INPUT and OUTPUT"
+        wanted = "two files, INPUT and OUTPUT" if has_input else "one file after a model, OUTPUT"
         raise InputError(f"give {wanted}{unknown}")
     checks = judge(given, given.file, given.files[-1], "")
     refused = [verdict for verdict in checks if not verdict]
@@ -80,7 +80,7 @@ def check(
 def _print_verdict(verdict: Check) -> None:
     print(printable(f"{'Accepted' if verdict else 'Refused'}: {verdict.reason}."))
     better = verdict.better
-    if better and better.board.size <= _MOST_DRAWN_CELLS and (picture := better.picture()):
+    if better and better.posed.instance.size <= _MOST_DRAWN_CELLS and (picture := better.picture()):
         print(*map(printable, [*draw(picture), picture.caption]), sep="\n")
 
 
@@ -99,10 +99,11 @@ def _checks(
     if file == output == "-":
         raise InputError("only one of the files can be standard input")
     Limits(seconds)
-    task = given.task(model)
-    boards = replace(given, files=[file or "-"], no_size=no_size).instances(task)
+    if isinstance(given, GivenProblem):
+        given = replace(given, files=[file or "-"], no_size=no_size)
+    cases = given.with_models(model).cases()
     if answer and (jury := options.read_source(answer)).strip():
-        for each in check_output(task, boards, jury, seconds):
+        for each in check_output(cases, jury, seconds):
             if not each:
                 raise InputError(f"the jury's answer in {answer} is wrong: {each.reason}")
     try:
@@ -111,4 +112,4 @@ def _checks(
         if not strict:
             raise
         return [Check(False, f"no usable output: {error}", well_formed=False)]
-    return check_output(task, boards, printed, seconds, strict=strict, valid=valid)
+    return check_output(cases, printed, seconds, strict=strict, valid=valid)

@@ -1,18 +1,21 @@
 """`cpsolve compare`"""
 
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 import click
 
 from cpsolve.cli import options
-from cpsolve.cli.given import Command, Given, with_input
+from cpsolve.cli.given import Command, Given, GivenModel, GivenProblem, with_input
+from cpsolve.contest.catalogue import CLASSICS
+from cpsolve.contest.programs.building import Submission, built
+from cpsolve.contest.subjects import program_results
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.task import Task
 from cpsolve.jobs import compare as job
-from cpsolve.problems import BUILT_IN
-from cpsolve.problems.methods import task_beside
 from cpsolve.running.limits import Limits
-from cpsolve.running.programs import Submission, built
+from cpsolve.solving.posed import Posed
+from cpsolve.solving.result import Result
 from cpsolve.views import comparison as view
 from cpsolve.views import terminal
 
@@ -40,28 +43,23 @@ def compare(
     """
     if (programs or models) and not given:
         raise InputError("--program and --model need a PROBLEM")
-    asked = (
-        {task_beside(given.problem, dict.fromkeys(models)): names} if given else _examples(names)
-    )
-    if programs and given and given.bare:
+    if programs and isinstance(given, GivenModel):
         raise InputError("a program needs a judge's input, and a bare model has none")
+    asked = [(given.with_models(None, models), names)] if given else _examples(names)
     limits, out = Limits(time_limit, memory_limit), terminal.console()
     submissions = [Submission.of_text(program) for program in dict.fromkeys(programs)]
     codes: list[Exit] = []
-    for task, chosen in asked.items():
-        methods, each = job.choose_methods(task, chosen), task.problem
-        boards = given.instances(task) if given else [each.reader.example()]
+    for each, chosen in asked:
+        methods, cases = job.choose_methods(each.menu, each.question, chosen), each.cases()
         if codes and not as_json:
             out.print()
         comparisons = []
         with terminal.progress(each.name, quiet=as_json) as update, ExitStack() as stack:
-            ready = [
-                stack.enter_context(built(program.for_problem(each))) for program in submissions
-            ]
-            options.warn(warning for program in ready for warning in program.warnings)
-            for case, board in enumerate(boards, 1):
-                update(case - 1, len(boards))
-                comparisons.append(job.compare(task, board, methods, limits, ready))
+            rivals = [stack.enter_context(_rival(each, program, limits)) for program in submissions]
+            for case, posed in enumerate(cases, 1):
+                update(case - 1, len(cases))
+                results = job.compare(posed, methods, limits).results
+                comparisons.append(job.Comparison([*results, *(run(posed) for run in rivals)]))
                 if as_json:
                     options.print_json(comparisons[-1].to_json(case))
         codes += [comparison.exit_code for comparison in comparisons]
@@ -70,14 +68,26 @@ def compare(
     return options.worst(codes)
 
 
-def _examples(names: tuple[str, ...]) -> dict[Task, tuple[str, ...]]:
-    """Each problem with those of the named methods that it has."""
-    has = {problem: [method.name for method in problem.methods] for problem in BUILT_IN}
+@contextmanager
+def _rival(
+    given: Given, submission: Submission, limits: Limits
+) -> Iterator[Callable[[Posed], Result]]:
+    """A user's program, built, as a function that runs it on one case."""
+    assert isinstance(given, GivenProblem)
+    with built(submission.for_problem(given.problem)) as program:
+        options.warn(program.warnings)
+        yield lambda posed: program_results(given.problem, program, [posed], limits)[0]
+
+
+def _examples(names: tuple[str, ...]) -> list[tuple[Given, tuple[str, ...]]]:
+    """Each classic's example, with those of the named methods that it has."""
+    asked: list[tuple[Given, tuple[str, ...]]] = []
+    for classic in map(GivenProblem.of, CLASSICS):
+        known = {method.name for method in classic.menu.solving.listed}
+        own = tuple(name for name in names if name.partition(":")[0] in known)
+        if own or not names:
+            asked.append((replace(classic, example=True), own))
     for name in names:
-        if not any(name.partition(":")[0] in known for known in has.values()):
+        if not any(name in own for _, own in asked):
             raise InputError(f"no problem has a method {name!r}; `cpsolve methods` lists them")
-    chosen = {
-        problem: tuple(name for name in names if name.partition(":")[0] in known)
-        for problem, known in has.items()
-    }
-    return {Task.of(problem): found for problem, found in chosen.items() if found or not names}
+    return asked

@@ -38,11 +38,12 @@ def count(
 
     What the options leave unsaid comes from the rules file's [task], if it has one.
     """
-    task = given.task(model).counting(pieces, maximum, mod)
+    given, question = given.with_models(model), given.question.counting(pieces, maximum, mod)
     limits = Limits(time_limit, memory_limit)
     if not (spectrum or marginals):
-        boards = given.instances(task)
-        return print_answers(task, boards, method, limits, show=False, as_json=as_json)
+        return print_answers(
+            given.asking(question).cases(), method, limits, show=False, as_json=as_json
+        )
     if spectrum and (marginals or maximum):
         raise InputError("--spectrum goes with neither --marginals nor --maximum")
     if mod is not None or method not in (None, "bitmask"):
@@ -51,5 +52,8 @@ def count(
         )
     from cpsolve.cli.surveys import print_surveys  # late: a plain count needs no charts
 
-    boards = given.instances(task.optimising() if spectrum else task)
-    return print_surveys(task, boards, limits, of_objective=spectrum, as_json=as_json)
+    # A spectrum is a count that needs the objective.
+    cases = given.asking(question.optimising() if spectrum else question).cases()
+    return print_surveys(
+        [case.asking(question) for case in cases], limits, of_objective=spectrum, as_json=as_json
+    )

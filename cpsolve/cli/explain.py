@@ -8,7 +8,6 @@ from cpsolve.cli import options
 from cpsolve.cli.given import Command, Given, with_input
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.jobs import explain as job
-from cpsolve.problems.methods import serving
 from cpsolve.running.limits import Limits
 from cpsolve.views import terminal
 from cpsolve.views.explanation import text, words
@@ -40,26 +39,26 @@ def explain(
     """Show how an input becomes each model, and why its answer is the best."""
     if html and (whole or step is not None):
         raise InputError("--all and --step are for the terminal; the page has its own ways to them")
-    asked, limits = given.task(model), Limits(time_limit, memory_limit)
-    task = serving(asked, method)
-    options.note_question(asked, task)
-    board = given.instance(task, case)
+    given, limits = given.with_models(model), Limits(time_limit, memory_limit)
+    served = given.menu.served(given.question, method)
+    options.note_question(given.question, served)
+    posed = given.asking(served).case(case)
     options.refuse_to_overwrite_input(html, given.file)
     if html:
         from cpsolve.views.explanation import page  # late: the terminal needs no templates
 
-        with terminal.progress(task.problem.name):
-            explanation = job.explain_all(task, board, method, limits, page.DETAIL)
+        with terminal.progress(posed.name):
+            explanation = job.explain_all(posed, method, limits, page.DETAIL)
         options.write_output(html, page.explanation_page(explanation, given.source, method))
         options.warn(filter(None, [words.verdict(explanation)]))
     elif step is None:
-        with terminal.progress(task.problem.name):
+        with terminal.progress(posed.name):
             detail = text.WHOLE if whole else text.BRIEF
-            explanation = job.explain_named(task, board, method, limits, detail)
+            explanation = job.explain_named(posed, method, limits, detail)
         text.print_explanation(terminal.console(), explanation, whole)
     else:
-        with terminal.progress(task.problem.name):
-            explanation = job.explain_step(task, board, method, limits, text.one_step(step, whole))
+        with terminal.progress(posed.name):
+            explanation = job.explain_step(posed, method, limits, text.one_step(step, whole))
         text.print_one_step(terminal.console(), explanation, whole)
         method = explanation.formulations[0].method.name
     for note in explanation.notes:

@@ -26,11 +26,10 @@ def export(
     output: Path | None,
 ) -> Exit:
     """Write an input's model for another tool, or draw its solution."""
-    task = given.task(model)
-    board = given.instance(task, case)
+    posed = given.with_models(model).case(case)
     options.refuse_to_overwrite_input(output, given.file)
-    (text, warning), served = exported(task, board, form, method)
-    options.note_question(task, served)
+    (text, warning), served = exported(posed, form, method)
+    options.note_question(posed.question, served)
     if warning:
         options.note(f"warning: {warning}")
     options.write_output(output, text)

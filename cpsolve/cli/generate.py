@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from cpsolve.cli import options
+from cpsolve.contest.problem import Problem
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.problem import Problem
 from cpsolve.core.text import listing
 from cpsolve.core.types import Extent
 from cpsolve.jobs import generate as job

@@ -6,29 +6,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import click
 
 from cpsolve import intake
 from cpsolve.cli import options
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.user_models import menu_with
 from cpsolve.core.errors import InputError
-from cpsolve.core.late import LateModule
-from cpsolve.core.problem import Problem
-from cpsolve.core.task import Task
-from cpsolve.core.types import Instance
+from cpsolve.core.question import Question
 from cpsolve.intake import WhichCall
 from cpsolve.intake.names import Kind, kind_of
-from cpsolve.problems import find
-from cpsolve.problems.methods import task_of
-from cpsolve.running import user_calls
+from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
-
-if TYPE_CHECKING:
-    from cpsolve.intake.bare import Bare
-    from cpsolve.problems import bare as late_bare
-else:
-    late_bare = LateModule("cpsolve.problems.bare")
+from cpsolve.solving import whole
+from cpsolve.solving.menu import Menu
+from cpsolve.solving.posed import Posed
 
 _AFTER_DASHES = "cpsolve.after dashes"  # where the context keeps how many words followed `--`
 
@@ -44,47 +39,101 @@ class Command(click.Command):
 
 @dataclass(frozen=True)
 class Given:
-    """PROBLEM as it was given, with the files that were named after it."""
+    """What a command works on, with the question that it asks and the methods that it may use."""
 
-    name: str  # as it was typed
-    problem: Problem
-    files: Sequence[str]
-    bare: "Bare | None" = None  # if PROBLEM is a model, and so its own input
-    example: bool = False
-    no_size: bool = False
+    typed: str  # PROBLEM as it was typed
+    name: str
+    files: Sequence[str]  # that were named after it
+    question: Question
+    menu: Menu
 
     @property
     def file(self) -> str | None:
         """The file that the input is in, or None for standard input or the example."""
-        return self.name if self.bare else next(iter(self.files), None)
+        raise NotImplementedError
 
     @property
     def source(self) -> str:
         """Where the input comes from, in words."""
-        if self.file not in (None, "-"):
-            return Path(self.file or "").name
-        return "the built-in example" if self.example else "standard input"
+        return "standard input" if self.file in (None, "-") else Path(self.file or "").name
 
-    def task(self, model: str | None) -> Task:
-        """The problem's own question. With --model, the methods are those of that model."""
-        return task_of(self.problem, model)
+    def asking(self, question: Question) -> Self:
+        """The same, with another question."""
+        return replace(self, question=question)
 
-    def instances(self, task: Task) -> list[Instance]:
-        """Every instance of the input."""
-        if self.bare:
-            return [late_bare.fit_for(self.bare, task.question)]
-        return options.load(self.problem, self.file, self.example, self.no_size)
+    def with_models(self, model: str | None, beside: Sequence[str] = ()) -> Self:
+        """The same, with a user's model in place of its methods, or with some `beside` them."""
+        raise NotImplementedError
 
-    def instance(self, task: Task, case: int | None) -> Instance:
+    def cases(self) -> list[Posed]:
+        """Every instance of the input, posed."""
+        raise NotImplementedError
+
+    def case(self, number: int | None) -> Posed:
         """The one instance that --case picks, or else the first."""
-        boards, noun = self.instances(task), task.problem.noun
-        if case is None and len(boards) > 1:
-            options.note(
-                f"note: this is the first of {len(boards):,} {noun}s; --case picks another"
-            )
-        if (case or 1) > len(boards):
-            raise InputError(f"there is no {noun} {case}: the input has {len(boards):,}")
-        return boards[(case or 1) - 1]
+        cases = self.cases()
+        noun = cases[0].noun
+        if number is None and len(cases) > 1:
+            options.note(f"note: this is the first of {len(cases):,} {noun}s; --case picks another")
+        if (number or 1) > len(cases):
+            raise InputError(f"there is no {noun} {number}: the input has {len(cases):,}")
+        return cases[(number or 1) - 1]
+
+
+@dataclass(frozen=True)
+class GivenModel(Given):
+    """A whole model, which is its own input."""
+
+    bare: Bare
+
+    @property
+    def file(self) -> str:
+        """Its own."""
+        return self.typed
+
+    def with_models(self, model: str | None, beside: Sequence[str] = ()) -> Self:
+        """Itself, since it takes none."""
+        if model or beside:
+            raise InputError("a bare model is its own rules, so it takes no other model")
+        return self
+
+    def cases(self) -> list[Posed]:
+        """The model alone."""
+        return [whole.pose(self.bare, self.question)]
+
+
+@dataclass(frozen=True)
+class GivenProblem(Given):
+    """A problem, whose input is read when it is first needed."""
+
+    problem: Problem
+    example: bool = False
+    no_size: bool = False
+
+    @classmethod
+    def of(cls, typed: str, files: Sequence[str] = (), limits: Limits = Limits()) -> Self:
+        """The problem of this name, with its judge's question."""
+        found = find(typed, limits)
+        return cls(typed, found.name, files, found.question, found.menu, found)
+
+    @property
+    def file(self) -> str | None:
+        """The first that was named."""
+        return next(iter(self.files), None)
+
+    @property
+    def source(self) -> str:
+        """Where the input comes from, in words."""
+        return "the built-in example" if self.example else super().source
+
+    def with_models(self, model: str | None, beside: Sequence[str] = ()) -> Self:
+        """The same, with a user's model in place of its methods, or with some `beside` them."""
+        return replace(self, menu=menu_with(self.problem, model, beside))
+
+    def cases(self) -> list[Posed]:
+        """Every instance of the file, of standard input or of the example."""
+        instances = options.load(self.problem, self.file, self.example, self.no_size)
+        return [self.problem.pose(each, self.question, self.menu) for each in instances]
 
 
 def _which_call(text: str) -> WhichCall:
@@ -130,7 +179,6 @@ def take_in(
     """
     context = click.get_current_context()
     limits = Limits(context.params.get("time_limit"), context.params.get("memory_limit"))
-    context.with_resource(user_calls.limited(limits))
     own, arguments = split_at_dashes(words)
     asks_more = any(context.params.get(option) for option in ("values", "better", "redundant"))
     call = intake.Call(arguments, nth_solve, context.command.name == "why" and not asks_more)
@@ -143,11 +191,11 @@ def take_in(
     if bare is None:
         if nth_solve or over:
             raise InputError(f"--over and --solve are for a model, and {name} is a problem")
-        return Given(name, find(name), words)
+        return GivenProblem.of(name, words, limits)
     for remark in bare.remarks.notes:
         options.note(f"note: {name}: {remark}")
     bare = bare.deciding(bare.picked(over)) if over else bare
-    return Given(name, late_bare.problem_of(bare), own, bare)
+    return GivenModel(name, bare.remarks.title, own, whole.question_of(bare), whole.MENU, bare)
 
 
 def with_input(required: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -173,11 +221,13 @@ def with_input(required: bool = True) -> Callable[[Callable[..., Any]], Callable
             if problem is None:
                 return command(None, **rest)
             given = take_in(problem, words, nth_solve, over)
-            if given.bare and (given.files or example or no_size):
+            if isinstance(given, GivenProblem):
+                given = replace(given, example=example, no_size=no_size)
+            elif given.files or example or no_size:
                 raise InputError(_no_input(problem))
             if len(given.files) > 1:
                 raise click.UsageError(f"Got unexpected extra argument ({given.files[1]})")
-            return command(replace(given, example=example, no_size=no_size), **rest)
+            return command(given, **rest)
 
         return with_given
 

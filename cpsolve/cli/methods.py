@@ -2,11 +2,12 @@
 
 import click
 
-from cpsolve.cli.given import Command, solve_option, take_in
+from cpsolve.cli.given import Command, GivenProblem, solve_option, take_in
+from cpsolve.contest.catalogue import CLASSICS, gallery_files, shipped
 from cpsolve.core.errors import Exit
-from cpsolve.core.task import Task
 from cpsolve.core.text import listing
-from cpsolve.problems import BUILT_IN, gallery_files, shipped
+from cpsolve.intake import WhichCall
+from cpsolve.solving import whole
 from cpsolve.views import terminal
 from cpsolve.views.comparison import print_methods
 
@@ -15,17 +16,21 @@ from cpsolve.views.comparison import print_methods
 @click.argument("name", metavar="[PROBLEM]", required=False)
 @click.argument("words", metavar="[-- WORDS]", nargs=-1)
 @solve_option
-def methods(name: str | None, words: tuple[str, ...], nth_solve: int | None) -> Exit:
+def methods(name: str | None, words: tuple[str, ...], nth_solve: WhichCall | None) -> Exit:
     """List the methods of a problem or a model, or of all problems."""
     given = None if name is None else take_in(name, words, nth_solve)
     if given and given.files:
         raise click.UsageError(f"Got unexpected extra argument ({given.files[0]})")
-    out, problem = terminal.console(), given.problem if given else None
-    for index, each in enumerate([problem] if problem else BUILT_IN):
+    out = terminal.console()
+    for index, each in enumerate([given] if given else map(GivenProblem.of, CLASSICS)):
         if index:
             out.print()
-        print_methods(out, Task.of(each))
-    if not problem:
+        if isinstance(each, GivenProblem):
+            statement = each.problem.setting.statement_for(each.question)
+        else:
+            statement = whole.STATEMENT
+        print_methods(out, each.name, statement, each.menu, each.question)
+    if not given:
         out.print(f"\nShipped placement problems: {listing(shipped())}.")
         out.print(f"Shipped problem files: {listing(gallery_files())}.")
     return Exit.OK

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from cpsolve.cli import options
+from cpsolve.contest.catalogue import GALLERY, gallery_files
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.saving import save
-from cpsolve.problems import GALLERY, gallery_files
 
 
 @click.command()

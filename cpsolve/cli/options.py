@@ -9,17 +9,15 @@ from typing import Any, TypeVar
 
 import click
 
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.reader import SizeOrRowError
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.generating import REFERENCE_SECONDS
-from cpsolve.core.problem import Problem
-from cpsolve.core.reader import SizeOrRowError
+from cpsolve.core.question import Question
 from cpsolve.core.saving import save
-from cpsolve.core.task import Task
 from cpsolve.core.text import printable, read_file, read_stream
 from cpsolve.core.types import Extent, Instance
-from cpsolve.problems import find
-from cpsolve.running import user_calls
-from cpsolve.running.limits import Limits
+from cpsolve.running.limits import REFERENCE_SECONDS, Limits
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -43,10 +41,9 @@ def problem_argument(limited: bool = True) -> Callable[[Command], Command]:
 
     def found(context: click.Context, parameter: click.Parameter, name: str) -> Problem:
         context.meta[TYPED_PROBLEM] = name
-        if limited:  # the limits are eager options, and so are known by now
-            limits = Limits(context.params.get("time_limit"), context.params.get("memory_limit"))
-            context.with_resource(user_calls.limited(limits))
-        return find(name)
+        # The limits are eager options, and so are known by now.
+        limits = Limits(context.params.get("time_limit"), context.params.get("memory_limit"))
+        return find(name, limits if limited else Limits())
 
     return click.argument("problem", callback=found)
 
@@ -140,10 +137,10 @@ def warn(warnings: Iterable[str]) -> None:
         note(f"warning: {warning}")
 
 
-def note_question(asked: Task, served: Task) -> None:
+def note_question(asked: Question, served: Question) -> None:
     """Say so if what is shown answers another question than was asked."""
-    if served.question != asked.question:
-        note(f"note: the task is {asked.question}; this is a model of {served.question}")
+    if served != asked:
+        note(f"note: the task is {asked}; this is a model of {served}")
 
 
 def refuse_to_overwrite_input(output: Path | None, file: str | None) -> None:

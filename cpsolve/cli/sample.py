@@ -6,8 +6,8 @@ from cpsolve.cli import options
 from cpsolve.cli.given import Command, Given, with_input
 from cpsolve.cli.solve import print_solution
 from cpsolve.core.errors import Exit
-from cpsolve.core.method import Draws
 from cpsolve.jobs import solutions as job
+from cpsolve.models.answer import Draws
 from cpsolve.running.limits import Limits
 
 
@@ -36,13 +36,13 @@ def sample(
 
     The draws are independent, so one may come twice. The same seed gives the same ones.
     """
-    task, draws = given.task(model), Draws.of(size, seed)
-    limits, boards = Limits(time_limit, memory_limit), given.instances(task.optimising())
-    for case, board in enumerate(boards, 1):
+    draws, limits = Draws.of(size, seed), Limits(time_limit, memory_limit)
+    cases = given.with_models(model).cases()
+    for case, posed in enumerate(cases, 1):
         result = None
-        for result in job.sample(task, board, draws, optimal, pieces, limits):
+        for result in job.sample(posed, draws, optimal, pieces, limits):
             print_solution(result, case, as_json)
         if result is None and size:
-            where = f"{task.problem.noun} {case}: " if len(boards) > 1 else ""
+            where = f"{posed.noun} {case}: " if len(cases) > 1 else ""
             options.note(f"{where}there is no solution to draw.")
     return Exit.OK

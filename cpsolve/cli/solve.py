@@ -9,14 +9,13 @@ import click
 from cpsolve.cli import options
 from cpsolve.cli.given import Command, Given, with_input
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.result import Result
-from cpsolve.core.task import Task
 from cpsolve.core.text import plural, printable
-from cpsolve.core.types import Instance
 from cpsolve.jobs import solve as job
-from cpsolve.problems.methods import named
+from cpsolve.jobs.solutions import on_time, solutions
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import Interrupted
+from cpsolve.solving.posed import Posed
+from cpsolve.solving.result import Result
+from cpsolve.solving.run import Interrupted
 
 
 @click.command(cls=Command)
@@ -48,19 +47,17 @@ def solve(
         raise InputError("give --show or --json, not both")
     if limit and not every:
         raise InputError("--limit goes with --all")
-    task = given.task(model)
+    given = given.with_models(model)
     if method is not None:
-        named(task, method)  # refuse a wrong name before waiting for input
+        given.menu.named(given.question, method)  # refuse a wrong name before waiting for input
     limits = Limits(time_limit, memory_limit)
-    boards = given.instances(task)
     if every:
-        return _print_all(task, boards, method, limits, limit, as_json)
-    return print_answers(task, boards, method, limits, show=show, as_json=as_json)
+        return _print_all(given.cases(), method, limits, limit, as_json)
+    return print_answers(given.cases(), method, limits, show=show, as_json=as_json)
 
 
 def print_answers(
-    task: Task,
-    boards: list[Instance],
+    cases: list[Posed],
     method: str | None,
     limits: Limits,
     *,
@@ -75,16 +72,16 @@ def print_answers(
             options.note(f"note: {note}")
         told.add(note)
 
-    for case, board in enumerate(boards, 1):
-        result = _answer(task, board, method, limits, as_json, tell)
+    for case, posed in enumerate(cases, 1):
+        result = _answer(posed, method, limits, as_json, tell)
         codes.append(result.exit_code)
         if as_json:
             options.print_json(result.to_json(case))
-        elif result.status == "feasible" and task.problem.is_of_models:
+        elif result.status == "feasible" and posed.is_whole_model:
             print(printable(result.unproved_output))
             tell(str(result.reason))
         elif not result.final:
-            where = f"{task.problem.noun} {case}: " if len(boards) > 1 else ""
+            where = f"{posed.noun} {case}: " if len(cases) > 1 else ""
             who = result.model or result.method
             options.note(f"{where}no answer from {who} ({result.status}): {result.reason}")
             break  # a later answer would land on this board's line
@@ -96,8 +93,7 @@ def print_answers(
 
 
 def _answer(
-    task: Task,
-    board: Instance,
+    posed: Posed,
     method: str | None,
     limits: Limits,
     relaxed: bool,
@@ -105,10 +101,10 @@ def _answer(
 ) -> Result:
     """One input's result, with its notes told. On Ctrl-C, a whole model gives its best so far."""
     try:
-        with _watched(task):
-            result = job.solve(task, board, method, limits, relaxed, tell)
+        with _watched(posed):
+            result = job.solve(posed, method, limits, relaxed, tell)
     except Interrupted as interruption:
-        if not task.problem.is_of_models:
+        if not posed.is_whole_model:
             raise
         result = interruption.result
     for note in result.notes:
@@ -118,19 +114,19 @@ def _answer(
     return result
 
 
-def _watched(task: Task) -> AbstractContextManager[object]:
+def _watched(posed: Posed) -> AbstractContextManager[object]:
     """On a terminal, a line that shows a whole model's best value and its bound as they move."""
-    if not (task.problem.is_of_models and sys.stderr.isatty()):
+    if not (posed.is_whole_model and sys.stderr.isatty()):
         return nullcontext()
     from cpsolve.views import terminal  # late: plain answers need nothing that draws
 
-    return terminal.progress(task.problem.name)
+    return terminal.progress(posed.name)
 
 
 def _is_one_word(result: Result) -> bool:
     """Whether a second opinion was due, and none came. The DP's counts and brute force get none."""
     is_due = (
-        result.parameters is not None if result.task.question.counts else not result.by_enumeration
+        result.parameters is not None if result.posed.question.counts else not result.by_enumeration
     )
     return result.final and is_due and not result.confirmed_by
 
@@ -154,20 +150,17 @@ def _show(result: Result, case: int) -> None:
 
 
 def _print_all(
-    task: Task,
-    boards: list[Instance],
+    cases: list[Posed],
     method: str | None,
     limits: Limits,
     most: int | None,
     as_json: bool,
 ) -> Exit:
     """Each solution is a claim that `check` takes: its value above its drawing."""
-    from cpsolve.jobs.solutions import on_time, solutions  # late: one answer needs no stream
-
-    optimal = task.question.uses_scores
-    for case, board in enumerate(boards, 1):
-        where, count = (f"{task.problem.noun} {case}: " if len(boards) > 1 else ""), 0
-        found = on_time(solutions(task, board, method, optimal, limits), limits)
+    optimal = cases[0].question.uses_scores
+    for case, posed in enumerate(cases, 1):
+        where, count = (f"{posed.noun} {case}: " if len(cases) > 1 else ""), 0
+        found = on_time(solutions(posed, method, optimal, limits), limits)
         for count, result in enumerate(found, 1):
             if most and count > most:
                 options.note(f"{where}there are more than these {most:,}.")
@@ -189,7 +182,7 @@ def print_solution(result: Result, case: int, as_json: bool) -> None:
 def _with_solution(result: Result, case: int) -> str:
     """The output, and under it the solution unless that is there already."""
     output = result.output_as(case)
-    if result.values is not None or (result.problem.write_answer and "\n" in output):
+    if result.values is not None or (result.posed.setting.write_answer and "\n" in output):
         return output
     picture = result.picture()
     return "\n".join([output, *((picture and picture.lines) or result.solution or ())])

@@ -12,8 +12,10 @@ from pathlib import Path
 import click
 
 from cpsolve.cli import options
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.programs.building import Submission, built
+from cpsolve.contest.subjects import Subject, run_and_inspect, run_program
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.problem import Problem
 from cpsolve.core.types import Extent
 from cpsolve.jobs import stress as job
 from cpsolve.jobs.generate import resized
@@ -21,9 +23,7 @@ from cpsolve.jobs.pack import save_case
 from cpsolve.jobs.stress import search
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS
-from cpsolve.jobs.subjects import Subject, run_and_inspect, run_program
 from cpsolve.running.limits import Limits
-from cpsolve.running.programs import Submission, built
 from cpsolve.views import terminal
 from cpsolve.views.stress import headline, print_report
 

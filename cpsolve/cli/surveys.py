@@ -5,27 +5,24 @@ from typing import Any
 
 from cpsolve.cli import options
 from cpsolve.core.errors import Exit
-from cpsolve.core.result import JSON_FORMAT
-from cpsolve.core.task import Task
 from cpsolve.core.text import decimal
-from cpsolve.core.types import Instance
+from cpsolve.core.version import JSON_FORMAT
 from cpsolve.jobs import surveys as job
 from cpsolve.running.limits import Limits
+from cpsolve.solving.posed import Posed
 from cpsolve.views import surveys as view
 from cpsolve.views import terminal
 
 
-def print_surveys(
-    task: Task, boards: list[Instance], limits: Limits, *, of_objective: bool, as_json: bool
-) -> Exit:
+def print_surveys(cases: list[Posed], limits: Limits, *, of_objective: bool, as_json: bool) -> Exit:
     """Each input's spectrum if it is `of_objective`, or else its marginals."""
     out = terminal.console()
-    for case, board in enumerate(boards, 1):
-        head = {"format": JSON_FORMAT, "problem": task.problem.name, "case": case}
+    for case, posed in enumerate(cases, 1):
+        head = {"format": JSON_FORMAT, "problem": posed.name, "case": case}
         if case > 1 and not as_json:
             out.print()
         if of_objective:
-            spectrum = job.spectrum(task, board, limits)
+            spectrum = job.spectrum(posed, limits)
             for note in spectrum.notes:
                 options.note(f"note: {note}")
             if as_json:
@@ -33,7 +30,7 @@ def print_surveys(
             else:
                 view.print_spectrum(out, spectrum)
         else:
-            marginals = job.marginals(task, board, limits)
+            marginals = job.marginals(posed, limits)
             if as_json:
                 by_name = {marginals.names[key]: _in_decimal(own) for key, own in marginals.items()}
                 options.print_json(head | {"marginals": by_name})

@@ -5,7 +5,7 @@ import re
 import click
 
 from cpsolve.cli import options
-from cpsolve.cli.given import Command, Given, with_input
+from cpsolve.cli.given import Command, Given, GivenModel, with_input
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import quoted
 from cpsolve.derive.logic.findings import Asked
@@ -45,11 +45,13 @@ def why(
 
     PROBLEM is most often a script or a model file. Ctrl-C prints the best conflict so far.
     """
-    asked, task = Asked(list(map(_assignment, values)), better, redundant), given.task(model)
-    # Only the question of a better solution needs an exact objective.
-    instance = given.instance(
-        task if better or not given.bare else task.counting(None, False, None), case
+    asked, given = (
+        Asked(list(map(_assignment, values)), better, redundant),
+        given.with_models(model),
     )
+    if isinstance(given, GivenModel) and not better:  # then its objective need not be exact
+        given = given.asking(given.question.counting(None, False, None))
+    posed = given.case(case)
 
     def show(report: job.WhyReport) -> None:
         if as_json:
@@ -57,8 +59,8 @@ def why(
         else:
             print_why(terminal.console(), report)
 
-    with shown_if_interrupted(show) as keep, terminal.progress(task.problem.name):
-        report = job.why(task, instance, asked, Limits(time_limit, memory_limit), keep)
+    with shown_if_interrupted(show) as keep, terminal.progress(posed.name):
+        report = job.why(posed, asked, Limits(time_limit, memory_limit), keep)
     show(report)
     return report.exit_code
 

@@ -84,6 +84,10 @@ class Question:
         in_input = unsaid and self.pieces_in_input
         return Question("count", as_whole(pieces), optimal_only, modulus, scored, in_input)
 
+    def optimising(self) -> "Question":
+        """The search for the best of the solutions that this counts, or itself if it is one."""
+        return Question(self.scored) if self.counts else self
+
     def of(self, instance: Any) -> "Question":
         """The question with the number of pieces filled in, if each instance gives its own."""
         return (

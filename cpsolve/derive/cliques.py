@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from cpsolve.core.model_data import Terms
 from cpsolve.derive.proof import Literal
+from cpsolve.models.data import Terms
 
 _MOST_LITERALS, _MOST_PAIRS = 30_000, 3_000_000
 

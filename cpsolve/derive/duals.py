@@ -7,12 +7,12 @@ from typing import Any
 
 from cpsolve.core.alarm import Overtime, alarm
 from cpsolve.core.errors import ReachError, RuleError
-from cpsolve.core.linear import Linear, Row
-from cpsolve.core.method import Answer
-from cpsolve.core.model import Model
 from cpsolve.core.reach import at_most, require
 from cpsolve.core.types import Certificate
 from cpsolve.derive import cliques, proof
+from cpsolve.models.answer import Answer
+from cpsolve.models.linear import Linear, Row
+from cpsolve.models.model import Model
 
 MOST_VARIABLES = 20_000
 _SECONDS = 5.0
@@ -66,7 +66,7 @@ def proved(model: Model, answer: Answer, seconds: float | None) -> Answer:
         return answer
     if answer.certificate or model.size["variables"] > MOST_VARIABLES:
         return answer
-    import cpsolve.engines.mip  # noqa: F401 (now, since an alarm must not cut an import in two)
+    import cpsolve.solvers.mip  # noqa: F401 (now, since an alarm must not cut an import in two)
 
     deadline = _deadline(seconds, 2 * _SECONDS)
     with suppress(ReachError, Overtime), alarm(deadline - time.monotonic()):
@@ -82,7 +82,7 @@ def relaxation(model: Model, seconds: float | None) -> float | None:
     require(at_most(MOST_VARIABLES, model.size["variables"], "variables"))
     if seconds is not None and seconds <= 0:
         return None
-    from cpsolve.engines import mip  # late: it is not part of any method's memory or time
+    from cpsolve.solvers import mip  # late: it is not part of any method's memory or time
 
     deadline = _deadline(seconds, _SECONDS)
     with suppress(Overtime), alarm(deadline - time.monotonic()):
@@ -113,7 +113,7 @@ def _with_proof(model: Model, answer: Answer, offered: Certificate) -> Answer:
 
 def _offers(model: Model, impossible: bool, deadline: float) -> Iterator[Certificate]:
     """The LP's prices, rounded ever more finely; and then the same with conflicts as cliques."""
-    from cpsolve.engines import mip  # late: a flow's own prices need no LP
+    from cpsolve.solvers import mip  # late: a flow's own prices need no LP
 
     linear = model.linear
     for merging in (False, True):

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cpsolve.core.families import by_family, indices
 from cpsolve.core.figure import Figure, numbered
-from cpsolve.core.model import Model
 from cpsolve.core.text import plural, shorten
 from cpsolve.core.types import Key, is_cell
+from cpsolve.models.families import by_family, indices
+from cpsolve.models.model import Model
 
 _BOXES_IN_A_ROW, _MOST_BOXES = 8, 400
 

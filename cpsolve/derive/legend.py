@@ -8,15 +8,16 @@ from typing import Any
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.exact import ratio
-from cpsolve.core.families import family, folded
 from cpsolve.core.legend import MOST_LINKED, Group, Legend, Part, group
-from cpsolve.core.method import Answer
-from cpsolve.core.model import Model
-from cpsolve.core.model_data import BOOLEAN, Constraint, Sum, Values
 from cpsolve.core.question import Question
 from cpsolve.core.text import decimal, listing, shorten
 from cpsolve.core.types import Certificate
-from cpsolve.derive import proof, wording
+from cpsolve.derive import proof
+from cpsolve.models import wording
+from cpsolve.models.answer import Answer
+from cpsolve.models.data import BOOLEAN, Constraint, Sum, Values
+from cpsolve.models.families import family, folded
+from cpsolve.models.model import Model
 
 _MOST_FAMILIES, _MOST_LINES = 40, 400
 

@@ -6,13 +6,13 @@ from typing import Any
 from ortools.sat.python import cp_model
 
 from cpsolve.core.alarm import Overtime
-from cpsolve.core.model import Model
-from cpsolve.core.model_data import Sum, Terms, Values, single, total
 from cpsolve.core.types import Chosen, Key
-from cpsolve.engines import cpsat, enumeration
-from cpsolve.engines.parameters import TUNED, Parameters
-from cpsolve.engines.proto import add_one_of, drop_constraints, expression
-from cpsolve.engines.rewriting import for_cpsat
+from cpsolve.models.data import Sum, Terms, Values, single, total
+from cpsolve.models.model import Model
+from cpsolve.solvers import cpsat, enumeration
+from cpsolve.solvers.parameters import TUNED, Parameters
+from cpsolve.solvers.proto import add_one_of, drop_constraints, expression
+from cpsolve.solvers.rewriting import for_cpsat
 
 _PRESOLVE_OFF = {"cp_model_presolve": False}
 Condition = Callable[[cp_model.CpModel], object]  # adds itself to a copy of the model

@@ -12,9 +12,9 @@ from typing import Any
 
 from cpsolve.core.certificates import part, price
 from cpsolve.core.errors import RuleError
-from cpsolve.core.linear import Linear
-from cpsolve.core.model_data import Terms
 from cpsolve.core.types import Certificate
+from cpsolve.models.data import Terms
+from cpsolve.models.linear import Linear
 
 Literal = int  # a boolean's index, or ~index for its negation
 

@@ -10,18 +10,18 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from cpsolve.core import evaluate
 from cpsolve.core.alarm import Overtime
 from cpsolve.core.errors import ReachError
-from cpsolve.core.linearise import whole_objective
-from cpsolve.core.method import IMPOSSIBLE, Answer, Search
-from cpsolve.core.model import Model
-from cpsolve.core.model_data import ENDLESS, Values
 from cpsolve.core.reach import at_most, require
 from cpsolve.derive.dp import Dp
-from cpsolve.engines import enumeration
-from cpsolve.engines.parameters import NO_PRESOLVE, WITHOUT_PRESOLVE
-from cpsolve.engines.rewriting import for_cpsat, require_no_blind_spot
+from cpsolve.models import evaluate
+from cpsolve.models.answer import IMPOSSIBLE, Answer, Search
+from cpsolve.models.data import ENDLESS, Values
+from cpsolve.models.linearise import whole_objective
+from cpsolve.models.model import Model
+from cpsolve.solvers import enumeration
+from cpsolve.solvers.parameters import NO_PRESOLVE, WITHOUT_PRESOLVE
+from cpsolve.solvers.rewriting import for_cpsat, require_no_blind_spot
 
 BY_DP = "bitmask"
 ROUTES = (BY_DP, WITHOUT_PRESOLVE)  # each by the name of its method, the more independent first

@@ -1,91 +1,145 @@
-"""Maximum flow and bipartite matching by OR-Tools, on NumPy arrays."""
+"""The derived cut, flow or matching as an engine, and a model's conflict graph."""
 
-import numpy as np
-from ortools.graph.python.max_flow import SimpleMaxFlow
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
 
-from cpsolve.core.errors import CpsolveError, ReachError
-from cpsolve.core.types import Flags, Integers
-from cpsolve.engines.arrays import Bipartite
+from cpsolve.core.errors import ReachError
+from cpsolve.core.legend import SINK, SOURCE, Legend
+from cpsolve.core.question import Question
+from cpsolve.core.reach import at_most, require
+from cpsolve.derive.graphs import legend, structure
+from cpsolve.derive.graphs.reduce import Reduction
+from cpsolve.derive.graphs.solve import Solved, solve
+from cpsolve.derive.legend import Links
+from cpsolve.engines.engine import Engine
+from cpsolve.models.answer import IMPOSSIBLE, Answer, Reformulation
+from cpsolve.models.model import Model
 
-_GREEDY_CHUNK = 1 << 15  # edges that NumPy sifts at a time, ahead of the greedy loop
-
-
-def max_flow(
-    nodes: int, tails: Integers, heads: Integers, capacities: Integers
-) -> tuple[Integers, Flags]:
-    """The flow on each arc, and the source side of a minimum cut.
-
-    The source is node `nodes` and the sink is node `nodes + 1`.
-    """
-    if capacities.dtype != np.int64:  # OR-Tools would wrap anything wider without a word
-        raise CpsolveError(f"capacities must be int64, not {capacities.dtype}")
-    solver = SimpleMaxFlow()
-    arcs = solver.add_arcs_with_capacity(tails, heads, capacities)
-    solver.add_arc_with_capacity(nodes, nodes + 1, 0)  # a sink with no arcs gives an empty cut
-    if (status := solver.solve(nodes, nodes + 1)) != solver.OPTIMAL:
-        raise CpsolveError(f"the maximum flow ended with {status}")
-    source_side = np.zeros(nodes + 2, dtype=bool)
-    source_side[solver.get_source_side_min_cut()] = True
-    return solver.flows(arcs), source_side[:nodes]
+_MOST_BLOSSOM_EDGES = 20_000
+_MOST_CONFLICTS = 5_000_000
+_BROKEN = "its fixed variables already break a constraint"
 
 
-def cheapest_flow(
-    tails: Integers, heads: Integers, capacities: Integers, costs: Integers, supplies: Integers
-) -> Integers | None:
-    """The flow on each arc that meets the supplies at the least cost, if any does."""
-    from ortools.graph.python.min_cost_flow import SimpleMinCostFlow  # late: few models need it
+@dataclass(frozen=True)
+class Flow(Engine):
+    """Finds that the model is a minimum cut, a cheapest flow or a matching, and solves that."""
 
-    solver = SimpleMinCostFlow()
-    arcs = solver.add_arcs_with_capacity_and_unit_cost(tails, heads, capacities, costs)
-    solver.set_nodes_supplies(np.arange(len(supplies)), supplies)
-    if (status := solver.solve()) == solver.INFEASIBLE:
-        return None
-    if status == solver.BAD_COST_RANGE:  # it scales costs by the number of nodes
-        raise ReachError("its weights times its rows pass what a 64-bit flow can hold")
-    if status != solver.OPTIMAL:
-        raise CpsolveError(f"the minimum-cost flow ended with {status}")
-    flows: Integers = solver.flows(arcs)
-    return flows
+    name, summary, kind, proves = "flow", "{}, by the derived graph", "graph", True
+    libraries = ("cpsolve.solvers.flow",)
+
+    def prepare(self, model: Model, question: Question) -> Reformulation:
+        """The model as a graph. Raises `ReachError`, with what is in the way, if it is none."""
+        return _as_graph(model)
 
 
-def matching_and_cover(graph: Bipartite) -> tuple[Flags, Flags]:
-    """The edges of a maximum matching, and the vertices of a cover of its size (Kőnig).
+@dataclass(frozen=True)
+class Conflicts(Engine):
+    """Gives the graph of a model that has only conflicts between booleans, and solves nothing."""
 
-    Edges are first taken greedily in the order given, and the flow only mends that matching.
-    From nothing it is several times slower, and far worse on an unbroken grid.
-    """
-    vertices, left, right = graph
-    matched, taken = _greedy_matching(graph)
-    on_left, on_right = np.zeros((2, vertices), dtype=bool)
-    on_left[left] = on_right[right] = True
-    starts, ends = np.flatnonzero(on_left & ~taken), np.flatnonzero(on_right & ~taken)
-    if len(starts) < len(ends):  # measured: pushing from the larger side is quicker
-        left, right, on_left, on_right, starts, ends = right, left, on_right, on_left, ends, starts
-    if len(ends) == 0:
-        return matched, on_right
+    name, summary, kind, use = "conflicts", "{}, as a conflict graph", "graph", "export"
 
-    # The residual network: matched edges run backwards.
-    source, sink = np.full_like(starts, vertices), np.full_like(ends, vertices + 1)
-    tails = np.concatenate([np.where(matched, right, left), source, ends], dtype=np.int32)
-    heads = np.concatenate([np.where(matched, left, right), starts, sink], dtype=np.int32)
-    flows, reached = max_flow(vertices, tails, heads, np.ones(len(tails), dtype=np.int64))
-    return matched ^ (flows[: len(left)] > 0), np.where(reached, on_right, on_left)
+    def prepare(self, model: Model, question: Question) -> Reformulation:
+        """The graph, to export. Raises `ReachError` if the model has any other constraint."""
+        return _conflict_graph(model)
 
 
-def _greedy_matching(graph: Bipartite) -> tuple[Flags, Flags]:
-    """Take each edge in turn if both its ends are free. Gives the matched edges and vertices."""
-    taken = bytearray(graph.vertices)
-    taken_flags = np.frombuffer(taken, dtype=bool)  # the same memory, for NumPy
-    chosen = []
-    for start in range(0, len(graph.left), _GREEDY_CHUNK):
-        left, right = (side[start : start + _GREEDY_CHUNK] for side in graph[1:])
-        # On a dense graph nearly every edge is already blocked, and need not reach the loop.
-        open_edges = np.flatnonzero(~(taken_flags[left] | taken_flags[right]))
-        edges = (open_edges + start).tolist(), left[open_edges].tolist(), right[open_edges].tolist()
-        for edge, one, other in zip(*edges, strict=True):
-            if not (taken[one] or taken[other]):
-                taken[one] = taken[other] = True
-                chosen.append(edge)
-    matched = np.zeros(len(graph.left), dtype=bool)
-    matched[chosen] = True
-    return matched, taken_flags
+def _as_graph(model: Model) -> Reformulation:
+    from cpsolve.solvers import flow
+
+    reduction = Reduction(model.data, model.linear)
+    found = structure.find(reduction.rows())
+    merged = not _is_proved(found) and reduction.merge_cliques()
+    if merged:
+        found = structure.find(reduction.rows())
+    naming = _naming(model, reduction)
+    if isinstance(found, structure.Obstacle):
+        raise ReachError(_why_no_graph(found, model, reduction, naming))
+    if not _is_proved(found):
+        require(at_most(_MOST_BLOSSOM_EDGES, len(found.tails), "edges in a general matching"))
+
+    @cache  # the legend shows the very flow that gave the answer
+    def solved_graph() -> Solved | None:
+        return None if reduction.impossible else solve(found, flow)
+
+    def run(seconds: float | None) -> Answer:
+        solved = solved_graph()
+        if solved is None:
+            return IMPOSSIBLE
+        return Answer(reduction.values(solved), reduction.certificate(solved))
+
+    def describe(answer: Answer | None) -> Legend:
+        if reduction.impossible:
+            return Legend([], _BROKEN, "there is no solution")
+        made = legend.of_graph(found, naming, solved_graph() if answer else None)
+        steps = [*_simplifications(reduction, merged), legend.summary(found), made.objective]
+        return made._replace(objective="; ".join(steps))
+
+    return Reformulation(legend.size(found), run, describe)
+
+
+def _conflict_graph(model: Model) -> Reformulation:
+    reduction = Reduction(model.data, model.linear)
+    rows = reduction.rows()
+    for terms, limit, equal, _, source in reduction.unit:
+        if equal or limit != 1 or any(a < 0 for a, _ in terms):
+            row = model.data.constraint_name(source) if source >= 0 else "a variable's domain"
+            raise ReachError(f"{row} is no conflict between variables")
+    if reduction.impossible:
+        raise ReachError(_BROKEN)
+    require(at_most(_MOST_CONFLICTS, int((rows.sizes * (rows.sizes - 1) // 2).sum()), "conflicts"))
+    naming = _naming(model, reduction)
+
+    def run(seconds: float | None) -> Answer:
+        raise ReachError("a conflict graph is only for export")
+
+    return Reformulation(model.size, run, lambda answer: legend.of_conflicts(rows, naming))
+
+
+def _why_no_graph(
+    found: structure.Obstacle, model: Model, reduction: Reduction, naming: legend.Naming
+) -> str:
+    def row(place: int) -> str:
+        source = reduction.unit[place].source
+        return model.data.constraint_name(source) if source >= 0 else "a clique"
+
+    return legend.reason(found, lambda place: naming.variable(place)[0], row)
+
+
+def _simplifications(reduction: Reduction, merged: bool) -> list[str]:
+    """What was done to the model before it became a graph, in words."""
+    steps = []
+    if reduction.fixings:
+        steps.append(f"{len(reduction.fixings):,} variables are fixed")
+    if reduction.definitions:
+        steps.append(f"{len(reduction.definitions):,} give way to their definitions")
+    if merged:
+        steps.append("conflicts are merged into cliques")
+    return steps
+
+
+def _is_proved(found: structure.Cut | structure.Network | structure.Obstacle) -> bool:
+    """Whether solving it gives prices."""
+    return isinstance(found, structure.Cut) or (
+        isinstance(found, structure.Network) and found.turned is not None
+    )
+
+
+def _naming(model: Model, reduction: Reduction) -> legend.Naming:
+    """Names for the reduction's variables and rows, with a number added to any that would clash."""
+    links, linear = Links(model), model.linear
+
+    def variable(place: int) -> tuple[str, list[object]]:
+        index = reduction.free[place]
+        name = linear.variables[index]
+        return f"{name}#{index}" if name in (SOURCE, SINK) else name, links.of_variable(index)
+
+    sources = [unit.source for unit in reduction.unit]
+    given = [model.data.constraints[source].name if source >= 0 else "clique" for source in sources]
+    uses = Counter([*given, SOURCE, SINK, ""])
+
+    def row(place: int) -> str:
+        named = given[place]
+        return named if uses[named] == 1 else f"{named or 'constraint'}#{place}"
+
+    return legend.Naming(variable, row, reduction.offset(), linear.sense, model.data.denominator)

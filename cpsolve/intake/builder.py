@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import Number, made_whole
-from cpsolve.core.model_data import (
+from cpsolve.core.text import plural
+from cpsolve.models.bare import Bare, Remarks
+from cpsolve.models.data import (
     BOOLEAN,
     ENDLESS,
     Constraint,
@@ -15,8 +17,6 @@ from cpsolve.core.model_data import (
     single,
     total,
 )
-from cpsolve.core.text import plural
-from cpsolve.intake.bare import Bare, Remarks
 
 MOST_VARIABLES = 5_000_000
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cpsolve.core.errors import InputError, LineError
-from cpsolve.core.model_data import Constraint, Sum, negated
 from cpsolve.core.text import plural, quoted
-from cpsolve.intake.bare import Bare, Remarks
 from cpsolve.intake.builder import MOST_VARIABLES, Builder
+from cpsolve.models.bare import Bare, Remarks
+from cpsolve.models.data import Constraint, Sum, negated
 
 _LITERAL = re.compile("[-+]?[0-9]{1,18}")
 _WEIGHT = re.compile("[0-9]{1,1000}")

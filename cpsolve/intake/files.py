@@ -8,22 +8,15 @@ import lzma
 import zlib
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from cpsolve.core.errors import InputError
-from cpsolve.core.late import LateModule
 from cpsolve.core.text import decode, normalise, read_file
 from cpsolve.intake import dimacs, lp, mps, opb
-from cpsolve.intake.bare import Bare
 from cpsolve.intake.names import Kind, title_of
+from cpsolve.models.bare import Bare
 from cpsolve.running.asking import ask_once
 from cpsolve.running.limits import LimitError, Limits, StoppedError
 from cpsolve.running.user_calls import with_room
-
-if TYPE_CHECKING:
-    from cpsolve.intake import protos as late_protos
-else:
-    late_protos = LateModule("cpsolve.intake.protos")
 
 MOST_BYTES = 256 << 20
 _UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {  # by a file's first bytes
@@ -59,11 +52,13 @@ def read(data: bytes, kind: Kind, title: str) -> Bare:
     data = _unpacked(data)
     if not data or data.isspace():
         raise InputError("it is empty")
-    if kind is Kind.PROTO:
-        return late_protos.of_binary(data, title)
+    if kind in (Kind.PROTO, Kind.PROTO_TEXT):
+        from cpsolve.intake import protos  # late: it imports CP-SAT
+
+        if kind is Kind.PROTO:
+            return protos.of_binary(data, title)
+        return protos.of_text(normalise(decode(data)), title)
     text = normalise(decode(data))
-    if kind is Kind.PROTO_TEXT:
-        return late_protos.of_text(text, title)
     if kind in (Kind.CNF, Kind.WCNF):
         return dimacs.read(text, title, is_maxsat=kind is Kind.WCNF)
     return {Kind.OPB: opb.read, Kind.LP: lp.read, Kind.MPS: mps.read}[kind](text, title)

@@ -1,7 +1,5 @@
 """What a script asks of CP-SAT after its first call, as seen from a copy of it that runs on."""
 
-import ast
-import linecache
 import os
 import re
 import signal
@@ -10,7 +8,7 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing import Pipe
@@ -19,11 +17,9 @@ from typing import Any, NamedTuple, NoReturn
 from ortools.sat.python import cp_model
 
 from cpsolve.core.text import digest
-from cpsolve.intake.hands_off import HandsOff
-from cpsolve.running.user_code import Guard, is_library
+from cpsolve.intake.hands_off import HandsOff, maps_a_file
+from cpsolve.running.user_code import Guard
 
-_SOLVING = re.compile(r"(?i)solve(_?all|_?with_?solution_?callback)?|search_?for_?all_?solutions")
-_LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _HINTS = re.compile(r"(?ms)^solution_hint \{.*?^\}\n?")
 
 
@@ -41,34 +37,8 @@ class Sequel:
 
     calls: list[Seen] = field(default_factory=list)
     last: Seen | None = None  # whose model the latest call had
-    is_solved: bool | None = None  # whether the latest call found a solution, once it is over
+    may_have_solution: bool | None = None  # false once the latest call has shown that there is none
     unfinished: str = ""  # why it was not seen to its end, if it was not
-
-
-def solves(script: str) -> bool:
-    """Whether the user's code has a call of a solver anywhere in it."""
-    nodes = (node for tree in _trees(script).values() for node in ast.walk(tree))
-    return any(isinstance(node, ast.Attribute) and _SOLVING.fullmatch(node.attr) for node in nodes)
-
-
-def may_solve_again(script: str) -> bool:
-    """False if the text shows that the call under way is the only one.
-
-    It is so if no loop leads to it, and neither a solver nor a function that leads to it is named
-    anywhere else.
-    """
-    trees = _trees(script)
-    stack = [
-        pair
-        for pair in traceback.walk_stack(sys._getframe())
-        if pair[0].f_code.co_filename in trees
-    ]
-    if any(_is_in_loop(trees[frame.f_code.co_filename], line) for frame, line in stack):
-        return True
-    leading = {frame.f_code.co_name for frame, _ in stack}
-    used = [name for tree in trees.values() for name in _names_used(tree)]
-    mentions = [name for name in used if name in leading or _SOLVING.fullmatch(name)]
-    return len(mentions) != len(stack)
 
 
 class Onlooker:
@@ -77,15 +47,18 @@ class Onlooker:
     def __init__(self, guard: Guard, keep: Callable[[cp_model.CpModel], Any], first: int) -> None:
         """`first` is the process that the script started in, whose main thread alone is copied."""
         self.guard, self.keep = guard, keep
-        self.is_alone = (
-            threading.current_thread() is threading.main_thread() and os.getpid() == first
-        )
+        self.obstacle = ""  # to making a copy
+        if threading.current_thread() is not threading.main_thread() or os.getpid() != first:
+            self.obstacle = "it solves in a thread or a process of its own"
+        elif maps_a_file():
+            self.obstacle = "it has a file mapped for writing"
         self.scratch = tempfile.TemporaryDirectory()
         self.hearing, self.telling = Pipe(duplex=False)
         self.digests: dict[str, int] = {}  # the first call on each model
-        self.copy = os.fork() if self.is_alone else -1
+        self.hands_off = HandsOff(self.scratch.name, self._stop)
+        self.copy = -1 if self.obstacle else os.fork()
         if self.is_copy:
-            HandsOff(self.scratch.name, self._stop).start(kept=self.telling.fileno())
+            self.hands_off.start(kept=self.telling.fileno())
         else:
             self.telling.close()
 
@@ -99,9 +72,10 @@ class Onlooker:
         first = self.digests.setdefault(
             digest(_HINTS.sub("", str(model.proto)).strip().encode()), number
         )
-        self.telling.send(("call", Seen(first, self._line(), self.keep(model))))
+        seen = self.hands_off.may_open(lambda: Seen(first, self._line(), self.keep(model)))()
+        self.telling.send(("call", seen))
         status = really()
-        self.telling.send(("solved", status in (cp_model.OPTIMAL, cp_model.FEASIBLE)))
+        self.telling.send(("solved", status not in (cp_model.INFEASIBLE, cp_model.MODEL_INVALID)))
         return status
 
     def end(self, unfinished: str = "") -> NoReturn:
@@ -112,11 +86,9 @@ class Onlooker:
 
     def watch(self, seconds: float, is_enough: Callable[[Sequel], bool]) -> Sequel:
         """In the original: what the copy does in this time, or until that is enough."""
-        sequel, deadline = Sequel(), time.monotonic() + seconds
-        if not self.is_alone:
-            sequel.unfinished = "it solves in a thread or a process of its own"
+        sequel, deadline = Sequel(unfinished=self.obstacle), time.monotonic() + seconds
         try:
-            while self.is_alone and not is_enough(sequel):
+            while not (self.obstacle or is_enough(sequel)):
                 if not self.hearing.poll(max(deadline - time.monotonic(), 0)):
                     raise TimeoutError
                 if not _take(sequel, *self.hearing.recv()):
@@ -127,17 +99,20 @@ class Onlooker:
             sequel.unfinished = f"it is still running after {seconds:g} s"
         except (EOFError, OSError):
             sequel.unfinished = "its process ended"
-        if self.is_alone:
+        if not self.obstacle:
             os.kill(self.copy, signal.SIGKILL)
             os.waitpid(self.copy, 0)
         self.scratch.cleanup()
         return sequel
 
     def _stop(self, event: str) -> NoReturn:
-        self.end(f"{self._line()} reaches outside its process ({event})")
+        self.end(f"{self._line()} might change something outside its process ({event})")
 
     def _line(self) -> str:
-        return self.guard.where(reversed(list(traceback.walk_stack(sys._getframe()))))
+        """The innermost line of the user's, and the outermost if that is another."""
+        outward = list(traceback.walk_stack(sys._getframe()))
+        inner, outer = self.guard.where(reversed(outward)), self.guard.where(pair for pair in outward if pair[0].f_code.co_filename == self.guard.path)
+        return inner if inner == outer else f"{inner}, from {outer}"
 
 
 def _take(sequel: Sequel, kind: str, value: Any) -> bool:
@@ -145,36 +120,9 @@ def _take(sequel: Sequel, kind: str, value: Any) -> bool:
     if kind == "call":
         if not sequel.calls or value.number > sequel.calls[-1].number:
             sequel.calls.append(value._replace(model=None))
-        sequel.last, sequel.is_solved = value, None
+        sequel.last, sequel.may_have_solution = value, None
     elif kind == "solved":
-        sequel.is_solved = value
+        sequel.may_have_solution = value
     else:
         sequel.unfinished = value
     return kind != "end"
-
-
-def _trees(script: str) -> dict[str, ast.AST]:
-    """The syntax of the script, and of each file of the user's that it has imported."""
-    files = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
-    paths = {script, *(path for path in files if path.endswith(".py") and not is_library(path))}
-    return {path: ast.parse("".join(linecache.getlines(path))) for path in paths}
-
-
-def _is_in_loop(tree: ast.AST, line: int) -> bool:
-    for node in ast.walk(tree):
-        is_map = isinstance(node, ast.Call) and ast.unparse(node.func).endswith("map")
-        if (is_map or isinstance(node, _LOOPS)) and _spans(node, line):
-            return True
-    return False
-
-
-def _spans(node: Any, line: int) -> bool:
-    return bool(node.lineno <= line <= node.end_lineno)
-
-
-def _names_used(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name):
-            yield node.id
-        elif isinstance(node, ast.Attribute):
-            yield node.attr

@@ -8,14 +8,14 @@ from typing import NoReturn
 from cpsolve.core.errors import LineError
 from cpsolve.core.exact import Number
 from cpsolve.core.text import quoted
-from cpsolve.intake.bare import Bare
 from cpsolve.intake.program import DECIMAL, INFINITY, Column, Limit, Program, Row, limit, number
+from cpsolve.models.bare import Bare
 
 _COMMENT = re.compile(r"\\\*[^\n]*?\*\\|\\[^\n]*")
 _SECTION = re.compile(
     r"""(?imx) ^[ \t]* (?:
         (?P<max> max(?:imi[sz]e|imum)? ) | (?P<min> min(?:imi[sz]e|imum)? )
-      | (?P<rows> subject\s+to | such\s+that | s\.?t\.? | lazy\s+constraints | user\s+cuts )
+      | (?P<rows> subject\s+to:? | such\s+that:? | s\.?t\.? | lazy\s+constraints | user\s+cuts )
       | (?P<bounds> bounds? ) | (?P<binaries> bin(?:ary|aries)? )
       | (?P<refused> semi(?:s|-continuous)? | sos | general\s+constraints | pwlobj )
       | (?P<integers> gen(?:erals?)? | integers? ) | (?P<end> end )
@@ -26,9 +26,9 @@ _REFUSED = {"se": "a semi-continuous variable", "so": "a special ordered set"}
 _NAME_PART = r"(?:\[[^\s\]]*\]|[^\s\-+*^<>=:\[\]])"  # between brackets, anything goes
 _NAME = rf"(?![0-9.\[]){_NAME_PART}+"
 _LABEL = r"\s*(?:(?P<label>[^\s:<>=+]{1,255})[ \t]*:)?"
-_RELATION = r"\s*(?:=?[<>]=?|=)\s*"
+_RELATION = r"\s*(?:=?[<>]=?|==?)\s*"
 _LIMIT = rf"[-+]?\s*(?:{DECIMAL}|{INFINITY})(?!{_NAME_PART})"
-_TERM = re.compile(rf"(?P<signs>[-+\s]*)(?P<number>{DECIMAL})?\s*(?P<name>{_NAME})?")
+_TERM = re.compile(rf"(?P<signs>[-+\s]*)(?:(?P<number>{DECIMAL})(?:\s*\*)?)?\s*(?P<name>{_NAME})?")
 # A row ends with its line, or else `x <= 2 y` would leave its `y` to the next.
 _ROW = re.compile(
     rf"{_LABEL}(?P<terms>[^<>=:]*+)(?P<relation>{_RELATION})(?P<limit>{_LIMIT})"
@@ -52,7 +52,7 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         self.text, self.gathered = text, Program()
-        self.binaries: list[Column] = []
+        self.binaries: dict[str, Column] = {}
 
     def program(self) -> Program:
         first = _SECTION.search(self.text)
@@ -61,13 +61,16 @@ class _Reader:
             self._refuse(0, "a file in CPLEX's LP format starts with Maximize or Minimize")
         heading = first
         for following in _SECTION.finditer(self.text, first.end()):
-            if self._is_heading(following, first):
+            is_again = heading.lastgroup == "rows" and following[0].strip() == "st"
+            if not is_again and self._is_heading(following, first):
                 self._section(heading, following.start(), is_first=heading is first)
                 heading = following
         self._section(heading, len(self.text), is_first=heading is first)
         if heading.lastgroup != "end":
             self.gathered.notes.append("it has no End; the file may be cut short")
-        for column in self.binaries:
+        for name, column in self.binaries.items():
+            if 1 < column.high < inf:
+                self.gathered.notes.append(f"{name} is binary, so its upper bound is 1")
             column.low, column.high = max(column.low, 0), min(column.high, 1)
         return self.gathered
 
@@ -146,7 +149,7 @@ class _Reader:
             column = self.gathered.columns[found["name"]]
             column.is_integer = True
             if are_binary:
-                self.binaries.append(column)
+                self.binaries[found["name"]] = column
 
     def _bound(self, found: re.Match[str]) -> None:
         column = self.gathered.columns[found["name"]]

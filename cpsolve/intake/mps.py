@@ -7,8 +7,8 @@ from math import inf
 
 from cpsolve.core.errors import InputError, LineError
 from cpsolve.core.text import quoted
-from cpsolve.intake.bare import Bare
 from cpsolve.intake.program import Column, Limit, Program, Row, limit, number
+from cpsolve.models.bare import Bare
 
 _SECTIONS = {
     *("NAME", "OBJSENSE", "OBJNAME", "ROWS", "LAZYCONS", "USERCUTS"),

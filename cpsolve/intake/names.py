@@ -1,8 +1,10 @@
-"""What a path's name says that it holds."""
+"""What kind of model a path or an object is, if any."""
 
 import re
+import sys
 from enum import Enum
 from pathlib import Path
+from typing import Any
 
 
 class Kind(Enum):
@@ -42,6 +44,14 @@ def kind_of(path: str) -> Kind | None:
     if _ending(path) == ".txt":
         return Kind.PROTO_TEXT if _PACKED.search(path) or _starts_as_proto(path) else None
     return ENDINGS.get(_ending(path))
+
+
+def is_object(given: Any) -> bool:
+    """Whether this is a model of CP-SAT's or CPMpy's. A library that is not imported has none."""
+    classes = (("ortools.sat.python.cp_model", "CpModel"), ("cpmpy", "Model"))
+    return any(
+        isinstance(given, getattr(sys.modules.get(library), name, ())) for library, name in classes
+    )
 
 
 def script_and_global(path: str) -> tuple[str, str | None]:

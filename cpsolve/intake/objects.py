@@ -1,8 +1,6 @@
 """Models that are already in memory: CP-SAT's and CPMpy's."""
 
-import zlib
 from collections.abc import Iterable, Mapping
-from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -10,15 +8,14 @@ from ortools.sat.python.cp_model import CpModel
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import as_written
-from cpsolve.core.late import LateFunction
-from cpsolve.core.model_data import ModelData, Sum, single, total
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Key
-from cpsolve.engines import proto
-from cpsolve.intake.bare import Bare, Remarks
+from cpsolve.models.bare import OBJECTIVE, Bare, Remarks
+from cpsolve.models.data import ModelData, Sum, single, total
+from cpsolve.models.model import PackedText
+from cpsolve.solvers import proto
 
 _REMARKS = "_cpsolve_remarks"  # the attribute in which a `CpModel` of ours keeps them
-_PARSE: Any = LateFunction(proto.__name__, "of_packed")  # a process that runs the DP never calls it
 
 
 def bare_of(given: Any) -> Bare:
@@ -27,9 +24,12 @@ def bare_of(given: Any) -> Bare:
     if invalid := cp.validate():
         cause = shorten(" ".join(invalid.split()), 300)
         raise InputError(f"CP-SAT calls the model invalid: {cause}")
-    original = partial(_PARSE, zlib.compress(str(cp.proto).encode(), level=1))
+    original = PackedText.of(str(cp.proto))
     data = proto.read(cp, with_fractions=True)
     remarks = remarks_of(cp)._replace(inexact=_inexact_cost(cp, data))
+    if data.objective is None:
+        where = f" at {origin}" if (origin := remarks.origins.get(OBJECTIVE)) else ""
+        raise InputError(f"the objective{where} has no finite value for {remarks.inexact}")
     return Bare.of(data, remarks, original)
 
 

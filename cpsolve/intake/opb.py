@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from cpsolve.core.errors import InputError, LineError
 from cpsolve.core.exact import Number
-from cpsolve.core.model_data import Sum, negated
 from cpsolve.core.text import plural, quoted
-from cpsolve.intake.bare import Bare
 from cpsolve.intake.builder import MOST_VARIABLES, Builder
+from cpsolve.models.bare import Bare
+from cpsolve.models.data import Sum, negated
 
 _TOKEN = re.compile(
     r"(?:min|max)\s*:|[<>!]?=|[-+]?\s*[0-9][0-9.]*(?:[eE][-+]?[0-9]+)?|[-+;*]|[^\s;<>!=*+-]+|\S"

@@ -8,11 +8,11 @@ from math import ceil, floor, inf
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import SURE_DIGITS, Number, as_written
-from cpsolve.core.model_data import Sum, single
 from cpsolve.core.text import quoted
 from cpsolve.intake import bounds, exported
-from cpsolve.intake.bare import Bare, Remarks
 from cpsolve.intake.builder import Builder
+from cpsolve.models.bare import Bare, Remarks
+from cpsolve.models.data import Sum, single
 
 Limit = Number | float  # a float is infinite
 
@@ -20,6 +20,8 @@ DECIMAL = r"(?:[0-9]{1,1000}(?:\.[0-9]{0,1000})?|\.[0-9]{1,1000})(?:[eE][-+]?[0-
 INFINITY = r"(?i:inf(?:inity)?)"
 _SIGNED = re.compile(rf"[-+]?{DECIMAL}")
 _INFINITE = re.compile(rf"[-+]?{INFINITY}")
+# PuLP writes a third as 0.333333333333. So long a decimal is no such fraction by chance.
+_PULPS_DIGITS, _MOST_DENOMINATOR = 12, 1000
 _NO_LIMIT = 10**20  # from here on, the formats' writers mean that there is none
 
 
@@ -99,10 +101,10 @@ class Program:
 
 
 def number(word: str) -> Number:
-    """The number that a word spells, exactly. A double that was printed in full is what it held.
+    """The number that a word spells, exactly. A long decimal is the fraction that was cut to it.
 
-    >>> number("1e3"), number("-0.25"), number("0.10000000000000001")
-    (1000, Fraction(-1, 4), Fraction(1, 10))
+    >>> number("1e3"), number("-0.25"), number("0.10000000000000001"), number("0.666666666667")
+    (1000, Fraction(-1, 4), Fraction(1, 10), Fraction(2, 3))
     """
     if not _SIGNED.fullmatch(word):
         raise InputError(f"expected a number, found {quoted(word)}")
@@ -112,6 +114,9 @@ def number(word: str) -> Number:
     digits = word.lower().partition("e")[0].replace(".", "").strip("+-0")
     if len(digits) > SURE_DIGITS and abs(value) < 10**SURE_DIGITS:
         value = as_written(float(value)) or value
+    elif len(digits) >= _PULPS_DIGITS and abs(value) < _MOST_DENOMINATOR:
+        simple = value.limit_denominator(_MOST_DENOMINATOR)
+        value = simple if Fraction(f"{float(simple):.{len(digits)}g}") == value else value
     return value.numerator if value.denominator == 1 else value
 
 

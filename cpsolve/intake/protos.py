@@ -8,7 +8,7 @@ from ortools.sat.python.cp_model import CpModel
 from cpsolve.core.errors import InputError, LineError
 from cpsolve.core.text import shorten
 from cpsolve.intake import exported, objects
-from cpsolve.intake.bare import Bare, Remarks
+from cpsolve.models.bare import Bare, Remarks
 
 
 def of_binary(data: bytes, title: str) -> Bare:

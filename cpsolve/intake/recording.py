@@ -13,9 +13,9 @@ from typing import Any
 
 from ortools.sat.python.cp_model import Constraint, CpModel, IntervalVar
 
-from cpsolve.core.model_data import Origin
 from cpsolve.core.text import shorten
-from cpsolve.intake.bare import OBJECTIVE
+from cpsolve.models.bare import OBJECTIVE
+from cpsolve.models.data import Origin
 from cpsolve.running.user_code import Script, is_library
 
 Place = tuple[str, int]  # a file's path, and a line of it

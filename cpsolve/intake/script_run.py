@@ -20,10 +20,10 @@ from cpsolve import intake
 from cpsolve.core.alarm import Overtime, alarm
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import listing, plural, shorten
-from cpsolve.intake import later_calls, objects
-from cpsolve.intake.bare import Remarks
+from cpsolve.intake import later_calls, objects, script_text
 from cpsolve.intake.names import title_of
 from cpsolve.intake.recording import Recorder
+from cpsolve.models.bare import Remarks
 from cpsolve.running import serve
 from cpsolve.running.limits import StoppedError
 from cpsolve.running.user_code import Guard, Script
@@ -127,8 +127,10 @@ class _Running:
             found = self._only_global() if self.name is None else self._named(self.name)
         except (Exception, SystemExit) as error:
             if self.onlooker:
-                has_ended = isinstance(error, _NoModelError | SystemExit)
-                self.onlooker.end("" if has_ended else f"it fails at {self.guard.told(error)}")
+                has_ended = isinstance(error, _NoModelError)
+                self.onlooker.end(
+                    "" if has_ended else f"our copy of it stops at {self.guard.told(error)}"
+                )
             if self._is_problem_file():
                 return None
             self.refuse_another_solver(error)
@@ -207,7 +209,7 @@ class _Running:
         """
         os.read(self.turn, 1)
         is_chosen = self.is_importing or isinstance(self.call.solve, int)
-        if is_chosen or not later_calls.may_solve_again(self.script.path):
+        if is_chosen or not script_text.may_solve_again(self.script.path):
             serve.end_with(lambda: self.packed(self.remarked(model)))
         onlooker = later_calls.Onlooker(self.guard, self._kept, self.process)
         if not onlooker.is_copy:
@@ -227,10 +229,10 @@ class _Running:
                 return objects.cp_of_text(*sequel.last.model)
             raise self._must_choose("which call is its last cannot be told", sequel)
         if self.call.prefers_unsolved:
-            sequel = onlooker.watch(self.seconds, lambda so_far: so_far.is_solved is False)
-            if sequel.last and not sequel.is_solved:
+            sequel = onlooker.watch(self.seconds, lambda so_far: so_far.may_have_solution is False)
+            if sequel.last and not sequel.may_have_solution:
                 cp = objects.cp_of_text(*sequel.last.model)
-                which = f"this is call {sequel.last.number}, the first that finds no solution"
+                which = f"this is call {sequel.last.number}, the first that has no solution"
                 return _noted(cp, which) if len(sequel.calls) > 1 else cp
         else:
             sequel = onlooker.watch(_GLANCE_SECONDS, lambda seen: len(seen.calls) > _MOST_LISTED)
@@ -244,7 +246,7 @@ class _Running:
     def _must_choose(self, cause: str, sequel: later_calls.Sequel) -> InputError:
         lines = [f"  call {call.number}: {call.line}" for call in sequel.calls[:_MOST_LISTED]]
         if sequel.unfinished or len(sequel.calls) > _MOST_LISTED:
-            lines.append(f"  and perhaps more: {sequel.unfinished or 'these are the first'}")
+            lines.append(f"  others went unseen: {sequel.unfinished or 'these are the first'}")
         ways = "--solve N" if self.call.solve else "--solve N or --solve last"
         advice = f"pick one with {ways}, or in Python with load(..., solve=)"
         return InputError("\n".join([f"{self.script.shown}: {cause}; {advice}", *lines]))
@@ -255,7 +257,7 @@ class _Running:
             raise _NoModelError(f"it calls CP-SAT only {plural(self.calls, 'time')}, {wanted}")
         models, said = self._global_models(), self._last_words()
         name, last = next(iter(models), ""), f"; it last printed {said!r}" if said else ""
-        if models and (self.call.solve not in (None, 1) or later_calls.solves(self.script.path)):
+        if models and (self.call.solve not in (None, 1) or script_text.solves(self.script.path)):
             raise _NoModelError(
                 "it ended before it called CP-SAT, or called it only in a process that it spawned"
                 f"{last}. If `{name}` is whole by then, give {self.script.shown}:{name}"

@@ -1,40 +1,27 @@
 """A script's model, taken in a worker. A script is code, and runs with the user's rights."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.errors import InputError, ModelError
-from cpsolve.core.late import LateModule
-from cpsolve.intake import Call
 from cpsolve.intake.names import script_and_global
 from cpsolve.running.asking import ask_once
 from cpsolve.running.limits import PATIENCE, UNKNOWN_LINE, LimitError, Limits, StoppedError
 from cpsolve.running.user_calls import with_room
 from cpsolve.running.user_code import Script
 
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
-
-    from cpsolve.intake import objects as late_objects
-    from cpsolve.intake import script_run as late_run
-    from cpsolve.intake.bare import Bare
-else:
-    late_objects = LateModule("cpsolve.intake.objects")
-    late_run = LateModule("cpsolve.intake.script_run")
+WhichCall = int | Literal["last"]
 
 
-def take(path: str, call: Call, limits: Limits) -> "Bare | None":
-    """The model of FILE.py or FILE.py:NAME, or None if the file is a problem file."""
-    bare: Bare | None = _run(path, call, limits, late_objects.bare_of)
-    return bare
+class Call(NamedTuple):
+    """How a script is run."""
 
-
-def load(path: str, call: Call, limits: Limits) -> "CpModel | None":
-    """As `take`, but as a `CpModel`, and so without the time that reading it into data takes."""
-    packed = _run(path, call, limits, late_run.as_text)
-    return None if packed is None else late_objects.cp_of_text(*packed)
+    words: Sequence[str] = ()  # its arguments
+    # Which of its calls of CP-SAT to take. By default they must all be on one model.
+    solve: WhichCall | None = None
+    prefers_unsolved: bool = False  # by default, the first that finds no solution
 
 
 def is_problem_file(text: str) -> bool:
@@ -43,13 +30,17 @@ def is_problem_file(text: str) -> bool:
     return all(re.search(definition, text, re.MULTILINE) for definition in defines)
 
 
-def _run(path: str, call: Call, limits: Limits, pack: Callable[[Any], Any]) -> Any:
+def take(path: str, call: Call, limits: Limits, as_text: bool = False) -> Any:
+    """The `Bare` of FILE.py or FILE.py:NAME, or None if the file is a problem file.
+
+    If `as_text`, it is the model's text and its remarks, which are quicker to make.
+    """
     file, name = script_and_global(path)
     script = Script.read(file)
     if name is None and is_problem_file(script.text):
         return None
     room = with_room(limits)
-    work = partial(late_run.run, script, name, call, room.seconds or PATIENCE, pack)
+    work = partial(_run, script, name, call, room.seconds or PATIENCE, as_text)
     try:
         return ask_once(f"running {file}", work, Limits(None, room.megabytes), by_user=True)
     except ModelError as error:
@@ -64,3 +55,11 @@ def _run(path: str, call: Call, limits: Limits, pack: Callable[[Any], Any]) -> A
             "called CP-SAT; if it only needs longer, raise --time-limit"
         )
         raise LimitError(StoppedError("time", reason)) from None
+
+
+def _run(script: Script, name: str | None, call: Call, seconds: float, as_text: bool) -> Any:
+    from cpsolve.intake import objects, script_run  # late: only the worker imports CP-SAT
+
+    return script_run.run(
+        script, name, call, seconds, script_run.as_text if as_text else objects.bare_of
+    )

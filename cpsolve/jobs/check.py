@@ -6,24 +6,25 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from cpsolve.core import evaluate
 from cpsolve.core.answers import OutputError
 from cpsolve.core.certificates import part, price
 from cpsolve.core.errors import InputError, ReachError, RuleError
 from cpsolve.core.exact import Number
-from cpsolve.core.method import Answer
-from cpsolve.core.model import ModelLoader
-from cpsolve.core.problem import Problem
-from cpsolve.core.result import Result, checked_value
-from cpsolve.core.task import Task
 from cpsolve.core.text import decimal, decode, normalise, shorten
 from cpsolve.core.types import Certificate, Instance
 from cpsolve.derive import proof
-from cpsolve.jobs.claims import Claim, read_claims
-from cpsolve.jobs.solve import reference, require_readable, require_unbeaten
+from cpsolve.jobs.claims import read_claims
+from cpsolve.jobs.reference import reference, require_readable, require_unbeaten
+from cpsolve.models import evaluate
+from cpsolve.models.answer import Answer
 from cpsolve.running.asking import ask
 from cpsolve.running.limits import Limits
-from cpsolve.running.serve import built_in_worker
+from cpsolve.solving.attempt import model_of
+from cpsolve.solving.claims import Claim
+from cpsolve.solving.method import ModelLoader
+from cpsolve.solving.posed import Posed
+from cpsolve.solving.result import Result, checked_value
+from cpsolve.solving.rules import Rules
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +41,7 @@ class Check:
 
 
 def check_output(
-    task: Task,
-    boards: Sequence[Instance],
+    cases: Sequence[Posed],
     output: bytes,
     seconds: float | None,
     *,
@@ -57,45 +57,40 @@ def check_output(
     except InputError:
         return [Check(False, "the output is not text", well_formed=False)]
     try:
-        claims = read_claims(text, boards, task.problem, strict)
+        claims = read_claims(text, cases, strict)
     except (OutputError, InputError) as error:
         if isinstance(error, InputError) and not strict:
             raise
-        if task.problem.write_answer:
-            require_readable(reference(task.problem, boards[0], seconds))
+        if cases[0].setting.write_answer:
+            require_readable(reference(cases[0].without_users_model(), seconds))
         return [Check(False, str(error), well_formed=False)]
-    checks = [
-        check(task, board, claim, seconds, valid)
-        for board, claim in zip(boards, claims, strict=True)
-    ]
+    checks = [check(case, claim, seconds, valid) for case, claim in zip(cases, claims, strict=True)]
     if len(checks) == 1:
         return checks
     return [
-        replace(verdict, reason=f"{task.problem.noun} {case}: {verdict.reason}")
+        replace(verdict, reason=f"{cases[0].noun} {case}: {verdict.reason}")
         for case, verdict in enumerate(checks, 1)
     ]
 
 
-def check(
-    task: Task, board: Instance, claim: Claim, seconds: float | None, valid: bool = False
-) -> Check:
+def check(posed: Posed, claim: Claim, seconds: float | None, valid: bool = False) -> Check:
     """A claim that brings its own certificate is settled by the rules alone, with no solver.
 
     With `valid`, a solution is accepted if it is legal, whether or not it is best.
     """
-    value, problem, question = claim.value, task.problem, task.question
+    value, rules, board, question = claim.value, posed.rules, posed.instance, posed.question
     # Among a judge's cases may be one with no solution, whose only right output is to say so.
-    valid = valid and not (claim.impossible and problem.read_answers)
+    valid = valid and not (claim.impossible and posed.setting.reads_own_answers)
     if valid and not claim.shows_solution:
         return Check(False, "only a solution can be valid, and this shows none", well_formed=False)
     # A proof about some model says nothing of the rules, so the claim is judged without it.
     certificate = claim.certificate if claim.proved_for == "rules" and not valid else None
     if claim.shows_solution or claim.impossible:
         try:
-            solution = claim.solution_on(problem, board)
+            solution = claim.solution_on(rules, board)
             answer = Answer(solution, certificate, claim.value, impossible=claim.impossible)
-            value = checked_value(problem, board, answer)
-            _require_same_values(problem, board, solution, claim.values)
+            value = checked_value(rules, board, answer)
+            _require_same_values(rules, board, solution, claim.values)
         except RuleError as error:
             return Check(False, str(error), well_formed=not isinstance(error, OutputError))
         worth = None if value is None else decimal(value)
@@ -104,31 +99,31 @@ def check(
             return Check(True, f"the solution is valid{scores}")
         if value is not None and question.answer_from(value) is None:
             return Check(False, f"the question is {question}", well_formed=False)
-        if claim.certificate is not None and claim.proved_for == "model" and task.models[0].by_user:
-            verdict = _of_model(task, board, solution, claim.certificate)
+        if claim.certificate is not None and claim.proved_for == "model" and posed.model.by_user:
+            verdict = _of_model(posed, solution, claim.certificate)
             # A problem file's own model claims to be the problem, so `brute` has its say as well.
-            if not (verdict and problem.oracle and task.model is None):
+            if not (verdict and posed.menu.oracle):
                 return verdict
         if certificate is not None:
             if value is None:
                 return Check(True, "nothing is valid: its certificate holds")
             return Check(True, f"{worth} is optimal: its solution and certificate both hold")
-    right = reference(problem, board, seconds)
+    right = reference(posed.without_users_model(), seconds)
     require_unbeaten(right, value if claim.shows_solution else None)
     return _against(right, value)
 
 
-def _require_same_values(problem: Problem, board: Instance, solution: Any, values: Any) -> None:
+def _require_same_values(rules: Rules, board: Instance, solution: Any, values: Any) -> None:
     """A saved result has its solution twice, and it is the names that someone would edit."""
-    if solution is not None and values not in (None, problem.rules.values(board, solution)):
+    if solution is not None and values not in (None, rules.values(board, solution)):
         raise RuleError("its `values` are not those of its `solution`; change both, or neither")
 
 
 def _against(right: Result, value: Number | None) -> Check:
     """The verdict on a claimed value, or on "impossible" if it is None, given the right answer."""
-    if right.task.question.any_will_do:
+    if right.posed.question.any_will_do:
         return _against_any(right, value is not None)
-    claimed = right.problem.rules.impossible if value is None else shorten(decimal(value), 120)
+    claimed = right.posed.rules.impossible if value is None else shorten(decimal(value), 120)
     best, picture = shorten(right.text, 120), right.picture()
     why = picture.proof if picture and picture.proof else right.grounds
     if claimed == best and (value == right.value or None in (value, right.value)):
@@ -145,7 +140,7 @@ def _against(right: Result, value: Number | None) -> Check:
         off = "too high"
     else:
         off = "too low"
-    if right.task.question.better(right.value, value):
+    if right.posed.question.better(right.value, value):
         return Check(False, f"{claimed} is {off}: there is a solution worth {best}", better=right)
     return Check(False, f"{claimed} is {off}, and the answer is {best}: {why}")
 
@@ -159,10 +154,11 @@ def _against_any(right: Result, says_solvable: bool) -> Check:
     return Check(False, "it says that nothing is valid, but there is a solution", better=right)
 
 
-def _of_model(task: Task, board: Instance, solution: Any, certificate: Certificate) -> Check:
+def _of_model(posed: Posed, solution: Any, certificate: Certificate) -> Check:
     """The verdict on a certificate about the user's model, which a worker builds to check it."""
-    chosen = None if solution is None else task.problem.require_choices().chosen(solution)
-    work = partial(_model_refusal, task.models[0], board, chosen, certificate)
+    choices = posed.setting.choices
+    chosen = choices.chosen(solution) if choices and solution is not None else None
+    work = partial(_model_refusal, posed.model, posed.instance, chosen, certificate)
     refusal = ask("checking the certificate", work, Limits(), by_user=True)
     if refusal:
         return Check(False, f"invalid certificate: {refusal}")
@@ -176,7 +172,7 @@ def _model_refusal(
     loader: ModelLoader, board: Instance, chosen: Any, certificate: Certificate
 ) -> str | None:
     """Run in a worker, which builds the model and solves nothing."""
-    model, _ = built_in_worker(loader.load, board, None)
+    model = model_of(loader, board, None)
     try:
         bound, value = proof.bound(model.linear, certificate), None
         if chosen is not None:

@@ -8,17 +8,16 @@ from typing import Any
 from cpsolve.core import display
 from cpsolve.core.errors import Exit
 from cpsolve.core.exact import Number
-from cpsolve.core.method import Method
-from cpsolve.core.result import JSON_FORMAT, Result
-from cpsolve.core.task import Task
+from cpsolve.core.question import Question
 from cpsolve.core.text import shorten
-from cpsolve.core.types import Instance
+from cpsolve.core.version import JSON_FORMAT
 from cpsolve.jobs.recheck import recheck_solver
-from cpsolve.jobs.subjects import program_results
-from cpsolve.problems.methods import methods_of, named
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import MEASURED, run
-from cpsolve.running.programs import Program
+from cpsolve.solving.menu import Menu
+from cpsolve.solving.method import Method
+from cpsolve.solving.posed import Posed
+from cpsolve.solving.result import Result
+from cpsolve.solving.run import MEASURED, run
 
 DEFAULT_SECONDS = 10.0
 
@@ -43,7 +42,7 @@ class Comparison:
     @cached_property
     def best(self) -> Result | None:
         """The strongest evidence: a certificate, the best valid solution, or a method's word."""
-        sign = self.results[0].task.question.sign
+        sign = self.results[0].posed.question.sign
 
         def strength(result: Result) -> tuple[Number, ...]:
             score = sign * (result.value or 0) if result.shown else 0
@@ -107,7 +106,7 @@ class Comparison:
         """The comparison as `compare --json` prints it, with every result in full."""
         return {
             "format": JSON_FORMAT,
-            "problem": self.results[0].problem.name,
+            "problem": self.results[0].posed.name,
             "case": case,
             "agree": self.agree,
             "wrong": self.wrong,
@@ -116,13 +115,14 @@ class Comparison:
         }
 
 
-def choose_methods(task: Task, names: Sequence[str]) -> list[Method]:
+def choose_methods(menu: Menu, question: Question, names: Sequence[str]) -> list[Method]:
     """The named methods, each once, or else all. A user's model is never left out unasked."""
-    chosen = [named(task, name) for name in dict.fromkeys(names)] or list(methods_of(task))
+    listed = menu.of(question).listed
+    chosen = [menu.named(question, name) for name in dict.fromkeys(names)] or list(listed)
     met = {method.model.name for method in chosen if method.model}
     return chosen + [
         method
-        for method in methods_of(task)
+        for method in listed
         if method.by_user
         and method.model
         and method.name == method.model.name
@@ -131,20 +131,17 @@ def choose_methods(task: Task, names: Sequence[str]) -> list[Method]:
 
 
 def compare(
-    task: Task,
-    board: Instance,
+    posed: Posed,
     methods: Sequence[Method],
     limits: Limits,
-    programs: Sequence[Program] = (),
 ) -> Comparison:
     """The methods run one at a time, so that none slows another."""
-    results = [run(task, method, board, limits, MEASURED) for method in methods]
+    results = [run(posed, method, limits, MEASURED) for method in methods]
     if results and (best := Comparison(results).best) and best.shown and best.answer:
         pairs = zip(methods, results, strict=True)
         results = [
             recheck_solver(method, result, best.answer.solution, limits) for method, result in pairs
         ]
-    results += [program_results(task, program, [board], limits)[0] for program in programs]
     return Comparison(results)
 
 
@@ -158,9 +155,9 @@ def _refutation(best: Result, result: Result) -> str | None:
         return None
     if best.proved:
         return f"the certificate from {best.method} proves {_said(best)}"
-    if best.shown and best.task.question.better(best.value, result.value):
-        scores = "" if best.task.question.any_will_do else f" that scores {_said(best)}"
+    if best.shown and best.posed.question.better(best.value, result.value):
+        scores = "" if best.posed.question.any_will_do else f" that scores {_said(best)}"
         return f"{best.method} has a valid solution{scores}"
-    if best.by_enumeration and best.task.question.counts:
+    if best.by_enumeration and best.posed.question.counts:
         return f"{best.method}, which goes by the rules, counts {_said(best)}"
     return None

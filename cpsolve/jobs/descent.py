@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from cpsolve.core.generating import Generator, Judge
+from cpsolve.contest.generating import Generator, Judge
 from cpsolve.core.types import Instance
 
 File = Sequence[Instance]

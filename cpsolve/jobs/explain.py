@@ -1,6 +1,6 @@
 """How an instance becomes each model, read from the models themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
@@ -15,25 +15,23 @@ from cpsolve.core.errors import (
     ReachError,
 )
 from cpsolve.core.figure import Figure
-from cpsolve.core.late import ready
 from cpsolve.core.legend import Detail, Legend
-from cpsolve.core.method import Answer, Evidence, Method, Reformulation
 from cpsolve.core.picture import Link
-from cpsolve.core.reach import require
-from cpsolve.core.result import Cost, Result, verify
-from cpsolve.core.task import Task
 from cpsolve.core.text import plural
 from cpsolve.core.types import Instance
-from cpsolve.derive.wording import is_constant
+from cpsolve.derive.duals import relaxation
 from cpsolve.jobs import surveys
-from cpsolve.jobs.figures import figure_of
 from cpsolve.jobs.solve import solve
-from cpsolve.problems.methods import methods_of, named
+from cpsolve.models.answer import Answer, Reformulation
+from cpsolve.models.wording import is_constant
 from cpsolve.running import serve
-from cpsolve.running.asking import FOR_OURS, ask, kind_for
+from cpsolve.running.asking import FOR_OURS, ask
 from cpsolve.running.limits import LimitError, Limits
-from cpsolve.running.methods import run
-from cpsolve.running.serve import built_in_worker
+from cpsolve.solving.attempt import Attempt, model_of
+from cpsolve.solving.method import Brute, Method
+from cpsolve.solving.posed import Posed
+from cpsolve.solving.result import Cost, Result, verify
+from cpsolve.solving.run import ask_about, run
 
 DEFAULT_SECONDS = 20.0
 _BRIEF_SECONDS, _BRIEF_STATES = 3.0, 1_000_000  # for what an explanation can do without
@@ -79,27 +77,23 @@ class Explanation:
         return (self.invalid or self.reference).exit_code
 
 
-def explain_named(
-    task: Task, board: Instance, name: str | None, limits: Limits, detail: Detail
-) -> Explanation:
+def explain_named(posed: Posed, name: str | None, limits: Limits, detail: Detail) -> Explanation:
     """One method's model, or else all side by side. Only some are worth solving and listing.
 
     Those are a named method's, and a model that the user wrote.
     """
-    asked = [] if name is None else [named(task, name)]
-    is_users = task.models[0].by_user or not task.problem.reader.are_boards
+    asked = [] if name is None else [posed.method(name)]
+    is_users = posed.model.by_user or not posed.setting.is_board
     shown = detail if asked or is_users else None
-    return explain(task, board, asked or with_the_rest(task), limits, shown, asked)
+    return explain(posed, asked or with_the_rest(posed), limits, shown, asked)
 
 
-def explain_step(
-    task: Task, board: Instance, name: str | None, limits: Limits, detail: Detail
-) -> Explanation:
+def explain_step(posed: Posed, name: str | None, limits: Limits, detail: Detail) -> Explanation:
     """One step of the named DP, or of the first. Raises `InputError` if it has no such step."""
     if type(detail.first_step) is not int or detail.first_step < 1:
         raise InputError("steps are counted from 1")
-    by_masks = (method.name for method in with_the_rest(task) if method.kind == "bitmask")
-    made = explain_named(task, board, name or next(by_masks), limits, detail)
+    by_masks = (method.name for method in with_the_rest(posed) if method.kind == "bitmask")
+    made = explain_named(posed, name or next(by_masks), limits, detail)
     [(method, _, _, legend, *_)] = made.formulations
     if legend and not legend.steps:
         has = plural(legend.step_count, "step")
@@ -107,33 +101,26 @@ def explain_step(
     return made
 
 
-def explain_all(
-    task: Task, board: Instance, name: str | None, limits: Limits, detail: Detail
-) -> Explanation:
+def explain_all(posed: Posed, name: str | None, limits: Limits, detail: Detail) -> Explanation:
     """All that a page shows: every method's model, the named one among them, and the surveys."""
-    asked = [] if name is None else [named(task, name)]
-    made = explain(task, board, with_the_rest(task, asked), limits, detail, asked)
+    asked = [] if name is None else [posed.method(name)]
+    made = explain(posed, with_the_rest(posed, asked), limits, detail, asked)
+    is_refused = posed.remarks.rounding or posed.remarks.has_weights
     sizes = (view.size.get("variables", 0) for view in made.formulations if view.size)
-    if made.invalid or made.right or max(sizes, default=0) > _MOST_SURVEYED:
+    if made.invalid or made.right or is_refused or max(sizes, default=0) > _MOST_SURVEYED:
         return made
-    brief, question = replace(limits, seconds=_briefly(limits)), task.question
+    brief, question = replace(limits, seconds=_briefly(limits)), posed.question
     with suppress(NoVerdictError):
         if question.uses_scores and not question.any_will_do:
-            every = task.counting(None, False, None)
-            made = replace(
-                made, spectrum=surveys.spectrum(every, board, brief, most_work=_BRIEF_STATES)
-            )
+            made = replace(made, spectrum=surveys.spectrum(posed.counting(), brief, _BRIEF_STATES))
     with suppress(NoVerdictError):
-        wanted = task if question.counts else task.counting(None, True, None)
-        made = replace(
-            made, marginals=surveys.marginals(wanted, board, brief, most_work=_BRIEF_STATES)
-        )
+        wanted = posed if question.counts else posed.counting(optimal_only=True)
+        made = replace(made, marginals=surveys.marginals(wanted, brief, _BRIEF_STATES))
     return made
 
 
 def explain(
-    task: Task,
-    board: Instance,
+    posed: Posed,
     methods: Sequence[Method],
     limits: Limits,
     detail: Detail | None,
@@ -143,28 +130,28 @@ def explain(
 
     Once the answer is known, a constraint solver searches only briefly, unless it was `asked` for.
     """
-    reference = solve(task, board, None, limits)
+    reference = solve(posed, None, limits)
     _require_sound(reference)
     formulations = []
     for method in methods:
         search_seconds = limits.seconds and limits.seconds / 2
         if reference.final and method.kind == "constraints" and method not in asked:
             search_seconds = min(search_seconds or _BRIEF_SECONDS, _BRIEF_SECONDS)
-        formulations.append(_formulate(task, board, method, limits, detail, search_seconds))
-    figure, notes = _figure(task, board, limits)
+        formulations.append(_formulate(posed, method, limits, detail, search_seconds))
+    figure, notes = _figure(posed, limits)
     return Explanation(
         reference,
         formulations,
-        _finding(task, board, limits),
+        _finding(posed, limits),
         figure=figure,
         right=_contradiction(reference, limits),
         notes=[*reference.notes, *notes],
     )
 
 
-def with_the_rest(task: Task, asked: Sequence[Method] = ()) -> list[Method]:
+def with_the_rest(posed: Posed, asked: Sequence[Method] = ()) -> list[Method]:
     """The problem's methods that have a model to show, and any others that are asked for."""
-    own = [method for method in methods_of(task) if method.evidence is not Evidence.ENUMERATION]
+    own = [method for method in posed.methods.listed if not isinstance(method.engine, Brute)]
     return list({method.name: method for method in (*own, *asked)}.values())
 
 
@@ -180,12 +167,11 @@ def _require_sound(result: Result | None) -> None:
 
 def _contradiction(reference: Result, limits: Limits) -> Result | None:
     """The answer by the problem's own methods or its rules, if the model's is not that."""
-    task, board = reference.task, reference.board
-    if task.model:
-        right = solve(replace(task, model=None), board, None, limits)
-    elif task.problem.oracle:
-        brief = replace(limits, seconds=_briefly(limits))
-        right = run(task, task.problem.oracle(task.question), board, brief)
+    posed = reference.posed
+    if posed.menu.replaced:
+        right = solve(posed.without_users_model(), None, limits)
+    elif posed.menu.oracle:
+        right = run(posed, posed.menu.oracle, replace(limits, seconds=_briefly(limits)))
     else:
         return None
     is_settled = reference.final or reference.at_fault
@@ -196,64 +182,69 @@ def _briefly(limits: Limits) -> float:
     return min(limits.seconds or _BRIEF_SECONDS, _BRIEF_SECONDS)
 
 
-def _finding(task: Task, board: Instance, limits: Limits) -> Link | None:
-    structure = task.problem.structure
-    if structure is None or task.model or task.question.counts:  # no graph counts
+def _finding(posed: Posed, limits: Limits) -> Link | None:
+    structure = posed.setting.structure
+    if structure is None or posed.menu.replaced or posed.question.counts:  # no graph counts
         return None
-    work = partial(built_in_worker, ready(structure), board, limits.seconds)
+    work = partial(_found, structure, posed.instance, limits.seconds)
     try:
-        return ask("looking for the board's structure", work, limits, FOR_OURS)[0]
+        return ask("looking for the board's structure", work, limits, FOR_OURS)
     except LimitError as error:
         return Link([], f"none was found: {error}")
 
 
-def _figure(task: Task, board: Instance, limits: Limits) -> tuple[Figure | None, list[str]]:
-    if task.problem.reader.are_boards:
+def _found(structure: Callable[[Instance], Link], board: Instance, seconds: float | None) -> Link:
+    """Run in a worker."""
+    with serve.building(seconds):
+        return structure(board)
+
+
+def _figure(posed: Posed, limits: Limits) -> tuple[Figure | None, list[str]]:
+    if posed.setting.is_board:  # which is its own picture
         return None, []
-    if task.problem.is_of_models:
-        return figure_of(task.problem, board, board.model)
+    if not posed.model.by_user:
+        return _drawn(posed, None)
     try:
-        work = partial(_draw, task, board, limits.seconds)
-        return ask("drawing the input", work, limits, by_user=True)
+        return ask(
+            "drawing the input", partial(_drawn, posed, limits.seconds), limits, by_user=True
+        )
     except LimitError as error:
         return None, [f"there is no picture: {error}"]
 
 
-def _draw(task: Task, board: Instance, seconds: float | None) -> tuple[Figure | None, list[str]]:
-    """Run in a worker."""
-    return figure_of(task.problem, board, built_in_worker(task.models[0].load, board, seconds)[0])
+def _drawn(posed: Posed, seconds: float | None) -> tuple[Figure | None, list[str]]:
+    return posed.setting.figure(posed.instance, model_of(posed.model, posed.instance, seconds))
 
 
 def _describe(
+    posed: Posed,
     method: Method,
-    board: Instance,
     seconds: float | None,
     search_seconds: float | None,
     detail: Detail | None,
     relaxed: bool,
 ) -> tuple[Formulation, Answer | None]:
     """Run in a worker. The legend is that of the very model that was solved."""
-    built, _ = built_in_worker(method.load, board, seconds)
+    attempt = Attempt(method, posed.instance, posed.question, posed.rules, seconds)
+    built = attempt.form
     serve.enter("solve")
     made, answer = Formulation(method, _shown_size(built)), None
     if relaxed and built.model:
-        from cpsolve.derive.duals import relaxation
-
         try:
             made = made._replace(lp_bound=relaxation(built.model, seconds and seconds / 5))
         except ReachError as error:
             made = made._replace(reason=f"no LP bound: {error}", refusal=str(error))
     if detail:
         try:
-            answer = built.confirm(built.solve(search_seconds), seconds and seconds / 4)
+            answer = attempt.checked(attempt.solve(search_seconds), seconds and seconds / 4)
             made = made._replace(size=answer.search.size or made.size)
         except ReachError as error:
             if method.kind != "constraints":
                 raise
             # A model is worth reading even if it has too many solutions to list.
             made = made._replace(reason=f"beyond reach: {error}", refusal=str(error))
-        made = made._replace(legend=built.legend(answer).excerpt(detail))
-    return made, answer
+        made = made._replace(legend=attempt.legend(answer).excerpt(detail))
+    return made, answer and attempt.way_back(answer)
 
 
 def _shown_size(built: Reformulation) -> dict[str, int]:
@@ -266,27 +257,23 @@ def _shown_size(built: Reformulation) -> dict[str, int]:
 
 
 def _formulate(
-    task: Task,
-    board: Instance,
+    posed: Posed,
     method: Method,
     limits: Limits,
     detail: Detail | None,
     search_seconds: float | None,
 ) -> Formulation:
-    relaxed = method.kind == "constraints" and task.question.uses_scores
-    work = partial(_describe, method, board, limits.seconds, search_seconds, detail, relaxed)
+    relaxed = method.kind == "constraints" and posed.question.uses_scores
+    work = partial(_describe, posed, method, limits.seconds, search_seconds, detail, relaxed)
     try:
-        require(method.skip_reason(board))
-        made, answer = ask(
-            f"explaining {method.name}", work, limits, kind_for(method), method.by_user
-        )
+        made, answer = ask_about(posed, method, f"explaining {method.name}", work, limits)
     except ReachError as error:
         return Formulation(method, reason=f"beyond reach: {error}", refusal=str(error))
     except LimitError as error:
         return Formulation(method, reason=str(error), refusal=str(error))
-    result = answer and verify(task, board, method, answer, Cost(size=made.size))
+    result = answer and verify(posed, method, answer, Cost(size=made.size))
     shown = made.legend and made.legend.example
-    example = verify(task.optimising(), board, method, shown, Cost()) if shown else None
+    example = verify(posed.optimising(), method, shown, Cost()) if shown else None
     for own in (result, example):
         _require_sound(own)
     if result and result.reason and not result.at_fault:

@@ -6,56 +6,49 @@ from functools import partial
 from typing import TypeVar
 
 from cpsolve.core.errors import InputError, ReachError
-from cpsolve.core.method import Method, MethodKind, Reformulation
-from cpsolve.core.reach import require
-from cpsolve.core.task import Task
 from cpsolve.core.text import listing
-from cpsolve.core.types import Instance
-from cpsolve.problems.methods import methods_of, named, serving
-from cpsolve.running.asking import ask, kind_for
+from cpsolve.engines.engine import Kind
+from cpsolve.engines.flow import Conflicts
+from cpsolve.models.answer import Reformulation
 from cpsolve.running.limits import Limits
-from cpsolve.running.serve import built_in_worker
+from cpsolve.solving.attempt import Attempt
+from cpsolve.solving.method import Method
+from cpsolve.solving.posed import Posed
+from cpsolve.solving.run import ask_about
 
 Product = TypeVar("Product")
 
 
-def chosen(task: Task, kind: MethodKind, name: str | None) -> tuple[Task, Method]:
-    """The method, by default the first of the kind, and the task that it answers."""
+def chosen(posed: Posed, kind: Kind, name: str | None) -> tuple[Posed, Method]:
+    """The method, by default the first of the kind, and what it answers."""
+    posed.require_exact()
     if kind == "graph":  # no graph counts
-        task = task.optimising()
-    methods = [*methods_of(task), *methods_of(task.optimising())]
+        posed = posed.optimising()
+    methods = [*posed.methods.listed, *posed.menu.solving.listed]
     suitable = [method.name for method in methods if method.kind == kind]
     name = name or next(iter(suitable), None)
-    task = serving(task, name)
-    if name is None or (method := named(task, name)).kind != kind:
+    posed = posed.asking(posed.menu.served(posed.question, name))
+    if name is None or (method := posed.method(name)).kind != kind:
         choices = listing(dict.fromkeys(suitable or ["no method"]), "or")
         raise InputError(f"this format can hold the model of {choices}")
-    return task, method
+    return posed, method
 
 
-def export(
-    task: Task, board: Instance, method: Method, write: Callable[[Reformulation], Product]
-) -> Product:
+def export(posed: Posed, method: Method, write: Callable[[Reformulation], Product]) -> Product:
     """What `write` makes of the method's model, in a worker. Raises `ReachError` if it has none."""
+    work, is_skipped = partial(_written, posed, method, write), method.skip_reason(posed.instance)
     try:
-        require(method.skip_reason(board))
-        work = partial(_written, method, board, write)
-        what, kind = f"writing the {title(method)} model", kind_for(method)
-        return ask(what, work, Limits(), kind, method.by_user)
+        return ask_about(posed, method, f"writing the {title(method)} model", work, Limits())
     except ReachError as error:
-        if (
-            method.kind == "graph"
-            and method.engine != "conflicts"
-            and not method.skip_reason(board)
-        ):
+        if method.kind == "graph" and not (isinstance(method.engine, Conflicts) or is_skipped):
             with suppress(ReachError):  # no matching applies, but its conflicts are still a graph
-                return export(task, board, named(task, "conflicts"), write)
+                return export(posed, posed.method(Conflicts.name), write)
         others = [
             other
-            for other in methods_of(task)
-            if other.kind == method.kind and not other.skip_reason(board)
+            for other in posed.methods.listed
+            if other.kind == method.kind and not other.skip_reason(posed.instance)
         ]
-        advice = f"; try --method {others[0].name}" if others and method.skip_reason(board) else ""
+        advice = f"; try --method {others[0].name}" if others and is_skipped else ""
         raise ReachError(f"the {title(method)} model cannot be written: {error}{advice}") from None
 
 
@@ -64,5 +57,5 @@ def title(method: Method) -> str:
     return method.model.name if method.model and method.by_user else method.name
 
 
-def _written(method: Method, board: Instance, write: Callable[[Reformulation], Product]) -> Product:
-    return write(built_in_worker(method.load, board, None)[0])
+def _written(posed: Posed, method: Method, write: Callable[[Reformulation], Product]) -> Product:
+    return write(Attempt(method, posed.instance, posed.question, posed.rules, None).form)

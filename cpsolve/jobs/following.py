@@ -51,9 +51,7 @@ def follow(
                 on_step(latest := first)
                 take_steps(is_wary=True)
         except LimitError as error:
-            # Its own words would name the time that was left, and not the limit.
-            stop = limits.out_of_time() if error.stop.cause == "time" and limits.seconds else error
-            return latest, str(stop) if latest.doing else None
+            return latest, str(error) if latest.doing else None
     return latest, None
 
 

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cpsolve.contest.generating import Family, Generator, Judge, Random
+from cpsolve.contest.problem import Problem
 from cpsolve.core.errors import InputError, NoVerdictError
-from cpsolve.core.generating import REFERENCE_SECONDS, Family, Generator, Judge, Random
-from cpsolve.core.problem import Problem
-from cpsolve.core.result import Result
 from cpsolve.core.text import listing, quoted
 from cpsolve.core.types import Extent, Instance, Shape
-from cpsolve.jobs.solve import reference
-from cpsolve.running.limits import Limits
+from cpsolve.jobs.reference import reference
+from cpsolve.running.limits import REFERENCE_SECONDS, Limits
+from cpsolve.solving.result import Result
 
 _TINIEST = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1), (2, 3), (3, 2), (3, 3))
 _SLOW_SECONDS = 0.3  # for an answer; a search has a hundred to find
@@ -46,26 +46,26 @@ def solved_case(
     problem: Problem, judge: Judge, boards: Sequence[Instance], family: str = ""
 ) -> Case:
     """These boards as a case, with a reference answer to each. Raises `NoVerdictError` if none."""
-    start, generator, results = time.monotonic(), problem.require_generator(), []
+    start, generator, results = time.monotonic(), problem.generator, []
     for board in boards:
         with_oracle = judge.oracle_below is None or generator.shape_of(board) < judge.oracle_below
         seconds = judge.reference_seconds
-        results.append(reference(problem, board, seconds, judge.favourite, with_oracle))
+        results.append(reference(problem.pose(board), seconds, judge.favourite, with_oracle))
     return case_of(results, family)._replace(seconds=time.monotonic() - start)
 
 
 def case_of(results: Sequence[Result], family: str = "") -> Case:
     """The case whose boards have these reference answers."""
-    problem, boards = results[0].problem, [result.board for result in results]
+    posed, boards = results[0].posed, [result.posed.instance for result in results]
     by_model_alone = any(result.rests_on_model for result in results)
     # Brute force takes its time only at small sizes, and says nothing of the larger ones.
     searched = [result for result in results if not result.by_enumeration]
     slow = any(result.seconds > _SLOW_SECONDS for result in searched)
     has_solution = any(result.value or result.shown for result in results)
     is_telling = any(result.value for result in results)
-    is_telling |= has_solution and problem.question.any_will_do
+    is_telling |= has_solution and posed.question.any_will_do
     method = searched[-1].method if searched else ""
-    kept = results if problem.write_answer or problem.read_answers else ()
+    kept = results if posed.setting.write_answer or posed.setting.reads_own_answers else ()
     expected = [result.printed for result in results]
     return Case(
         boards, expected, family, by_model_alone, slow, has_solution, is_telling, kept, method
@@ -81,7 +81,7 @@ def seeded(seed: int, *more: int) -> Random:
 
 def find_family(problem: Problem, name: str) -> Family:
     """The problem's family of this name, or an `InputError` that lists those that it has."""
-    families = {family.name: family for family in problem.require_generator().families()}
+    families = {family.name: family for family in problem.generator.families()}
     if name not in families:
         raise InputError(f"{problem.name} has no family {quoted(name)}; it has {listing(families)}")
     return families[name]
@@ -99,7 +99,7 @@ def resized(problem: Problem, largest: Extent | None, seconds: float = REFERENCE
     judge = replace(problem.judge, reference_seconds=seconds)
     if largest is None:
         return judge
-    return replace(judge, largest=problem.require_generator().shape_for(largest))
+    return replace(judge, largest=problem.generator.shape_for(largest))
 
 
 def generate(
@@ -110,13 +110,13 @@ def generate(
     chosen = find_family(problem, family)
     density = chosen.densities[0] if density is None else density
     check_density(density)
-    return problem.require_generator().make(chosen, seeded(seed), shape, density)
+    return problem.generator.make(chosen, seeded(seed), shape, density)
 
 
 def stress_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     """The planned cases; once they are under way, every third run steps through the sizes."""
     turn, place = divmod(run - _SIZES_START, 3)
-    generator = problem.require_generator()
+    generator = problem.generator
     stepping = [family for family in generator.families() if family.every_size]
     if turn < 0 or not stepping:
         return planned_case(problem, judge, seed, run)
@@ -131,7 +131,7 @@ def stress_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
 
 def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     """The tiniest boards, then each family in turn at growing sizes."""
-    rng, generator = seeded(seed, run), problem.require_generator()
+    rng, generator = seeded(seed, run), problem.generator
     families = [family for family in generator.families() if not family.every_size]
     tiniest = list(dict.fromkeys(map(judge.nearest, _TINIEST)))
     if run <= len(tiniest):

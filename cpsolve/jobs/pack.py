@@ -6,9 +6,9 @@ from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
+from cpsolve.contest.generating import Family, FileSolver, Judge, Random
+from cpsolve.contest.problem import Problem
 from cpsolve.core.errors import InputError, NoVerdictError
-from cpsolve.core.generating import Family, FileSolver, Judge, Random
-from cpsolve.core.problem import Problem
 from cpsolve.core.saving import save
 from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
@@ -29,7 +29,7 @@ class Pack(NamedTuple):
 
 def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
     """The sample, the smallest board, each family at full size, and whatever more it takes."""
-    rng, example, generator = seeded(seed), problem.reader.example(), problem.require_generator()
+    rng, example, generator = seeded(seed), problem.reader.example(), problem.generator
     families, shape = generator.families(), judge.nearest(problem.reader.extent(example))
     if shape != generator.shape_of(example):
         example = generator.make(families[0], rng, shape)
@@ -83,7 +83,7 @@ def _long_files(
     problem: Problem, judge: Judge, rng: Random
 ) -> Iterator[tuple[str, list[Instance]]]:
     """As many boards as a file may hold: all of the largest size, and ever smaller."""
-    generator = problem.require_generator()
+    generator = problem.generator
     family = generator.families()[0]
     left = [1 - index / judge.boards for index in range(judge.boards)]
     shrinking = [tuple(ceil(side * share) for side in judge.largest) for share in left]

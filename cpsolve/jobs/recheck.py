@@ -6,30 +6,30 @@ from typing import Any
 
 from cpsolve.core.alarm import Overtime
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.method import Method
-from cpsolve.core.model import ModelLoader
-from cpsolve.core.result import Result
 from cpsolve.core.types import Chosen, Instance
-from cpsolve.running.asking import ask, kind_for
 from cpsolve.running.limits import Limits
-from cpsolve.running.serve import built_in_worker
+from cpsolve.solving.attempt import model_of
+from cpsolve.solving.method import Method, ModelLoader
+from cpsolve.solving.result import Result
+from cpsolve.solving.run import ask_about
 
 _SECONDS = 10
 
 
 def recheck_solver(method: Method, result: Result, better: Any, limits: Limits) -> Result:
     """The result, laid at the solver's door if the model itself prefers the better solution."""
-    problem, board, answer = result.problem, result.board, result.answer
-    if not (method.model and method.by_user and result.final and answer):
+    posed, answer = result.posed, result.answer
+    rules, board = posed.setting.choices, posed.instance
+    if not (rules and method.model and method.by_user and result.final and answer):
         return result
-    if not result.task.question.better(problem.rules.score(board, better), result.value):
+    if not posed.question.better(rules.score(board, better), result.value):
         return result
-    chosen = problem.require_choices().chosen(better)
+    chosen = rules.chosen(better)
     objective = answer.in_model.objective if answer.in_model else None
     work = partial(_prefers, method.model, board, chosen, objective)
     try:
         limits, what = replace(limits, seconds=2 * _SECONDS), f"rechecking {method.name}'s solver"
-        if not ask(what, work, limits, kind_for(method), by_user=True):
+        if not ask_about(posed, method, what, work, limits):
             return result
     except CpsolveError:
         return result
@@ -41,7 +41,7 @@ def _prefers(loader: ModelLoader, board: Instance, chosen: Chosen, objective: in
     """Run in a worker. Whether the model allows this solution, and values it above `objective`."""
     from cpsolve.derive.probe import Probe, at_least
 
-    model, _ = built_in_worker(loader.load, board, _SECONDS)
+    model = model_of(loader, board, _SECONDS)
     probe, data = Probe(model, chosen, _SECONDS), model.data
     if data.objective is None:
         return False

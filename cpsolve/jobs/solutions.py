@@ -10,48 +10,41 @@ from operator import methodcaller
 from typing import Any
 
 from cpsolve.core.errors import CpsolveError, ModelError, NoVerdictError, ReachError
-from cpsolve.core.method import Answer, Draws, Method, Reformulation
-from cpsolve.core.reach import require
-from cpsolve.core.result import Cost, Result, verify
-from cpsolve.core.task import Task
-from cpsolve.core.types import Instance
-from cpsolve.problems import bare
-from cpsolve.problems.derived import derived, past_cpsats_faults
-from cpsolve.problems.methods import named
+from cpsolve.engines.bitmask import Bitmask
+from cpsolve.models.answer import Answer, Draws
 from cpsolve.running.asking import CrashError, ask_for_each
 from cpsolve.running.limits import LimitError, Limits
-from cpsolve.running.serve import built_in_worker
+from cpsolve.solving.attempt import Attempt
+from cpsolve.solving.menu import past_cpsats_faults
+from cpsolve.solving.method import Method
+from cpsolve.solving.posed import Posed
+from cpsolve.solving.result import Cost, Result, verify
+from cpsolve.solving.run import admit
 
 _LARGEST_BATCH = 256
 
-Source = Callable[[Reformulation], Iterator[Answer]]
+Source = Callable[[Attempt], Iterator[Answer]]
 
 
-def solutions(
-    task: Task, board: Instance, name: str | None, optimal: bool, limits: Limits
-) -> Iterator[Result]:
+def solutions(posed: Posed, name: str | None, optimal: bool, limits: Limits) -> Iterator[Result]:
     """Nothing is solved until the first is asked for. Raises `NoVerdictError` at a limit."""
     if optimal:
-        bare.require_exact(board)
+        posed.require_exact()
     listing = methodcaller("solutions", optimal)
-    on_engine = partial(
-        derived, model=task.models[0], rules=task.problem.rules, question=task.question
-    )
     if name is None:
-        search, _, unpresolved, dp = past_cpsats_faults(on_engine)
-        require(search.skip_reason(board))
-        return _by_first(task, board, [search, dp, unpresolved], listing, optimal, limits)
-    method = named(task, name)
+        search, _, unpresolved, dp = past_cpsats_faults(posed.model)
+        admit(posed, search)
+        return _by_first(posed, [search, dp, unpresolved], listing, optimal, limits)
+    method = posed.method(name)
     # A hand-written DP finds one solution, and the DP that is derived from the model lists them.
     if method.model is None and method.kind == "bitmask":
-        method = on_engine("bitmask")
-    require(method.skip_reason(board))
-    return _results(task, board, method, listing, optimal, limits)
+        method = Method.of(Bitmask(), posed.model)
+    admit(posed, method)
+    return _results(posed, method, listing, optimal, limits)
 
 
 def _by_first(
-    task: Task,
-    board: Instance,
+    posed: Posed,
     methods: list[Method],
     source: Source,
     optimal: bool,
@@ -60,7 +53,7 @@ def _by_first(
     """The solutions by the first method that neither declines nor crashes before it has one."""
     failures: list[CpsolveError] = []
     for method in methods:
-        results = _results(task, board, method, source, optimal, limits)
+        results = _results(posed, method, source, optimal, limits)
         try:
             first = list(islice(results, 1))
         except (CrashError, ReachError) as failure:
@@ -72,17 +65,16 @@ def _by_first(
 
 
 def sample(
-    task: Task, board: Instance, draws: Draws, optimal: bool, pieces: int | None, limits: Limits
+    posed: Posed, draws: Draws, optimal: bool, pieces: int | None, limits: Limits
 ) -> Iterator[Result]:
     """Solutions, or `optimal` ones, each drawn uniformly from all; none if there are none."""
-    question = task.counting(pieces, optimal, None).question
-    bare.require_unweighted(board)
-    if optimal:
-        bare.require_exact(board)
-    method = derived("bitmask", task.models[0], task.problem.rules, question)
-    require(method.skip_reason(board))
-    drawing = methodcaller("sample", question.optimal_only, draws)
-    return on_time(_results(task, board, method, drawing, question.optimal_only, limits), limits)
+    posed, method = posed.counting(pieces, optimal), Method.of(Bitmask(), posed.model)
+    posed.require_unweighted()
+    if optimal := posed.question.optimal_only:
+        posed.require_exact()
+    admit(posed, method)
+    drawing = methodcaller("sample", optimal, draws)
+    return on_time(_results(posed, method, drawing, optimal, limits), limits)
 
 
 def on_time(results: Iterator[Result], limits: Limits) -> Iterator[Result]:
@@ -96,14 +88,14 @@ def on_time(results: Iterator[Result], limits: Limits) -> Iterator[Result]:
 
 
 def _results(
-    task: Task, board: Instance, method: Method, source: Source, optimal: bool, limits: Limits
+    posed: Posed, method: Method, source: Source, optimal: bool, limits: Limits
 ) -> Iterator[Result]:
-    work = partial(_batches, method, board, source, limits.seconds)
+    work = partial(_batches, posed, method, source, limits.seconds)
     score, what = None, f"listing the solutions by {method.name}"
     try:
         for batch in ask_for_each(what, work, limits, method.by_user):
-            verified = partial(_verified, task.optimising(), board, method, batch, optimal)
-            for result in task.problem.rules.scoring_many(verified):
+            verified = partial(_verified, posed.optimising(), method, batch, optimal)
+            for result in posed.rules.scoring_many(verified):
                 if result.at_fault:
                     raise (ModelError if result.by_user else CpsolveError)(result.reason)
                 if optimal and score not in (None, result.value):
@@ -115,20 +107,16 @@ def _results(
         raise NoVerdictError(f"the list is not complete: {error}") from None
 
 
-def _verified(
-    task: Task, board: Instance, method: Method, batch: list[Answer], optimal: bool
-) -> list[Result]:
-    results = [verify(task, board, method, own._replace(finished=optimal), Cost()) for own in batch]
+def _verified(posed: Posed, method: Method, batch: list[Answer], optimal: bool) -> list[Result]:
+    results = [verify(posed, method, own._replace(finished=optimal), Cost()) for own in batch]
     # No proof was sought, so there is no reason to give for the lack of one.
     return [replace(own, reason=None) if own.status == "feasible" else own for own in results]
 
 
-def _batches(
-    method: Method, board: Instance, source: Source, seconds: float | None
-) -> Iterator[Any]:
+def _batches(posed: Posed, method: Method, source: Source, seconds: float | None) -> Iterator[Any]:
     """Run in a worker. Batches grow, so that the first solution does not wait for others."""
-    reformulation, _ = built_in_worker(method.load, board, seconds)
-    found, size = source(reformulation), 1
+    attempt = Attempt(method, posed.instance, posed.question, posed.rules, seconds)
+    found, size = map(attempt.way_back, source(attempt)), 1
     while batch := list(islice(found, size)):
         yield batch
         size = min(size * 8, _LARGEST_BATCH)

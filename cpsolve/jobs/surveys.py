@@ -8,16 +8,20 @@ from cpsolve.core import display
 from cpsolve.core.errors import NoVerdictError, ReachError, RuleError
 from cpsolve.core.exact import Number, ratio
 from cpsolve.core.figure import Figure
-from cpsolve.core.model import Model
-from cpsolve.core.reach import require
-from cpsolve.core.task import Task
 from cpsolve.core.text import decimal
-from cpsolve.core.types import Instance, Key
-from cpsolve.problems import bare
-from cpsolve.problems.derived import derived
+from cpsolve.core.types import Key
+from cpsolve.derive import figures
+from cpsolve.derive.dp import Dp
+from cpsolve.derive.dp.run import MOST_WORK
+from cpsolve.engines.bitmask import Bitmask
+from cpsolve.models import wording
+from cpsolve.models.model import Model
 from cpsolve.running import serve
-from cpsolve.running.asking import ask, kind_for
 from cpsolve.running.limits import LimitError, Limits
+from cpsolve.solving.attempt import model_of, refuse_stray_choices
+from cpsolve.solving.method import Method
+from cpsolve.solving.posed import Posed
+from cpsolve.solving.run import ask_about
 
 Value = TypeVar("Value")
 
@@ -52,69 +56,55 @@ class MarginalsInOrder(list[dict[int, int]]):
         return display.as_svg(self.by_key)
 
 
-def spectrum(task: Task, board: Instance, limits: Limits, **budget: Any) -> Spectrum:
-    """The spectrum of the solutions that the task counts. Raises `NoVerdictError` at a limit."""
-    bare.require_exact(board)
-    return _asked("spectrum", partial(_spectrum, **budget), task, board, limits)
+def spectrum(posed: Posed, limits: Limits, most_states: int = MOST_WORK) -> Spectrum:
+    """The spectrum of the solutions that are counted. Raises `NoVerdictError` at a limit."""
+    posed.require_exact()
+    return _asked("spectrum", partial(_spectrum, posed, most_states), posed, limits)
 
 
-def marginals(task: Task, board: Instance, limits: Limits, **budget: Any) -> Marginals:
-    """The marginals of the solutions that the task counts. Raises `NoVerdictError` at a limit."""
-    return _asked("marginals", partial(_marginals, **budget), task, board, limits)
+def marginals(posed: Posed, limits: Limits, most_states: int = MOST_WORK) -> Marginals:
+    """The marginals of the solutions that are counted. Raises `NoVerdictError` at a limit."""
+    return _asked("marginals", partial(_marginals, posed, most_states), posed, limits)
 
 
-def _asked(
-    what: str,
-    survey: Callable[[Task, Instance, Model], Value],
-    task: Task,
-    board: Instance,
-    limits: Limits,
-) -> Value:
-    """The survey of the task's model, made in a worker. Messages call it `what`."""
-    bare.require_unweighted(board)
-    method = derived("bitmask", task.models[0], task.problem.rules, task.question)
-    work = partial(_with_model, survey, task, board, limits.seconds)
+def _asked(what: str, survey: Callable[[Model], Value], posed: Posed, limits: Limits) -> Value:
+    """The survey of the model, made in a worker. Messages call it `what`."""
+    posed.require_unweighted()
+    work, by_dp = (
+        partial(_surveyed, survey, posed, limits.seconds),
+        Method.of(Bitmask(), posed.model),
+    )
     try:
-        require(method.skip_reason(board))
-        return ask(f"counting the {what}", work, limits, kind_for(method), method.by_user)
+        return ask_about(posed, by_dp, f"counting the {what}", work, limits)
     except (ReachError, LimitError) as error:
         raise NoVerdictError(f"no {what} from the derived DP: {error}") from None
 
 
-def _with_model(
-    survey: Callable[[Task, Instance, Model], Value],
-    task: Task,
-    board: Instance,
-    seconds: float | None,
-) -> Value:
+def _surveyed(survey: Callable[[Model], Value], posed: Posed, seconds: float | None) -> Value:
     """Run in a worker."""
-    from cpsolve.derive.reformulate import refuse_stray_choices  # late, as below: for workers only
-
-    model, _ = serve.built_in_worker(task.models[0].load, board, seconds)
+    model = model_of(posed.model, posed.instance, seconds)
     serve.enter("solve")
-    model = model.asked(task.question.of(board))
-    refuse_stray_choices(model, seconds)
-    return survey(task, board, model)
+    model = model.asked(posed.question.of(posed.instance))
+    refuse_stray_choices(model)
+    return survey(model)
 
 
-def _spectrum(task: Task, board: Instance, model: Model, **budget: Any) -> Spectrum:
-    from cpsolve.derive.dp import Dp
-
-    dp = Dp(model.data, list(model.decisions.values()), scored=True, **budget)
+def _spectrum(posed: Posed, most_states: int, model: Model) -> Spectrum:
+    dp = Dp(model.data, list(model.decisions.values()), True, most_states)
     denominator = model.data.denominator
     found = Spectrum({ratio(value, denominator): ways for value, ways in dp.spectrum().items()})
-    question = task.problem.question
+    question = posed.setting.question
     if found and not (model.is_bare or question.counts or question.any_will_do):
-        found.notes = _doubts(task, board, model, dp.best()[0])
+        found.notes = _doubts(posed, model, dp.best()[0])
     return found
 
 
-def _doubts(task: Task, board: Instance, model: Model, best: Any) -> tuple[str, ...]:
+def _doubts(posed: Posed, model: Model, best: Any) -> tuple[str, ...]:
     """A note if the model's objective is not the problem's score.
 
     Nothing that is counted gets scored, so the model's best solution stands in for them all.
     """
-    rules, data = task.problem.rules, model.data
+    rules, board, data = posed.rules, posed.instance, model.data
     assert data.objective is not None
     worth = ratio(data.objective.value(best), data.denominator)
     try:
@@ -127,17 +117,13 @@ def _doubts(task: Task, board: Instance, model: Model, best: Any) -> tuple[str, 
     return (f"these are values of the model's objective, which is not the score: {difference}",)
 
 
-def _marginals(task: Task, board: Instance, model: Model, **budget: Any) -> Marginals:
-    from cpsolve.derive import figures, wording
-    from cpsolve.derive.dp import Dp
-    from cpsolve.jobs.figures import figure_of
-
-    optimal, decisions = task.question.optimal_only, model.decisions
-    dp = Dp(model.data, list(decisions.values()), optimal, exposed=True, **budget)
+def _marginals(posed: Posed, most_states: int, model: Model) -> Marginals:
+    optimal, decisions = posed.question.optimal_only, model.decisions
+    dp = Dp(model.data, list(decisions.values()), optimal, most_states, exposed=True)
     found = Marginals(zip(decisions, dp.marginals(optimal), strict=True))
     found.names = {
         key: wording.expression(model.data, own, None) if model.is_bare else str(key)
         for key, own in decisions.items()
     }
-    found.figure = figure_of(task.problem, board, model)[0] or figures.boxes(found.names, "")
+    found.figure = posed.setting.figure(posed.instance, model)[0] or figures.boxes(found.names, "")
     return found

@@ -3,27 +3,19 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cpsolve.core import display
 from cpsolve.core.errors import Exit, InputError
-from cpsolve.core.late import LateModule, ready
 from cpsolve.core.reach import require
-from cpsolve.core.result import JSON_FORMAT
-from cpsolve.core.task import Task
 from cpsolve.core.text import decimal
-from cpsolve.core.types import Instance
+from cpsolve.core.version import JSON_FORMAT
 from cpsolve.derive.logic.findings import Asked, Findings
-from cpsolve.intake.bare import Bare
 from cpsolve.jobs.following import follow
-from cpsolve.problems import bare
+from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
-from cpsolve.running.serve import built_in_worker
-
-if TYPE_CHECKING:
-    from cpsolve.derive.logic import why as late_why
-else:
-    late_why = LateModule("cpsolve.derive.logic.why")
+from cpsolve.solving.attempt import model_of
+from cpsolve.solving.posed import Posed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,36 +99,35 @@ class WhyReport:
 
 
 def why(
-    task: Task,
-    instance: Instance,
+    posed: Posed,
     asked: Asked,
     limits: Limits,
     on_progress: Callable[[WhyReport], None] = lambda so_far: None,
 ) -> WhyReport:
-    """Ask of the task's model. `on_progress` gets each report so far, for if it is interrupted."""
+    """Ask of its model. `on_progress` gets each report so far, for if it is interrupted."""
     if asked.better and asked.redundant:
         raise InputError("ask why nothing is better, or what is redundant, but not both")
     if asked.better:
-        bare.require_exact(instance)
-    loader = task.models[0]
-    require(loader.skip_reason(instance))
-    title = task.model.name if task.model else task.problem.name
+        posed.require_exact()
+    loader = posed.model
+    require(loader.skip_reason(posed.instance))
+    title = loader.name if posed.menu.replaced else posed.name
 
     def on_step(findings: Findings) -> None:
         on_progress(WhyReport(title, findings, asked, "it was interrupted"))
 
-    steps = partial(_steps, task, instance, asked, limits.seconds)
+    steps = partial(_steps, posed, asked, limits.seconds)
     findings, stopped = follow(steps, Findings(), limits, loader.by_user, on_step)
     return WhyReport(title, findings, asked, stopped)
 
 
-def _steps(
-    task: Task, instance: Instance, asked: Asked, seconds: float | None, is_wary: bool
-) -> Iterator[Findings]:
+def _steps(posed: Posed, asked: Asked, seconds: float | None, is_wary: bool) -> Iterator[Findings]:
     """Run in a worker. The imports and the model come before the first step."""
-    inquire = ready(late_why.why)()
-    model, _ = built_in_worker(task.models[0].load, instance, seconds)
-    data = model.asked(task.question.of(instance)).data
+    from cpsolve.derive.logic.why import why as inquire  # late: it imports CP-SAT
+
+    instance = posed.instance
+    model = model_of(posed.model, instance, seconds)
+    data = model.asked(posed.question.of(instance)).data
     named = instance.named if isinstance(instance, Bare) else list(enumerate(data.names))
     shown = [index for index, name in named if name] or list(range(len(data.names)))
     return inquire(data, asked, shown, is_wary)

@@ -6,8 +6,8 @@ from itertools import combinations
 from random import Random
 from typing import TYPE_CHECKING
 
+from cpsolve.contest.grid.reading.lines import numbered, words
 from cpsolve.core.text import quoted
-from cpsolve.grid.reading.lines import numbered, words
 from cpsolve.kit.numbers import Row, refuse_tsplib, whole
 
 if TYPE_CHECKING:

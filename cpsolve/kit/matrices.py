@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
+from cpsolve.contest.grid.reading.arrays import BRACKET, array_rows
+from cpsolve.contest.grid.reading.lines import numbered, plain_digits, words
 from cpsolve.core.text import plural, quoted
-from cpsolve.grid.reading.arrays import BRACKET, array_rows
-from cpsolve.grid.reading.lines import numbered, plain_digits, words
 from cpsolve.kit.numbers import Numbers, Row, refuse_tsplib, whole
 from cpsolve.kit.parts import write_rows
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cpsolve.contest.grid.reading.lines import numbered, plain_digits, words
 from cpsolve.core.text import quoted
-from cpsolve.grid.reading.lines import numbered, plain_digits, words
 
 Row = tuple[int, list[str]]  # the number of a line, and its words
 

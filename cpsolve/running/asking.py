@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from cpsolve.core import activity
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.method import Method
+from cpsolve.running import workers
 from cpsolve.running.limits import LimitError, Limits, StoppedError
 
 Value = TypeVar("Value")
@@ -31,8 +31,6 @@ def ask(
     Raises `LimitError` if it runs out of time or memory. A crash is a fault of ours, unless it is
     `by_user` and their code ended the process, which is a `ModelError`.
     """
-    from cpsolve.running import workers  # late: a quick solve starts no process
-
     with activity.doing(what), _explained(what):
         value: Value = workers.call(kind, work, limits, by_user).value
     return value
@@ -40,8 +38,6 @@ def ask(
 
 def ask_once(what: str, work: Callable[[], Value], limits: Limits, by_user: bool = False) -> Value:
     """As `ask`, in a worker that does nothing else, before or after."""
-    from cpsolve.running import workers
-
     with activity.doing(what), _explained(what):
         value: Value = workers.call_once(work, limits, by_user).value
     return value
@@ -51,18 +47,8 @@ def ask_for_each(
     what: str, items: Callable[[], Iterator[Value]], limits: Limits, by_user: bool
 ) -> Iterator[Value]:
     """As `ask`, for items that the worker makes one at a time, when they are asked for."""
-    from cpsolve.running import workers
-
     with _explained(what):
         yield from workers.stream(FOR_USERS, items, limits, what, by_user)
-
-
-def kind_for(method: Method) -> str:
-    """The kind of worker for work on a method's model, where its memory is not measured.
-
-    Users' code may change anything, so it has its own.
-    """
-    return FOR_USERS if method.by_user else FOR_OURS
 
 
 @contextmanager

@@ -2,13 +2,14 @@
 
 import os
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import Literal
 
 from cpsolve.core.errors import InputError, NoVerdictError
 
 PATIENCE = 30.0  # seconds for one call of a user's code, where no time limit applies
+REFERENCE_SECONDS = 60.0  # for an answer that others are judged by
 UNKNOWN_LINE = "its code"  # where a user's code was stopped, if it was deaf to an alarm
 
 
@@ -23,6 +24,7 @@ class Limits:
 
     seconds: float | None = None
     megabytes: int | None = None  # by default, half of the machine's memory
+    stated: float | None = None  # the seconds that were given, if `seconds` is what is left of them
 
     def __post_init__(self) -> None:
         for name, limit in (("time", self.seconds), ("memory", self.megabytes)):
@@ -41,13 +43,15 @@ class Limits:
 
     def out_of_time(self) -> "StoppedError":
         """The error for a run that passed the time limit. There must be one."""
-        return StoppedError("time", f"no answer within the time limit of {self.seconds:g} s")
+        given = self.stated or self.seconds
+        return StoppedError("time", f"no answer within the time limit of {given:g} s")
 
     def left(self, start: float) -> "Limits":
         """What remains of them, if they began at this `time.perf_counter`."""
         if self.seconds is None:
             return self
-        return replace(self, seconds=max(self.seconds + start - time.perf_counter(), 1e-3))
+        left = max(self.seconds + start - time.perf_counter(), 1e-3)
+        return Limits(left, self.megabytes, self.stated or self.seconds)
 
     def out_of_memory(self) -> "StoppedError":
         """The error for a run that passed the memory limit."""

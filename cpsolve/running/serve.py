@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, Literal, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn
 
 from cpsolve.core import activity
 from cpsolve.core import alarm as alarms
@@ -24,8 +24,6 @@ from cpsolve.running.limits import Limits, StoppedError
 
 # The time limit runs from "build" to "check".
 Phase = Literal["load", "build", "solve", "check"]
-
-Built = TypeVar("Built")
 
 _LEAST_LOAD_SECONDS = 10
 _WORTH_COLLECTING = 1 << 20  # bytes that one piece of work has left behind
@@ -41,6 +39,8 @@ _frozen_modules = [0]  # how many there were when objects were last set aside
 
 def enter(phase: Phase) -> None:
     """Tell the parent which phase the work has reached, so that it can time and limit it."""
+    if not _parent:
+        return
     if phase == "build":
         _set_libraries_aside()
         _held[:] = _held or [_status("RssAnon") or 0]
@@ -94,22 +94,20 @@ def interrupted(seconds: float | None) -> Iterator[None]:
         raise StoppedError("time", reason, late.where) from None
 
 
-def loaded_in_worker(load: Callable[[], Built], seconds: float | None) -> Built:
-    """Do the work's imports. They are off its clock, but get their own limit if it has one."""
+@contextmanager
+def importing(seconds: float | None) -> Iterator[None]:
+    """The work's imports. They are off its clock, but get their own limit if it has one."""
     seconds = seconds and max(seconds, _LEAST_LOAD_SECONDS)
     with interrupted(seconds), watched(seconds):
-        return load()
+        yield
 
 
-def built_in_worker(
-    load: Callable[[], Callable[[Any], Built]], instance: Any, seconds: float | None
-) -> tuple[Built, float]:
-    """Do the imports, and then build from the instance. Also gives when the building began."""
-    build = loaded_in_worker(load, seconds)
+@contextmanager
+def building(seconds: float | None) -> Iterator[None]:
+    """Start the work's clock, and stop the block on time."""
     enter("build")
-    start = time.perf_counter()
     with interrupted(seconds):
-        return build(instance), start
+        yield
 
 
 def open_stream(items: Any) -> None:

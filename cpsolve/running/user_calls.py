@@ -1,17 +1,16 @@
 """Single calls of a user's functions, such as `parse` and `score`, made in a worker.
 
 Only another process can be stopped in the midst of native code, held to a memory limit, or survive
-`os._exit`. These calls come from deep inside any job, so their limits are set around the job.
+`os._exit`.
 """
 
 import pickle
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
 from cpsolve.core.errors import CpsolveError, ModelError, ProblemFileError
+from cpsolve.running import serve
 from cpsolve.running.asking import ask
 from cpsolve.running.limits import PATIENCE, LimitError, Limits, StoppedError
 
@@ -19,18 +18,6 @@ Value = TypeVar("Value")
 
 # A limit is meant for a method. Under a tiny one, an input must still be read and an answer scored.
 _LEAST_SECONDS, _LEAST_MEGABYTES = 3.0, 256
-
-_asked: ContextVar[Limits | None] = ContextVar("limits", default=None)
-
-
-@contextmanager
-def limited(limits: Limits) -> Iterator[None]:
-    """Hold each call that this thread makes within the block to these limits."""
-    token = _asked.set(limits)
-    try:
-        yield
-    finally:
-        _asked.reset(token)
 
 
 def with_room(asked: Limits) -> Limits:
@@ -41,16 +28,13 @@ def with_room(asked: Limits) -> Limits:
     )
 
 
-def call(load: Callable[[], object], work: Callable[[], Value], title: str) -> Value:
+def call(load: Callable[[], object], work: Callable[[], Value], title: str, asked: Limits) -> Value:
     """The value of `work`, in a worker that has first run `load`. Messages call it `title`.
 
     Our own errors come back as they were raised. Raises `LimitError` at a limit that was asked for.
     """
-    from cpsolve.running import serve  # late: a quick solve starts no process
-
     if serve.is_worker():
         return work()
-    asked = _asked.get() or Limits()
     limits = with_room(asked)
     # The work may hold objects of the user's classes, so it is unpickled after `load`.
     guarded = partial(_in_worker, load, pickle.dumps(work), limits.seconds)
@@ -71,13 +55,10 @@ def call(load: Callable[[], object], work: Callable[[], Value], title: str) -> V
 
 def _in_worker(load: Callable[[], object], pickled: bytes, seconds: float | None) -> Any:
     """The work's value, or the error that it raised: an invalid solution is no worker's crash."""
-    from cpsolve.running.serve import built_in_worker
-
-    def loaded() -> Callable[[None], Any]:
-        load()
-        return lambda _: pickle.loads(pickled)()
-
     try:
-        return built_in_worker(loaded, None, seconds)[0]
+        with serve.importing(seconds):
+            load()
+        with serve.building(seconds):
+            return pickle.loads(pickled)()
     except CpsolveError as error:
         return error

@@ -2,6 +2,7 @@
 
 from rich.console import Console
 
+from cpsolve.contest.problem import Problem
 from cpsolve.core.text import plural
 from cpsolve.jobs.audit.models import ModelAudit
 from cpsolve.jobs.audit.report import AuditReport
@@ -66,7 +67,8 @@ def _colour(report: AuditReport) -> str:
 
 
 def _print_coverage(out: Console, report: AuditReport) -> None:
-    covered, generator = report.coverage, report.problem.require_generator()
+    assert isinstance(report.problem, Problem)  # two whole models have no inputs to cover
+    covered, generator = report.coverage, report.problem.generator
     whole = f"all solutions on {plural(covered.exhaustive, 'small input')}"
     if covered.every_board_to:
         every = f"every board of up to {plural(covered.every_board_to, 'cell')}"

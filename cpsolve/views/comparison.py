@@ -6,13 +6,12 @@ from textwrap import wrap
 from rich.console import Console
 
 from cpsolve.core.errors import Exit
-from cpsolve.core.result import Result
-from cpsolve.core.task import Task
+from cpsolve.core.question import Question
 from cpsolve.core.text import listing, plural, shorten
-from cpsolve.engines.parameters import Parameters, described
 from cpsolve.jobs.compare import Comparison
-from cpsolve.problems.derived import ON_REQUEST
-from cpsolve.problems.methods import defaults_of, methods_of, named
+from cpsolve.solvers.parameters import Parameters, described
+from cpsolve.solving.menu import ON_REQUEST, Menu
+from cpsolve.solving.result import Result
 from cpsolve.views.explanation.words import bound as relaxation
 from cpsolve.views.terminal import (
     duration,
@@ -39,18 +38,17 @@ HEADERS = (
 )
 
 
-def print_methods(out: Console, task: Task) -> None:
+def print_methods(out: Console, name: str, statement: str, menu: Menu, question: Question) -> None:
     """The statement, and a table of the methods with what each one's answers rest on."""
-    out.print(text(task.problem.name, "bold") + text(f": {task.statement}"))
-    first, *later = (method.name for method in defaults_of(task))
-    ranks = dict.fromkeys(later, " (fallback)") | {first: " (default)"}
+    out.print(text(name, "bold") + text(f": {statement}"))
+    first, *later = (method.name for method in menu.of(question).defaults)
+    ranks = dict.fromkeys(ON_REQUEST, " (on request)") | dict.fromkeys(later, " (fallback)")
+    ranks[first] = " (default)"
+    on_request = [] if question.counts else [menu.named(question, each) for each in ON_REQUEST]
     made = table("method", "model", "proof")
-    for method in methods_of(task):
-        made.add_row(
-            method.name + ranks.get(method.name, ""), method.summary, method.evidence.value
-        )
-    for method in () if task.question.counts else (named(task, name) for name in ON_REQUEST):
-        made.add_row(f"{method.name} (on request)", method.summary, method.evidence.value)
+    for method in [*menu.of(question).listed, *on_request]:
+        label = method.name + ranks.get(method.name, "")
+        made.add_row(label, method.summary, method.evidence_for(question).value)
     print_table(out, made)
 
 
@@ -64,8 +62,8 @@ def print_comparisons(out: Console, comparisons: Sequence[Comparison]) -> None:
 
 def _print_board(out: Console, comparison: Comparison, case: int | None = None) -> None:
     first = comparison.results[0]
-    board = "" if case is None else f"{first.problem.noun} {case}, "
-    out.print(text(f"{first.problem.name}, {board}{first.problem.size(first.board)}", "bold"))
+    board = "" if case is None else f"{first.posed.noun} {case}, "
+    out.print(text(f"{first.posed.name}, {board}{first.posed.size}", "bold"))
     # What each method found and took, and then what it searched: together they pass 80 columns.
     found, searched = table(*HEADERS[:7]), table(HEADERS[0], *HEADERS[7:])
     for result in comparison.results:
@@ -141,7 +139,7 @@ def _print_summary(out: Console, comparisons: Sequence[Comparison]) -> None:
     off = [
         (case, comparison) for case, comparison in enumerate(comparisons, 1) if _is_off(comparison)
     ]
-    problem = comparisons[0].results[0].problem
+    problem = comparisons[0].results[0].posed
     off.sort(key=lambda found: found[1].agree is not False)
     for case, comparison in off[:_MOST_DETAILS]:
         _print_board(out, comparison, case)
@@ -204,7 +202,7 @@ def _verdict(comparison: Comparison) -> str:
         return "The answers disagree."
     if not answers or best is None:
         return "No method gave an answer."
-    answer = best.output.partition("\n")[0] if best.problem.is_of_models else best.text
+    answer = best.output.partition("\n")[0] if best.posed.is_whole_model else best.text
     value = "impossible" if best.value is None else answer
     proof = "certified" if best.proved else "with no certificate"
     if comparison.agree:

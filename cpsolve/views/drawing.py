@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from cpsolve.contest.grid.cells import span
 from cpsolve.core.figure import Figure
 from cpsolve.core.picture import Picture
-from cpsolve.grid.cells import span
 
 _CORNERS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # by the bits up, right, down, left
 

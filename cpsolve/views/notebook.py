@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from cpsolve.core import display
 from cpsolve.core.picture import Picture
-from cpsolve.core.result import Result
 from cpsolve.jobs import explain
 from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.jobs.compare import Comparison
@@ -16,6 +15,7 @@ from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.surveys import Marginals, Spectrum
 from cpsolve.jobs.why import WhyReport
 from cpsolve.running.limits import Limits
+from cpsolve.solving.result import Result
 from cpsolve.views import svg
 
 if TYPE_CHECKING:
@@ -137,7 +137,7 @@ class Explanation(explain.Explanation):
         """The page that `cpsolve explain --html` writes."""
         from cpsolve.views.explanation import page
 
-        task, board = self.reference.task, self.reference.board
+        posed = self.reference.posed
         first = self.formulations[0].method.name if len(self.formulations) == 1 else None
-        full = explain.explain_all(task, board, first, self.limits, page.DETAIL)
+        full = explain.explain_all(posed, first, self.limits, page.DETAIL)
         return page.explanation_page(full, "from Python", first)

@@ -2,12 +2,12 @@
 
 from rich.console import Console
 
-from cpsolve.core.problem import Problem
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.subjects import Outcome
 from cpsolve.core.text import decimal, listing, plural
 from cpsolve.jobs.pack import Pack
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.stress.trials import Trial
-from cpsolve.jobs.subjects import Outcome
 from cpsolve.views.terminal import (
     duration,
     print_block,
@@ -98,7 +98,7 @@ def print_pack(out: Console, problem: Problem, pack: Pack) -> None:
 def print_catalogue(out: Console, problem: Problem) -> None:
     """Tables of the problem's families of input, and of its known mistakes."""
     families, mistakes = table("family", "probes"), table("mistake", "what goes wrong")
-    for family in problem.require_generator().families():
+    for family in problem.generator.families():
         families.add_row(family.name, family.probes)
     for mistake in problem.known_mistakes():
         mistakes.add_row(mistake.name, mistake.description)
@@ -118,7 +118,7 @@ def _print_optimal_solutions(out: Console, report: StressReport) -> None:
         return
     got = report.got or report.expected or []
     for case, (reference, answer) in enumerate(zip(report.references, got, strict=False), 1):
-        small = reference.board.size <= _MOST_DRAWN_CELLS
+        small = reference.posed.instance.size <= _MOST_DRAWN_CELLS
         at_issue = answer != reference.printed or len(got) == 1
         if small and at_issue and (picture := reference.picture()):
             which = f" of {report.problem.noun} {case}" if len(got) > 1 else ""

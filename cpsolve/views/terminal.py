@@ -25,9 +25,9 @@ from rich.text import Text
 from cpsolve.core import activity
 from cpsolve.core.exact import Number
 from cpsolve.core.picture import Picture
-from cpsolve.core.result import Result
 from cpsolve.core.text import decimal, printable, shorten
 from cpsolve.core.types import Shape
+from cpsolve.solving.result import Result
 from cpsolve.views.drawing import draw
 
 _MOST_LINES = 24
@@ -143,7 +143,7 @@ def number(value: Number | None, most: int = 24) -> str:
 
 def answer(result: Result, most: int = 24) -> str:
     """The result's value as `number` writes it, or "impossible"."""
-    if result.value is not None and result.task.question.any_will_do:
+    if result.value is not None and result.posed.question.any_will_do:
         return result.text
     return "impossible" if result.status == "impossible" else number(result.value, most)
 

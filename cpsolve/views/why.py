@@ -6,12 +6,12 @@ from itertools import islice
 
 from rich.console import Console
 
-from cpsolve.core.families import family
 from cpsolve.core.text import decimal, listing, plural
 from cpsolve.derive.logic.findings import Bound, Cited
 from cpsolve.jobs.audit.models import ModelAudit
 from cpsolve.jobs.why import WhyReport
-from cpsolve.problems.value_tables import lines_of
+from cpsolve.models.families import family
+from cpsolve.solving.value_tables import lines_of
 from cpsolve.views.terminal import print_field, sentence, text
 
 _FEW, _MOST_GROUPS, _MOST_BOUNDS, _MOST_VALUE_LINES = 3, 20, 8, 40

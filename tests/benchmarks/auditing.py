@@ -31,7 +31,7 @@ def mutants():
     for style, (problem, faults) in STYLES.items():
         for fault in faults:
             found, seconds = timed(problem, partial(style, fault=fault))
-            size = "" if found.board is None else found.problem.size(found.board)
+            size = found.shown_on.size if found.shown_on else ""
             caught.append(not found)
             report(f"`{style.__name__}`, {fault}", f"{found.verdict} {size} in {seconds:.1f} s")
     report("mutants caught", f"{sum(caught)} of {len(caught)}")

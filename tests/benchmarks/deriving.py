@@ -15,15 +15,15 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from cpsolve.contest.catalogue import find
 from cpsolve.core.errors import ReachError
 from cpsolve.core.question import Question
 from cpsolve.core.startup import RARE_COLLECTIONS
-from cpsolve.core.task import Task
-from cpsolve.derive.by_bitmask import by_bitmask
+from cpsolve.engines.bitmask import Bitmask
 from cpsolve.intake.objects import bare_of
-from cpsolve.problems import find, methods
 from tests import graphs, grids
 from tests.benchmarks.measure import cpu_seconds, main, median_seconds, report
+from tests.support import attempt
 
 
 def count_of(m, modulus=None):
@@ -32,7 +32,9 @@ def count_of(m, modulus=None):
         for function in vars(module).values() if name.startswith("cpsolve.derive.dp") else ():
             if hasattr(function, "cache_clear"):
                 function.cache_clear()
-    return by_bitmask(bare_of(m).model, Question("count", modulus=modulus)).solve(None).claimed
+    return (
+        Bitmask().prepare(bare_of(m).model, Question("count", modulus=modulus)).solve(None).claimed
+    )
 
 
 def counted(kind, rows, columns=None, modulus=None):
@@ -171,12 +173,9 @@ def others():
 def seating():
     for broken in (0, 0.1):
         board = np.random.default_rng(1).random((20, 20)) >= broken
-        builds = [
-            methods.named(Task.of(find("seating")), it).load()
-            for it in ("cpsat/bitmask", "bitmask-fast")
-        ]
         ours, hand = (
-            median_seconds(lambda it=it, board=board: it(board).solve(None), 5) for it in builds
+            median_seconds(lambda it=it, at=board: attempt(find("seating"), it, at).solve(None), 5)
+            for it in ("cpsat/bitmask", "bitmask-fast")
         )
         measured = f"{ours / hand:.1f}× ({ours * 1000:.0f} ms, {hand * 1000:.0f} ms)"
         report(

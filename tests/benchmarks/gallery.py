@@ -10,7 +10,7 @@ import psutil
 
 import cpsolve
 from cpsolve import kit
-from cpsolve.problems import find, gallery_files
+from cpsolve.contest.catalogue import find, gallery_files
 from tests.benchmarks.measure import (
     command_cpu_seconds,
     main,

@@ -8,10 +8,11 @@ from collections import Counter
 
 import numpy as np
 
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.paper.segments import total_reward
 from cpsolve.jobs.generate import seeded
-from cpsolve.jobs.solve import reference
-from cpsolve.problems import find
-from cpsolve.problems.paper.segments import total_reward
+from cpsolve.jobs.reference import reference
+from tests.support import attempt
 
 PAPER = find("paper")
 
@@ -28,14 +29,15 @@ def aimed_boards(rng, side):
 
 
 if __name__ == "__main__":
-    rng, build = seeded(1), PAPER.method("mip").load()
+    rng = seeded(1)
     tried, wrong = Counter(), Counter()
     for side in range(6, 18):
         for board in aimed_boards(rng, side):
             power = len(str(total_reward(board)))
             tried[power] += 1
-            solution = build(board).solve(10).solution
-            wrong[power] += PAPER.rules.score(board, solution) != reference(PAPER, board).value
+            by_mip = attempt(PAPER, "mip", board)
+            solution = by_mip.way_back(by_mip.solve(10)).solution
+            wrong[power] += PAPER.rules.score(board, solution) != reference(PAPER.pose(board)).value
     print("| Coefficients sum below | Boards | Wrong |\n|---|---|---|")
     for power in sorted(tried):
         print(f"| 10^{power} | {tried[power]} | {wrong[power]} |")

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 import cpsolve
+from cpsolve.contest.catalogue import find, gallery_files
+from cpsolve.contest.subjects import Outcome
 from cpsolve.jobs.stress import stress
-from cpsolve.jobs.subjects import Outcome
-from cpsolve.problems import find, gallery_files
 from tests.benchmarks.measure import main, report
 from tests.problems import textbook
 from tests.problems.test_gallery import SLIPS

@@ -13,7 +13,7 @@ from cpmpy.tools.explain import mus
 import cpsolve
 from cpsolve.derive.logic.findings import Asked
 from cpsolve.derive.logic.why import Inquiry
-from cpsolve.engines import proto
+from cpsolve.solvers import proto
 from tests.benchmarks.measure import main, median_seconds, report
 from tests.support import EXAMPLES
 

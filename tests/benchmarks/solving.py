@@ -7,10 +7,11 @@ from functools import partial
 import networkx as nx
 import numpy as np
 
-from cpsolve.problems import find
-from cpsolve.problems.placement.rules import HOLE, WALL
-from cpsolve.problems.seating.rules import conflicts
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.placement.rules import HOLE, WALL
+from cpsolve.contest.seating.rules import conflicts
 from tests.benchmarks.measure import CPSOLVE, main, median_seconds, report, report_command
+from tests.support import attempt
 
 
 def usable(rows, columns, broken, seed=1):
@@ -29,8 +30,8 @@ def solve_command(work, name, boards, seconds=None, megabytes=None, method="flow
 
 def solver_seconds(name, method, board, repeats):
     """Building the model and solving it."""
-    build = find(name).method(method).load()
-    return median_seconds(lambda: build(board).solve(None), repeats)
+    problem = find(name)
+    return median_seconds(lambda: attempt(problem, method, board).solve(None), repeats)
 
 
 def report_ratio(work, slow, fast, target):

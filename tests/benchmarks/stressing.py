@@ -7,15 +7,15 @@ from itertools import product
 
 import numpy as np
 
-from cpsolve.core.generating import Judge
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.generating import Judge
+from cpsolve.contest.programs.building import Submission, built
+from cpsolve.contest.subjects import Outcome, run_program
 from cpsolve.jobs.generate import planned_case, solved_case
 from cpsolve.jobs.stress import stress
-from cpsolve.jobs.subjects import Outcome, run_program
-from cpsolve.problems import BUILT_IN, find
 from cpsolve.running.limits import Limits
-from cpsolve.running.programs import Submission, built
 from tests.benchmarks.measure import CPSOLVE, main, report
-from tests.support import EXAMPLES
+from tests.support import BUILT_IN, EXAMPLES
 
 SEEDS = range(1, 21)
 

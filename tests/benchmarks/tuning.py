@@ -5,7 +5,7 @@ from statistics import median
 from ortools.sat.sat_parameters_pb2 import SatParameters
 
 import cpsolve
-from cpsolve.engines.parameters import TUNED, written
+from cpsolve.solvers.parameters import TUNED, written
 
 SECONDS = 5
 BOARDS = [

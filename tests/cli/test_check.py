@@ -58,7 +58,7 @@ def test_a_saved_certificate_is_checked_with_no_solver(problem, files):
     result = cpsolve.solve(problem.name, problem.reader.example_rows)
     assert cpsolve.check(problem.name, problem.reader.example_rows, result)
     paths = files(
-        problem.reader.format.write([result.board]), json.dumps(result.to_json(), indent=2)
+        problem.reader.format.write([result.posed.instance]), json.dumps(result.to_json(), indent=2)
     )
     program = cpsolve_after("import sys; sys.modules['ortools'] = sys.modules['networkx'] = None")
     command = [*program, "check", problem.name, *paths]

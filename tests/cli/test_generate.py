@@ -1,6 +1,6 @@
 import pytest
 
-from cpsolve.grid.reading import read_boards
+from cpsolve.contest.grid.reading import read_boards
 from cpsolve.jobs.generate import generate
 from tests.support import cli, every_problem
 

@@ -6,8 +6,8 @@ import signal
 import pytest
 
 import cpsolve
+from cpsolve.contest.catalogue import GALLERY
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.problems import GALLERY
 from tests.support import cli, cli_process, gone, start_cli, wait_for
 
 STARTER, BAG = (GALLERY / "starter.py").read_text(), "3 5\n2 3\n3 4\n4 5\n"

@@ -3,29 +3,24 @@
 import itertools
 import json
 import os
-import time
 from dataclasses import replace
-from functools import partial
-from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
+from ortools.linear_solver import pywraplp
 from ortools.sat.python import cp_model
 
 import cpsolve
-from cpsolve.core.late import ready
-from cpsolve.core.method import Answer, Method, Reformulation
-from cpsolve.core.task import Task
-from cpsolve.engines import mip
+from cpsolve.contest.catalogue import find
+from cpsolve.derive import duals
 from cpsolve.jobs import solutions
-from cpsolve.problems import find
-from cpsolve.problems.methods import named
-from cpsolve.running import serve
+from cpsolve.models.answer import Answer, Reformulation
 from cpsolve.running.child import Child
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import MEASURED, attempt, run
+from cpsolve.solving.method import ByHand, Function, Method
+from cpsolve.solving.run import run
 from cpsolve.views.explanation.page import explanation_page
-from tests.support import cli, gone
+from tests.support import attempt, cli, gone
 
 HARD = "steps = [[0, 1], [1, 0], [1, 2], [2, -1], [1, 1]]"
 
@@ -72,12 +67,9 @@ def stalling(phase, marker, board):
 
 @pytest.mark.parametrize("phase", ["build", "solve"])
 def test_the_time_limit_holds(phase, tmp_path):
-    # By this name a worker can import it too.
-    build = partial(import_module("tests.cli.test_limits").stalling, phase, tmp_path / "marker")
+    stall = ByHand(Function("tests.cli.test_limits:stalling", (phase, tmp_path / "marker")), "")
     paper = find("paper")
-    result = run(
-        Task.of(paper), Method("stall", "", ready(build)), paper.reader.example(), Limits(1)
-    )
+    result = run(paper.pose(paper.reader.example()), Method("stall", stall), Limits(1))
     assert result.status == "timeout"
     assert gone(int((tmp_path / "marker").read_text()))
 
@@ -90,32 +82,28 @@ def spiking(board):
 
 def test_a_peak_of_memory_between_two_looks_is_seen(monkeypatch):
     monkeypatch.setattr(Child, "memory_bytes", lambda self: 0)
-    paper, build = find("paper"), import_module("tests.cli.test_limits").spiking
-    method, limits = Method("spike", "", ready(build)), Limits(megabytes=200)
-    result = run(Task.of(paper), method, paper.reader.example(), limits)
+    paper, spike = find("paper"), ByHand(Function("tests.cli.test_limits:spiking"), "")
+    result = run(paper.pose(paper.reader.example()), Method("spike", spike), Limits(megabytes=200))
     assert result.reason == "out of memory: the limit is 200 MB"
 
 
-def test_no_lp_is_solved_once_the_time_is_spent(monkeypatch):
-    seconds_given = []
-    monkeypatch.setattr(serve, "enter", lambda phase: None)
-    monkeypatch.setattr(serve, "loaded_in_worker", lambda load, seconds: load())
-    monkeypatch.setattr(
-        mip, "_solved", lambda _, end, dual=True: seconds_given.append(end - time.monotonic())
-    )
+@pytest.mark.parametrize(("seconds", "is_solved"), [(60, True), (0, False), (-0.1, False)])
+def test_no_lp_is_solved_once_the_time_is_spent(seconds, is_solved, monkeypatch):
     kings = find("kings")
-    built = kings.method("cpsat").load()(kings.reader.example())
+    built = attempt(kings, "cpsat", kings.reader.example())
     unproved = built.solve(None)
-    late = built._replace(solve=lambda seconds: time.sleep(seconds) or unproved)
-    answer, _ = attempt(lambda: lambda board: late, "cpsat", None, 0.05, MEASURED)
-    assert (answer.solution is not None, answer.search.relaxation) == (True, None)
-    assert max(seconds_given, default=0) <= 0.25
+    solves = []
+    solve = pywraplp.Solver.Solve
+    monkeypatch.setattr(pywraplp.Solver, "Solve", lambda *given: solves.append(1) or solve(*given))
+    certificate = built.checked(unproved, seconds).certificate
+    relaxation = duals.relaxation(built.model, seconds)
+    assert (bool(solves), bool(certificate), relaxation is not None) == (is_solved,) * 3
 
 
 def test_a_valid_model_that_is_called_invalid_has_run_out_of_time(monkeypatch):
     monkeypatch.setattr(cp_model.CpSolver, "solve", lambda *_: cp_model.MODEL_INVALID)
     paper = find("paper")
-    built = paper.method("cpsat-strips").load()(paper.reader.example())
+    built = attempt(paper, "cpsat-strips", paper.reader.example())
     assert built.solve(0.001).solution is None
 
 
@@ -130,8 +118,11 @@ def test_an_unproved_answer_is_not_called_the_best(tmp_path):
     (tmp_path / "hard.toml").write_text(HARD)
     board = cli("generate", "hard.toml", "--size", 30, cwd=tmp_path).stdout.split()[2:]
     hard = find(tmp_path / "hard.toml")
-    hasty = named(Task.of(hard), "cpsat:stop_after_first_solution=true,linearization_level=0")
-    explanation = cpsolve.explain(replace(hard, preferred=[hasty]), board, "flow")
+    hasty = hard.menu.named(
+        hard.question, "cpsat:stop_after_first_solution=true,linearization_level=0"
+    )
+    menu = replace(hard.menu, solving=hard.menu.solving._replace(defaults=[hasty]))
+    explanation = cpsolve.explain(replace(hard, menu=menu), board, "flow")
     assert explanation.reference.status == "feasible"
     for shown in (str(explanation), explanation_page(explanation, "a board")):
         assert "Not proved the best" in shown

@@ -12,13 +12,13 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
+from cpsolve.contest import user_models
+from cpsolve.contest.catalogue import find
 from cpsolve.core.errors import Exit
-from cpsolve.core.method import Answer, InModel
-from cpsolve.core.task import Task
 from cpsolve.jobs.recheck import recheck_solver
-from cpsolve.problems import find, methods, user_models
+from cpsolve.models.answer import Answer, InModel
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import run
+from cpsolve.solving.run import run
 from tests import oracles, styles
 from tests.support import EXAMPLES, cli
 
@@ -107,9 +107,10 @@ def test_a_wrong_model_is_the_users_fault_and_never_ours(tmp_path):
 
 def test_a_solver_that_misses_the_optimum_is_not_the_models_fault():
     problem = find("seating")
-    task = Task.of(problem, user_models.loader_of(RIGHT, problem))
-    method, board = methods.named(task, "cpsat"), problem.reader.of_python(ROOM)
-    right = run(task, method, board, Limits())
+    board = problem.reader.of_python(ROOM)
+    posed = problem.pose(board, menu=user_models.menu_with(problem, RIGHT))
+    method = posed.method("cpsat")
+    right = run(posed, method, Limits())
     poor = replace(right, value=0, answer=Answer(np.zeros_like(board), in_model=InModel([], 0)))
     assert recheck_solver(method, poor, right.answer.solution, Limits()).exit_code == Exit.FAULT
 

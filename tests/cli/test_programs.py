@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from cpsolve.contest.programs import toolchains
 from cpsolve.core.startup import ONE_THREAD
-from cpsolve.running import toolchains
 from tests.support import cli, cli_process, needs
 
 TOOLS = {".cpp": "g++", ".java": "javac", ".kt": "kotlinc", ".js": "node", ".go": "go"}

@@ -9,7 +9,8 @@ from ortools.sat.python.cp_model import CpModel
 
 import cpsolve
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.problems import methods
+from cpsolve.solving import whole
+from cpsolve.solving.menu import menu_of
 from tests.support import cli, cpsolve_after, start_cli
 
 # 2^40 solutions, and a variable too wide for the DP.
@@ -69,7 +70,7 @@ def test_a_bare_model_is_listed_for_a_while_when_the_dp_declines(monkeypatch):
     assert cpsolve.count(m) == 7
     for _ in range(200):
         m.new_bool_var("")
-    monkeypatch.setattr(methods, "_LISTING_SECONDS", 1.5)
+    monkeypatch.setattr(whole, "MENU", menu_of(whole.MENU.models[0], listing_seconds=1.5))
     with pytest.raises(NoVerdictError, match=f"{LISTED}; with --method cpsat.*bitmask declines"):
         cpsolve.count(m)
 

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cpsolve import InputError
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.grid.reading import as_board, read_boards
 from cpsolve.core.text import MAX_FILE_BYTES, read_file
-from cpsolve.grid.reading import as_board, read_boards
-from cpsolve.problems import find
 from tests import boards
 from tests.support import every_problem, seeds
 

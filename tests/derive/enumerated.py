@@ -7,9 +7,9 @@ from random import Random
 import networkx as nx
 from ortools.sat.python import cp_model
 
-from cpsolve.core.model_data import total
 from cpsolve.derive.dp import Dp, planner, tree
-from cpsolve.engines import proto
+from cpsolve.models.data import total
+from cpsolve.solvers import proto
 from tests import models
 
 

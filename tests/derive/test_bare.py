@@ -4,8 +4,8 @@ import pytest
 from ortools.sat.python.cp_model import CpModel
 
 import cpsolve
-from cpsolve.derive import wording
-from cpsolve.engines import proto
+from cpsolve.models import wording
+from cpsolve.solvers import proto
 
 
 @pytest.fixture

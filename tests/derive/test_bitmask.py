@@ -9,12 +9,12 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
-from cpsolve.core import evaluate
+from cpsolve.contest.gallery import lights_out
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.core.model_data import BOOLEAN, Constraint, ModelData, Sum, single, total
 from cpsolve.derive.dp import Dp, parities, plan
-from cpsolve.engines import proto
-from cpsolve.problems.gallery import lights_out
+from cpsolve.models import evaluate
+from cpsolve.models.data import BOOLEAN, Constraint, ModelData, Sum, single, total
+from cpsolve.solvers import proto
 from tests import grids, models
 from tests.derive.enumerated import always_by_tree, assert_agrees
 from tests.support import seeds

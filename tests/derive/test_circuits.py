@@ -9,9 +9,9 @@ from ortools.sat.python import cp_model
 
 import cpsolve
 from bitmask import tours
-from cpsolve.core.model_data import single
 from cpsolve.derive.dp import Dp, circuits
-from cpsolve.engines import proto
+from cpsolve.models.data import single
+from cpsolve.solvers import proto
 from tests import graphs
 from tests.derive.enumerated import assert_agrees, circuit_model
 from tests.support import seeds

@@ -9,7 +9,7 @@ from ortools.sat.python.cp_model import CpModel
 import cpsolve
 from cpsolve.core.errors import NoVerdictError, ReachError
 from cpsolve.derive.dp.allowance import Allowance
-from cpsolve.engines import proto
+from cpsolve.solvers import proto
 
 
 def flags(m, names):

@@ -9,11 +9,10 @@ from ortools.sat.python.cp_model import CpModel, Domain
 import cpsolve
 from cpsolve.core.errors import ReachError
 from cpsolve.core.question import Question
-from cpsolve.derive.by_bitmask import by_bitmask
-from cpsolve.derive.by_cpsat import by_cpsat
-from cpsolve.derive.by_listing import by_listing
-from cpsolve.engines.rewriting import for_cpsat
+from cpsolve.engines.bitmask import Bitmask
+from cpsolve.engines.cpsat import Cpsat
 from cpsolve.intake.objects import bare_of
+from cpsolve.solvers.rewriting import for_cpsat
 from tests import styles, wild_models
 from tests.support import seeds
 
@@ -22,9 +21,12 @@ def hold_to_the_evaluator(m):
     """Gives the number of solutions, or None if `cpsat` declines the model."""
     right, model = wild_models.solutions(m), bare_of(m).model
     best = (max if model.data.sense > 0 else min)(right.values(), default=None)
-    assert by_bitmask(model, Question("count")).solve(None).claimed == len(right)
+    assert Bitmask().prepare(model, Question("count")).solve(None).claimed == len(right)
     try:
-        counter, solver = by_listing(model, Question("count")), by_cpsat(model, Question())
+        counter, solver = (
+            Cpsat().prepare(model, Question("count")),
+            Cpsat().prepare(model, Question()),
+        )
     except ReachError:
         assert any(it.kind == "no_overlap_2d" for it in model.data.constraints)
         return None

@@ -4,29 +4,30 @@ import pytest
 from ortools.sat.python.cp_model import CpModel
 
 import cpsolve
+from cpsolve.contest.catalogue import find
 from cpsolve.core.errors import CpsolveError, ModelError, ReachError
-from cpsolve.core.method import Answer
-from cpsolve.engines import cpsat, mip
-from cpsolve.problems import find
+from cpsolve.models.answer import Answer
+from cpsolve.solvers import cpsat, mip
+from tests.support import attempt
 
 
 def built(name):
     seating = find("seating")
-    return seating.method(name).load()(seating.reader.of_python([".."]))
+    return attempt(seating, name, seating.reader.of_python([".."]))
 
 
 def test_an_assignment_that_breaks_the_model_is_the_solvers_fault(monkeypatch):
     monkeypatch.setattr(cpsat, "solve", lambda *_, **__: cpsat.Found(Answer([1, 1])))
     room = built("cpsat")
     with pytest.raises(CpsolveError, match="is not one of the model: it breaks constraint 0"):
-        room.confirm(room.solve(None), None)
+        room.checked(room.solve(None), None)
 
 
 def test_an_assignment_that_scip_has_rounded_wrongly_is_declined(monkeypatch):
     monkeypatch.setattr(mip, "integer_solver", lambda *_: lambda seconds: Answer([1, 1]))
     room = built("mip")
     with pytest.raises(ReachError, match="floating point is too coarse"):
-        room.confirm(room.solve(None), None)
+        room.checked(room.solve(None), None)
 
 
 def test_a_count_refuses_a_choice_that_can_be_2():

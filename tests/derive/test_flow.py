@@ -1,5 +1,6 @@
 """The derived graphs and proofs, against enumeration and the hand-written methods."""
 
+from cpsolve.solvers.proto import cp_of
 import json
 import random
 from collections import Counter
@@ -11,7 +12,7 @@ import cpsolve
 from cpsolve.core.errors import ReachError, RuleError
 from cpsolve.core.question import Question
 from cpsolve.derive import duals, proof
-from cpsolve.derive.by_flow import by_flow
+from cpsolve.engines.flow import Flow
 from cpsolve.intake.objects import bare_of
 from tests import boards, grids, models, styles
 from tests.support import EXAMPLES, cli, seeds
@@ -50,12 +51,12 @@ def test_what_is_found_agrees_with_enumeration_and_is_proved():
         model = bare_of(graph_like(seed)).model
         system = model.data
         try:
-            built = by_flow(model, Question())
+            built = Flow().prepare(model, Question())
         except ReachError:
             kinds["none"] += 1
             continue
         answer = duals.proved(model, built.solve(None), None)
-        best = models.optimum(model.original())
+        best = models.optimum(cp_of(model))
         if answer.solution is not None:
             model.check(answer.solution, "flow")
         assert (answer.solution and system.objective.value(answer.solution)) == best, seed

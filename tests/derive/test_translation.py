@@ -8,11 +8,11 @@ from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model
 
 import cpsolve
-from cpsolve.core import evaluate
 from cpsolve.core.errors import ReachError
-from cpsolve.core.linearise import linear_form
-from cpsolve.core.model_data import Constraint, ModelData
-from cpsolve.engines import proto
+from cpsolve.models import evaluate
+from cpsolve.models.data import Constraint, ModelData
+from cpsolve.models.linearise import linear_form
+from cpsolve.solvers import proto
 from tests import models
 from tests.support import seeds, some
 

@@ -8,9 +8,9 @@ import pytest
 
 import cpsolve
 from cpsolve.core.errors import ReachError
-from cpsolve.core.model_data import single, total
 from cpsolve.derive.dp import Dp
-from cpsolve.engines import proto
+from cpsolve.models.data import single, total
+from cpsolve.solvers import proto
 from tests import graphs
 from tests.derive.enumerated import always_by_tree, assert_agrees, branching_model
 from tests.support import seeds

@@ -16,11 +16,11 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
-from cpsolve.core import evaluate
 from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.exact import ratio
 from cpsolve.intake import bounds, dimacs, files
 from cpsolve.intake.names import kind_of
+from cpsolve.models import evaluate
 from cpsolve.running.limits import Limits
 from tests import models
 from tests.support import CASES, cli, needs_cases, seeds

@@ -44,10 +44,20 @@ def test_several_models_are_listed_and_one_can_be_picked():
         "def f(most):\n    m.add(x <= most)\n    solver.Solve(m)\nf(5), f(4)",
         "def f(most):\n    m.add(x <= most)\n    solver.Solve(m)\nlist(map(f, (5, 4)))",
         "class A:\n def __init__(s, most):\n  m.add(x <= most)\n  solver.solve(m)\nA(5), A(4)",
+        "def f(most):\n    m.add(x <= most)\n    return solver.solve(m)\nmax((5, 4), key=f)",
+        "go = solver.solve\ngo(m)\nm.add(x < 5)\ngo(m)",
+        "solver.solve(m)\nopen('a', 'w')\nm.add(x < 5)\nif os.path.exists('a'): solver.solve(m)",
     ],
 )
 def test_a_later_call_is_seen_however_it_comes(ending):
     assert "more than one model" in cli("solve", script(START + ending)).stderr
+
+
+def test_a_script_with_a_file_in_its_memory_does_not_run_on():
+    Path("kept").write_text("old")
+    mapping = "import mmap\nfile = open('kept', 'r+b')\nkept = mmap.mmap(file.fileno(), 0)\n"
+    done = cli("solve", script(mapping + TWO_STAGES.format("kept[:] = b'new'")))
+    assert ("mapped for writing" in done.stderr, Path("kept").read_text()) == (True, "old")
 
 
 def test_calls_on_one_model_are_one():
@@ -72,6 +82,9 @@ def test_why_takes_the_first_call_that_has_no_solution():
         ("os.makedirs('out/plans'); open('out/plans/a', 'w')", True),
         ("log.write('new'); log.flush()", True),
         ("m.export_to_file('kept')", True),
+        ("import glob; assert 'kept' in glob.glob('*')", True),
+        ("open('new', 'w'); os.listdir()", False),
+        ("raise SystemExit('no plan')", False),
         ("import fractions, xml.dom.minidom", True),
         ("os.remove('kept')", False),
         ("os.rename('kept', 'moved')", False),

@@ -80,6 +80,8 @@ def best(reader, text):
         ("Maximize\n 2 x\nSubject To\n x <= 3\nGeneral\n x\nBinary\n y\nEnd", 6),
         ("Maximize\n 2x+5 one\nst\n x+1<4\nBounds\n one = 1\nGenerals\n x\nEnd", 11),
         ("Maximize\n x\nBounds\n 1 <= x <= 7\nBinaries\n x\nEnd", 1),
+        ("Maximize\n x\nSubject To:\n 0.666666666667 * x == 4\nGeneral\n x\nEnd", 6),
+        ("Maximize\n x\nSubject To\n st - x >= 0\nBounds\n st <= 3\nGeneral\n x st\nEnd", 3),
         # As HiGHS writes it, and as PuLP does.
         ("max\n obj: +2 x +7\nst\n r: +1 x <= +3\nbounds\nbin\n b\ngen\n x\nsemi\nend\n", 13),
         ("\\* m *\\\nMax\nOBJ: 2 bin + end\nBounds\n end <= 5\nGen\nend\nBin\nbin\nEnd", 7),

@@ -18,7 +18,7 @@ from ortools.sat.python import cp_model
 
 import cpsolve
 from cpsolve.core.errors import InputError
-from cpsolve.problems.value_tables import lines_of
+from cpsolve.solving.value_tables import lines_of
 from tests.support import EXAMPLES, cli, seeds, start_cli
 
 IMPORT = "from ortools.sat.python import cp_model\n"
@@ -264,6 +264,7 @@ def test_other_floats_are_best_to_within_a_tolerance_and_never_certified():
         )
         result = cpsolve.solve(m)
         assert (result.status, result.certificate) == ("optimal", None)
+        assert result.confirmed_by == "bitmask"
         assert abs(result.value - best) <= result.tolerance < 1e-5
         assert f"to within {result.to_json()['tolerance']}" in result.notes[0]
     assert cpsolve.check(m, repr(float(best)))
@@ -273,6 +274,19 @@ def test_other_floats_are_best_to_within_a_tolerance_and_never_certified():
     for verb in (*ties, partial(cpsolve.why, better=True), partial(cpsolve.sample, optimal=True)):
         with pytest.raises(InputError, match="cannot be told which solutions tie"):
             verb(m)
+
+
+def test_wide_bounds_do_not_blur_rounded_costs():
+    m = cp_model.CpModel()
+    x, y = (m.new_int_var(0, 2**31, name) for name in "xy")
+    m.add(x + y >= 10)
+    m.minimize(math.sqrt(1.2) * x + math.sqrt(2.2) * y)
+    result = cpsolve.solve(m)
+    assert abs(result.value - 10 * math.sqrt(1.2)) <= result.tolerance < 1e-6
+    for objective, cause in ((math.e * x + 1e9 * y, "too little"), (math.inf * x, "no finite")):
+        m.minimize(objective)
+        with pytest.raises(InputError, match=cause):
+            cpsolve.solve(m)
 
 
 def test_an_empty_domain_is_told_with_its_line():

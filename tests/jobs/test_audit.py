@@ -77,7 +77,7 @@ def test_our_own_models_pass(name, twin):
 )
 def test_a_mutant_is_caught_on_a_smallest_board(style, fault, verdict, shape, said):
     report = audit(style, fault)
-    assert (bool(report), report.verdict, report.board.shape) == (False, verdict, shape)
+    assert (bool(report), report.verdict, report.shown_on.instance.shape) == (False, verdict, shape)
     assert said in report.reason
 
 

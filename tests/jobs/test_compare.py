@@ -5,11 +5,10 @@ from dataclasses import replace
 import pytest
 
 import cpsolve
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.grid.reading import as_board
 from cpsolve.core.errors import Exit
-from cpsolve.core.task import Task
-from cpsolve.grid.reading import as_board
 from cpsolve.jobs.compare import compare
-from cpsolve.problems import find
 from cpsolve.running.limits import Limits
 from cpsolve.views import terminal
 from cpsolve.views.comparison import print_comparisons
@@ -20,7 +19,7 @@ from tests.support import gone, wait_for
 def compared(method, limits=None, others=3):
     problem = planted.seating_with(method)
     board = as_board(["...", "..."], problem.reader.format)
-    return compare(Task.of(problem), board, problem.methods[:others], limits or Limits(60))
+    return compare(problem.pose(board), problem.menu.solving.listed[:others], limits or Limits(60))
 
 
 @pytest.mark.parametrize(
@@ -91,11 +90,13 @@ def test_a_method_beyond_its_reach_is_skipped_with_the_reason():
 
 
 def test_with_no_proof_and_no_better_solution_nobody_is_blamed(capsys):
-    task = Task.of(find("seating")).counting(None, False, None)
+    seating = find("seating")
     methods = [
         replace(planted.method("counts", it), name=f"m{i}") for i, it in enumerate([2, 2, 3])
     ]
-    comparison = compare(task, task.problem.reader.of_python(["."]), methods, Limits(60))
+    comparison = compare(
+        seating.pose(seating.reader.of_python(["."])).counting(), methods, Limits(60)
+    )
     assert (comparison.wrong, comparison.differ) == ({}, {"2": ["m0", "m1"], "3": ["m2"]})
     assert (comparison.agree, comparison.exit_code) == (False, Exit.FAULT)
     print_comparisons(terminal.console(), [comparison])

@@ -9,13 +9,13 @@ from ortools.sat.python import cp_model
 
 import cpsolve
 from cpsolve import kit
+from cpsolve.contest.catalogue import GALLERY, find, gallery_files
 from cpsolve.core.legend import Detail
 from cpsolve.core.question import Question
-from cpsolve.derive.by_bitmask import by_bitmask
 from cpsolve.derive.figures import suggested
-from cpsolve.engines.proto import model_of
+from cpsolve.engines.bitmask import Bitmask
 from cpsolve.intake.objects import bare_of
-from cpsolve.problems import GALLERY, find, gallery_files
+from cpsolve.solvers.proto import model_of
 from tests import graphs, grids, models
 from tests.derive.enumerated import always_by_tree, branching_model, circuit_model
 from tests.support import EXAMPLES, cli, seeds
@@ -55,7 +55,7 @@ def test_the_gallery_is_explained_in_its_own_terms(name):
 
 
 def legend_of(m, question):
-    built = by_bitmask(bare_of(m).model, question)
+    built = Bitmask().prepare(bare_of(m).model, question)
     answer = built.solve(None)
     return answer, built.legend(answer).excerpt(Detail(None, None, None))
 

@@ -5,7 +5,6 @@ import pytest
 
 import cpsolve
 from cpsolve.core.legend import Detail
-from cpsolve.core.task import Task
 from cpsolve.jobs.explain import explain
 from cpsolve.running.limits import Limits
 from cpsolve.views.explanation.page import explanation_page
@@ -27,7 +26,7 @@ def test_each_legend_accounts_for_the_model_that_was_solved(problem):
     blank[:] = problem.generator.values[0]
     for board in (example, example[:1], example[:, -1:], blank):
         explanation = explain(
-            Task.of(problem), board, problem.methods, Limits(60), Detail(None, None)
+            problem.pose(board), problem.menu.solving.listed, Limits(60), Detail(None, None)
         )
         assert "</html>" in explanation_page(explanation, "a board")
         for it in (it for it in explanation.formulations if "beyond reach" not in str(it.reason)):

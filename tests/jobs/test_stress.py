@@ -7,14 +7,13 @@ import pytest
 
 import bitmask
 import cpsolve
-from cpsolve.grid.reading import read_boards
+from cpsolve.contest.grid.reading import read_boards
+from cpsolve.contest.subjects import Outcome
 from cpsolve.jobs.descent import steps
 from cpsolve.jobs.generate import planned_case, solved_case
 from cpsolve.jobs.stress import stress
-from cpsolve.jobs.subjects import Outcome
-from cpsolve.problems import BUILT_IN
 from tests import boards, oracles
-from tests.support import every_problem, some
+from tests.support import BUILT_IN, every_problem, some
 
 RIGHT = {
     "seating": bitmask.max_students,

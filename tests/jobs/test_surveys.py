@@ -10,9 +10,9 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
-from cpsolve.core import evaluate
 from cpsolve.core.errors import InputError, NoVerdictError
-from cpsolve.engines import proto
+from cpsolve.models import evaluate
+from cpsolve.solvers import proto
 from tests import graphs, grids, models
 from tests.support import EXAMPLES, cli, seeds
 

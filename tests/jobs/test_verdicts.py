@@ -8,10 +8,10 @@ import pytest
 
 import bitmask
 import cpsolve
+from cpsolve.contest.catalogue import find, gallery_files, shipped
 from cpsolve.core.errors import Exit, NoVerdictError
 from cpsolve.jobs.audit import budget
 from cpsolve.jobs.stress import trials
-from cpsolve.problems import find, gallery_files, shipped
 from tests import styles
 from tests.problems import textbook
 from tests.support import ROOT, cli

@@ -8,13 +8,13 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
-from cpsolve.core import evaluate
 from cpsolve.core.errors import InputError, ReachError
-from cpsolve.core.model_data import Sum, negated, single, total
 from cpsolve.derive.logic import inclusion
 from cpsolve.derive.logic.equivalence import compare
 from cpsolve.derive.logic.findings import Budget, Shared
-from cpsolve.engines import proto
+from cpsolve.models import evaluate
+from cpsolve.models.data import Sum, negated, single, total
+from cpsolve.solvers import proto
 from tests import models, wild_models
 from tests.support import EXAMPLES, cli, seeds
 

@@ -8,21 +8,20 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cpsolve
-from cpsolve.core import evaluate
 from cpsolve.core.errors import InputError
-from cpsolve.core.model_data import single
-from cpsolve.core.task import Task
 from cpsolve.derive.logic import conflicts, oracle
 from cpsolve.derive.logic.conflicts import Pool
 from cpsolve.derive.logic.findings import Asked
 from cpsolve.derive.logic.negation import failures
 from cpsolve.derive.logic.why import why
 from cpsolve.derive.logic.workshop import Workshop
-from cpsolve.engines import proto
 from cpsolve.intake.objects import bare_of
 from cpsolve.jobs import why as job
-from cpsolve.problems.bare import problem_of
+from cpsolve.models import evaluate
+from cpsolve.models.data import single
 from cpsolve.running.limits import Limits
+from cpsolve.solvers import proto
+from cpsolve.solving.whole import pose
 from tests import models, wild_models
 from tests.support import EXAMPLES, THOROUGH, cli, seeds
 
@@ -204,12 +203,12 @@ def test_a_problems_own_model_is_asked_too():
 def test_a_stop_keeps_the_conflict_so_far(monkeypatch):
     pigeons, so_far = cpsolve.load(EXAMPLES / "pigeons.cnf"), []
     instance = bare_of(pigeons)
-    job.why(Task.of(problem_of(instance)), instance, Asked(), Limits(), so_far.append)
+    job.why(pose(instance), Asked(), Limits(), so_far.append)
     first = next(report for report in so_far if report.verdict == "conflict")
     assert (first.minimal, first.complete, first.exit_code) == (False, False, 0)
     assert "may not be needed" in str(first)
 
-    def interrupted(task, instance, asked, limits, on_progress):
+    def interrupted(posed, asked, limits, on_progress):
         on_progress(first)
         raise KeyboardInterrupt
 

@@ -12,7 +12,9 @@ from tests.support import every_method, every_problem, solved, some
 def assert_right(problem, method, rows):
     result = solved(problem, method, rows)
     assert result.value == oracles.answer(problem.name, rows), (rows, result)
-    assert result.status == ("certified" if method.certifies else "optimal")
+    assert result.status == (
+        "certified" if getattr(method.engine, "certifies", False) else "optimal"
+    )
 
 
 @every_method
@@ -44,7 +46,9 @@ def test_the_mixed_boards_need_a_mixed_cutting(rows):
 def test_methods_agree_past_enumeration(problem, data):
     rows = data.draw(boards.drawn(problem.name, side=8))
     fast = [
-        it.name for it in problem.methods if "bitmask" not in it.name or problem.name != "paper"
+        it.name
+        for it in problem.menu.solving.listed
+        if "bitmask" not in it.name or problem.name != "paper"
     ]
     assert cpsolve.compare(problem.name, rows, fast, time_limit=60).agree
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 import cpsolve
+from cpsolve.contest.catalogue import GALLERY
+from cpsolve.contest.gallery import starter
 from cpsolve.core.errors import CpsolveError, InputError
-from cpsolve.problems import GALLERY
-from cpsolve.problems.gallery import starter
 from tests.support import cli
 
 STARTER, BAG = (GALLERY / "starter.py").read_text(), "3 5\n2 3\n3 4\n4 5\n"

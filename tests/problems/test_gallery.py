@@ -9,9 +9,9 @@ import pytest
 
 import cpsolve
 from cpsolve import kit
+from cpsolve.contest.catalogue import find, gallery_files
 from cpsolve.core.errors import InputError
 from cpsolve.jobs.generate import stress_case
-from cpsolve.problems import find, gallery_files
 from tests import boards, graphs
 from tests.problems import textbook
 from tests.support import cli

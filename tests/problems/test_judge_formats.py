@@ -7,10 +7,10 @@ import pytest
 
 import cpsolve
 from cpsolve import kit
+from cpsolve.contest.catalogue import find, gallery_files
+from cpsolve.contest.files import cases
+from cpsolve.contest.files.draws import Replay
 from cpsolve.core.errors import InputError
-from cpsolve.problems import find, gallery_files
-from cpsolve.problems.files import cases
-from cpsolve.problems.files.draws import Replay
 from tests.problems import textbook
 from tests.support import EXAMPLES, cli
 

@@ -4,9 +4,9 @@ import pytest
 
 import cpsolve
 from cpsolve import kit
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.files.cleaning import cleaned
 from cpsolve.core.errors import InputError
-from cpsolve.problems import find
-from cpsolve.problems.files.cleaning import cleaned
 from tests.support import cli
 
 ROWS = [[0, 1, 1], [1, 0, 1], [1, 1, 0]]

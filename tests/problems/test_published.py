@@ -1,9 +1,8 @@
 """The judges' own answers, and the boards that are known to break a library."""
 
-from cpsolve.core.task import Task
-from cpsolve.grid.reading import read_boards
+from cpsolve.contest.grid.reading import read_boards
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import run
+from cpsolve.solving.run import run
 from tests.support import CASES, THOROUGH, every_method, needs_cases, some
 
 
@@ -18,10 +17,10 @@ def test_published_answers(problem, method):
         lines = path.with_suffix(".out").read_text().strip().splitlines()
         boards = read_boards(path.read_bytes(), problem.reader.format).boards
         for board, line in some(zip(boards, lines, strict=True), 1 + len(boards) // 20):
-            result = run(Task.of(problem), method, board, Limits(120))
+            result = run(problem.pose(board), method, Limits(120))
             if method.skip_reason(board):
                 assert result.status == "skipped"
-                assert not method.certifies, path
+                assert not getattr(method.engine, "certifies", False), path
             else:
                 assert result.final, (path, result)
                 assert result.value == int(line.split()[-1]), path

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import cpsolve
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.grid.cells import cells
+from cpsolve.contest.grid.reading import as_board
 from cpsolve.core.errors import RuleError
-from cpsolve.grid.cells import cells
-from cpsolve.grid.reading import as_board
-from cpsolve.problems import find
 from tests import oracles
 
 
@@ -64,4 +64,4 @@ def test_no_price_of_a_tight_certificate_can_be_lowered():
         prices = [list(line) for line in result.certificate["prices"]]
         prices[row][column] -= 1
         with pytest.raises(RuleError):
-            result.problem.rules.bound(result.board, {"prices": prices})
+            result.posed.rules.bound(result.posed.instance, {"prices": prices})

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 import cpsolve
 from cpsolve import CpsolveError
-from cpsolve.engines import relabel
-from cpsolve.engines.flow import max_flow
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.seating import flow
 from cpsolve.jobs.generate import generate
-from cpsolve.problems import find
-from cpsolve.problems.seating import flow
+from cpsolve.solvers import relabel
+from cpsolve.solvers.flow import max_flow
 from tests import boards
-from tests.support import every_method, solved
+from tests.support import attempt, every_method, solved
 
 DIGITS = "0123456789"
 
@@ -96,7 +96,7 @@ def test_a_solver_is_given_the_time_limit(method):
     """In this process nothing else would stop it, and it would come back with a proof."""
     seating = find("seating")
     board = seating.reader.of_python(boards.seeded("." * 9 + "x", 40, 40))
-    answer = seating.method(method).load()(board).solve(1e-4)
+    answer = attempt(seating, method, board).solve(1e-4)
     assert answer.solution is None or not answer.finished
 
 
@@ -108,7 +108,7 @@ def test_a_small_solve_loads_nothing_heavy(name):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"ortools.sat", "networkx", "rich", "jinja2", "matplotlib", "cpsolve.views", "psutil"}
-    assert "cpsolve.engines.flow" in loaded
+    assert "cpsolve.solvers.flow" in loaded
     assert heavy.isdisjoint(loaded)
 
 

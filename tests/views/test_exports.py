@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from contextlib import suppress
 from functools import partial
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import igraph
@@ -19,15 +20,15 @@ from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
 
 import cpsolve
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.grid.reading import as_board
 from cpsolve.core.errors import ReachError
-from cpsolve.core.task import Task
-from cpsolve.grid.reading import as_board
 from cpsolve.intake.objects import bare_of
 from cpsolve.jobs import export as job
-from cpsolve.jobs.solve import reference
-from cpsolve.problems import bare, find
+from cpsolve.jobs.reference import reference
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import run
+from cpsolve.solving.run import run
+from cpsolve.solving.whole import pose
 from cpsolve.views.exports import WRITERS, header
 from tests import models
 from tests.support import PROBLEMS, cli, every_problem, needs, seeds
@@ -151,15 +152,14 @@ READERS = {
 
 
 def whole(cp):
-    instance = bare_of(cp)
-    return bare.problem_of(instance), instance
+    return SimpleNamespace(pose=pose), bare_of(cp)
 
 
 def exported(problem, board, form, method, path):
     """The answer on which both of the format's readers agree, and the export's warning."""
-    served, chosen = job.chosen(Task.of(problem), WRITERS[form][0], method)
-    write = partial(WRITERS[form][1], header(served, board, chosen))
-    text, warning = job.export(served, board, chosen, write)
+    served, chosen = job.chosen(problem.pose(board), WRITERS[form][0], method)
+    write = partial(WRITERS[form][1], header(served, chosen))
+    text, warning = job.export(served, chosen, write)
     path.write_text(text)
     [optimum] = {read(path) for read in READERS[form]}
     return converted(text, optimum), warning
@@ -190,12 +190,14 @@ def test_an_outside_reader_reaches_the_answer(problem, form, tmp_path):
     example = problem.reader.example()
     blank = example[:2, :2].copy()
     blank[:] = problem.generator.values[0]
-    methods = [it for it in problem.methods if it.kind == WRITERS[form][0] and it.name != "mip"]
+    methods = [
+        it for it in problem.menu.solving.listed if it.kind == WRITERS[form][0] and it.name != "mip"
+    ]
     assert methods
     for board in (example, example[-1:, :1], blank):
-        for method in (it for it in methods if run(Task.of(problem), it, board, Limits()).final):
+        for method in (it for it in methods if run(problem.pose(board), it, Limits()).final):
             found = exported(problem, board, form, method.name, tmp_path / "model")
-            assert found == (reference(problem, board).value, None), (method.name, board)
+            assert found == (reference(problem.pose(board)).value, None), (method.name, board)
 
 
 @pytest.mark.parametrize(("form", "method"), [("graphml", "networkx"), ("graphml", "flow")])

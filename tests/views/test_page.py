@@ -6,13 +6,12 @@ import subprocess
 import pytest
 
 import cpsolve
+from cpsolve.contest.catalogue import find
 from cpsolve.core.legend import Detail
-from cpsolve.core.task import Task
 from cpsolve.jobs.explain import explain
-from cpsolve.problems import BUILT_IN, find
 from cpsolve.running.limits import Limits
 from cpsolve.views.explanation.page import explanation_page
-from tests.support import EXAMPLES, cli, needs
+from tests.support import BUILT_IN, EXAMPLES, cli, needs
 
 HOSTILE = '<img src=x onerror="alert(1)">&amp;.txt'
 CELLS = {"seating": "1,2", "bishops": "2,1", "paper": "2,1"}
@@ -196,11 +195,9 @@ def test_a_page_says_what_it_leaves_out(name, size, said, unsaid):
     problem = find(name)
     board, methods = (
         problem.reader.of_python(cpsolve.generate(name, size)),
-        [problem.method("flow")],
+        [problem.menu.named(problem.question, "flow")],
     )
-    page = explanation_page(
-        explain(Task.of(problem), board, methods, Limits(60), Detail(600, 9)), ""
-    )
+    page = explanation_page(explain(problem.pose(board), methods, Limits(60), Detail(600, 9)), "")
     assert ([it for it in said if it not in page], [it for it in unsaid if it in page]) == ([], [])
 
 

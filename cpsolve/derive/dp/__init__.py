@@ -15,14 +15,14 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.linearise import whole_objective
-from cpsolve.core.model_data import ModelData, Sum, Values
 from cpsolve.derive.dp.algebras import Gains
 from cpsolve.derive.dp.backtracking import Backtracking
 from cpsolve.derive.dp.normal import Normal
 from cpsolve.derive.dp.plan import Plan
 from cpsolve.derive.dp.run import MOST_WORK, Run
 from cpsolve.derive.dp.strategy import Strategy, choose_strategy
+from cpsolve.models.data import ModelData, Sum, Values
+from cpsolve.models.linearise import whole_objective
 
 Value = TypeVar("Value")
 _LONGEST_TALLY = 200_000  # variables times the number that are true

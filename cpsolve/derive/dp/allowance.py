@@ -1,7 +1,7 @@
 """A bound on the work of planning a DP, which can dwarf that of running it."""
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.model_data import ModelData
+from cpsolve.models.data import ModelData
 
 # An operation takes about a microsecond, which is what several states take.
 _STATES_PER_OPERATION = 6

@@ -3,11 +3,10 @@
 import numpy as np
 
 from bitmask import search
-from cpsolve.core.linearise import COUNTED
-from cpsolve.core.model_data import Constraint, total
 from cpsolve.derive.dp.memory import Memory
 from cpsolve.derive.dp.plan import Plan
-from cpsolve.grid.cells import to_mask
+from cpsolve.models.data import Constraint, total
+from cpsolve.models.linearise import COUNTED
 
 MOST_PLACEMENTS = 50_000_000
 _MOST_SEARCHED, _DEEPEST = 1000, 500  # the search recurses once for each piece
@@ -90,7 +89,7 @@ def _attacks(memory: Memory, variables: list[int]) -> list[int] | None:
     one, other = np.searchsorted(variables, pairs)
     attacked = np.zeros((len(variables), len(variables)), dtype=bool)
     attacked[one, other] = attacked[other, one] = True
-    return list(map(to_mask, attacked))
+    return [int.from_bytes(np.packbits(row, bitorder="little"), "little") for row in attacked]
 
 
 def _limits_on_true(constraint: Constraint) -> tuple[int, int] | None:

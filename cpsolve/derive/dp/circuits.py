@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from cpsolve.core.linearise import COUNTED
-from cpsolve.core.model_data import BOOLEAN, Constraint, Domain, Sum, total
+from cpsolve.models.data import BOOLEAN, Constraint, Domain, Sum, total
+from cpsolve.models.linearise import COUNTED
 
 MOST_VISITED = 21  # nodes, for Held and Karp's DP
 _ALWAYS_DENSE = 8  # nodes; so few have hardly any masks

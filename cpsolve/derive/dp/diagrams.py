@@ -11,10 +11,10 @@ from itertools import accumulate, combinations, product
 from operator import mul
 from typing import Any, NamedTuple
 
-from cpsolve.core.evaluate import MEANINGS, holds
-from cpsolve.core.linearise import COUNTED
-from cpsolve.core.model_data import Constraint, Sum, total
 from cpsolve.derive.dp.transitions import Nodes
+from cpsolve.models.data import Constraint, Sum, total
+from cpsolve.models.evaluate import MEANINGS, holds
+from cpsolve.models.linearise import COUNTED
 
 _MOST_EDGES, _MOST_LINEAR_EDGES = 300_000, 3_000_000
 _EDGES_PER_OPERATION = 3

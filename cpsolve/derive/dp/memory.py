@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.model_data import Constraint
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp.allowance import Allowance
 from cpsolve.derive.dp.diagrams import Diagram, Lists, diagram, forbidden_pairs, localised
 from cpsolve.derive.dp.normal import Normal, Sourced
 from cpsolve.derive.dp.tallies import Tally, at_most_one, tally_of
+from cpsolve.models.data import Constraint
 
 Made = TypeVar("Made")
 _UNKNOWN_BITS = 24  # the guess for a constraint whose diagram is too large to build

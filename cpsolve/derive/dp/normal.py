@@ -8,12 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 
-from cpsolve.core import evaluate, scheduling
 from cpsolve.core.errors import ReachError
-from cpsolve.core.linearise import COUNTED
-from cpsolve.core.model_data import BOOLEAN, Constraint, Domain, ModelData, Sum, single, total
 from cpsolve.derive.dp import parities
 from cpsolve.derive.dp.circuits import MOST_VISITED, Arc, Circuit, as_edges, uses_of
+from cpsolve.models import evaluate, scheduling
+from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Sum, single, total
+from cpsolve.models.linearise import COUNTED
 
 MOST_VALUES = 1024
 _MOST_EDGES = 10  # for each node of a circuit that is swept; with more, its frontier is too wide

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cpsolve.core.model_data import Constraint, Domain, Sum, single, total
+from cpsolve.models.data import Constraint, Domain, Sum, single, total
 
 _FEWEST = 150  # xors; fewer are quick enough as their author wrote them
 _MOST_VARIABLES, _MOST_ADDITIONS = 20_000, 2_000_000

@@ -11,11 +11,11 @@ from math import gcd
 
 import numpy as np
 
-from cpsolve.core.linearise import COUNTED
-from cpsolve.core.model_data import Constraint, Domain, negated, total, within
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp.diagrams import Diagram, Lists
 from cpsolve.derive.dp.transitions import DEAD, Nodes
+from cpsolve.models.data import Constraint, Domain, negated, total, within
+from cpsolve.models.linearise import COUNTED
 
 _MOST_TOTALS = 1024
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.linear import Linear
-from cpsolve.core.model_data import ModelData, Terms
 from cpsolve.derive import cliques, duals, proof
 from cpsolve.derive.graphs.rows import Rows
 from cpsolve.derive.graphs.solve import Solved
+from cpsolve.models.data import ModelData, Terms
+from cpsolve.models.linear import Linear
 
 Origin = int | list[int]  # the place of a row of the model, or a clique
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.core.model_data import Terms
 from cpsolve.core.types import Flags, Integers
+from cpsolve.models.data import Terms
 
 
 class Rows(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from cpsolve.core.types import Flags, Integers
 from cpsolve.derive.graphs.structure import NOWHERE, Cut, Network
-from cpsolve.engines.arrays import Bipartite, Library
+from cpsolve.solvers.arrays import Bipartite, Library
 
 
 class Solved(NamedTuple):
@@ -67,7 +67,7 @@ def _matching(network: Network, library: Library) -> Solved:
 
 def _general_matching(network: Network) -> Solved | None:
     """A heaviest matching that meets every equality, or None if no matching does."""
-    from cpsolve.engines.graphs import heaviest_matching  # late: only this needs networkx
+    from cpsolve.solvers.graphs import heaviest_matching  # late: only this needs networkx
 
     graph, needed = own_ends(network), np.flatnonzero(network.rows.equal)
     # A row that must be met is worth more than all weights together.

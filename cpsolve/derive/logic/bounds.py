@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from cpsolve.core import scheduling
 from cpsolve.core.errors import ReachError
-from cpsolve.core.model_data import BOOLEAN, Constraint, Domain, ModelData, Values, single
 from cpsolve.derive.logic.conflicts import Pool, Witness, minimal
 from cpsolve.derive.logic.findings import Bound
 from cpsolve.derive.logic.workshop import among
-from cpsolve.engines.proto_text import LITERAL_KINDS
+from cpsolve.models import scheduling
+from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Values, single
+from cpsolve.solvers.proto_text import LITERAL_KINDS
 
 _WORK = 0.5  # for each search
 _FAR = 2**40  # a bound past this is no real one

@@ -6,14 +6,14 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from cpsolve.core import scheduling
 from cpsolve.core.errors import CpsolveError
-from cpsolve.core.evaluate import holds
-from cpsolve.core.method import IMPOSSIBLE
-from cpsolve.core.model_data import Constraint, Domain, Values, within
 from cpsolve.derive import second_opinion
 from cpsolve.derive.logic import oracle, sums
-from cpsolve.engines.parameters import TUNED
+from cpsolve.models import scheduling
+from cpsolve.models.answer import IMPOSSIBLE
+from cpsolve.models.data import Constraint, Domain, Values, within
+from cpsolve.models.evaluate import holds
+from cpsolve.solvers.parameters import TUNED
 
 _BY_ALL_MEANS = {**TUNED, "max_deterministic_time": 2.0}
 _BY_CLAUSES = {

@@ -3,9 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from typing import Literal
 
-from cpsolve.core import evaluate
 from cpsolve.core.exact import Number, ratio
-from cpsolve.core.model_data import ModelData, Sum, Values
 from cpsolve.core.reach import require
 from cpsolve.core.text import decimal
 from cpsolve.derive.logic import oracle
@@ -13,6 +11,8 @@ from cpsolve.derive.logic.conflicts import LostSolutionError
 from cpsolve.derive.logic.findings import Asked, Budget, Difference, Shared
 from cpsolve.derive.logic.inclusion import Side, common, unmatched
 from cpsolve.derive.logic.why import Inquiry
+from cpsolve.models import evaluate
+from cpsolve.models.data import ModelData, Sum, Values
 
 
 def compare(

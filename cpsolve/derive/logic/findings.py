@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.exact import Number
-from cpsolve.core.model_data import Constraint, ModelData, Sum
-from cpsolve.derive import wording
+from cpsolve.models import wording
+from cpsolve.models.data import Constraint, ModelData, Sum
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.model_data import Constraint, ModelData, Sum, Values
 from cpsolve.derive.dp import Dp
 from cpsolve.derive.logic import oracle
 from cpsolve.derive.logic.findings import Budget
@@ -27,6 +26,7 @@ from cpsolve.derive.logic.workshop import (
     renamed,
     with_renamed,
 )
+from cpsolve.models.data import Constraint, ModelData, Sum, Values
 
 _MOST_ROUNDS = 40
 _FIRST_TRY = 0.3  # of work, before the cases are taken one at a time

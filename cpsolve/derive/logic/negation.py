@@ -8,10 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from math import prod
 
-from cpsolve.core import scheduling
 from cpsolve.core.errors import ReachError
-from cpsolve.core.model_data import Constraint, Sum, negated, total
-from cpsolve.core.scheduling import Span
 from cpsolve.derive.logic.workshop import (
     Case,
     Workshop,
@@ -24,6 +21,9 @@ from cpsolve.derive.logic.workshop import (
     minus,
     unequal,
 )
+from cpsolve.models import scheduling
+from cpsolve.models.data import Constraint, Sum, negated, total
+from cpsolve.models.scheduling import Span
 
 FUNCTIONS = ("lin_max", "int_prod", "int_div", "int_mod")  # whose first argument is their result
 _MOST_MOVES = 200_000  # of an automaton, once every label has one from every state

@@ -11,17 +11,17 @@ from itertools import combinations
 
 from ortools.sat.python import cp_model
 
-from cpsolve.core import evaluate, scheduling
 from cpsolve.core.errors import CpsolveError, ReachError
-from cpsolve.core.method import Answer
-from cpsolve.core.model import Model
-from cpsolve.core.model_data import Constraint, Domain, ModelData, Sum, Values, within
-from cpsolve.derive import by_cpsat, second_opinion
+from cpsolve.derive import listing, second_opinion
 from cpsolve.derive.logic.negation import failures, overlapping
 from cpsolve.derive.logic.workshop import Workshop, enforced, renamed, with_renamed
-from cpsolve.engines import cpsat
-from cpsolve.engines.parameters import TUNED, WITHOUT_PRESOLVE, Parameters
-from cpsolve.engines.rewriting import for_cpsat
+from cpsolve.models import evaluate, scheduling
+from cpsolve.models.answer import Answer
+from cpsolve.models.data import Constraint, Domain, ModelData, Sum, Values, within
+from cpsolve.models.model import Model
+from cpsolve.solvers import cpsat
+from cpsolve.solvers.parameters import TUNED, WITHOUT_PRESOLVE, Parameters
+from cpsolve.solvers.rewriting import for_cpsat
 
 # Most questions here are for any solution, where a full LP costs more than the search it saves.
 _LAZY_LP = {
@@ -115,8 +115,8 @@ class Query:
         own = {place: renamed(output, self.place) for place, output in enumerate(outputs)}
         model, parameters = Model(self.model().data, own), _parameters(None)
         parameters = {**parameters, "linearization_level": 0}
-        found = by_cpsat.listed(model, None, 64, parameters, watched=True)
-        every = by_cpsat.with_any_missed(model, found, trust().confirmers.add)
+        found = listing.listed(model, None, 64, parameters, watched=True)
+        every = listing.with_any_missed(model, found, trust().confirmers.add)
         return map(self._checked, every)
 
     def _checked(self, compact: Values) -> Values:

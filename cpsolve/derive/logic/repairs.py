@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from cpsolve.core import scheduling
-from cpsolve.core.evaluate import holds
-from cpsolve.core.model_data import Constraint, Sum, Values, total
-from cpsolve.core.scheduling import Span
 from cpsolve.derive.logic import oracle
 from cpsolve.derive.logic.conflicts import Pool, Rotation, Witness
 from cpsolve.derive.logic.negation import failures
 from cpsolve.derive.logic.workshop import Workshop, at_least, equal, minus
+from cpsolve.models import scheduling
+from cpsolve.models.data import Constraint, Sum, Values, total
+from cpsolve.models.evaluate import holds
+from cpsolve.models.scheduling import Span
 
 _WORK = 10.0
 

@@ -7,8 +7,9 @@ then always hold, the model has a solution for all of those inputs.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from cpsolve.core.linearise import COUNTED
-from cpsolve.core.model_data import (
+from cpsolve.derive.logic.negation import FUNCTIONS, result_of
+from cpsolve.derive.logic.workshop import Workshop, equal, minus
+from cpsolve.models.data import (
     BOOLEAN,
     ENDLESS,
     Constraint,
@@ -18,8 +19,7 @@ from cpsolve.core.model_data import (
     single,
     total,
 )
-from cpsolve.derive.logic.negation import FUNCTIONS, result_of
-from cpsolve.derive.logic.workshop import Workshop, equal, minus
+from cpsolve.models.linearise import COUNTED
 
 
 class Definitions:

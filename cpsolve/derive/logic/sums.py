@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from math import gcd
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.families import family
-from cpsolve.core.method import IMPOSSIBLE
-from cpsolve.core.model import Model
-from cpsolve.core.model_data import Constraint, Domain, ModelData, Sum, total
-from cpsolve.derive import duals, proof, wording
+from cpsolve.derive import duals, proof
+from cpsolve.models import wording
+from cpsolve.models.answer import IMPOSSIBLE
+from cpsolve.models.data import Constraint, Domain, ModelData, Sum, total
+from cpsolve.models.families import family
+from cpsolve.models.model import Model
 
 _SECONDS = 5.0
 _MOST_LINES, _LARGEST_PRICE = 8, 1000  # past these, the sum would tell a reader nothing

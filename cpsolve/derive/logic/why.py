@@ -2,19 +2,18 @@
 
 from collections.abc import Generator, Iterator, Sequence
 
-from cpsolve.core import evaluate, families
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import ratio
-from cpsolve.core.linearise import whole_objective
-from cpsolve.core.model_data import Constraint, ModelData, Sum, single
 from cpsolve.core.reach import require
 from cpsolve.core.text import plural
-from cpsolve.derive import wording
 from cpsolve.derive.logic import bounds, oracle, repairs
 from cpsolve.derive.logic.conflicts import LostSolutionError, Pool, Witness, minimal, shrinking
 from cpsolve.derive.logic.findings import Asked, Bound, Cited, Findings
 from cpsolve.derive.logic.sums import dual_proof
 from cpsolve.derive.logic.workshop import at_least, equal
+from cpsolve.models import evaluate, families, wording
+from cpsolve.models.data import Constraint, ModelData, Sum, single
+from cpsolve.models.linearise import whole_objective
 
 _MOST_LINES_TRIED = 12
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from cpsolve.core.model_data import (
+from cpsolve.models.data import (
     BOOLEAN,
     ENDLESS,
     Constraint,

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from math import prod
 
+from cpsolve.contest.generating import Judge
+from cpsolve.contest.problem import Problem
 from cpsolve.core import activity
 from cpsolve.core.errors import ModelError
-from cpsolve.core.generating import Judge
-from cpsolve.core.model import ModelLoader
-from cpsolve.core.problem import Problem
 from cpsolve.core.types import Instance
 from cpsolve.jobs.audit import plan
 from cpsolve.jobs.audit.budget import SHRINK_WORK, Budget
@@ -17,7 +16,8 @@ from cpsolve.jobs.audit.trial import examine_within
 from cpsolve.jobs.descent import descend
 from cpsolve.jobs.generate import seeded
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import require_loadable
+from cpsolve.solving.method import ModelLoader
+from cpsolve.solving.run import require_loadable
 
 Progress = Callable[[int, int | None], None]  # takes the boards done, and their number
 
@@ -56,7 +56,7 @@ class _Auditor:
         self, problem: Problem, loader: ModelLoader, judge: Judge, seed: int, budget: Budget
     ) -> None:
         self.problem, self.loader, self.judge, self.seed = problem, loader, judge, seed
-        self.generator, self.budget, self.rng = problem.require_generator(), budget, seeded(seed)
+        self.generator, self.budget, self.rng = problem.generator, budget, seeded(seed)
         self.coverage, self.notes, self.total = Coverage(), list[str](), 0
         self.met_valid = False
         self._examined: dict[str, Examined] = {}
@@ -110,7 +110,7 @@ class _Auditor:
             finding.verdict if finding else "passed",
             finding.reason if finding else None,
             finding,
-            board,
+            None if board is None else self.problem.pose(board),
             self.coverage,
             self.notes,
         )
@@ -155,7 +155,7 @@ class _Auditor:
         if self.budget.cut_short:
             return "the time limit came before any valid solution was met; give it longer"
         cause = "neither the rules nor the model found a valid solution on any input that was tried"
-        if self.problem.oracle is None:
+        if self.problem.menu.oracle is None:
             return f"{cause}; try another --seed, or a larger --max-size"
         return (
             f"{cause}, so the model may allow nothing at all. Write `candidates`, so that the "

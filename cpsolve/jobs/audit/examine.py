@@ -9,21 +9,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from math import isclose
 
-from cpsolve.core import evaluate
 from cpsolve.core.alarm import Overtime
 from cpsolve.core.errors import ProblemFileError, ReachError, RuleError
-from cpsolve.core.model import Model
-from cpsolve.core.model_data import Sum, Values
-from cpsolve.core.task import Task
+from cpsolve.core.question import Question
 from cpsolve.core.types import Chosen, Instance, Key
-from cpsolve.derive import wording
 from cpsolve.derive.probe import Condition, Probe, at_least
-from cpsolve.derive.reformulate import refuse_stray_choices
-from cpsolve.engines.parameters import TUNED
-from cpsolve.engines.proto import cp_of
 from cpsolve.jobs.audit.budget import SOLVER_TURN, work_of
 from cpsolve.jobs.audit.report import Examined, Finding
-from cpsolve.problems import brute
+from cpsolve.models import evaluate, wording
+from cpsolve.models.data import Sum, Values
+from cpsolve.models.model import Model
+from cpsolve.solvers.parameters import TUNED
+from cpsolve.solvers.proto import cp_of
+from cpsolve.solving import brute
+from cpsolve.solving.attempt import refuse_stray_choices
+from cpsolve.solving.rules import ChoiceRules
 
 MOST_COMPARED = 1 << 10  # candidates on a board whose whole sets of solutions are compared
 _BOUNDED = {**TUNED, "max_deterministic_time": SOLVER_TURN}
@@ -38,7 +38,8 @@ class _FaultError(Exception):
 
 
 def examine(
-    task: Task,
+    rules: ChoiceRules,
+    question: Question,
     model: Model,
     ours: Model | None,
     board: Instance,
@@ -51,22 +52,22 @@ def examine(
     `best` is an optimal solution, and `ours` a model that is known to be right, if there are.
     """
     notes = (*model.notes, *evaluate.doubts(model.data))
-    if model.data.objective is None and task.question.uses_scores:
+    if model.data.objective is None and question.uses_scores:
         notes += (
             "the objective has fractions, so only its best solutions were held to the scores",
         )
-    valid, candidates = _all_valid(task, model, board)
+    valid, candidates = _all_valid(rules, question, model, board)
     known = (*(valid or ()), best or frozenset())
     keys = [key for chosen in known for key in model.worth_in(chosen)]
     keys += ours.decisions if ours else ()
     examination, finding, undecided = None, None, False
     try:
-        refuse_stray_choices(model, None, _BOUNDED)
+        refuse_stray_choices(model, SOLVER_TURN)
         probe = Probe(model, keys, None, _BOUNDED)
     except ReachError as error:
         return Examined(None, undecided=True, notes=(*notes, str(error)), work=work_of())
     try:
-        examination = _Examination(task, probe, ours, board, blame)
+        examination = _Examination(rules, question, probe, ours, board, blame)
         if valid is None:
             finding = examination.by_probes(best, random.Random(seed))
         else:
@@ -85,14 +86,15 @@ def examine(
     return Examined(finding, valid is not None, undecided, notes, met_valid, work=work)
 
 
-def _all_valid(task: Task, model: Model, board: Instance) -> tuple[dict[Chosen, int] | None, int]:
+def _all_valid(
+    rules: ChoiceRules, question: Question, model: Model, board: Instance
+) -> tuple[dict[Chosen, int] | None, int]:
     """The score of each valid solution, if there are few candidates; and how many were tried."""
-    rules = task.problem.require_choices()
     try:
         candidates = list(rules.candidates(board, lambda: list(model.decisions), MOST_COMPARED))
     except ReachError:
         return None, MOST_COMPARED
-    found = brute.valid(rules, task.question, board, candidates)
+    found = brute.valid(rules, question, board, candidates)
     return {rules.chosen(solution): int(score) for solution, score in found}, len(candidates)
 
 
@@ -100,10 +102,16 @@ class _Examination:
     """The checks of one model on one board. Scores and objectives are turned: higher is better."""
 
     def __init__(
-        self, task: Task, probe: Probe, ours: Model | None, board: Instance, blame: bool
+        self,
+        rules: ChoiceRules,
+        question: Question,
+        probe: Probe,
+        ours: Model | None,
+        board: Instance,
+        blame: bool,
     ) -> None:
-        self.rules, self.question = task.problem.require_choices(), task.question
-        self.sign = task.question.sign
+        self.rules, self.question = rules, question
+        self.sign = question.sign
         self.probe, self.model, self.ours = probe, probe.model, ours
         self.board, self.blame = board, blame
         self.met_valid = False

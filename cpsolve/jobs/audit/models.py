@@ -3,25 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from cpsolve.core import families
 from cpsolve.core.errors import InputError
-from cpsolve.core.late import LateModule, ready
-from cpsolve.core.model_data import ModelData, Sum, single
-from cpsolve.core.question import Question
 from cpsolve.core.text import listing, quoted
 from cpsolve.derive.logic.findings import Budget, Cited, Difference, Shared
-from cpsolve.intake.bare import Bare
 from cpsolve.jobs.audit.report import AuditReport, Coverage, Finding
 from cpsolve.jobs.following import follow
-from cpsolve.problems import bare
+from cpsolve.models import families
+from cpsolve.models.bare import Bare
+from cpsolve.models.data import ModelData, Sum, single
 from cpsolve.running.limits import Limits
-
-if TYPE_CHECKING:
-    from cpsolve.derive.logic import equivalence as late_equivalence
-else:
-    late_equivalence = LateModule("cpsolve.derive.logic.equivalence")
+from cpsolve.solving import whole
 
 _BY_DEFAULT = Budget(work=10.0, listed=1000)
 _MOST_NAMED = 5
@@ -82,7 +75,7 @@ def audit_models(
     Unless those were picked by the user, a pass must leave no doubt that they are all that matter.
     """
     for model in (old, new):
-        bare.require_exact(bare.fit_for(model, Question()))
+        whole.pose(model).require_exact()
     models = [_as_its_author_meant(model) for model in (old, new)]
     doubt = None if is_picked else _may_be_renamed(old, new, shared)
     budget = _BY_DEFAULT if limits.seconds is None else _BY_DEFAULT._replace(listed=None)
@@ -93,7 +86,7 @@ def audit_models(
         reason = found.reason or (stopped and f"{stopped}, while {found.doing}") or None
         blamed = [(_label(cited), cited.text) for cited in found.constraints]
         return ModelAudit(
-            bare.problem_of(old),
+            whole.pose(old),
             new.remarks.title,
             found.verdict,
             reason,
@@ -207,4 +200,6 @@ def _steps(
     old: ModelData, new: ModelData, shared: Sequence[Shared], budget: Budget, is_wary: bool
 ) -> Iterator[Difference]:
     """Run in a worker. The imports come before the first step."""
-    return ready(late_equivalence.compare)()(old, new, shared, budget, is_wary)
+    from cpsolve.derive.logic.equivalence import compare  # late: it imports CP-SAT
+
+    return compare(old, new, shared, budget, is_wary)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from math import prod
 
-from cpsolve.core.generating import Generator, Judge, Random
+from cpsolve.contest.generating import Generator, Judge, Random
 from cpsolve.core.types import Instance, Shape
 
 _MOST_TINY = 150

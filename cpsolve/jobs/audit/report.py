@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from cpsolve.contest.problem import Problem
 from cpsolve.core import display
 from cpsolve.core.errors import Exit
 from cpsolve.core.picture import Picture
-from cpsolve.core.problem import Problem
-from cpsolve.core.result import JSON_FORMAT
-from cpsolve.core.types import Chosen, Instance, Shape
+from cpsolve.core.types import Chosen, Shape
+from cpsolve.core.version import JSON_FORMAT
+from cpsolve.solving.posed import Posed
 
 Verdict = Literal[
     "passed", "narrowed", "unsound", "misvalued", "incomplete", "model-error", "inconclusive"
@@ -58,12 +59,12 @@ class Coverage:
 class AuditReport:
     """The verdict on a model, with the board that shows it. It is true if the model passes."""
 
-    problem: Problem
+    problem: Problem | Posed  # or the whole model that plays its part
     model: str
     verdict: Verdict
     reason: str | None = None
     finding: Finding | None = field(default=None, repr=False)
-    board: Instance = field(default=None, repr=False)
+    shown_on: Posed | None = field(default=None, repr=False)
     coverage: Coverage = field(default_factory=Coverage, repr=False)
     notes: Sequence[str] = field(default=(), repr=False)
 
@@ -98,14 +99,15 @@ class AuditReport:
     @property
     def input(self) -> str | None:
         """The board that shows the finding, as an input file, if there is one."""
-        return None if self.board is None else self.problem.reader.write([self.board])
+        write = self.shown_on and self.shown_on.setting.write_input
+        return write([self.shown_on.instance]) if self.shown_on and write else None
 
     @property
     def solution(self) -> list[Any] | None:
         """The solution that the model gets wrong, as the rules draw it, if there is one."""
-        if (offending := self._offending()) is None:
+        if self.shown_on is None or (offending := self._offending(self.shown_on)) is None:
             return None
-        return self.problem.rules.draw(self.board, offending)
+        return self.shown_on.rules.draw(self.shown_on.instance, offending)
 
     @property
     def constraints(self) -> list[str | int]:
@@ -116,9 +118,9 @@ class AuditReport:
 
     def picture(self) -> Picture | None:
         """The offending solution on its board, if there is one."""
-        if (offending := self._offending()) is None:
+        if self.shown_on is None or (offending := self._offending(self.shown_on)) is None:
             return None
-        return self.problem.rules.picture(self.board, offending, None)
+        return self.shown_on.rules.picture(self.shown_on.instance, offending, None)
 
     def to_json(self) -> dict[str, Any]:
         """The report as `audit --json` prints it."""
@@ -132,7 +134,8 @@ class AuditReport:
             "notes": list(self.notes),
         }
 
-    def _offending(self) -> Any:
-        if self.finding is None or self.finding.chosen is None:
+    def _offending(self, posed: Posed) -> Any:
+        rules = posed.setting.choices
+        if rules is None or self.finding is None or self.finding.chosen is None:
             return None
-        return self.problem.require_choices().solution(self.board, self.finding.chosen)
+        return rules.solution(posed.instance, self.finding.chosen)

@@ -4,20 +4,19 @@ from functools import partial
 from math import inf, prod
 from typing import Any, NamedTuple
 
+from cpsolve.contest.problem import Problem
 from cpsolve.core.errors import CpsolveError, ModelError
-from cpsolve.core.model import ModelLoader
-from cpsolve.core.problem import Problem
-from cpsolve.core.task import Task
 from cpsolve.core.types import Chosen, Instance
+from cpsolve.engines.engine import Work
 from cpsolve.jobs.audit.budget import MOST_STATES, SOLVER_TURN, Budget, work_of
 from cpsolve.jobs.audit.report import Examined, Finding
-from cpsolve.jobs.solve import file_at_fault
-from cpsolve.problems.derived import within_work
-from cpsolve.problems.methods import references_of
+from cpsolve.jobs.reference import file_at_fault
 from cpsolve.running import serve
 from cpsolve.running.asking import ask
 from cpsolve.running.limits import PATIENCE, LimitError, Limits, StoppedError
-from cpsolve.running.methods import Extras, run
+from cpsolve.solving.attempt import maker_of, model_of
+from cpsolve.solving.method import ModelLoader
+from cpsolve.solving.run import Extras, run
 
 _SURELY_QUICK_CELLS = 100  # a model that is not built in time on so few has hung,
 _SURELY_AMPLE_SECONDS = 5.0  # if it had at least this long
@@ -38,7 +37,7 @@ def examine_within(
     With `blame`, the finding names the constraints that cause it.
     """
     grace = _BLAME_SECONDS if blame else 0.0
-    optimum = _optimum(budget, grace, Task.of(problem).optimising(), loader, board)
+    optimum = _optimum(budget, grace, problem, loader, board)
     seconds = min(budget.seconds + grace, _BACKSTOP_SECONDS)
     if seconds <= 0:
         budget.cut_short = True
@@ -59,27 +58,27 @@ def examine_within(
 
 
 def _optimum(
-    budget: Budget, grace: float, task: Task, loader: ModelLoader, board: Instance
+    budget: Budget, grace: float, problem: Problem, loader: ModelLoader, board: Instance
 ) -> _Optimum:
     """By the problem's own methods, each bounded by work and not by time."""
-    problem = task.problem
-    by_name = {method.name: method for method in references_of(task)}
-    for method in by_name.values():
+    posed = problem.pose(board).optimising()
+    methods = posed.methods.references or posed.methods.defaults
+    for method in {method.name: method for method in methods}.values():
         seconds = budget.seconds + grace
         limits = Limits(None if seconds == inf else max(seconds, 1e-3))
-        bounded = within_work(method, MOST_STATES, SOLVER_TURN)
-        result = run(task, bounded, board, limits, Extras(confirmed=True))
+        bounded = method.within(Work(MOST_STATES, SOLVER_TURN))
+        result = run(posed, bounded, limits, Extras(confirmed=True))
         budget.work -= work_of(
             solver_time=result.answer.search.solver_time if result.answer else 0.0,
             states=result.statistics.get("states", 0),
         )
         if result.at_fault and not result.by_user:
             raise CpsolveError(f"{method.name} failed to find an optimum: {result.reason}")
-        if result.at_fault and loader.digest != problem.models[0].digest:
+        if result.at_fault and loader.digest != problem.menu.models[0].digest:
             raise file_at_fault(result, str(result.reason))
         if result.final:
             solution = result.answer.solution if result.answer and result.shown else None
-            chosen = None if solution is None else problem.require_choices().chosen(solution)
+            chosen = None if solution is None else problem.rules.chosen(solution)
             return _Optimum(chosen, is_known=True)
         if result.status != "skipped":  # if the audited model is at fault, that is about to show
             break
@@ -110,12 +109,11 @@ def _examine(
     """Run in a worker."""
     from cpsolve.jobs.audit.examine import examine
 
-    model: Any
     with serve.watched(build_seconds):
-        model, _ = serve.built_in_worker(loader.load, board, build_seconds)
+        model = model_of(loader, board, build_seconds)
     serve.enter("solve")
-    own = problem.models[0]
+    own = problem.menu.models[0]
     is_audited = bool(own.digest) and own.digest == loader.digest
-    ours: Any = None if is_audited or own.skip_reason(board) else own.load()(board)
-    task = Task(problem, problem.question.of(board))
-    return examine(task, model.asked(task.question), ours, board, best, seed, blame)
+    ours: Any = None if is_audited or own.skip_reason(board) else maker_of(own)(board)
+    question = problem.question.of(board)
+    return examine(problem.rules, question, model.asked(question), ours, board, best, seed, blame)

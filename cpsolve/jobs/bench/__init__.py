@@ -8,10 +8,8 @@ from itertools import product
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from cpsolve.core.method import Method
-from cpsolve.core.model import ModelLoader
-from cpsolve.core.problem import Problem
-from cpsolve.core.result import Result
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.programs.building import Submission
 from cpsolve.core.types import Instance
 from cpsolve.jobs.bench import tasks
 from cpsolve.jobs.bench.crosscheck import cross_checked
@@ -20,7 +18,9 @@ from cpsolve.jobs.bench.folder import FORMAT, Folder, Record
 from cpsolve.jobs.bench.plan import Contender, Entry, Plan
 from cpsolve.jobs.bench.summary import Summary, hit_a_limit, summarise
 from cpsolve.running.executors import Venue
-from cpsolve.running.programs import Submission
+from cpsolve.solving.method import Method, ModelLoader
+from cpsolve.solving.posed import Posed
+from cpsolve.solving.result import Result
 
 Key = TypeVar("Key")
 
@@ -30,7 +30,7 @@ def prepare(sweep: Plan, venue: Venue) -> list[str]:
 
     A compile error must show before a folder is bound to that source.
     """
-    theirs: list[Submission | ModelLoader] = [model for model in sweep.task.models if model.by_user]
+    theirs: list[Submission | ModelLoader] = [model for model in sweep.menu.models if model.by_user]
     theirs += (
         contender for contender in sweep.contenders.values() if isinstance(contender, Submission)
     )
@@ -53,11 +53,11 @@ def bench(sweep: Plan, folder: Folder, venue: Venue, progress: Callable[[int, in
     progress(len(done), total)
     for left in filter(None, by_size):
         entries = {entry.name: entry for entry, _ in left}
-        boards = {name: entry.boards(sweep.problem) for name, entry in entries.items()}
+        cases = {name: sweep.cases(entry) for name, entry in entries.items()}
         given_up = _given_up(sweep, folder.records, left[0][0])
-        for record in _records(sweep, venue, left, boards, given_up):
-            if record["wrong"] and not sweep.problem.is_of_models:  # each has its own file
-                record["saved"] = _save(sweep.problem, folder, record, boards[record["board"]])
+        for record in _records(sweep, venue, left, cases, given_up):
+            if record["wrong"] and sweep.problem:  # a whole model has its own file
+                record["saved"] = _save(sweep.problem, folder, record, cases[record["board"]])
             folder.append(record)
             progress(len(folder.records), total)
 
@@ -68,18 +68,19 @@ def summarised(sweep: Plan, folder: Folder) -> Summary:
     listed = dict.fromkeys([*folder.settings["methods"], *folder.settings["programs"]]) | ran
     names = [name for name in listed if name in ran]
     problem, settings = sweep.problem, folder.settings
-    if problem.is_of_models:
-        summary = summarise(problem.name, names, cross_checked(folder.records, "file"))
+    if problem is None:
+        summary = summarise(sweep.title, names, cross_checked(folder.records, "file"))
         return summary._replace(of_models=True, settings=settings)
     goal = "any" if problem.question.any_will_do else problem.question.goal
     records = [{"goal": goal} | as_now(problem, record) for record in folder.records]
     records = cross_checked(records, "board")
-    summary = summarise(problem.name, names, records, problem.require_generator().describe)
+    summary = summarise(problem.name, names, records, problem.generator.describe)
     return summary._replace(settings=settings, sends_several=problem.judge.boards > 1)
 
 
-def _save(problem: Problem, folder: Folder, record: Record, boards: Sequence[Instance]) -> str:
+def _save(problem: Problem, folder: Folder, record: Record, cases: Sequence[Posed]) -> str:
     """Keep a wrong run's input, or of a file just the board at fault, and give its name."""
+    boards = [each.instance for each in cases]
     if case := record.get("wrong_case"):
         boards = [boards[case - 1]]
     name = f"wrong/{quote(record['board'], safe='')[-200:]}"
@@ -92,17 +93,17 @@ def _records(
     sweep: Plan,
     venue: Venue,
     runs: list[tuple[Entry, str]],
-    boards: dict[str, Sequence[Instance]],
+    cases: dict[str, list[Posed]],
     given_up: dict[tuple[str, str], str],
 ) -> Iterator[Record]:
     """The record of each of these runs, as it ends or is skipped."""
     problem, limits, submit = sweep.problem, sweep.limits, venue.executor.submit
     to_run = []
     for entry, name in runs:
-        own, (task, contender) = boards[entry.name], sweep.run_of(entry, name)
-        reason = _unfit(problem, contender, own)
+        own = cases[entry.name]
+        reason = _unfit(problem, sweep.contenders[name], [case.instance for case in own])
         if reason := reason or given_up.get((name, entry.series)):
-            skipped = Result(task, own[0], name, "skipped", reason=reason)
+            skipped = Result(own[0], name, "skipped", reason=reason)
             yield _record(sweep, name, entry, at_once=0) | tasks.outcome(skipped, None)
         else:
             to_run.append((entry, name))
@@ -110,25 +111,25 @@ def _records(
     # The answers come first, so that finding them never slows a timed run.
     needed = dict.fromkeys(entry.name for entry, _ in to_run)
     expected = {board_name: [None] for board_name in needed}  # a whole model has no reference
-    if not problem.is_of_models:
+    if problem:
         answers = {
-            submit(tasks.expected_answers, problem, boards[board_name], limits): board_name
+            submit(tasks.expected_answers, cases[board_name], limits): board_name
             for board_name in needed
         }
         expected = dict(_finished(answers, venue))
     at_once, timed = venue.at_once(), {}
     for entry, name in to_run:
-        work = (*sweep.run_of(entry, name), boards[entry.name], limits, expected[entry.name])
+        work = (problem, sweep.contenders[name], cases[entry.name], limits, expected[entry.name])
         timed[submit(tasks.timed_run, *work)] = _record(sweep, name, entry, at_once)
     for record, outcome in _finished(timed, venue):
         yield record | outcome
 
 
-def _unfit(problem: Problem, contender: Contender, boards: Sequence[Instance]) -> str | None:
+def _unfit(problem: Problem | None, contender: Contender, boards: Sequence[Instance]) -> str | None:
     """A program may be timed past its judge's sizes, but it cannot read another shape."""
     if isinstance(contender, Method):
         return contender.skip_reason(boards[0])
-    if not problem.reader.are_boards:
+    if problem is None or not problem.reader.are_boards:
         return None
     judge = replace(problem.judge, largest=(sys.maxsize,) * 2)
     strange = (board for board in boards if not judge.allows(board.shape))
@@ -143,9 +144,9 @@ def _finished(futures: Mapping[Future[Any], Key], venue: Venue) -> Iterator[tupl
 
 def _given_up(sweep: Plan, records: list[Record], entry: Entry) -> dict[tuple[str, str], str]:
     """For each contender and series that hit a limit on every run of a smaller size, the reason."""
-    if entry.file:  # one file says little about another
+    if entry.file or sweep.problem is None:  # one file says little about another
         return {}
-    describe = sweep.problem.require_generator().describe
+    describe = sweep.problem.generator.describe
     by_size: dict[tuple[str, str, int, int], list[Record]] = {}
     for record in records:
         shape = (record["rows"], record["columns"])
@@ -162,7 +163,7 @@ def _record(sweep: Plan, name: str, entry: Entry, at_once: int) -> Record:
     """The part of a record that tells what was run."""
     return {
         "format": FORMAT,
-        "problem": sweep.problem.name,
+        "problem": sweep.title,
         "method": name,
         "program": not isinstance(sweep.contenders[name], Method),
         "board": entry.name,

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cpsolve.core.method import Method
-from cpsolve.core.problem import Problem
+from cpsolve.contest.problem import Problem
 from cpsolve.jobs.bench.folder import Folder, Record
 from cpsolve.jobs.bench.plan import Entry, Plan, identity
+from cpsolve.solving.method import Method
 
 
 def continuing(sweep: Plan, folder: Path) -> Plan:
@@ -20,10 +20,10 @@ def continuing(sweep: Plan, folder: Path) -> Plan:
         for name, contender in sweep.contenders.items()
     }
     sweep = replace(sweep, contenders=contenders)
-    if "densities" not in sweep.boards:
+    if sweep.problem is None or "densities" not in sweep.boards:
         return sweep
     if sweep.problem.reader.are_boards:
-        return _with_known_families(sweep, settings.get("families", []))
+        return _with_known_families(sweep, sweep.problem, settings.get("families", []))
     # A text has no density. Earlier releases put one in its name, and their folders keep that.
     density = records[0]["density"] if records else None
     entries = (entry._replace(density=density) for entry in sweep.instances)
@@ -33,7 +33,7 @@ def continuing(sweep: Plan, folder: Path) -> Plan:
 def as_now(problem: Problem, record: Record) -> Record:
     """A record of any release, as today's would tell the same run."""
     if record["program"] and not record.get("file") and "past_judge" not in record:
-        shape = problem.require_generator().shape_for((record["rows"], record["columns"]))
+        shape = problem.generator.shape_for((record["rows"], record["columns"]))
         record = record | {"past_judge": record["wrong"] and not problem.judge.allows(shape)}
     if not (problem.reader.are_boards or record.get("file")):
         record = record | {"series": record["family"], "density": None}
@@ -44,11 +44,11 @@ def as_now(problem: Problem, record: Record) -> Record:
     return record
 
 
-def _with_known_families(sweep: Plan, known: list[str]) -> Plan:
+def _with_known_families(sweep: Plan, problem: Problem, known: list[str]) -> Plan:
     """At a given density, a family that only differs in its own is the one that has been run."""
     if not sweep.boards["densities"]:
         return sweep
-    patterns = {each.name: each.pattern for each in sweep.problem.require_generator().families()}
+    patterns = {each.name: each.pattern for each in problem.generator.families()}
     same = {
         name: next((other for other in known if patterns.get(other) is patterns[name]), name)
         for name in sweep.boards["families"]

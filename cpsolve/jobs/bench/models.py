@@ -9,16 +9,16 @@ from typing import Any
 
 from cpsolve import intake
 from cpsolve.core.errors import CpsolveError, InputError
-from cpsolve.core.task import Task
+from cpsolve.core.question import Question
 from cpsolve.core.text import digest, listing, shorten
-from cpsolve.intake.bare import Bare
 from cpsolve.intake.names import Kind, kind_of
 from cpsolve.jobs.bench.folder import Folder
-from cpsolve.jobs.bench.plan import Entry, Plan, files_in, sweep_of
-from cpsolve.problems import bare
+from cpsolve.jobs.bench.plan import Entry, Plan, files_in
+from cpsolve.jobs.compare import choose_methods
+from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
+from cpsolve.solving import whole
 
-TITLE = "models"
 _LEAST_SECONDS = 10.0  # for a script to build its model
 
 
@@ -42,12 +42,8 @@ def sweep_of_models(
 
     Every script gets the `words` as its arguments.
     """
-
-    def asking(task: Task) -> Task:
-        return task.counting(None, False, None) if counts else task
-
-    of_all = asking(Task.of(bare.problem_named(TITLE, "min")))
-    sweep_of(of_all, methods, (), ([], {}), limits)  # refuse a wrong name before anything is read
+    # A wrong name is refused before anything is read.
+    chosen = choose_methods(whole.MENU, Question("count" if counts else "min"), methods)
     saved = Folder.glimpse(out)[0] if out else {}
     entries, digests, places = list[Entry](), dict[str, str](), dict(saved.get("paths", {}))
     refused = {
@@ -58,23 +54,25 @@ def sweep_of_models(
     for name, path in _named(paths, out):
         try:
             instance = _taken(path, words, limits)
-            task = asking(Task.of(bare.problem_of(instance)))
-            instance = bare.fit_for(instance, task.question)
+            posed = whole.pose(instance, whole.question_of(instance, counts))
         except CpsolveError as error:
             name = _name_in_folder(name, path, "", saved, out, places)
             refused[name] = str(error).removeprefix(f"{path}: ").replace(path, name)
             if name in saved.get("inputs", ()):  # so it has changed, which the folder will say
                 digests[name] = "refused"
             continue
-        fingerprint = _digest(path, instance)
+        fingerprint = _digest(path, posed.instance)
         name = _name_in_folder(name, path, fingerprint, saved, out, places)
         digests[name] = fingerprint
         refused.pop(name, None)
         for note in instance.remarks.notes:
             tell(f"{name}: {note}")
-        extent, packed = task.problem.reader.extent(instance), pickle.dumps(instance)
+        if posed.remarks.rounding:
+            tell(f"{name}: its costs were rounded; `solve` says within how much its answer holds")
+        data, packed = instance.model.data, pickle.dumps(posed)
+        extent = len(data.domains), len(data.constraints)
         entries += (
-            Entry(extent, file=name, case=1, repeat=repeat, task=task, packed=packed)
+            Entry(extent, file=name, case=1, repeat=repeat, packed=packed)
             for repeat in range(1, repeats + 1)
         )
     if not entries:
@@ -90,7 +88,7 @@ def sweep_of_models(
         "task": "count" if counts else "solve",
         "repeats": repeats,
     }
-    return sweep_of(of_all, methods, (), (entries, settings), limits)
+    return Plan(None, whole.MENU, {each.name: each for each in chosen}, entries, limits, settings)
 
 
 def _named(paths: Sequence[str], out: Path | None) -> Iterator[tuple[str, str]]:

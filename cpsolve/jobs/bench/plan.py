@@ -10,19 +10,19 @@ from itertools import groupby, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.programs.building import Submission
+from cpsolve.contest.reader import SizeOrRowError
+from cpsolve.contest.subjects import program_name
 from cpsolve.core.errors import InputError
-from cpsolve.core.method import Method
-from cpsolve.core.problem import Problem
-from cpsolve.core.reader import SizeOrRowError
-from cpsolve.core.task import Task
 from cpsolve.core.text import digest, read_file
 from cpsolve.core.types import Extent, Instance
 from cpsolve.jobs.compare import choose_methods
 from cpsolve.jobs.generate import check_density, find_family, generate, seeded
-from cpsolve.jobs.subjects import program_name
-from cpsolve.problems.methods import named
 from cpsolve.running.limits import Limits
-from cpsolve.running.programs import Submission
+from cpsolve.solving.menu import Menu
+from cpsolve.solving.method import Method
+from cpsolve.solving.posed import Posed
 
 Contender = Method | Submission
 _ANSWER_SUFFIXES = (".out", ".ans", ".md")
@@ -40,9 +40,7 @@ class Entry(NamedTuple):
     repeat: int = 1
     given: Sequence[Instance] = ()  # a file's boards; a family's is made from the seed
     among_others: bool = False  # in its file
-    # A whole model has a task of its own. It is kept pickled, which takes far less memory.
-    task: Task | None = None
-    packed: bytes = b""
+    packed: bytes = b""  # a whole model, posed and pickled, which takes far less memory
     cases: int = 1  # how many boards its file has
 
     @property
@@ -64,14 +62,6 @@ class Entry(NamedTuple):
             return f"{self.family}-size{self.shape[0]}-seed{self.seed}"
         return f"{self.family}-{self.density!r}-{self.shape[0]}x{self.shape[1]}-seed{self.seed}"
 
-    def boards(self, problem: Problem) -> Sequence[Instance]:
-        """The boards from its file, or else the one that its seed generates."""
-        if self.packed:
-            return [pickle.loads(self.packed)]
-        if self.given:
-            return self.given
-        return [generate(problem, str(self.family), self.shape, self.seed or 0, self.density)]
-
     def is_for(self, contender: Contender) -> bool:
         """A method takes one board at a time, and a program the file as the judge would send it."""
         return len(self.given) < 2 if isinstance(contender, Method) else not self.among_others
@@ -81,22 +71,26 @@ class Entry(NamedTuple):
 class Plan:
     """A sweep before it has run: who runs on which boards, and under what limits."""
 
-    task: Task
+    problem: Problem | None  # or None for whole models
+    menu: Menu
     contenders: dict[str, Contender]
     instances: Sequence[Entry]
     limits: Limits
     boards: dict[str, Any]  # the settings that the instances came from
 
     @property
-    def problem(self) -> Problem:
-        """The problem whose instances it runs."""
-        return self.task.problem
+    def title(self) -> str:
+        """The name of its problem, or that it has none."""
+        return self.problem.name if self.problem else "models"
 
-    def run_of(self, entry: Entry, name: str) -> tuple[Task, Contender]:
-        """What is asked of this entry, and the contender of this name that is to answer."""
-        if entry.task:
-            return entry.task, named(entry.task, name)
-        return self.task, self.contenders[name]
+    def cases(self, entry: Entry) -> list[Posed]:
+        """An entry's model, the boards from its file, or the one that its seed generates."""
+        if self.problem is None:
+            return [pickle.loads(entry.packed)]
+        boards = entry.given or [
+            generate(self.problem, str(entry.family), entry.shape, entry.seed or 0, entry.density)
+        ]
+        return [self.problem.pose(board, menu=self.menu) for board in boards]
 
     def by_size(self) -> list[list[Entry]]:
         """The entries in groups of one shape, from the fewest cells to the most."""
@@ -113,11 +107,11 @@ class Plan:
             for name, contender in self.contenders.items()
             if isinstance(contender, Submission)
         }
-        models = {model.name: model.digest for model in self.task.models if model.by_user}
+        models = {model.name: model.digest for model in self.menu.models if model.by_user}
         return {
             **({"models": models} if models else {}),
-            "problem": self.problem.name,
-            "rules": self.problem.definition,
+            "problem": self.title,
+            "rules": self.problem.definition if self.problem else "",
             **self.boards,
             "methods": [name for name in self.contenders if name not in programs],
             "programs": {name: digest(_contents(program)) for name, program in programs.items()},
@@ -127,7 +121,8 @@ class Plan:
 
 
 def sweep_of(
-    task: Task,
+    problem: Problem,
+    menu: Menu,
     methods: Sequence[str],
     programs: Sequence[str],
     boards: tuple[Sequence[Entry], dict[str, Any]],
@@ -142,12 +137,13 @@ def sweep_of(
         distinct.setdefault(identity(text), text)
     submissions = list(map(Submission.of_text, distinct.values()))
     contenders: dict[str, Contender] = {
-        method.name: method for method in choose_methods(task, methods)
+        method.name: method for method in choose_methods(menu, problem.question, methods)
     }
     for program in submissions:
-        contenders[program_name(task, program.name)] = program.for_problem(task.problem)
+        name = program_name(menu.of(problem.question), program.name)
+        contenders[name] = program.for_problem(problem)
     entries, settings = boards
-    return Plan(task, contenders, entries, limits, settings)
+    return Plan(problem, menu, contenders, entries, limits, settings)
 
 
 def generated(
@@ -168,7 +164,7 @@ def generated(
         tell(f"{problem.name} has no density, so that option changes nothing")
     seeded(seed + repeats - 1)
     for shape in sizes:
-        problem.require_generator().shape_for(shape)  # refuses a bad size before anything runs
+        problem.generator.shape_for(shape)  # refuses a bad size before anything runs
     for density in densities:
         check_density(density)
     instances = [

@@ -11,24 +11,22 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.programs.building import Submission, kept
+from cpsolve.contest.subjects import program_results
 from cpsolve.core.errors import NoVerdictError
 from cpsolve.core.exact import Number
-from cpsolve.core.method import Method
-from cpsolve.core.model import ModelLoader
-from cpsolve.core.problem import Problem
-from cpsolve.core.result import Result
-from cpsolve.core.task import Task
 from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
-from cpsolve.intake.bare import Bare
 from cpsolve.jobs.bench.folder import Record
 from cpsolve.jobs.bench.plan import Contender
 from cpsolve.jobs.recheck import recheck_solver
-from cpsolve.jobs.solve import reference
-from cpsolve.jobs.subjects import program_results
+from cpsolve.jobs.reference import reference
 from cpsolve.running.limits import Limits, machine_memory
-from cpsolve.running.methods import MEASURED, require_loadable, run
-from cpsolve.running.programs import Submission, kept
+from cpsolve.solving.method import Method, ModelLoader
+from cpsolve.solving.posed import Posed
+from cpsolve.solving.result import Result
+from cpsolve.solving.run import MEASURED, require_loadable, run
 
 _LEAST_SECONDS = 5.0  # for a reference answer
 
@@ -50,17 +48,15 @@ class Expected(NamedTuple):
     solution: Any
 
 
-def expected_answers(
-    problem: Problem, boards: Sequence[Instance], limits: Limits
-) -> list[Expected | None]:
+def expected_answers(cases: Sequence[Posed], limits: Limits) -> list[Expected | None]:
     """The reference answer to each board, or None where none was found in time."""
-    return [_expected(problem, board, limits) for board in boards]
+    return [_expected(case, limits) for case in cases]
 
 
-def _expected(problem: Problem, board: Instance, limits: Limits) -> Expected | None:
+def _expected(posed: Posed, limits: Limits) -> Expected | None:
     """The reference gets more room than the contenders."""
     try:
-        result = reference(problem, board, max(_LEAST_SECONDS, 6 * (limits.seconds or 0)))
+        result = reference(posed, max(_LEAST_SECONDS, 6 * (limits.seconds or 0)))
     except NoVerdictError:
         return None
     return Expected(
@@ -69,19 +65,21 @@ def _expected(problem: Problem, board: Instance, limits: Limits) -> Expected | N
 
 
 def timed_run(
-    task: Task,
+    problem: Problem | None,
     contender: Contender,
-    boards: Sequence[Instance],
+    cases: Sequence[Posed],
     limits: Limits,
     expected: Sequence[Expected | None],
 ) -> Record:
     """Run one contender once, and give the record of how it did against the expected answers."""
     if isinstance(contender, Method):
-        result = run(task, contender, boards[0], limits, MEASURED)
+        result = run(cases[0], contender, limits, MEASURED)
         if expected[0] and expected[0].solution is not None:
             result = recheck_solver(contender, result, expected[0].solution, limits)
         return outcome(result, expected[0])
-    records = list(map(outcome, program_results(task, kept(contender), boards, limits), expected))
+    assert problem is not None  # only a problem has programs
+    boards = [case.instance for case in cases]
+    records = list(map(outcome, program_results(problem, kept(contender), cases, limits), expected))
 
     def concern(numbered: tuple[int, Record]) -> tuple[bool, bool]:
         _, record = numbered
@@ -90,11 +88,11 @@ def timed_run(
     # It was one run, so one record is kept: the first wrong board's, or the least well checked.
     case, record = max(enumerate(records, 1), key=concern)
     at_issue = boards if len(records) == 1 else [boards[case - 1]]  # a crash has just one record
-    record["past_judge"] = record["wrong"] and _is_past_judge(task.problem, contender, at_issue)
+    record["past_judge"] = record["wrong"] and _is_past_judge(problem, contender, at_issue)
     if record["wrong"]:
         said = [record["reason"]]
         if len(records) > 1:
-            said.append(f"on its {task.problem.noun} {case}")
+            said.append(f"on its {problem.noun} {case}")
             record["wrong_case"] = case
         if record["past_judge"]:
             said.append("this is larger than its judge sends")
@@ -103,7 +101,7 @@ def timed_run(
 
 
 def _is_past_judge(problem: Problem, program: Submission, boards: Sequence[Instance]) -> bool:
-    site, generator = kept(program).site, problem.require_generator()
+    site, generator = kept(program).site, problem.generator
     largest = site.largest if site else problem.judge.largest
     shapes = filter(None, map(generator.shape_of, boards))  # a text from a file has none
     return any(side > most for shape in shapes for side, most in zip(shape, largest, strict=True))
@@ -117,13 +115,13 @@ def outcome(result: Result, expected: Expected | None) -> Record:
         expected
         and is_program
         and result.shown
-        and result.task.question.better(value, expected.value)
+        and result.posed.question.better(value, expected.value)
     ):
         expected = None  # its solution is valid, so it is the reference that is wrong
     if expected and result.final:
         wrong = result.text != expected.text
     elif expected and value is not None:
-        wrong = result.task.question.better(value, expected.value)
+        wrong = result.posed.question.better(value, expected.value)
     checked_by = None
     if expected:
         checked_by = "certificate" if expected.certified else "reference run"
@@ -145,8 +143,8 @@ def outcome(result: Result, expected: Expected | None) -> Record:
 
 
 def _for_cross_check(result: Result) -> Record:
-    question = result.task.question
-    is_aimless = isinstance(result.board, Bare) and not result.board.model.data.has_objective
+    question = result.posed.question
+    is_aimless = result.posed.is_whole_model and not result.posed.instance.model.data.has_objective
     goal = "any" if question.any_will_do or (is_aimless and not question.counts) else question.goal
     return {"goal": goal, "proved": result.proved, "by_enumeration": result.by_enumeration}
 

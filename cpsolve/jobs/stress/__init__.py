@@ -8,14 +8,15 @@ from math import prod
 
 import numpy as np
 
+from cpsolve.contest.generating import Judge
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.subjects import Subject
 from cpsolve.core import activity
 from cpsolve.core.errors import InputError, NoVerdictError
-from cpsolve.core.generating import Judge
-from cpsolve.core.problem import Problem
 from cpsolve.core.text import plural
 from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import case_of, seeded, solved_case
-from cpsolve.jobs.solve import reference
+from cpsolve.jobs.reference import reference
 from cpsolve.jobs.stress.diagnose import diagnose
 from cpsolve.jobs.stress.largest import failure_at_largest
 from cpsolve.jobs.stress.report import StressReport, Tried
@@ -23,7 +24,6 @@ from cpsolve.jobs.stress.rival import failure_beside_rival
 from cpsolve.jobs.stress.search import Progress, first_failure, model_has_solutions
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS, Shrinker
 from cpsolve.jobs.stress.trials import Trial, Trials
-from cpsolve.jobs.subjects import Subject
 from cpsolve.running.limits import Limits
 
 INTERRUPTED = "This was interrupted, so a smaller input may fail too."
@@ -158,7 +158,7 @@ def _explained(trials: Trials, report: StressReport) -> StressReport:
     assert failure is not None
     seconds, references = min(trials.judge.reference_seconds, _LAST_ANSWER_SECONDS), []
     with suppress(NoVerdictError):
-        references = [reference(problem, board, seconds) for board in failure.case.boards]
+        references = [reference(problem.pose(board), seconds) for board in failure.case.boards]
     if references and failure.case.expected is None:
         failure = failure._replace(case=case_of(references, failure.case.family))
     doubts = [_BY_MODEL_ALONE] if failure.case.by_model_alone else []

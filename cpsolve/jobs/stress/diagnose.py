@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cpsolve.contest.generating import FileSolver, Judge, Mistake
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.core.generating import FileSolver, Judge, Mistake
 from cpsolve.jobs.generate import Case, planned_case
 from cpsolve.jobs.stress.trials import Trial, Trials
 

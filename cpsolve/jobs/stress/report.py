@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.subjects import Verdict
 from cpsolve.core import display
 from cpsolve.core.errors import Exit
-from cpsolve.core.problem import Problem
-from cpsolve.core.result import JSON_FORMAT, Result
 from cpsolve.core.text import decimal, shorten
 from cpsolve.core.types import Extent
+from cpsolve.core.version import JSON_FORMAT
 from cpsolve.jobs.stress.trials import Trial
-from cpsolve.jobs.subjects import Verdict
+from cpsolve.solving.result import Result
 
 
 class Tried(NamedTuple):

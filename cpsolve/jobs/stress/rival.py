@@ -4,12 +4,12 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from cpsolve.contest.subjects import Outcome
 from cpsolve.core.errors import NoVerdictError
 from cpsolve.core.types import Instance
 from cpsolve.jobs.descent import descend
 from cpsolve.jobs.generate import Case, seeded
 from cpsolve.jobs.stress.trials import Trial, Trials
-from cpsolve.jobs.subjects import Outcome
 
 _LEAST_RUNS, _MOST_RUNS, _SECONDS = 12, 200, 5.0
 _THOROUGH = 2  # of those, get a longer run of the build that checks bounds

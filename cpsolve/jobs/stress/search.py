@@ -8,9 +8,9 @@ from functools import partial
 from itertools import chain
 from math import prod
 
+from cpsolve.contest.generating import Judge
+from cpsolve.contest.problem import Problem
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.core.generating import Judge
-from cpsolve.core.problem import Problem
 from cpsolve.jobs.generate import Case, stress_case, within_reach
 from cpsolve.jobs.stress.trials import Trial, Trials
 from cpsolve.running.asking import ask
@@ -74,7 +74,7 @@ def _cases(problem: Problem, judge: Judge, seed: int, total: int) -> Generator[C
     def here(run: int) -> Case:
         nonlocal judge
         case = stress_case(problem, judge, seed, run)
-        judge = within_reach(problem.require_generator(), judge, case)
+        judge = within_reach(problem.generator, judge, case)
         return case
 
     def batch(start: int) -> tuple[list[Case], range]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from math import prod
 
+from cpsolve.contest.generating import Generator, Judge
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.core.generating import Generator, Judge
 from cpsolve.core.types import Instance
 from cpsolve.jobs.descent import descend
 from cpsolve.jobs.generate import seeded

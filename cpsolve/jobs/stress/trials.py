@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from cpsolve.contest.generating import Judge
+from cpsolve.contest.problem import Problem
+from cpsolve.contest.subjects import Outcome, Subject, Verdict
 from cpsolve.core.errors import InputError
-from cpsolve.core.generating import Judge
-from cpsolve.core.problem import Problem
 from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, solved_case
-from cpsolve.jobs.solve import require_readable, require_unbeaten, the_input_was
-from cpsolve.jobs.subjects import Outcome, Subject, Verdict
+from cpsolve.jobs.reference import require_readable, require_unbeaten, the_input_was
 
 
 class Trial(NamedTuple):
@@ -48,7 +48,7 @@ class Trials:
         """
         self.rival = rival
         self.problem, self.subject, self.judge = problem, subject, judge
-        self.generator, self.thorough = problem.require_generator(), thorough or subject
+        self.generator, self.thorough = problem.generator, thorough or subject
         self.history: list[Trial] = []
         self._by_input: dict[str, Trial] = {}
 
@@ -108,7 +108,7 @@ class Trials:
         """The error for a rival that fails on this input."""
         return InputError(
             f"the reference program is wrong, so nothing was judged by it: {cause}. "
-            f"{the_input_was(self.problem, boards)}"
+            f"{the_input_was(list(map(self.problem.pose, boards)))}"
         )
 
     def _fair(self, trial: Trial) -> Trial:

@@ -6,9 +6,9 @@ import re
 from typing import Any
 
 from cpsolve.core.text import printable
-from cpsolve.engines.parameters import described
 from cpsolve.jobs.bench.crosscheck import answer_of
 from cpsolve.jobs.bench.summary import Summary
+from cpsolve.solvers.parameters import described
 
 COLUMNS = (
     *("problem", "method", "board", "family", "density", "seed", "file", "case", "repeat"),

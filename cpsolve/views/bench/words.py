@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from cpsolve.core.text import listing, plural, printable, shared_start, shorten
-from cpsolve.engines.parameters import Parameters, described
 from cpsolve.jobs.bench.folder import Record
 from cpsolve.jobs.bench.summary import Series, Summary, solved
+from cpsolve.solvers.parameters import Parameters, described
 from cpsolve.views import comparison
 from cpsolve.views.bench.grid import BEST, cell, grid_of
 

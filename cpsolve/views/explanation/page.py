@@ -5,9 +5,9 @@ from typing import Any
 
 from cpsolve.core.legend import MOST_ARRIVALS, Detail, Group, Legend, Optimum, Part
 from cpsolve.core.picture import Picture
-from cpsolve.core.result import Result
 from cpsolve.core.text import printable
 from cpsolve.jobs.explain import Explanation, Formulation
+from cpsolve.solving.result import Result
 from cpsolve.views import surveys
 from cpsolve.views.explanation import words
 from cpsolve.views.explanation.stepper import Shapes, stepper_data
@@ -33,7 +33,7 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
     views = _views(formulations, first)
     reference = _reference(explanation, [opened for _, opened in views.values()])
     shown, solution_of = _solutions(explanation, reference)
-    instance = reference.problem.rules.picture(reference.board, None, None)
+    instance = reference.posed.rules.picture(reference.posed.instance, None, None)
     pictures = [words.picture(result) or instance for result in shown]
     scene, board = Scene(figure) if figure else None, None
     if scene:

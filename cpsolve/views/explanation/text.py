@@ -8,9 +8,9 @@ from rich.console import Console
 from cpsolve.core.figure import Figure
 from cpsolve.core.legend import Detail, Group, Legend
 from cpsolve.core.picture import Picture
-from cpsolve.core.result import Result
 from cpsolve.core.text import shorten
 from cpsolve.jobs.explain import Explanation, Formulation
+from cpsolve.solving.result import Result
 from cpsolve.views.drawing import of_figure
 from cpsolve.views.explanation import words
 from cpsolve.views.explanation.steps import print_editorial, print_step, print_steps
@@ -49,7 +49,7 @@ def print_explanation(
     """
     reference, formulations = explanation.reference, explanation.formulations
     _print_title(out, explanation)
-    if not (reference.problem.reader.are_boards or reference.problem.is_of_models):
+    if not (reference.posed.setting.is_board or reference.posed.is_whole_model):
         _print_input(out, reference, whole)
     print_models(out, explanation, whole)
     alone = formulations[0] if len(formulations) == 1 else None
@@ -87,7 +87,7 @@ def print_one_step(out: Console, explanation: Explanation, whole: bool) -> None:
 
 def print_models(out: Console, explanation: Explanation, whole: bool = False) -> None:
     """The board's structure, and then one method's model in full or several side by side."""
-    formulations, counts = explanation.formulations, explanation.reference.task.question.counts
+    formulations, counts = explanation.formulations, explanation.reference.posed.question.counts
     if explanation.finding:
         print_heading(out, "Structure")
         print_line(out, sentence(explanation.finding.text))
@@ -109,8 +109,8 @@ def print_models(out: Console, explanation: Explanation, whole: bool = False) ->
 
 def _print_title(out: Console, explanation: Explanation) -> None:
     reference = explanation.reference
-    out.print(text(f"{reference.problem.name}, {words.size(explanation)}", "bold"))
-    out.print(text(reference.task.statement))
+    out.print(text(f"{reference.posed.name}, {words.size(explanation)}", "bold"))
+    out.print(text(reference.posed.statement))
     if verdict := words.verdict(explanation):
         out.print()
         out.print(text(verdict, "bold red"))
@@ -118,9 +118,11 @@ def _print_title(out: Console, explanation: Explanation) -> None:
 
 def _print_input(out: Console, reference: Result, whole: bool) -> None:
     print_heading(out, "Input")
-    if reference.problem.details:
-        print_line(out, reference.problem.details)
-    _print_lines(out, reference.problem.rules.picture(reference.board, None, None).lines, whole, 4)
+    if reference.posed.setting.details:
+        print_line(out, reference.posed.setting.details)
+    _print_lines(
+        out, reference.posed.rules.picture(reference.posed.instance, None, None).lines, whole, 4
+    )
 
 
 def _print_lines(out: Console, lines: Sequence[str], whole: bool, indent: int = 2) -> None:
@@ -196,12 +198,14 @@ def _print_solution(
 ) -> None:
     picture = words.picture(result)
     assert picture is not None
-    print_heading(out, "One solution" if explanation.reference.task.question.counts else "Solution")
-    if legend and not explanation.reference.task.question.counts:
+    print_heading(
+        out, "One solution" if explanation.reference.posed.question.counts else "Solution"
+    )
+    if legend and not explanation.reference.posed.question.counts:
         print_line(out, sentence(legend.way_back))
     if not picture.rows:
         _print_figure(out, explanation.figure, result, picture, whole)
-    elif whole or max(result.board.shape) <= _MOST_DRAWN_SIDE:
+    elif whole or max(result.posed.instance.shape) <= _MOST_DRAWN_SIDE:
         print_picture(out, picture, indent="  ")
     print_line(out, f"{picture.caption} ({words.standing(explanation, result)})")
 

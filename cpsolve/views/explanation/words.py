@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context
 from typing import Any
 
-from cpsolve.core.model_data import BOOLEAN
 from cpsolve.core.picture import Picture
-from cpsolve.core.result import Result
 from cpsolve.core.text import listing
 from cpsolve.jobs.explain import Explanation, Formulation
+from cpsolve.models.data import BOOLEAN
+from cpsolve.solving.result import Result
 from cpsolve.views.figure_svg import TRUE, Marks
 from cpsolve.views.terminal import answer
 
@@ -33,9 +33,9 @@ _KINDS = {"bool_or": "clause", "bool_xor": "parity", "linear": "sum", "all_diff"
 def size(explanation: Explanation) -> str:
     """How large the instance is, in the problem's own nouns if it has any."""
     reference, figure = explanation.reference, explanation.figure
-    if figure and not reference.problem.is_of_models:
+    if figure and not reference.posed.is_whole_model:
         return figure.size
-    return reference.problem.size(reference.board)
+    return reference.posed.size
 
 
 def verdict(explanation: Explanation) -> str | None:
@@ -49,7 +49,7 @@ def verdict(explanation: Explanation) -> str | None:
         return None
     if right:
         fault += f"{'. The' if invalid else ', but the'} answer is {answer(right)}, {right.grounds}"
-    model = reference.task.models[0]
+    model = reference.posed.model
     who = model.file or f"The model of {model.name}"
     return f"{who} is wrong on this input: {fault}. `cpsolve audit` finds the cause."
 
@@ -58,7 +58,7 @@ def standing(explanation: Explanation, result: Result) -> str:
     """What a solution that is shown amounts to, and whose it is."""
     if result.at_fault:
         return "not valid, but the model allows it"
-    if explanation.reference.task.question.counts:
+    if explanation.reference.posed.question.counts:
         return "one of the solutions that are counted"
     if explanation.right:
         return f"the model's best, by {result.method}; the answer is {answer(explanation.right)}"
@@ -68,7 +68,7 @@ def standing(explanation: Explanation, result: Result) -> str:
 def picture(result: Result) -> Picture | None:
     """A result's solution to draw, even if the rules refuse it."""
     if result.at_fault and result.answer:
-        return result.problem.rules.picture(result.board, result.answer.solution, None)
+        return result.posed.rules.picture(result.posed.instance, result.answer.solution, None)
     return result.picture()
 
 
@@ -76,12 +76,12 @@ def marks(result: Result) -> Marks:
     """By key, the choices that a result's solution makes, or the values that it gives them."""
     if result.answer is None or (solution := result.answer.solution) is None:
         return {}
-    if rules := result.problem.choice_rules:
+    if rules := result.posed.setting.choices:
         chosen: Any = rules.chosen(solution)
         if rules.integers:
             return {key: str(value) for key, value in chosen}
         return dict.fromkeys(chosen, TRUE)
-    model, found = result.board.model, {}
+    model, found = result.posed.instance.model, {}
     for key, decision in model.decisions.items():
         if any(model.data.domains[variable] != BOOLEAN for _, variable in decision.terms):
             found[key] = str(decision.value(solution))

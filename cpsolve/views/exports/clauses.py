@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from cpsolve.core.errors import ReachError
-from cpsolve.core.linear import Linear, Row
-from cpsolve.core.method import Reformulation
-from cpsolve.core.model_data import BOOLEAN, ModelData
+from cpsolve.models.answer import Reformulation
+from cpsolve.models.data import BOOLEAN, ModelData
+from cpsolve.models.linear import Linear, Row
 from cpsolve.views.exports.written import Header, Written, commented, decided_by, linear_of
 
 _MOST_CLAUSES = 5_000_000

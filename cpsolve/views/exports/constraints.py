@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from cpsolve.core.exact import Number, decimal_places, ratio
-from cpsolve.core.linear import Linear, Row, words
-from cpsolve.core.method import Reformulation
-from cpsolve.core.model_data import Sum
 from cpsolve.core.text import decimal
+from cpsolve.models.answer import Reformulation
+from cpsolve.models.data import Sum
+from cpsolve.models.linear import Linear, Row, words
 from cpsolve.views.exports.written import Header, Written, commented, decision_lines, linear_of
 
 _MPS_RELATIONS = {"<=": "L", ">=": "G", "=": "E"}
@@ -75,7 +75,7 @@ def mps(header: Header, built: Reformulation) -> Written:
 
 def cpsat(header: Header, built: Reformulation) -> Written:
     """The model as CP-SAT's own protocol buffer, in text."""
-    from cpsolve.engines.proto import cp_of  # late: the other formats do without CP-SAT
+    from cpsolve.solvers.proto import cp_of  # late: the other formats do without CP-SAT
 
     assert built.model is not None
     data, warning = built.model.data, None

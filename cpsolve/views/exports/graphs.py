@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from cpsolve.core.errors import InputError, ReachError
 from cpsolve.core.legend import SINK, SOURCE, Graph, GraphGoal, Optimum, Part
-from cpsolve.core.method import Reformulation
 from cpsolve.core.text import printable
 from cpsolve.core.types import is_cell
+from cpsolve.models.answer import Reformulation
 from cpsolve.views.exports.written import Header, Written, commented
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from math import prod
 from textwrap import wrap
 from typing import NamedTuple
 
-from cpsolve.core.families import family, identifier
-from cpsolve.core.linear import Linear, words
-from cpsolve.core.method import Reformulation
 from cpsolve.core.text import printable
+from cpsolve.models.answer import Reformulation
+from cpsolve.models.families import family, identifier
+from cpsolve.models.linear import Linear, words
 from cpsolve.views.exports.written import Header, Written, commented
 
 # Its keywords, and the annotations that its library declares in every model.

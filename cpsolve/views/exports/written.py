@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from textwrap import wrap
 from typing import NamedTuple
 
-from cpsolve.core.families import for_export, identifier
-from cpsolve.core.linear import Linear
-from cpsolve.core.method import Reformulation
+from cpsolve.models.answer import Reformulation
+from cpsolve.models.families import for_export, identifier
+from cpsolve.models.linear import Linear
 
 
 class Header(NamedTuple):

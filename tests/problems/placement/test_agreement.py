@@ -9,15 +9,13 @@ import numpy as np
 import pytest
 
 import cpsolve
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.grid.cells import cells, mark
+from cpsolve.contest.grid.reading import as_board, read_boards
 from cpsolve.core.errors import NoVerdictError, RuleError
-from cpsolve.core.task import Task
-from cpsolve.grid.cells import cells, mark
-from cpsolve.grid.reading import as_board, read_boards
 from cpsolve.jobs.compare import Comparison
-from cpsolve.problems import find
-from cpsolve.problems.methods import methods_of
 from cpsolve.running.limits import Limits
-from cpsolve.running.methods import run
+from cpsolve.solving.run import run
 from tests import boards, oracles
 from tests.support import CASES, cli, needs_cases, seeds, some
 
@@ -108,7 +106,7 @@ def test_an_odd_cycle_is_shown_exactly_when_no_graph_applies():
     for seed in range(200):
         rules, rows, placements = random_case(seed)
         result = cpsolve.solve(rules, rows)
-        cycle = result.problem.structure(result.board).cells
+        cycle = result.posed.setting.structure(result.posed.instance).cells
         assert result.method == ("cpsat" if cycle else "flow")
         assert result.status == "certified" or cycle
         if cycle:
@@ -167,8 +165,8 @@ def test_published_answers():
         problem = find(path.stem if path.parent.name == "judges" else "knights")
         boards = read_boards(path.read_bytes(), problem.reader.format).boards
         for board, answer in zip(boards, path.with_suffix(".out").read_text().split(), strict=True):
-            task = Task.of(problem)
-            comparison = Comparison([run(task, it, board, Limits(60)) for it in methods_of(task)])
+            posed = problem.pose(board)
+            comparison = Comparison([run(posed, it, Limits(60)) for it in posed.methods.listed])
             assert comparison.agree, (path, comparison.results)
             assert comparison.best.value == int(answer)
 

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 import cpsolve
 from cpsolve import InputError
+from cpsolve.contest.catalogue import find, shipped
+from cpsolve.contest.grid.reading import read_boards
 from cpsolve.core.question import Question
-from cpsolve.grid.reading import read_boards
 from cpsolve.jobs.generate import planned_case, resized
-from cpsolve.problems import find, shipped
 from tests.support import cli
 
 STEP = "steps = [[0, 1]]\n"

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import cpsolve
+from cpsolve.contest.catalogue import find
 from cpsolve.core.errors import InputError
 from cpsolve.jobs.generate import stress_case
-from cpsolve.problems import find
 from tests.support import cli
 
 ROOKS = {"rays": [[0, 1], [1, 0]]}

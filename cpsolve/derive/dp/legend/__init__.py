@@ -4,11 +4,9 @@ from collections import defaultdict
 from functools import cached_property
 
 from cpsolve.core.legend import Editorial, Group, Legend, Part, Passage, group
-from cpsolve.core.model import Model
-from cpsolve.core.model_data import Sum
 from cpsolve.core.question import Question
 from cpsolve.core.text import plural
-from cpsolve.derive import legend, wording
+from cpsolve.derive import legend
 from cpsolve.derive.dp import Trace, sweep
 from cpsolve.derive.dp.backtracking import Backtracking
 from cpsolve.derive.dp.legend.editorial import Work, editorial
@@ -18,6 +16,9 @@ from cpsolve.derive.dp.legend.walkthrough import Walkthrough
 from cpsolve.derive.dp.nets import NEARLY_ALL
 from cpsolve.derive.dp.planner import Route
 from cpsolve.derive.dp.slots import Ban
+from cpsolve.models import wording
+from cpsolve.models.data import Sum
+from cpsolve.models.model import Model
 
 
 def of_dp(trace: Trace, model: Model, question: Question) -> Legend:

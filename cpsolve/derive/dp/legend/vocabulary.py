@@ -5,13 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from cpsolve.core.families import folded
 from cpsolve.core.legend import MOST_LINKED
-from cpsolve.core.model import Model
-from cpsolve.core.model_data import BOOLEAN
 from cpsolve.core.text import listing, shorten
 from cpsolve.core.types import is_cell
-from cpsolve.derive import wording
 from cpsolve.derive.dp.circuits import Arc, Circuit
 from cpsolve.derive.dp.frontier import Ends
 from cpsolve.derive.dp.legend.nodes import NodeNames
@@ -21,6 +17,10 @@ from cpsolve.derive.dp.slots import Ban, Held, Open, Position, Slot, Stored, Vis
 from cpsolve.derive.dp.tallies import Overflow
 from cpsolve.derive.dp.transitions import Step
 from cpsolve.derive.legend import Links
+from cpsolve.models import wording
+from cpsolve.models.data import BOOLEAN
+from cpsolve.models.families import folded
+from cpsolve.models.model import Model
 
 TAKEN, USED, RULED_OUT, FORCED, ODD = "taken", "used", "ruled out", "forced to 1", "odd"
 _NONE = "none of them"  # of an exactly-one group's variables

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from cpsolve.core.legend import Arrival, State, Step, Way, ranked
-from cpsolve.core.model_data import BOOLEAN
 from cpsolve.core.question import Question
 from cpsolve.core.types import Flags, Integers, is_cell
 from cpsolve.derive.dp import algebras, sweep, transitions
@@ -16,6 +15,7 @@ from cpsolve.derive.dp.legend.vocabulary import Vocabulary
 from cpsolve.derive.dp.slots import Slot, Stepper
 from cpsolve.derive.dp.transitions import Table
 from cpsolve.derive.dp.tree_steps import TreeStepper
+from cpsolve.models.data import BOOLEAN
 
 _MOST_MARKED_STEPS = 600  # that have a copy of the solution so far; `ways` serves for all
 

@@ -1,0 +1,1 @@
+"""Problems that a judge sets: their inputs, rules and methods, and users' programs for them."""

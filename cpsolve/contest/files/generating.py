@@ -1,0 +1,137 @@
+"""The cases that a problem file's `generate` makes, and smaller ones for shrinking."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from cpsolve.contest.files import draws as draws_of
+from cpsolve.contest.files.code import Code
+from cpsolve.contest.files.texts import Text, parsed
+from cpsolve.contest.generating import Family, Judge, Random
+from cpsolve.core.errors import InputError, ProblemFileError
+from cpsolve.core.types import Extent, Shape
+
+_MOST_SIMPLER = 5000
+_FIRST_BATCH, _LARGEST_BATCH = (
+    16,
+    1000,
+)  # of simpler inputs; the first few are often all that is needed
+
+
+@dataclass(frozen=True)
+class FileGenerator:
+    """Makes and shrinks inputs by the file's `generate` and `simpler`. A size is one number."""
+
+    code: Code
+    judge: Judge
+    functions: frozenset[str]  # that the file has
+    alphabet = ""
+
+    def shape_for(self, asked: Extent) -> Shape:
+        """The size that is asked for. Raises `InputError` if nothing can be generated at it."""
+        size, other = asked
+        if size != other:
+            raise InputError("this problem's size is one number")
+        if size < self.judge.smallest[0]:
+            raise InputError(f"this problem's least size is {self.judge.smallest[0]}")
+        return (size,)
+
+    def shape_of(self, instance: Text) -> Shape:
+        """The size that the input was generated at, if it was."""
+        return () if instance.made_at is None else (instance.made_at,)
+
+    def describe(self, shape: Shape) -> str:
+        """The size in words."""
+        return f"size {shape[0]}"
+
+    def families(self) -> Sequence[Family]:
+        """The one family, which is the file's `generate`. Raises if it has none."""
+        if "generate" not in self.functions:
+            self.code.in_worker("generate", self.code.need, "generate")  # raises, with advice
+        return [Family("random", "whatever the file's `generate` makes", self._pattern)]
+
+    def make(self, family: Family, rng: Random, shape: Shape, density: float | None = None) -> Text:
+        """An input from the file's `generate`, which takes no family and no density."""
+        return self._pattern(rng, shape)
+
+    def every(self, shape: Shape) -> Iterable[Text]:
+        """Nothing: there is no way to list all the texts of a size."""
+        return ()
+
+    def smaller(self, instance: Text, judge: Judge) -> Iterator[Text]:
+        """Only what is shorter, or earlier in the alphabet, so that shrinking must end."""
+        if "simpler" in self.functions:
+            name, batch_of = "simpler", partial(_simpler, self.code, instance)
+        else:
+            name, batch_of = "generate", partial(_redrawn, self.code, instance, judge.sides)
+        start, stop = 0, _FIRST_BATCH
+        while start < _MOST_SIMPLER:
+            batch = self.code.in_worker(name, batch_of, start, stop)
+            for made in filter(None, batch):
+                if (made.size, made.text) < (instance.size, instance.text):
+                    yield made
+            if len(batch) < stop - start:
+                return
+            start, stop = stop, stop + min(3 * stop, _LARGEST_BATCH)
+
+    def plainer(self, instance: Text) -> Iterator[Text]:
+        """Nothing: every step comes through `smaller`."""
+        return iter(())
+
+    def _pattern(self, rng: Random, shape: Shape) -> Text:
+        return generated(self.code, int(rng.randint(2**31)), int(shape[0]))
+
+
+def generated(code: Code, seed: int, size: int) -> Text:
+    """The case that the file's `generate` makes of this seed."""
+    return code.in_worker("generate", _generate, code, seed, size)
+
+
+def _generate(code: Code, seed: int, size: int) -> Text:
+    code.need("generate")
+    with code.calling("generate") as generate:
+        text = generate(random.Random(seed), size)
+    return _checked(code, "generate", text, size)._replace(seed=seed)
+
+
+def _redrawn(
+    code: Code, instance: Text, sizes: Sequence[int], start: int, stop: int
+) -> list[Text | None]:
+    """What `generate` makes of fewer and smaller draws than made this instance, if it made it."""
+
+    def replayed(size: int, draws: draws_of.Draws) -> Text | None:
+        rng = draws_of.Replay(instance.seed, draws)
+        try:
+            with code.calling("generate") as generate:
+                text = generate(rng, size)
+            return _checked(code, "generate", text, size)._replace(
+                seed=instance.seed, draws=rng.draws
+            )
+        except ProblemFileError:  # it need not cope with draws that chance would hardly give
+            return None
+
+    if instance.made_at is None or (again := replayed(instance.made_at, instance.draws)) is None:
+        return []
+    others = draws_of.smaller(instance.made_at, again.draws, sizes)
+    return [replayed(size, draws) for size, draws in islice(others, start, stop)]
+
+
+def _simpler(code: Code, instance: Text, start: int, stop: int) -> list[Text | None]:
+    with code.calling("simpler") as simpler:
+        texts = list(islice(simpler(instance.text) or (), start, stop))
+    return [_checked(code, "simpler", text, None) for text in texts]
+
+
+def _checked(code: Code, name: str, text: Any, size: int | None) -> Text:
+    """What the function of this name gave, if it is an input that `parse` takes."""
+    if not isinstance(text, str):
+        raise code.returned(name, text, "an input's text")
+    made = Text(text.removesuffix("\n") + "\n", size)
+    try:
+        parsed(code, made)
+    except InputError as error:
+        raise code.returned(name, text, f"an input that `{code.reader}` takes ({error})") from None
+    return made

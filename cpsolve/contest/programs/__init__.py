@@ -1,0 +1,1 @@
+"""Users' programs: built, run under limits, and cleaned up after."""

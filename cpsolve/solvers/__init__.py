@@ -1,0 +1,1 @@
+"""One module for each solver library, with the guards that it needs."""

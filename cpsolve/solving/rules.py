@@ -1,0 +1,100 @@
+"""What is valid, what it scores, and how it is shown."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, Protocol, TypeVar
+
+from cpsolve.core.exact import Number
+from cpsolve.core.picture import Picture
+from cpsolve.core.types import Certificate, Chosen, Instance, Key
+from cpsolve.models.data import Values
+from cpsolve.models.model import Model
+
+Value = TypeVar("Value")
+
+
+class Rules(Protocol):
+    """What is valid and what it is worth, with no solver in reach. Refusals are `RuleError`."""
+
+    @property
+    def impossible(self) -> str:
+        """What the judge expects when nothing is valid."""
+
+    def score(self, instance: Instance, solution: Any) -> Number:
+        """What a solution is worth. Raises `RuleError` if it is not valid."""
+
+    def scoring_many(self, work: Callable[[], Value]) -> Value:
+        """The value of work that calls `score` many times, done wherever that is quickest."""
+
+    def bound(self, instance: Instance, certificate: Certificate) -> Number | None:
+        """The score that the certificate shows nothing beats, or None if nothing is valid."""
+
+    def way_back(self, instance: Instance, model: Model, values: Values) -> Any:
+        """The solution that these values of the model's variables stand for."""
+
+    def pieces(self, instance: Instance, solution: Any) -> int:
+        """The sum of a solution's decisions: if those are choices, how many are true."""
+
+    def projection(self, instance: Instance, solution: Any) -> Hashable | None:
+        """What two `candidates` share if they count as one solution, or None if no two do."""
+
+    def candidates(
+        self, instance: Instance, keys: Callable[[], Sequence[Key]], most: int
+    ) -> Iterator[Any]:
+        """Solutions that include every valid one, or a `ReachError` if there are too many.
+
+        `keys` gives those of a model, for rules that do not know their own.
+        """
+
+    def draw(self, instance: Instance, solution: Any) -> list[Any]:
+        """The solution as users see it and as JSON holds it, such as the rows of a board."""
+
+    def read(self, instance: Instance, drawing: Sequence[Any]) -> Any:
+        """The inverse of `draw`."""
+
+    def output(self, instance: Instance, value: Number, solution: Any) -> str:
+        """What `solve` prints for a best solution with this score."""
+
+    def read_value(self, word: str) -> Number:
+        """The score that a word of an output stands for. Raises `OutputError` if it is none."""
+
+    def values(self, instance: Instance, solution: Any) -> dict[str, int] | None:
+        """The solution as the values of named variables, if that is what it is."""
+
+    def picture(
+        self, instance: Instance, solution: Any, certificate: Certificate | None
+    ) -> Picture:
+        """Any solution can be pictured, valid or not, and None gives the instance alone."""
+
+    def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
+        """The certificate as JSON holds it."""
+
+
+class ChoiceRules(Rules, Protocol):
+    """Rules whose solutions are sets of choices, which anyone's model can name by their keys."""
+
+    @property
+    def always_solvable(self) -> bool:
+        """Whether every instance has a valid solution, so that `impossible` is never right."""
+
+    @property
+    def glyphs(self) -> str:
+        """The characters of a drawn solution."""
+
+    @property
+    def integers(self) -> bool:
+        """Whether a choice is worth any integer. A solution then holds each key with its value."""
+
+    def score(self, instance: Instance, solution: Any) -> int:
+        """What a solution is worth, which here is always whole."""
+
+    def solution(self, instance: Instance, chosen: Chosen) -> Any:
+        """The solution in which exactly these choices are true."""
+
+    def chosen(self, solution: Any) -> Chosen:
+        """The choices that are true in a solution: the inverse of `solution`."""
+
+    def key(self, instance: Instance, key: Any) -> Key:
+        """A key of a user's choices, in its plain form."""
+
+    def for_model(self, instance: Instance) -> Any:
+        """What a user's model is given."""
