@@ -1,11 +1,10 @@
-import gc
 import os
 from contextlib import nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS
+from cpsolve.core.startup import ONE_THREAD, collect_rarely, set_aside
 from tests.support import THOROUGH, without_plots
 from tests.warm_workers import forked_workers
 
@@ -27,8 +26,8 @@ def pytest_configure():
 
 def pytest_collection_finish():
     """Collect garbage as the command does: rarely, and never among the imported libraries."""
-    gc.set_threshold(RARE_COLLECTIONS)
-    gc.freeze()
+    collect_rarely()
+    set_aside()
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from cpsolve import intake
 from cpsolve.api.given import (
     Size,
+    carry,
     judge_of,
     pose,
     several_models,
@@ -40,6 +41,7 @@ from cpsolve.jobs import stress as stressing
 from cpsolve.jobs.check import Check
 from cpsolve.jobs.claims import claim_from_json
 from cpsolve.jobs.compare import Comparison
+from cpsolve.jobs.following import shown_if_interrupted
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS
 from cpsolve.running.limits import REFERENCE_SECONDS, Limits
@@ -149,8 +151,7 @@ def stress(
     judge = replace(judge_of(found, max_size), boards=1)
     limits = Limits(PYTHON_TIME.of(judge.seconds) if time_limit is None else time_limit)
     subject = partial(run_function, found, function, limits)
-    so_far: list[StressReport] = []
-    try:
+    with shown_if_interrupted(lambda so_far: carry(f"{so_far}\n{stressing.INTERRUPTED}")) as keep:
         return stressing.stress(
             found,
             subject,
@@ -158,12 +159,8 @@ def stress(
             runs=as_whole(runs),
             seed=as_whole(seed),
             shrink_seconds=shrink_limit,
-            on_failure=so_far.append,
+            on_failure=keep,
         )
-    except KeyboardInterrupt as interruption:
-        if so_far:
-            interruption.add_note(f"{so_far[-1]}\n{stressing.INTERRUPTED}")
-        raise
 
 
 @verb

@@ -13,7 +13,6 @@ import numpy as np
 
 from cpsolve import intake
 from cpsolve.contest.catalogue import find
-from cpsolve.contest.generating import Judge
 from cpsolve.contest.problem import Problem
 from cpsolve.contest.user_models import ModelLike, menu_with
 from cpsolve.core import activity
@@ -22,7 +21,7 @@ from cpsolve.core.question import Question
 from cpsolve.core.text import printable
 from cpsolve.core.types import Extent
 from cpsolve.core.values import plain
-from cpsolve.jobs.generate import resized
+from cpsolve.jobs.generate import Scope, resized
 from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
 from cpsolve.solving import whole
@@ -42,6 +41,12 @@ def tell_a_person(news: str) -> None:
     """Say how the work is going, if anyone is watching."""
     if _is_watched():
         print(printable(news), file=sys.stderr)
+
+
+def carry(so_far: object) -> None:
+    """Have the interruption that is under way carry this report to the caller."""
+    if (interruption := sys.exception()) is not None:
+        interruption.add_note(str(so_far))
 
 
 def verb(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
@@ -124,6 +129,6 @@ def extent_of(size: Any, name: str) -> Extent:
     return rows, columns
 
 
-def judge_of(problem: Problem, max_size: Size | None) -> Judge:
+def judge_of(problem: Problem, max_size: Size | None) -> Scope:
     """The problem's judge, with this largest size if one is given."""
     return resized(problem, None if max_size is None else extent_of(max_size, "max_size"))

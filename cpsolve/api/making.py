@@ -15,7 +15,7 @@ from cpsolve.core.values import as_whole
 from cpsolve.jobs import bench as sweeping
 from cpsolve.jobs import generate as generating
 from cpsolve.jobs.bench import plan
-from cpsolve.jobs.bench.earlier import continuing
+from cpsolve.jobs.bench.continuing import continuing
 from cpsolve.jobs.bench.folder import opened
 from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
@@ -112,7 +112,7 @@ def bench(
         sweep = continuing(sweep, kept or Path(spare))
         for warning in sweeping.prepare(sweep, venue):
             _warn(warning)
-        with opened(kept or Path(spare), sweep.settings()) as folder:
+        with opened(kept or Path(spare), sweep.settings(), sweep.problem) as folder:
             sweeping.bench(sweep, folder, venue, lambda done, total: None)
             summary = sweeping.summarised(sweep, folder)
             if kept:

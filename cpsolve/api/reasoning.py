@@ -1,12 +1,11 @@
 """The verbs that question a model: why it has no solution, and whether it is what it should be."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from operator import index
 from typing import TYPE_CHECKING, Any
 
 from cpsolve import intake
-from cpsolve.api.given import Size, judge_of, pose, taken, verb
+from cpsolve.api.given import Size, carry, judge_of, pose, taken, verb
 from cpsolve.contest.catalogue import find
 from cpsolve.contest.user_models import ModelLike, menu_with
 from cpsolve.core.errors import InputError
@@ -53,7 +52,7 @@ def why(
     values = [
         (_key(key, problem, posed.instance), _whole(value)) for key, value in (given or {}).items()
     ]
-    with shown_if_interrupted(_note) as keep:
+    with shown_if_interrupted(carry) as keep:
         return asking_why.why(posed, Asked(values, better, redundant), limits, keep)
 
 
@@ -77,7 +76,7 @@ def audit(
         if max_size is not None or (new := taken(model, limits)) is None:
             raise InputError("a whole model audits another whole model, and takes no size")
         shared = _shared((problem, old), (model, new), over)
-        with shown_if_interrupted(_note) as keep:
+        with shown_if_interrupted(carry) as keep:
             return audit_models(old, new, shared, limits, keep, is_picked=over is not None)
     if over is not None:
         raise InputError("`over` is for two whole models; a problem's solutions are its choices")
@@ -86,12 +85,6 @@ def audit(
     found = find(problem, limits)
     audited = menu_with(found, model).models[0]
     return auditing.audit(found, audited, judge_of(found, max_size), as_whole(seed), time_limit)
-
-
-def _note(so_far: object) -> None:
-    """The interruption that is under way carries the report to the caller."""
-    if (interruption := sys.exception()) is not None:
-        interruption.add_note(str(so_far))
 
 
 def _key(key: Any, given: Any, instance: Any) -> str | Sum:

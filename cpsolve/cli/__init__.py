@@ -1,13 +1,12 @@
 """The command line: options in, exit code out."""
 
-import gc
 import os
 import signal
 import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS, bind_on_first_use
+from cpsolve.core.startup import ONE_THREAD, collect_rarely, set_aside
 
 
 def main() -> NoReturn:
@@ -28,7 +27,7 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except OSError:  # or Python would complain of the unwritten output on its way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    gc.freeze()  # Python need not search every module for garbage just to leave
+    set_aside()  # Python need not search every module for garbage just to leave
     sys.exit(code)
 
 
@@ -36,8 +35,7 @@ def _loaded() -> Callable[[list[str]], int]:
     """The commands. NumPy starts with one thread, but programs under test are not told so."""
     added = ONE_THREAD.keys() - os.environ.keys()
     os.environ.update({name: ONE_THREAD[name] for name in added})
-    gc.set_threshold(RARE_COLLECTIONS)
-    bind_on_first_use()
+    collect_rarely()
     import numpy  # noqa: F401
 
     for name in added:

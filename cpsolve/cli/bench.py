@@ -12,7 +12,7 @@ from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import listing, plural
 from cpsolve.jobs import bench as job
 from cpsolve.jobs.bench import plan
-from cpsolve.jobs.bench.earlier import continuing
+from cpsolve.jobs.bench.continuing import continuing
 from cpsolve.jobs.bench.folder import PLOTS, RESULTS, Folder, opened
 from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
@@ -129,7 +129,7 @@ def _run(sweep: plan.Plan, jobs: int, scheduler: str | None, out: Path) -> Exit:
         executors.cluster(scheduler, options.note) if scheduler else executors.local(jobs) as venue
     ):
         options.warn(job.prepare(sweep, venue))
-        with opened(out, sweep.settings()) as folder:
+        with opened(out, sweep.settings(), sweep.problem) as folder:
             if folder.records:
                 options.note(f"Resuming: {out} already holds {plural(len(folder.records), 'run')}.")
             try:

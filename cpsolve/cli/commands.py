@@ -2,6 +2,7 @@
 
 import io
 import sys
+import traceback
 from importlib import import_module
 
 import click
@@ -91,6 +92,4 @@ def _explained(error: Exception) -> tuple[str, Exit]:
         return f"{where}{error.strerror or error}", Exit.BAD_INPUT
     if isinstance(error, MemoryError):
         return "out of memory", Exit.NO_VERDICT
-    import traceback
-
     return f"this is a fault in cpsolve, not in your input\n{traceback.format_exc()}", Exit.FAULT

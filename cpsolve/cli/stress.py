@@ -3,7 +3,6 @@
 import os
 import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -13,14 +12,13 @@ import click
 
 from cpsolve.cli import options
 from cpsolve.contest.problem import Problem
-from cpsolve.contest.programs.building import Submission, built
-from cpsolve.contest.subjects import Subject, run_and_inspect, run_program
+from cpsolve.contest.programs.building import Submission
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.types import Extent
-from cpsolve.jobs import stress as job
-from cpsolve.jobs.generate import resized
+from cpsolve.jobs.following import shown_if_interrupted
 from cpsolve.jobs.pack import save_case
-from cpsolve.jobs.stress import search
+from cpsolve.jobs.stress import INTERRUPTED, search
+from cpsolve.jobs.stress.program import Asked, stress_program
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS
 from cpsolve.running.limits import Limits
@@ -28,9 +26,6 @@ from cpsolve.views import terminal
 from cpsolve.views.stress import headline, print_report
 
 _MOST_INLINE = 400  # characters of input in a replay command
-# Seconds for the build that checks bounds. A search has a hundred runs to make, or more.
-_CHECKED_IN_SEARCH, _CHECKED_AT_LARGEST, _CHECKED_ONCE = 1, 8, 30
-_MARGIN = 1.5  # on the judge's limit, before a program is blamed: its machine is not this one
 
 
 @click.command()
@@ -82,71 +77,27 @@ def stress(
     SOURCE is C, C++, Python, Java, Kotlin, Rust, Go or JavaScript. It runs with your rights: this
     is no sandbox.
     """
-    judge = resized(problem, max_size, reference_limit)
-    Limits(time_limit, memory_limit)  # refuse bad limits before compiling
+    limits = Limits(time_limit, memory_limit)
     if reference and given:
         raise InputError("--reference is for a search; with --input, run each program in turn")
     boards = None if given is None else options.load(problem, given, False, False)
+    asked = Asked(
+        limits, runs, seed, jobs, max_size, reference_limit, shrink_limit, reference, boards
+    )
     submission = Submission.of_words(words).for_problem(problem)
-    show = partial(_show, submission, words, save, as_json, given is None)
-    so_far: list[StressReport] = []
+    show, is_told = partial(_show, submission, words, save, as_json, given is None), False
 
     def on_failure(report: StressReport) -> None:
-        is_first = not so_far
-        so_far[:] = [report]  # before a word is said, since Ctrl-C may follow at once
-        if is_first and report.verdict != "time-limit":
+        nonlocal is_told
+        keep(replace(report, notes=[*report.notes, INTERRUPTED]))  # Ctrl-C may follow at once
+        if not is_told and report.verdict != "time-limit":
             options.note(f"{headline(report)}. Shrinking it; Ctrl-C shows the smallest so far.")
+        is_told = True
 
-    try:
-        with (
-            terminal.progress(submission.name) as update,
-            built(submission) as program,
-            _rival(problem, reference, Limits(reference_limit)) as rival,
-        ):
-            options.warn(program.warnings)
-            if program.site and not max_size:
-                judge = replace(judge, largest=program.site.largest)
-            seconds = time_limit or program.recipe.extra_time.of(judge.seconds)
-            limits = Limits(seconds, memory_limit)
-            with_margin = limits if time_limit else Limits(seconds * _MARGIN, memory_limit)
-            subject = partial(run_and_inspect, problem, program.with_checks())
-            if boards:
-                once = partial(subject, limits, _CHECKED_ONCE)
-                again = partial(subject, with_margin, _CHECKED_ONCE)
-                report = job.replay(problem, once, judge, boards, seed, again)
-            else:
-                report = job.stress(
-                    problem,
-                    partial(subject, limits, _CHECKED_IN_SEARCH),
-                    judge,
-                    runs=runs,
-                    seed=seed,
-                    jobs=jobs,
-                    shrink_seconds=shrink_limit,
-                    thorough=partial(subject, with_margin, _CHECKED_AT_LARGEST),
-                    rival=rival,
-                    progress=update,
-                    on_failure=on_failure,
-                )
-    except (KeyboardInterrupt, SystemExit):
-        for report in so_far:
-            show(replace(report, notes=[*report.notes, job.INTERRUPTED]))
-        raise
-    if report and report.coverage and (slowest := report.coverage.slowest_seconds) > seconds:
-        close = f"a run took {slowest:.1f} s here, so it may not keep to the judge's {seconds:g} s"
-        report = replace(report, unchecked=[*report.unchecked, close])
+    with shown_if_interrupted(show) as keep, terminal.progress(submission.name) as update:
+        report = stress_program(problem, submission, asked, options.warn, update, on_failure)
     show(report)
     return report.exit_code
-
-
-@contextmanager
-def _rival(problem: Problem, source: str | None, limits: Limits) -> Iterator[Subject | None]:
-    """The reference program, built, if there is one. The judge's time limit is not for it."""
-    if source is None:
-        yield None
-        return
-    with built(Submission.of_text(source).for_problem(problem)) as program:
-        yield partial(run_program, problem, program, limits)
 
 
 def _show(

@@ -2,8 +2,8 @@
 
 A user's problem is known by the digest of its file, so that an edit cannot mix with earlier runs.
 Ours get a better comment or a corrected time limit now and then, and users' sweeps must still
-resume. So each keeps the digest that its file first had. Remove a line only if the problem's seeded
-inputs, its answers or its model change.
+resume. So each keeps the digest that its file first had. If a problem's seeded inputs, its answers
+or its model change, a test fails until its line here has changed too.
 """
 
 EDITIONS = {
@@ -14,6 +14,10 @@ EDITIONS = {
     "lights-out": "4536b010b0e236bc",
     "independent-set": "b4ca3461ef8fca1e",
     "dominating-set": "0d4023c84ece0a60",
+    "colouring": "102afe6047bd0b84",
+    "sudoku": "7a9a88ba8d0b8aff",
+    "grid-tours": "a545383515b56ba5",
+    "routes": "492c24d1cda25fe8",
     "artillery": "db5607e04278222f",
     "kings": "c0721d58078079e9",
     "knights": "c3c1e2148e50aa96",

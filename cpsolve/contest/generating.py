@@ -9,7 +9,6 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 from cpsolve.core.types import Extent, Instance, Shape
-from cpsolve.running.limits import REFERENCE_SECONDS
 
 if TYPE_CHECKING:
     from numpy.random import RandomState
@@ -40,11 +39,7 @@ class Judge:
     square: bool = False
     boards: int = 1  # in one file, at most
     smallest: Shape = (1, 1)
-    reference_seconds: float = REFERENCE_SECONDS  # for our own answer to each board
     sides: Sequence[int] = ()  # in rising order, if a size is one number and not all are sent
-    gives_way: bool = False  # whether sizes shrink once our own answers are slow
-    favourite: str = ""  # the method to ask first for those, since it gave the last
-    oracle_below: Shape | None = None  # from this shape on, brute force is too slow to ask
     site: Site | None = None
     origin: int | None = None  # that rows and columns count from, if an output may list cells
 

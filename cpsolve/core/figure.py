@@ -21,6 +21,7 @@ class Figure:
     headers: tuple[Sequence[str], Sequence[str]] | None = None  # of a grid's rows and columns
     nouns: tuple[str, ...] = ()  # for a vertex; or for a row and a column, if they are more
     blocked: frozenset[Cell] = frozenset()
+    holes: frozenset[Cell] = frozenset()  # unusable too, but they block nothing
     shaded: frozenset[Cell] = frozenset()
     edges: Mapping[tuple[Place, Place], str] = field(default_factory=dict)  # with their labels
     directed: bool = False
@@ -32,9 +33,11 @@ class Figure:
     def of_board(cls, picture: Picture) -> "Figure":
         """The board that a picture is drawn on."""
         rows = picture.rows
-        cells = ((r, c) for r, row in enumerate(rows) for c in range(len(row)))
-        blocked = frozenset((r, c) for r, c in cells if rows[r][c] in "x#")
-        return cls("", picture.labels, numbered(len(rows), len(rows[0])), blocked=blocked)
+        cells = [(r, c) for r, row in enumerate(rows) for c in range(len(row))]
+        blocked, holes = (frozenset((r, c) for r, c in cells if rows[r][c] == own) for own in "#x")
+        return cls(
+            "", picture.labels, numbered(len(rows), len(rows[0])), blocked=blocked, holes=holes
+        )
 
     @property
     def shape(self) -> tuple[int, int]:

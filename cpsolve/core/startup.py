@@ -1,23 +1,32 @@
-"""What makes a process of ours start sooner. Both settings are made before NumPy is imported."""
+"""What makes a process of ours quick: NumPy's threads, and Python's collector of garbage."""
 
-import os
-import sys
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # Nothing here multiplies large matrices, and idle threads spin for as long as the import takes.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
-# Objects between collections. Imports and models are many small objects, and hardly any garbage.
-RARE_COLLECTIONS = 100_000
 
 
-def bind_on_first_use() -> None:
-    """Look up a native library's functions only as they are called.
-
-    Looking up all of OR-Tools' takes a tenth of a small solve. This is for the command's own
-    process: a worker binds at import, while its method's clock is stopped.
-    """
-    sys.setdlopenflags(os.RTLD_LAZY)
+def collect_rarely() -> None:
+    """For a process of our own: imports and models are many small objects, and little garbage."""
+    gc.set_threshold(100_000)
 
 
-def bind_at_import() -> None:
-    """Go back to Python's way, in which a missing function is an `ImportError` and no crash."""
-    sys.setdlopenflags((sys.getdlopenflags() & ~os.RTLD_LAZY) | os.RTLD_NOW)
+def set_aside() -> None:
+    """Keep later collections away from all that exists now, such as libraries."""
+    gc.freeze()
+
+
+@contextmanager
+def no_collections() -> Iterator[None]:
+    """For a block that makes millions of objects and no garbage, perhaps in a caller's process."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.freeze()  # with the next line, this files them as old without a look at each
+            gc.unfreeze()
+            gc.enable()

@@ -1,5 +1,6 @@
 """Text on its way in (decoding, clean-up) and on its way out (quoting, numbers)."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -74,8 +75,6 @@ def normalise(text: str) -> str:
 
 def digest(data: bytes) -> str:
     """A short fingerprint, by which an edited file is told from the one that a sweep has run."""
-    import hashlib  # late: most commands need none
-
     return hashlib.sha256(data).hexdigest()[:16]
 
 

@@ -64,7 +64,8 @@ def proved(model: Model, answer: Answer, seconds: float | None) -> Answer:
     answer = checked(model, answer)
     if (answer.solution is None and not answer.impossible) or model.data.objective is None:
         return answer
-    if answer.certificate or model.size["variables"] > MOST_VARIABLES:
+    is_late = seconds is not None and seconds <= 0
+    if answer.certificate or is_late or model.size["variables"] > MOST_VARIABLES:
         return answer
     import cpsolve.solvers.mip  # noqa: F401 (now, since an alarm must not cut an import in two)
 

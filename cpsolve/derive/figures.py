@@ -50,7 +50,7 @@ def _circuit(model: Model) -> Figure | None:
         return None
     ends = {
         variable: tuple(dict.fromkeys(arc))
-        for arc, literal in zip(circuit.data, circuit.arguments, strict=True)
+        for arc, literal in zip(circuit.arcs, circuit.arguments, strict=True)
         for coefficient, variable in literal.terms
         if coefficient > 0 and len({*model.data.domains[variable][0]}) > 1
     }
@@ -59,7 +59,7 @@ def _circuit(model: Model) -> Figure | None:
         for key, decision in model.decisions.items()
         if decision.terms and decision.terms[0][1] in ends
     }
-    nodes = sorted({node for arc in circuit.data for node in arc})
+    nodes = sorted({node for arc in circuit.arcs for node in arc})
     figure = Figure(
         plural(len(nodes), "node"),
         {node: str(node) for node in nodes},

@@ -9,8 +9,9 @@ import numpy as np
 
 from cpsolve.core.errors import InputError, LineError
 from cpsolve.core.text import plural, quoted
-from cpsolve.intake.builder import MOST_VARIABLES, Builder
+from cpsolve.intake.headers import miscount
 from cpsolve.models.bare import Bare, Remarks
+from cpsolve.models.builder import MOST_VARIABLES, Builder
 from cpsolve.models.data import Constraint, Sum, negated
 
 _LITERAL = re.compile("[-+]?[0-9]{1,18}")
@@ -72,7 +73,7 @@ class _Formula:
     def __init__(self, is_maxsat: bool) -> None:
         self.is_maxsat = self.has_weights = is_maxsat
         self.header: _Header | None = None
-        self.builder = Builder()
+        self.builder, self.remarks, self.notes = Builder(), Remarks(), list[str]()
         self.true, self.false = [Sum()], [Sum()]  # each variable's literals, by its number from 1
         self.hard, self.soft = self.builder.constraints, list[tuple[int, list[Sum]]]()
         self.shown: set[int] | None = None  # the variables to count over
@@ -132,7 +133,7 @@ class _Formula:
         if last > MOST_VARIABLES:
             raise InputError(f"variable {last:,} is past the limit of {MOST_VARIABLES:,}")
         new = range(len(self.true), last + 1)
-        self.true += [self.builder.variable(f"x{number}") for number in new]
+        self.true += [self.builder.variable(name=f"x{number}") for number in new]
         self.false += [Sum(((-1, number - 1),), 1) for number in new]
 
     def _begin(self, word: str) -> str:
@@ -157,7 +158,7 @@ class _Formula:
 
     def _take_comment(self, line: str) -> None:
         if not self.is_maxsat and _LITERAL_WEIGHT.match(line):
-            self.builder.remarks = self.builder.remarks._replace(has_weights=True)
+            self.remarks = self.remarks._replace(has_weights=True)
         elif line.startswith("w"):
             raise InputError(f"expected a clause, found {quoted(line)}")
         elif found := _PROJECTION.fullmatch(_COMMENT_AFTER.sub("", line)):
@@ -166,10 +167,10 @@ class _Formula:
                 abs(number) - 1 for number in map(self._number, found[1].split()) if number
             }
         elif found := _OUR_FORMULA.fullmatch(line):
-            self.builder.notes.append(f"the value is the least cost; the file says that {found[1]}")
+            self.notes.append(f"the value is the least cost; the file says that {found[1]}")
             answer = int(found[2]), int(f"{found[3]}1"), int(found[4] or 1)
-            self.builder.remarks = Remarks(exported=self.exported, answer=answer)
-        elif self.builder.remarks.answer and (found := _OUR_NAME.fullmatch(line)):
+            self.remarks = Remarks(exported=self.exported, answer=answer)
+        elif self.remarks.answer and (found := _OUR_NAME.fullmatch(line)):
             self.exported[int(found[1]) - 1] = found[2]
 
     def _take_header(self, line: str) -> None:
@@ -191,21 +192,22 @@ class _Formula:
         """The model of all that has been read."""
         builder, header = self.builder, self.header
         if self.clause is not None:
-            builder.notes.append("its last clause has no closing 0; the file may be cut short")
+            self.notes.append("its last clause has no closing 0; the file may be cut short")
             self._end_clause()
         if header is None and not (self.hard or self.soft):
             raise InputError("it has no `p` line and no clauses")
-        builder.notes += self._miscounts()
+        self.notes += self._miscounts()
         if header:  # a variable that is declared and never used still doubles the count
             self._declare(header.variables)
-            builder.hold_to_header(header.clauses, len(self.hard) + len(self.soft), "clause")
+            self.notes += miscount(header.clauses, len(self.hard) + len(self.soft), "clause")
         if self.is_maxsat:
             broken = [
                 (weight, builder.conjunction(list(map(negated, clause))))
                 for weight, clause in self.soft
             ]
             builder.optimise(broken, sense=-1)
-        return builder.bare(title, None if self.shown is None else sorted(self.shown))
+        over = None if self.shown is None else sorted(self.shown)
+        return builder.bare(self.remarks._replace(title=title, over=over, notes=tuple(self.notes)))
 
     def _miscounts(self) -> list[str]:
         header, largest, notes = self.header, len(self.true) - 1, []

@@ -1,7 +1,6 @@
 """A model file, unpacked and given to the reader of its format."""
 
 import bz2
-import gc
 import gzip
 import io
 import lzma
@@ -10,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.startup import no_collections
 from cpsolve.core.text import decode, normalise, read_file
 from cpsolve.intake import dimacs, lp, mps, opb
 from cpsolve.intake.names import Kind, title_of
@@ -32,19 +32,13 @@ def take(path: str, kind: Kind, limits: Limits) -> Bare:
     A worker reads it: a small file may hold a huge model, and a native parser may crash.
     """
     work = partial(read, read_file(path, MOST_BYTES), kind, title_of(path))
-    was_collecting = gc.isenabled()
-    gc.disable()  # millions of new objects, and no garbage among them
     try:
-        return ask_once(f"reading {path}", work, Limits(None, with_room(limits).megabytes))
+        with no_collections():
+            return ask_once(f"reading {path}", work, Limits(None, with_room(limits).megabytes))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except LimitError as error:
         raise LimitError(StoppedError("memory", f"reading {path}: {error}")) from None
-    finally:
-        if was_collecting:
-            gc.freeze()  # with the next line, this files them as old without a look at each
-            gc.unfreeze()
-            gc.enable()
 
 
 def read(data: bytes, kind: Kind, title: str) -> Bare:

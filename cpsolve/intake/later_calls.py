@@ -111,7 +111,12 @@ class Onlooker:
     def _line(self) -> str:
         """The innermost line of the user's, and the outermost if that is another."""
         outward = list(traceback.walk_stack(sys._getframe()))
-        inner, outer = self.guard.where(reversed(outward)), self.guard.where(pair for pair in outward if pair[0].f_code.co_filename == self.guard.path)
+        inner, outer = (
+            self.guard.where(reversed(outward)),
+            self.guard.where(
+                pair for pair in outward if pair[0].f_code.co_filename == self.guard.path
+            ),
+        )
         return inner if inner == outer else f"{inner}, from {outer}"
 
 

@@ -6,8 +6,9 @@ from fractions import Fraction
 from cpsolve.core.errors import InputError, LineError
 from cpsolve.core.exact import Number
 from cpsolve.core.text import plural, quoted
-from cpsolve.intake.builder import MOST_VARIABLES, Builder
-from cpsolve.models.bare import Bare
+from cpsolve.intake.headers import miscount
+from cpsolve.models.bare import Bare, Remarks
+from cpsolve.models.builder import MOST_VARIABLES, Builder
 from cpsolve.models.data import Sum, negated
 
 _TOKEN = re.compile(
@@ -100,7 +101,7 @@ class _Reader:
         if not found:
             raise InputError(f"expected a coefficient or a literal, found {quoted(token)}")
         if found[2] not in self.variables:
-            self.variables[found[2]] = self.builder.variable(found[2])
+            self.variables[found[2]] = self.builder.variable(name=found[2])
         return negated(self.variables[found[2]]) if found[1] else self.variables[found[2]]
 
     def bare(self, title: str) -> Bare:
@@ -111,12 +112,11 @@ class _Reader:
         if all(map(_NUMBERED.fullmatch, self.variables)) and self.declared:
             for number in range(1, variables + 1):  # each that is never used doubles the count
                 self._literal(f"x{number}")
+        notes = [] if rows is None else miscount(rows, self.rows, "constraint")
         if len(self.variables) != variables:
             said = f"its header says {plural(variables, 'variable')}"
-            self.builder.notes.append(f"{said}, but it has {len(self.variables):,}")
-        if rows is not None:
-            self.builder.hold_to_header(rows, self.rows, "constraint")
-        return self.builder.bare(title)
+            notes.append(f"{said}, but it has {len(self.variables):,}")
+        return self.builder.bare(Remarks(title, notes=tuple(notes)))
 
 
 def _number(token: str) -> Number:

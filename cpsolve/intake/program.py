@@ -10,8 +10,8 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.exact import SURE_DIGITS, Number, as_written
 from cpsolve.core.text import quoted
 from cpsolve.intake import bounds, exported
-from cpsolve.intake.builder import Builder
 from cpsolve.models.bare import Bare, Remarks
+from cpsolve.models.builder import Builder
 from cpsolve.models.data import Sum, single
 
 Limit = Number | float  # a float is infinite
@@ -66,10 +66,9 @@ class Program:
             builder.row([(weight, single(index)) for weight, index in terms], low, high, name)
         costs = [(self.objective.terms[name], single(index)) for name, index in place.items()]
         builder.optimise([*costs, (self.constant, Sum((), 1))], 1 if self.maximises else -1)
-        builder.notes += self.notes
-        if exported.is_ours(text):
-            builder.remarks = Remarks(exported=dict(enumerate(builder.names)))
-        return builder.bare(title, exported.decisions(text, builder.names))
+        over = exported.decisions(text, builder.names)
+        names = dict(enumerate(builder.names)) if exported.is_ours(text) else {}
+        return builder.bare(Remarks(title, over=over, notes=tuple(self.notes), exported=names))
 
     def _with_variables(self, rows: list[bounds.Row]) -> Builder:
         """A builder that holds the variables, each between bounds that are given or follow."""
@@ -92,11 +91,11 @@ class Program:
                 side = "lower" if least is None else "upper"
                 cause = f"it has no {side} bound, and none follows from any one row; give it one"
                 raise InputError(f"the variable {quoted(name)} is unbounded: {cause}")
-            made = builder.variable(name, ((least, max(least, most)),))
+            made = builder.variable(((least, max(least, most)),), name)
             if most < least:  # a domain cannot be empty, so a row says that nothing fits
                 builder.row([(1, made)], None, most, f"the upper bound of {name}")
             if least == 0 and most < 0:
-                builder.notes.append(f"{name} is bounded below 0, but is at least 0 by default")
+                self.notes.append(f"{name} is bounded below 0, but is at least 0 by default")
         return builder
 
 

@@ -18,7 +18,9 @@ def solves(script: str) -> bool:
     """Whether the user's code has a call of CP-SAT anywhere in it."""
     nodes = (node for tree in _trees(script).values() for node in ast.walk(tree))
     solving = (node for node in nodes if _SOLVING.fullmatch(_name(node)))
-    return any(isinstance(node, ast.Attribute) and _name(node.value) != "linalg" for node in solving)
+    return any(
+        isinstance(node, ast.Attribute) and _name(node.value) != "linalg" for node in solving
+    )
 
 
 def may_solve_again(script: str) -> bool:

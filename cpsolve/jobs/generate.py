@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import ceil, prod
 from numbers import Real
 from typing import NamedTuple
@@ -25,6 +25,16 @@ _SIZES_START = 30
 _GROWTH_RUNS = 60  # sizes grow this slowly, so that a wrong answer shows before a time-out can
 
 
+@dataclass(frozen=True, kw_only=True)
+class Scope(Judge):
+    """A judge's limits as one search has narrowed them, with what it has learnt of our answers."""
+
+    reference_seconds: float = REFERENCE_SECONDS  # for our own answer to each board
+    gives_way: bool = False  # whether sizes shrink once our own answers are slow
+    favourite: str = ""  # the method to ask first for those, since it gave the last
+    oracle_below: Shape | None = None  # from this shape on, brute force is too slow to ask
+
+
 class Case(NamedTuple):
     """One input file with its right answers."""
 
@@ -43,7 +53,7 @@ class Case(NamedTuple):
 
 
 def solved_case(
-    problem: Problem, judge: Judge, boards: Sequence[Instance], family: str = ""
+    problem: Problem, judge: Scope, boards: Sequence[Instance], family: str = ""
 ) -> Case:
     """These boards as a case, with a reference answer to each. Raises `NoVerdictError` if none."""
     start, generator, results = time.monotonic(), problem.generator, []
@@ -93,10 +103,11 @@ def check_density(density: float) -> None:
         raise InputError("a density is a number from 0 to 1")
 
 
-def resized(problem: Problem, largest: Extent | None, seconds: float = REFERENCE_SECONDS) -> Judge:
+def resized(problem: Problem, largest: Extent | None, seconds: float = REFERENCE_SECONDS) -> Scope:
     """The problem's judge, with other limits on size and on the time for a reference answer."""
     Limits(seconds)  # refuses a bad limit
-    judge = replace(problem.judge, reference_seconds=seconds)
+    is_slow = problem.menu.oracle is not None  # its answers come from a model, and brute force
+    judge = Scope(**vars(problem.judge), reference_seconds=seconds, gives_way=is_slow)
     if largest is None:
         return judge
     return replace(judge, largest=problem.generator.shape_for(largest))
@@ -113,7 +124,7 @@ def generate(
     return problem.generator.make(chosen, seeded(seed), shape, density)
 
 
-def stress_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
+def stress_case(problem: Problem, judge: Scope, seed: int, run: int) -> Case:
     """The planned cases; once they are under way, every third run steps through the sizes."""
     turn, place = divmod(run - _SIZES_START, 3)
     generator = problem.generator
@@ -129,7 +140,7 @@ def stress_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
     return solved_case(problem, judge, [generator.make(family, rng, shape)], family.name)
 
 
-def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
+def planned_case(problem: Problem, judge: Scope, seed: int, run: int) -> Case:
     """The tiniest boards, then each family in turn at growing sizes."""
     rng, generator = seeded(seed, run), problem.generator
     families = [family for family in generator.families() if not family.every_size]
@@ -165,7 +176,7 @@ def planned_case(problem: Problem, judge: Judge, seed: int, run: int) -> Case:
             shapes = smaller
 
 
-def within_reach(generator: Generator, judge: Judge, case: Case) -> Judge:
+def within_reach(generator: Generator, judge: Scope, case: Case) -> Scope:
     """The judge for the cases to come: a smaller one, if this case's answers were slow."""
     if not judge.gives_way:
         return judge

@@ -6,13 +6,13 @@ from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
-from cpsolve.contest.generating import Family, FileSolver, Judge, Random
+from cpsolve.contest.generating import Family, FileSolver, Random
 from cpsolve.contest.problem import Problem
 from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.saving import save
 from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
-from cpsolve.jobs.generate import Case, planned_case, seeded, solved_case
+from cpsolve.jobs.generate import Case, Scope, planned_case, seeded, solved_case
 
 # The folders of the sample and of the other cases, and the answers' suffix.
 LAYOUTS = {"oj": ("test", "test", ".out"), "kattis": ("data/sample", "data/secret", ".ans")}
@@ -27,7 +27,7 @@ class Pack(NamedTuple):
     undefeated: list[str]
 
 
-def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
+def make_pack(problem: Problem, judge: Scope, seed: int) -> Pack:
     """The sample, the smallest board, each family at full size, and whatever more it takes."""
     rng, example, generator = seeded(seed), problem.reader.example(), problem.generator
     families, shape = generator.families(), judge.nearest(problem.reader.extent(example))
@@ -80,7 +80,7 @@ def make_pack(problem: Problem, judge: Judge, seed: int) -> Pack:
 
 
 def _long_files(
-    problem: Problem, judge: Judge, rng: Random
+    problem: Problem, judge: Scope, rng: Random
 ) -> Iterator[tuple[str, list[Instance]]]:
     """As many boards as a file may hold: all of the largest size, and ever smaller."""
     generator = problem.generator

@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from cpsolve.core.alarm import Overtime
-from cpsolve.core.errors import CpsolveError
+from cpsolve.core.errors import CpsolveError, ReachError
 from cpsolve.core.types import Chosen, Instance
 from cpsolve.running.limits import Limits
 from cpsolve.solving.attempt import model_of
@@ -13,7 +12,7 @@ from cpsolve.solving.method import Method, ModelLoader
 from cpsolve.solving.result import Result
 from cpsolve.solving.run import ask_about
 
-_SECONDS = 10
+_SECONDS, _WORK = 10, 5.0
 
 
 def recheck_solver(method: Method, result: Result, better: Any, limits: Limits) -> Result:
@@ -39,10 +38,10 @@ def recheck_solver(method: Method, result: Result, better: Any, limits: Limits) 
 
 def _prefers(loader: ModelLoader, board: Instance, chosen: Chosen, objective: int | None) -> bool:
     """Run in a worker. Whether the model allows this solution, and values it above `objective`."""
-    from cpsolve.derive.probe import Probe, at_least
+    from cpsolve.derive.logic.probe import Probe, at_least
 
     model = model_of(loader, board, _SECONDS)
-    probe, data = Probe(model, chosen, _SECONDS), model.data
+    probe, data = Probe(model, model.worth_in(chosen), _WORK), model.data
     if data.objective is None:
         return False
     conditions = [probe.exactly(chosen)]
@@ -50,5 +49,5 @@ def _prefers(loader: ModelLoader, board: Instance, chosen: Chosen, objective: in
         conditions.append(at_least(data.objective.times(data.sense), data.sense * objective + 1))
     try:
         return probe.find(*conditions, careful=True) is not None
-    except Overtime:
+    except ReachError:
         return False

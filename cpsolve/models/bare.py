@@ -14,6 +14,7 @@ from cpsolve.models import families
 from cpsolve.models.data import ModelData, Origin, Sum, single
 from cpsolve.models.model import Model, PackedText, with_unique_names
 
+FLOAT_NOISE = Fraction(1, 10**13)  # of a sum, as its author's script would work it out
 OBJECTIVE = -1  # its key among the origins of the constraints
 
 
@@ -32,7 +33,8 @@ class Rounding(NamedTuple):
         # No better solution is further from the ideal than this one, whatever the bounds allow.
         distance = max(value * self.scale - self.ideal, self.ideal - value * self.scale)
         nearby = 3 * (self.slack + self.rate * distance)
-        return ratio(ceil(self.fixed_error + min(self.spread, nearby)) or 1, self.scale)
+        noise = FLOAT_NOISE * max(value, -value) * self.scale
+        return ratio(ceil(self.fixed_error + noise + min(self.spread, nearby)) or 1, self.scale)
 
 
 class Remarks(NamedTuple):

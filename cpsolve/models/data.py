@@ -1,7 +1,9 @@
 """A constraint model as plain data in exact integers, with no solver in reach."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
+
+from cpsolve.core.types import Integers
 
 Terms = Sequence[tuple[int, int]]  # (coefficient, index of the variable)
 Domain = tuple[tuple[int, int], ...]  # closed intervals, in rising order
@@ -90,15 +92,86 @@ class Origin(NamedTuple):
         return f"{self.file}:{self.line}"
 
 
+class Table(NamedTuple):
+    """The constants of a `table`."""
+
+    rows: frozenset[tuple[int, ...]]
+    is_negated: bool  # the rows are forbidden, and not the only ones allowed
+
+
+class Automaton(NamedTuple):
+    """The constants of an `automaton`."""
+
+    start: int
+    accepting: frozenset[int]
+    moves: tuple[tuple[tuple[int, int], int], ...]  # ((state, label), next state)
+
+
+class Levels(NamedTuple):
+    """The constants of a `reservoir`."""
+
+    lowest: int
+    highest: int
+
+
+Arcs = tuple[tuple[int, int], ...]  # (tail, head), one for each argument
+Constants = Domain | Table | Automaton | Levels | Arcs | int | Integers | None
+
+
 class Constraint(NamedTuple):
-    """One constraint. `core.evaluate` says what each kind means, and lays out its arguments."""
+    """One constraint. `evaluate` says what each kind means, and lays out its arguments.
+
+    A kind that has constants has a property that gives them in their own type.
+    """
 
     kind: str  # as CP-SAT calls it
     arguments: Sequence[Sum]
-    data: Any = None  # its constants
+    data: Constants = None
     when: Sequence[Sum] = ()  # it holds only if all these literals are true
     name: str = ""
     origin: Origin | None = None
+
+    @property
+    def domain(self) -> Domain:
+        """The values that a `linear` sum may take."""
+        assert self.kind == "linear"
+        return cast(Domain, self.data)
+
+    @property
+    def table(self) -> Table:
+        """The rows of a `table`."""
+        assert self.kind == "table"
+        return cast(Table, self.data)
+
+    @property
+    def automaton(self) -> Automaton:
+        """The states and moves of an `automaton`."""
+        assert self.kind == "automaton"
+        return cast(Automaton, self.data)
+
+    @property
+    def levels(self) -> Levels:
+        """The levels between which a `reservoir` stays."""
+        assert self.kind == "reservoir"
+        return cast(Levels, self.data)
+
+    @property
+    def arcs(self) -> Arcs:
+        """The arcs of a `circuit` or of `routes`."""
+        assert self.kind in ("circuit", "routes")
+        return cast(Arcs, self.data)
+
+    @property
+    def direct_size(self) -> int:
+        """How many arguments of an `inverse` are the direct mapping. The rest undo it."""
+        assert self.kind == "inverse"
+        return cast(int, self.data)
+
+    @property
+    def pairs(self) -> Integers:
+        """The places of the arguments of `conflicts` that are not both true, a pair to a row."""
+        assert self.kind == "conflicts"
+        return cast(Integers, self.data)
 
     @property
     def variables(self) -> list[int]:
@@ -139,9 +212,9 @@ class ModelData(NamedTuple):
             count += 1 + len(constraint.when)
             count += sum([len(argument.terms) for argument in constraint.arguments])
             if constraint.kind == "table":
-                count += len(constraint.data[0])
+                count += len(constraint.table.rows)
             elif constraint.kind == "conflicts":
-                count += len(constraint.data)
+                count += len(constraint.pairs)
         return count
 
     def variable_name(self, index: int) -> str:

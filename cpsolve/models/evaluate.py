@@ -8,9 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from cpsolve.models.data import Constraint, ModelData, Values, within
-
-Arcs = Sequence[tuple[int, int]]
+from cpsolve.models.data import (
+    Arcs,
+    Automaton,
+    Constraint,
+    Levels,
+    ModelData,
+    Table,
+    Values,
+    within,
+)
 
 
 def holds(constraint: Constraint, values: Values | Mapping[int, int]) -> bool:
@@ -78,13 +85,13 @@ def _quotient(dividend: int, divisor: int) -> int:
     return size if (dividend < 0) == (divisor < 0) else -size
 
 
-def _automaton(labels: Values, machine: Any) -> bool:
+def _automaton(labels: Values, machine: Automaton) -> bool:
     """Whether the labels lead from the start to an accepting state."""
-    state, accepting, moves = machine
-    heads = dict(moves)
+    state: int | None = machine.start
+    heads: dict[tuple[int | None, int], int] = dict(machine.moves)
     for label in labels:
         state = heads.get((state, label))
-    return state in accepting
+    return state in machine.accepting
 
 
 def _inverse(values: Values, size: int) -> bool:
@@ -110,12 +117,12 @@ def _cycles(taken: Values, arcs: Arcs, depot: int | None) -> bool:
     return not onward
 
 
-def _reservoir(values: Values, levels: tuple[int, int]) -> bool:
+def _reservoir(values: Values, levels: Levels) -> bool:
     """Whether the level is in range at each event. The values are times, changes, then flags."""
-    count = len(values) // 3
+    count, (lowest, highest) = len(values) // 3, levels
     events = list(zip(values[:count], values[count : 2 * count], values[2 * count :], strict=True))
     return all(
-        levels[0] <= sum(change for time, change, on in events if on and time <= now) <= levels[1]
+        lowest <= sum(change for time, change, on in events if on and time <= now) <= highest
         for now, _, _ in events
     )
 
@@ -162,7 +169,7 @@ def _element(values: Values, _: Any) -> bool:
     return 0 <= index < len(values) - 2 and target == values[2 + index]
 
 
-def _table(values: Values, table: Any) -> bool:
+def _table(values: Values, table: Table) -> bool:
     """Whether the values are one of the rows, or if the table is negated, none of them."""
     rows, negated = table
     return not values or (tuple(values) in rows) != negated

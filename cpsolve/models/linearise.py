@@ -62,13 +62,13 @@ class _Translator:
                 self.keep_within(literal, COUNTED["bool_or"], unless)
         elif kind in COUNTED:
             self.keep_within(total(arguments), COUNTED[kind], unless)
-        elif kind == "linear" and len(self._attainable(arguments[0], constraint.data)) <= 1:
-            self.keep_within(arguments[0], constraint.data, unless)
+        elif kind == "linear" and len(self._attainable(arguments[0], constraint.domain)) <= 1:
+            self.keep_within(arguments[0], constraint.domain, unless)
         elif self._is_small(constraint):
             for clause in self._clauses(constraint):
                 self._at_most(clause.times(-1), -1, Sum())
         elif kind == "linear":
-            self.keep_within(arguments[0], constraint.data, unless)
+            self.keep_within(arguments[0], constraint.domain, unless)
         else:
             raise ReachError(f"{self.data.constraint_name(index)} has no linear form")
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import floor, log10
 
 from cpsolve.core.errors import InputError
-from cpsolve.models.bare import Bare, Rounding
+from cpsolve.models.bare import FLOAT_NOISE, Bare, Rounding
 from cpsolve.models.data import Sum
 
 _KEPT_DIGITS = 10  # of the smallest cost, if the largest value then stays within CP-SAT's reach
@@ -52,7 +52,8 @@ def rounded(instance: Bare) -> Bare:
                 f"variables', too little would be left of that of {data.variable_name(index)}; "
                 "narrow the bounds, or use whole numbers"
             )
-    rounding = Rounding(scale, ideal, abs(fixed_error), spread, slack, rate)
+    noise = FLOAT_NOISE * max(map(abs, exact.values()), default=0)
+    rounding = Rounding(scale, ideal, abs(fixed_error) + noise, spread, slack, rate)
     data = data._replace(objective=Sum(costs, round(constant)), denominator=scale)
     return Bare(replace(instance.model, data=data), instance.remarks._replace(rounding=rounding))
 

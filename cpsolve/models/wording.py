@@ -68,7 +68,7 @@ def _body(data: ModelData, constraint: Constraint, most: int | None) -> str:
     match constraint.kind:
         case "linear":
             side = expression(data, constraint.arguments[0], most)
-            return f"{side} {_relation(constraint.data, most)}"
+            return f"{side} {_relation(constraint.domain, most)}"
         case "at_most_one" | "exactly_one":
             sign = "=" if constraint.kind == "exactly_one" else "≤"
             return f"{expression(data, total(constraint.arguments), most)} {sign} 1"
@@ -112,15 +112,16 @@ def _global(data: ModelData, constraint: Constraint, most: int | None) -> str:
                 + _unless(data, active.times(-1, 1))
                 for time, change, active in scheduling.events(constraint)
             ]
-            return f"reservoir({_few(changes, most)}) ∈ {constraint.data[0]}..{constraint.data[1]}"
+            lowest, highest = constraint.levels
+            return f"reservoir({_few(changes, most)}) ∈ {lowest}..{highest}"
         case "circuit" | "routes":
             shown = [
                 f"{a}→{b}" if taken == "1" else f"{a}→{b} if {taken}"
-                for (a, b), taken in zip(constraint.data, shown, strict=True)
+                for (a, b), taken in zip(constraint.arcs, shown, strict=True)
                 if taken != "0"
             ]
         case "inverse":
-            direct, back = shown[: constraint.data], shown[constraint.data :]
+            direct, back = shown[: constraint.direct_size], shown[constraint.direct_size :]
             return f"inverse([{_few(direct, most)}], [{_few(back, most)}])"
         case kind if kind in _CALLS:
             return f"{shown[0]} = {_CALLS[kind]}({_few(shown[1:], most)})"

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+import psutil
+
 TICK = 0.02  # seconds between looks at a child's memory
 # Finding its descendants reads every process of the machine, which is too slow for each look.
 _CENSUS_SECONDS = 0.2
@@ -42,8 +44,6 @@ class Child:
 
     def memory_bytes(self) -> int:
         """The resident memory of the child and its descendants, right now."""
-        import psutil  # late: a quick run is over before anyone asks
-
         total = 0
         with suppress(psutil.Error):
             if time.monotonic() >= self._next_census:

@@ -20,6 +20,7 @@ from cpsolve.core import activity
 from cpsolve.core import alarm as alarms
 from cpsolve.core.alarm import Overtime, alarm
 from cpsolve.core.errors import CpsolveError, InputError, ModelError, ReachError
+from cpsolve.core.startup import set_aside
 from cpsolve.running.limits import Limits, StoppedError
 
 # The time limit runs from "build" to "check".
@@ -58,7 +59,7 @@ def _set_libraries_aside() -> None:
     """Keep collections away from libraries, which are most of the objects and never garbage."""
     if len(sys.modules) >= _frozen_modules[0] + _LIBRARY_MODULES:
         _frozen_modules[0] = len(sys.modules)
-        gc.freeze()
+        set_aside()
 
 
 def is_worker() -> bool:

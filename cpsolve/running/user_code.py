@@ -21,8 +21,8 @@ from typing import Any, NamedTuple
 import bitmask
 from cpsolve.core import alarm
 from cpsolve.core.errors import InputError, ModelError
-from cpsolve.core.startup import bind_at_import
 from cpsolve.core.text import decode, quoted, read_file, shorten
+from cpsolve.running import serve
 from cpsolve.running.limits import PATIENCE
 
 _MODULE = "cpsolve_user_"
@@ -59,7 +59,6 @@ class Script(NamedTuple):
 
     def run_in(self, module: ModuleType) -> None:
         """Run the text as this module, which can import the file's neighbours."""
-        bind_at_import()  # the file may catch an `ImportError`, and must run alike in every process
         self.find_neighbours()
         module.__file__, lines = self.path, io.StringIO(self.text).readlines()
         linecache.cache[self.path] = (len(self.text), None, lines, self.path)
@@ -174,8 +173,6 @@ class Guard:
     @contextmanager
     def watched(self) -> Iterator[None]:
         """`running`, for a call that is rare enough to have a worker's parent watch it too."""
-        from cpsolve.running import serve  # late: a quick solve starts no process
-
         with serve.watched(None if alarm.is_set() else PATIENCE), self.running():
             yield
 

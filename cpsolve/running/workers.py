@@ -17,14 +17,14 @@ from typing import Any, NamedTuple
 from cpsolve.core import activity
 from cpsolve.core.alarm import HUNG
 from cpsolve.core.errors import ModelError, ReachError
-from cpsolve.core.startup import ONE_THREAD, RARE_COLLECTIONS
+from cpsolve.core.startup import ONE_THREAD
 from cpsolve.running import serve
 from cpsolve.running.child import TICK, Child, describe_exit
 from cpsolve.running.limits import UNKNOWN_LINE, Limits, StoppedError
 from cpsolve.running.threads import raise_if_cancelled
 
 _MAIN = (
-    f"import gc; gc.set_threshold({RARE_COLLECTIONS});"
+    "from cpsolve.core.startup import collect_rarely; collect_rarely();"
     "from cpsolve.running import serve, user_code; user_code.isolate(); serve.main()"
 )
 # A model that loops over a set of texts is then built the same way in every run.

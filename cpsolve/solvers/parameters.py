@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import Any
 
 from cpsolve.core.errors import InputError
@@ -119,8 +120,6 @@ def _number(field: Any, text: str) -> int | float:
 
 def _nearest(word: str, choices: Iterable[str]) -> str:
     """The choice that is spelt most like the word, whatever the case."""
-    from difflib import get_close_matches  # late: only a mistake needs it
-
     lower = {choice.lower(): choice for choice in choices}
     return lower[get_close_matches(word.lower()[:100], lower, n=1, cutoff=0)[0]]
 

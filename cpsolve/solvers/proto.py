@@ -14,7 +14,18 @@ from ortools.sat.python import cp_model, cp_model_helper
 from cpsolve.core.errors import CpsolveError, ReachError
 from cpsolve.core.exact import as_written, made_whole
 from cpsolve.core.values import as_whole
-from cpsolve.models.data import Constraint, Domain, ModelData, Sum, single, total
+from cpsolve.models.data import (
+    Automaton,
+    Constants,
+    Constraint,
+    Domain,
+    Levels,
+    ModelData,
+    Sum,
+    Table,
+    single,
+    total,
+)
 from cpsolve.models.model import Model, PackedText, with_unique_names
 from cpsolve.solvers import proto_text
 
@@ -117,17 +128,6 @@ def drop_constraints(model: cp_model.CpModel, indices: Iterable[int]) -> None:
         model.proto.constraints[index].copy_from(blank.proto.constraints[0])
 
 
-def add_one_of(cp: cp_model.CpModel, cases: Iterable[tuple[Sum, cp_model.Domain]]) -> None:
-    """Require that at least one of these sums lies in its domain."""
-    picks = []
-    for quantity, domain in cases:
-        picks.append(cp.new_bool_var(""))
-        cp.add_linear_expression_in_domain(expression(cp, quantity), domain).only_enforce_if(
-            picks[-1]
-        )
-    cp.add_bool_or(picks)
-
-
 def read(model: cp_model.CpModel, with_fractions: bool = False) -> ModelData:
     """The model's variables, constraints and objective, as plain data.
 
@@ -226,8 +226,8 @@ class _Reader:
         when = self._literals(proto.enforcement_literal) or self.unconditional
         return Constraint(kind, arguments, data, when, proto.name)
 
-    def _parts(self, kind: str, body: Any) -> tuple[list[Sum], Any]:
-        """The arguments and the constants, laid out as `core.evaluate` takes them."""
+    def _parts(self, kind: str, body: Any) -> tuple[list[Sum], Constants]:
+        """The arguments and the constants, laid out as `evaluate` takes them."""
         match kind:
             case "linear":
                 terms = tuple(map(self._shared, _linear(body).terms))
@@ -244,11 +244,11 @@ class _Reader:
                 columns = _sums(*body.exprs) + _variables(*body.vars)
                 # The values are stored flat, one row after another.
                 rows = zip(*[iter(body.values)] * len(columns), strict=False)
-                return columns, (frozenset(rows), body.negated)
+                return columns, Table(frozenset(rows), body.negated)
             case "automaton":
                 moves = zip(body.transition_tail, body.transition_label, strict=True)
                 heads = tuple(zip(moves, body.transition_head, strict=True))
-                machine = body.starting_state, frozenset(body.final_states), heads
+                machine = Automaton(body.starting_state, frozenset(body.final_states), heads)
                 return _sums(*body.exprs) + _variables(*body.vars), machine
             case "inverse":
                 return _variables(*body.f_direct, *body.f_inverse), len(body.f_direct)
@@ -257,13 +257,13 @@ class _Reader:
                 return self._literals(body.literals), arcs
         return self._scheduling_parts(kind, body)
 
-    def _scheduling_parts(self, kind: str, body: Any) -> tuple[list[Sum], Any]:
+    def _scheduling_parts(self, kind: str, body: Any) -> tuple[list[Sum], Constants]:
         """As `_parts`, for the constraints on times and intervals. An unknown kind has no parts."""
         match kind:
             case "reservoir":
                 active = self._literals(body.active_literals) or [Sum((), 1)] * len(body.time_exprs)
                 events = [*_sums(*body.time_exprs, *body.level_changes), *active]
-                return events, (body.min_level, body.max_level)
+                return events, Levels(body.min_level, body.max_level)
             case "interval":
                 return _sums(body.start, body.size, body.end), None
             case "no_overlap":

@@ -31,7 +31,7 @@ def of_constraint(
     """One constraint. `intervals` gives the place in the model of each that it may be about."""
     kind, arguments = constraint.kind, constraint.arguments
     if kind == "conflicts":  # CP-SAT has no such kind, so this becomes one constraint a pair
-        pairs = ([arguments[one], arguments[other]] for one, other in constraint.data.tolist())
+        pairs = ([arguments[one], arguments[other]] for one, other in constraint.pairs.tolist())
         return "\n".join(
             of_constraint(constraint._replace(kind="at_most_one", arguments=pair)) for pair in pairs
         )
@@ -45,12 +45,12 @@ def of_constraint(
 
 def _body(constraint: Constraint) -> str | None:
     """The inverse of `engines.proto`'s reading, for every kind but those on times and intervals."""
-    arguments, data = constraint.arguments, constraint.data
+    arguments = constraint.arguments
     match constraint.kind:
         case kind if kind in LITERAL_KINDS:
             return f"literals: {_literals(arguments)}"
         case "linear":
-            shifted = [end - arguments[0].constant for end in _ends(data)]
+            shifted = [end - arguments[0].constant for end in _ends(constraint.domain)]
             ends = [max(-ENDLESS, min(end, ENDLESS)) for end in shifted]
             return f"{_terms(arguments[0])} domain: {ends}"
         case "int_div" | "int_mod" | "int_prod" | "lin_max":
@@ -63,15 +63,17 @@ def _body(constraint: Constraint) -> str | None:
             )
             return f"{picked} {_each('exprs', arguments[2:])}"
         case "table":
-            values = [value for row in sorted(data[0]) for value in row]
-            return f"{_each('exprs', arguments)} values: {values} negated: {json.dumps(data[1])}"
+            rows, is_negated = constraint.table
+            values = [value for row in sorted(rows) for value in row]
+            return f"{_each('exprs', arguments)} values: {values} negated: {json.dumps(is_negated)}"
         case "automaton":
-            return f"{_each('exprs', arguments)} {_machine(*data)}"
+            return f"{_each('exprs', arguments)} {_machine(*constraint.automaton)}"
         case "inverse":
             own = [index if weight > 0 else ~index for [(weight, index)], _ in arguments]
-            return f"f_direct: {own[:data]} f_inverse: {own[data:]}"
+            size = constraint.direct_size
+            return f"f_direct: {own[:size]} f_inverse: {own[size:]}"
         case "circuit" | "routes":
-            tails, heads = ([arc[end] for arc in data] for end in (0, 1))
+            tails, heads = ([arc[end] for arc in constraint.arcs] for end in (0, 1))
             return f"tails: {tails} heads: {heads} literals: {_literals(arguments)}"
     return None
 
@@ -97,7 +99,7 @@ def _scheduling_body(constraint: Constraint, intervals: Mapping[Span, int]) -> s
             times, changes, active = (
                 [event[part] for event in scheduling.events(constraint)] for part in range(3)
             )
-            levels = "min_level: {} max_level: {}".format(*constraint.data)
+            levels = "min_level: {} max_level: {}".format(*constraint.levels)
             flags = _literals(flag for flag in active if flag.terms)  # all have one, or none has
             events = f"{_each('time_exprs', times)} {_each('level_changes', changes)}"
             return f"{levels} {events} active_literals: {flags}"

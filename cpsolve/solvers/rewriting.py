@@ -153,7 +153,7 @@ def _forbid(cp: CpModel, data: ModelData, constraint: Constraint) -> None:
 def _add_a_route(cp: CpModel, data: ModelData, constraint: Constraint) -> None:
     """CP-SAT loses solutions in which no route leaves the depot, so add one that must."""
     arcs = _unenforced_arcs(cp, constraint, depot=0)
-    new_node = 1 + max(map(max, constraint.data), default=0)
+    new_node = 1 + max(map(max, constraint.arcs), default=0)
     cp.add_multiple_circuit([*arcs, (0, new_node, True), (new_node, 0, True)])
 
 
@@ -168,10 +168,10 @@ def _unenforced_arcs(
     """CP-SAT loses solutions of an enforced tour. These arcs skip every node when it is not."""
     taken = [literal(cp, part) for part in constraint.arguments]
     if not constraint.when:
-        return [(*ends, is_taken) for ends, is_taken in zip(constraint.data, taken, strict=True)]
+        return [(*ends, is_taken) for ends, is_taken in zip(constraint.arcs, taken, strict=True)]
     enforced = _conjunction(cp, enforcing(cp, constraint))
-    arcs, loopless = [], {node for ends in constraint.data for node in ends} - {depot}
-    for (tail, head), is_taken in zip(constraint.data, taken, strict=True):
+    arcs, loopless = [], {node for ends in constraint.arcs for node in ends} - {depot}
+    for (tail, head), is_taken in zip(constraint.arcs, taken, strict=True):
         if tail == head:
             arcs.append((tail, head, ~_conjunction(cp, [enforced, ~is_taken])))
             loopless.discard(tail)
@@ -206,7 +206,7 @@ def _sum_the_levels(cp: CpModel, data: ModelData, constraint: Constraint) -> Non
             cp.add(share == 0).only_enforce_if(~is_past)
             cp.add(share == 0).only_enforce_if(~is_active)
             shares.append(share)
-        level = cp.add_linear_constraint(sum(shares), *constraint.data)
+        level = cp.add_linear_constraint(sum(shares), *constraint.levels)
         level.only_enforce_if(enforcing(cp, constraint))
 
 

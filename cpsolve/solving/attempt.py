@@ -12,10 +12,11 @@ from cpsolve.core.question import Question
 from cpsolve.core.types import Instance
 from cpsolve.derive import duals
 from cpsolve.derive.legend import of_prices
-from cpsolve.derive.logic.workshop import Workshop, among, complement
 from cpsolve.engines.engine import Engine
 from cpsolve.models import evaluate
 from cpsolve.models.answer import Answer, Draws, InModel, Reformulation
+from cpsolve.models.builder import Builder
+from cpsolve.models.constraints import among, complement
 from cpsolve.models.data import BOOLEAN
 from cpsolve.models.model import MakeModel, Model
 from cpsolve.running import serve
@@ -191,7 +192,7 @@ def refuse_stray_choices(model: Model, work: float | None = None) -> None:
     if suspects := [choice for choice, (least, most) in spans if least < 0 or most > 1]:
         from cpsolve.derive.logic import oracle  # late: it imports CP-SAT
 
-        shop = Workshop(model.data.domains, model.data.constraints)
-        shop.require_any([among(choice, complement(BOOLEAN))] for choice in suspects)
-        if values := oracle.Query(shop.domains, shop.constraints).solve(work=work).solution:
+        builder = Builder(model.data.domains, model.data.constraints)
+        builder.require_any([among(choice, complement(BOOLEAN))] for choice in suspects)
+        if values := oracle.Query(builder.domains, builder.constraints).solve(work=work).solution:
             model.chosen(values)

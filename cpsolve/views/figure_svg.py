@@ -1,4 +1,4 @@
-"""A figure as SVG, with a solution on it or a heat map. It is styled as a board is."""
+"""A figure as SVG, with a solution on it or a heat map."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, product
@@ -16,7 +16,7 @@ TRUE = "●"  # the mark of a choice that is made; that of an integer is its val
 _RADIUS, _GAP = 16, 84
 _WIDEST_UNSTRETCHED = 24  # half a vertex, where the closest stand 0.6 of a gap apart
 _MOST_LABELLED_EDGES = 30
-_WALL, _SHADE = "#4a5462", "#ffe08a"
+_WALL, _HOLE, _SHADE = "#4a5462", "#e4e8ee", "#ffe08a"
 _ROUND = {"stroke_linecap": "round", "stroke_linejoin": "round"}
 
 Marks = Mapping[Key, str]
@@ -197,6 +197,7 @@ class Scene:
         for place in self.at:
             kind, fill = ("shaded", _SHADE) if place in figure.shaded else ("free", PAPER)
             kind, fill = ("wall", _WALL) if place in figure.blocked else (kind, fill)
+            kind, fill = ("hole", _HOLE) if place in figure.holes else (kind, fill)
             add(
                 root,
                 "rect",
@@ -205,6 +206,9 @@ class Scene:
                 fill=fill,
                 stroke=RULE if figure.headers else FAINT,
             )
+        for x, y in map(self.at.__getitem__, sorted(figure.holes)):
+            cross = f"M{x - 6:g} {y - 6:g}l12 12m0 -12l-12 12"
+            add(root, "path", "cross", d=cross, stroke=FAINT, stroke_width=1.5)
         return root
 
     def _write_headers(self, root: Element, rows: Sequence[str], columns: Sequence[str]) -> None:
@@ -237,14 +241,20 @@ class Scene:
         """A clear shape over each place, to point at and to focus."""
         targets = add(root, "g", "roving", data_columns=max(self.figure.shape[1], 1))
         for place in self.at:
-            written = self.figure.labels.get(place) if self.figure.headers else None
-            facts = ": ".join(filter(None, [self.figure.name(place), written]))
+            facts = self._facts(place)
             named = {"data_cells": cell_list([place]), "aria_label": facts, "data_facts": facts}
             add(targets, "rect", "cell", **self._box(place, 1.5), role="img", **named)
 
-    def _box(self, place: Place, inset: float) -> dict[str, str]:
+    def _facts(self, place: Any) -> str:
+        written = self.figure.labels.get(place) if self.figure.headers else None
+        return ": ".join(filter(None, [self.figure.name(place), written]))
+
+    def _box(self, place: Place, inset: float, last: Place | None = None) -> dict[str, str]:
+        """The rectangle of a place, or of all from there to the `last`."""
         (x, y), across, down = self.at[place], self.half[0] - inset, self.half[1] - inset
-        box = {"x": x - across, "y": y - down, "width": 2 * across, "height": 2 * down}
+        right, bottom = self.at[place if last is None else last]
+        box = {"x": x - across, "y": y - down}
+        box |= {"width": right - x + 2 * across, "height": bottom - y + 2 * down}
         return {
             key: f"{value:g}"
             for key, value in (box if self.figure.headers else box | {"rx": down}).items()

@@ -16,7 +16,7 @@ from cpsolve.jobs.surveys import Marginals, Spectrum
 from cpsolve.jobs.why import WhyReport
 from cpsolve.running.limits import Limits
 from cpsolve.solving.result import Result
-from cpsolve.views import svg
+from cpsolve.views.board_svg import standalone
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @display.as_svg.register
 def _result_svg(result: Result) -> str | None:
     picture = result.picture()
-    return svg.standalone(picture) if picture and picture.drawable else None
+    return standalone(picture) if picture and picture.drawable else None
 
 
 def printed(show: Callable[["Console"], None], width: int = 10_000) -> str:
@@ -81,7 +81,7 @@ def _spectrum_svg(spectrum: Spectrum) -> str | None:
     if not spectrum:
         return None
     caption = Picture([], f"Solutions: {number(sum(spectrum.values()))} in all")
-    return svg.standalone(caption, board=spectrum_element(spectrum))
+    return standalone(caption, board=spectrum_element(spectrum))
 
 
 @display.as_svg.register
@@ -89,7 +89,7 @@ def _marginals_svg(marginals: Marginals) -> str | None:
     from cpsolve.views.surveys import heat_element
 
     heat = heat_element(marginals)
-    return heat and svg.standalone(Picture([], f"Solutions: {heat[1]}"), board=heat[0])
+    return heat and standalone(Picture([], f"Solutions: {heat[1]}"), board=heat[0])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -120,8 +120,8 @@ class Explanation(explain.Explanation):
         if self.figure and self.figure.drawable:
             caption = Picture([], picture.caption if picture else words.size(self))
             drawn = Scene(self.figure).element([words.marks(shown)])
-            return svg.standalone(caption, notes.splitlines(), drawn)
-        return svg.standalone(picture, notes.splitlines()) if picture and picture.drawable else None
+            return standalone(caption, notes.splitlines(), drawn)
+        return standalone(picture, notes.splitlines()) if picture and picture.drawable else None
 
     def _repr_html_(self) -> str | None:
         """The page, in a frame of its own, if there is a DP to step through."""

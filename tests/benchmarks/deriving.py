@@ -4,7 +4,6 @@
 Times are CPU time, and include building the model and reading it.
 """
 
-import gc
 import resource
 import sys
 from functools import partial
@@ -18,7 +17,7 @@ import pytest
 from cpsolve.contest.catalogue import find
 from cpsolve.core.errors import ReachError
 from cpsolve.core.question import Question
-from cpsolve.core.startup import RARE_COLLECTIONS
+from cpsolve.core.startup import collect_rarely
 from cpsolve.engines.bitmask import Bitmask
 from cpsolve.intake.objects import bare_of
 from tests import graphs, grids
@@ -198,5 +197,5 @@ def scale():
 
 
 if __name__ == "__main__":
-    gc.set_threshold(RARE_COLLECTIONS)  # as in a worker
+    collect_rarely()  # as in a worker
     main([scale, seating, others, ganak, trees, large_trees, circuits])

@@ -8,6 +8,7 @@ from pathlib import Path
 import cpsolve
 from cpsolve.contest.catalogue import find, gallery_files
 from cpsolve.contest.subjects import Outcome
+from cpsolve.jobs.generate import resized
 from cpsolve.jobs.stress import stress
 from tests.benchmarks.measure import main, report
 from tests.problems import textbook
@@ -24,7 +25,7 @@ class AlwaysRight(Outcome):
 def clean():
     for name in gallery_files():
         problem, start = find(name), time.perf_counter()
-        covered = stress(problem, lambda cases: AlwaysRight([0]), problem.judge).coverage
+        covered = stress(problem, lambda cases: AlwaysRight([0]), resized(problem, None)).coverage
         seconds = time.perf_counter() - start
         assert covered.largest[0] == problem.judge.largest[0]
         measured = f"{seconds:.1f} s, searching up to {covered.largest_planned_in_words}"

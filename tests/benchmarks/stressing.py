@@ -11,7 +11,7 @@ from cpsolve.contest.catalogue import find
 from cpsolve.contest.generating import Judge
 from cpsolve.contest.programs.building import Submission, built
 from cpsolve.contest.subjects import Outcome, run_program
-from cpsolve.jobs.generate import planned_case, solved_case
+from cpsolve.jobs.generate import planned_case, resized, solved_case
 from cpsolve.jobs.stress import stress
 from cpsolve.running.limits import Limits
 from tests.benchmarks.measure import CPSOLVE, main, report
@@ -35,7 +35,10 @@ def smallest_counterexample(problem, way):
         if problem.judge.boards > 1 and cells <= 6:
             pairs = (product(boards(first), boards(cells - first)) for first in range(1, cells))
             files = [*files, *(pair for group in pairs for pair in group)]
-        if any(way(file) != solved_case(problem, problem.judge, file).expected for file in files):
+        if any(
+            way(file) != solved_case(problem, resized(problem, None), file).expected
+            for file in files
+        ):
             return cells
     raise AssertionError("no counterexample of up to 16 cells")
 
@@ -50,7 +53,7 @@ def mistakes():
                     found = stress(
                         problem,
                         lambda it, way=way: Outcome(way(it)),
-                        problem.judge,
+                        resized(problem, None),
                         seed=seed,
                     )
                     most_runs = max(most_runs, found.runs)

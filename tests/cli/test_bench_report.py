@@ -126,6 +126,7 @@ def run(method, status, value, file="f", goal="min", **more):
         "columns": 1,
         "board": file,
         "case": 1,
+        "cases": 1,
         "repeat": 1,
         "checked_by": None,
         "expected": None,

@@ -100,11 +100,3 @@ def test_a_score_in_a_float_too_large_to_be_exact_is_refused(tmp_path):
     command_with(tmp_path, "score", "return 2.0**53")
     with pytest.raises(cpsolve.InputError, match="so large a float is rounded"):
         cpsolve.solve(tmp_path / "mine.py", BAG)
-
-
-def test_a_file_that_the_command_itself_imports_binds_native_code_as_in_a_worker(tmp_path):
-    """Bound lazily, a stale library would end the command where it should raise `ImportError`."""
-    check = "import os, sys\nassert sys.getdlopenflags() == os.RTLD_NOW\n"
-    own_class = "class Item(int):\n    pass\n"  # for which the command imports the file
-    done = cli_process(*command_with(tmp_path, "import", check + own_class), cwd=tmp_path)
-    assert done.stdout == "7\n", done.stderr

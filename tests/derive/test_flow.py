@@ -1,6 +1,5 @@
 """The derived graphs and proofs, against enumeration and the hand-written methods."""
 
-from cpsolve.solvers.proto import cp_of
 import json
 import random
 from collections import Counter
@@ -14,6 +13,7 @@ from cpsolve.core.question import Question
 from cpsolve.derive import duals, proof
 from cpsolve.engines.flow import Flow
 from cpsolve.intake.objects import bare_of
+from cpsolve.solvers.proto import cp_of
 from tests import boards, grids, models, styles
 from tests.support import EXAMPLES, cli, seeds
 

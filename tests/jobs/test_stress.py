@@ -10,7 +10,7 @@ import cpsolve
 from cpsolve.contest.grid.reading import read_boards
 from cpsolve.contest.subjects import Outcome
 from cpsolve.jobs.descent import steps
-from cpsolve.jobs.generate import planned_case, solved_case
+from cpsolve.jobs.generate import planned_case, resized, solved_case
 from cpsolve.jobs.stress import stress
 from tests import boards, oracles
 from tests.support import BUILT_IN, every_problem, some
@@ -37,7 +37,7 @@ def test_each_catalogued_mistake_is_found_shrunk_and_named(problem, mistake):
         sent.append(file)
         return Outcome(way(file))
 
-    report = stress(problem, subject, problem.judge, runs=100)
+    report = stress(problem, subject, resized(problem, None), runs=100)
     assert (report.verdict, report.diagnosis) == ("wrong-answer", mistake.description)
     assert all(problem.judge.allows(board.shape) for file in sent for board in file)
     assert max(map(len, sent)) <= problem.judge.boards
@@ -46,7 +46,7 @@ def test_each_catalogued_mistake_is_found_shrunk_and_named(problem, mistake):
     rows = [tuple(problem.reader.format.rows(board)) for board in shrunk]
     assert report.expected == [oracles.answer(problem.name, it) for it in rows] != report.got
     for simpler in steps(problem.generator, problem.judge, shrunk):
-        assert way(simpler) == solved_case(problem, problem.judge, simpler).expected
+        assert way(simpler) == solved_case(problem, resized(problem, None), simpler).expected
 
 
 def fewest_conflicts_first(rows, symbol, attack):
@@ -132,7 +132,7 @@ def test_a_failure_that_does_not_repeat_is_not_shrunk():
 @every_problem
 def test_a_seed_fixes_the_plan(problem):
     def plan(seed):
-        cases = (planned_case(problem, problem.judge, seed, run) for run in range(40))
+        cases = (planned_case(problem, resized(problem, None), seed, run) for run in range(40))
         return [problem.reader.format.write(case.boards) for case in cases]
 
     assert plan(5) == plan(5) != plan(6)

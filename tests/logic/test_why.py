@@ -14,10 +14,10 @@ from cpsolve.derive.logic.conflicts import Pool
 from cpsolve.derive.logic.findings import Asked
 from cpsolve.derive.logic.negation import failures
 from cpsolve.derive.logic.why import why
-from cpsolve.derive.logic.workshop import Workshop
 from cpsolve.intake.objects import bare_of
 from cpsolve.jobs import why as job
 from cpsolve.models import evaluate
+from cpsolve.models.builder import Builder
 from cpsolve.models.data import single
 from cpsolve.running.limits import Limits
 from cpsolve.solvers import proto
@@ -41,10 +41,10 @@ def test_each_constraint_is_written_and_negated_exactly(kind):
         right = {values for values in every if not evaluate.violation(data, values)}
         assert listed(data.domains, data.constraints, count) == right, seed
         for constraint in data.constraints[-2:]:
-            shop = Workshop(data.domains)
-            shop.require_any(failures(shop, constraint))
+            builder = Builder(data.domains)
+            builder.require_any(failures(builder, constraint))
             broken = {values for values in every if not evaluate.holds(constraint, values)}
-            assert listed(shop.domains, shop.constraints, count) == broken, seed
+            assert listed(builder.domains, builder.constraints, count) == broken, seed
     assert next(small)  # they did not run out
 
 

@@ -11,7 +11,7 @@ import cpsolve
 from cpsolve import kit
 from cpsolve.contest.catalogue import find, gallery_files
 from cpsolve.core.errors import InputError
-from cpsolve.jobs.generate import stress_case
+from cpsolve.jobs.generate import resized, stress_case
 from tests import boards, graphs
 from tests.problems import textbook
 from tests.support import cli
@@ -81,7 +81,7 @@ def test_the_textbook_agrees_and_each_slip_is_caught_within_100_runs(name):
     problem, solution = find(name), getattr(textbook, name.replace("-", "_"))
     uncaught = set(SLIPS[name])
     for run in range(100):
-        case = stress_case(problem, problem.judge, 1, run)
+        case = stress_case(problem, resized(problem, None), 1, run)
         text, [expected] = case.boards[0].text, case.expected
         assert solution(text) == expected, text
         uncaught = {it for it in uncaught if solution(text, it) == expected}

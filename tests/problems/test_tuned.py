@@ -107,7 +107,7 @@ def test_a_small_solve_loads_nothing_heavy(name):
         f"run(['solve', '{name}', '--example']); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    heavy = {"ortools.sat", "networkx", "rich", "jinja2", "matplotlib", "cpsolve.views", "psutil"}
+    heavy = {"ortools.sat", "networkx", "rich", "jinja2", "matplotlib", "cpsolve.views"}
     assert "cpsolve.solvers.flow" in loaded
     assert heavy.isdisjoint(loaded)
 

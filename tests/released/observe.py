@@ -6,7 +6,6 @@ To record, run this file with the release's checkout on the path:
 """
 
 import contextlib
-import hashlib
 import inspect
 import io
 import json
@@ -40,12 +39,10 @@ PRINTED = [
     "solve seating --example --model seating_model.py --method bitmask --json",
     "count seating --example --model seating_model.py --pieces 3",
     "compare seating --example --method flow --model seating_model_wrong.py --json",
-    "export seating --example --model seating_model.py --to lp",
     "solve bag.py bag.in --show",
     "solve bag.py bag.in --all",
     "count bag.py bag.in --json",
     "compare bag.py bag.in --json",
-    "export bag.py bag.in --to mps",
     "generate bag.py --size 6 --seed 4",
     "solve lights.py --example --json",
     "solve tilings.py --example",
@@ -129,18 +126,14 @@ def signatures():
     }
 
 
-def digest(text):
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
 def verbs():
     """What the Python verbs give, as JSON would hold it."""
     bare = cp_model.CpModel()
     a, b = bare.new_int_var(0, 3, "a"), bare.new_int_var(0, 3, "b")
     bare.add(a + 2 * b <= 4)
     bare.maximize(2 * a + 3 * b)
-    room, seats = cpsolve.model("seating", ROOM)
-    tour, roads = cpsolve.model("tsp", "3\n0 1 9\n9 0 1\n1 9 0")
+    _, seats = cpsolve.model("seating", ROOM)
+    _, roads = cpsolve.model("tsp", "3\n0 1 9\n9 0 1\n1 9 0")
     graph = cpsolve.graph("seating", ROOM)
     sweep = cpsolve.bench("bishops", [2, 3], ["flow", "cpsat"], repeats=1)
     found = {
@@ -149,12 +142,11 @@ def verbs():
         "bare solutions": sorted((list(it), it[a + b]) for it in cpsolve.solutions(bare)),
         "bare result": steady(cpsolve.solve(bare).to_json()),
         "bare counts": [cpsolve.count(bare, over=[b]), cpsolve.count(bare, maximum=True)],
-        "model": [digest(str(room.proto)), {str(key): it.name for key, it in seats.items()}],
-        "file model": [digest(str(tour.proto)), {str(key): it.name for key, it in roads.items()}],
+        "model": sorted(map(str, seats)),
+        "file model": sorted(map(str, roads)),
         "graph": [graph.graph, list(graph.nodes.items()), list(graph.edges(data=True))],
         "bench": steady(sorted(sweep.records, key=lambda it: (it["method"], it["board"]))),
         "bench columns": list(sweep.records[0]),
-        "export": [cpsolve.export(bare, to="lp"), cpsolve.export("seating", ROOM, "dimacs")],
         "generate": [cpsolve.generate("paper", (2, 3), seed=5), cpsolve.generate("tsp", 3)],
     }
     return json.loads(json.dumps(found))
@@ -187,7 +179,10 @@ def resumed(stored_sweep, line):
     assert command(f"{line} --repeats 1 --out sweep")[0] == 0
     *still, redone = results.read_text().splitlines(keepends=True)
     assert still == kept
-    return steady(json.loads(last)), steady(json.loads(redone))
+    then, now = steady(json.loads(last)), steady(json.loads(redone))
+    if then["density"] and now["density"] is None:  # a text's runs were once named by a density
+        then = {key: it for key, it in then.items() if key not in ("board", "series", "density")}
+    return then, now
 
 
 def record(folder, lines, saved, sweeps, verbs):

@@ -251,7 +251,7 @@ def test_the_input_is_never_overwritten(tmp_path):
 
 @every_problem
 def test_svg_shows_the_solution(problem):
-    picture = reference(problem, problem.reader.example()).picture()
+    picture = reference(problem.pose(problem.reader.example())).picture()
     drawn = ElementTree.fromstring(cli("export", problem.name, "--example", "--to", "svg").stdout)
     kinds = [element.get("class") for element in drawn.iter()]
     assert kinds.count("piece") == "".join(picture.rows).count("O")

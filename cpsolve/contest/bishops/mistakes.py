@@ -9,7 +9,6 @@ from cpsolve.contest.generating import Mistake, each_board
 from cpsolve.contest.grid.cells import Board, cells
 from cpsolve.core.types import Cell
 from cpsolve.solvers.arrays import Bipartite
-from cpsolve.solvers.flow import matching_and_cover
 
 Key = Callable[[int, int], Hashable]
 
@@ -26,6 +25,8 @@ def _most(
         )
         for side, key in enumerate((diagonal, antidiagonal))
     )
+    from cpsolve.solvers.flow import matching_and_cover  # late: checking a proof needs no solver
+
     return int(matching_and_cover(Bipartite(len(lines), left, right))[0].sum())
 
 

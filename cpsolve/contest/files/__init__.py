@@ -57,9 +57,7 @@ def _problem(code: Code, name: str, edition: str) -> Problem:
     outline = code.in_worker(None, outline_of, code)
     sides, goal = outline.sizes, outline.goal
     at_once = 1 if outline.framing == "one" else _MOST_CASES_SENT
-    judge = Judge(
-        sides[-1:], outline.seconds, boards=at_once, smallest=sides[:1], sides=sides, gives_way=True
-    )
+    judge = Judge(sides[-1:], outline.seconds, boards=at_once, smallest=sides[:1], sides=sides)
     [example_size] = judge.nearest((_EXAMPLE_SIZE,))
     rules = FileRules(code, goal, outline.impossible, outline.integers)
     outputs, reader = FileOutputs(rules), "read" if "read" in outline.functions else "parse"

@@ -4,12 +4,11 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from dis import opmap
 from functools import lru_cache, partial
 from itertools import islice, product
 from math import prod
 from operator import index
-from traceback import walk_tb
+from traceback import extract_tb, walk_tb
 from typing import Any
 
 import numpy as np
@@ -236,10 +235,8 @@ class FileRules:
 
     def _accident(self, error: ValueError) -> str:
         """Python raises ValueError too, as for a wrong unpacking, and that is no broken rule."""
-        last = error.__traceback__
-        while last and last.tb_next:
-            last = last.tb_next
-        if not last or last.tb_frame.f_code.co_code[last.tb_lasti] == opmap["RAISE_VARARGS"]:
+        line = extract_tb(error.__traceback__)[-1].line
+        if not line or "raise" in line:
             return ""
         where = self.code.guard.where(walk_tb(error.__traceback__))
         return f" (no `raise` made this, so it may be a fault at {where})"

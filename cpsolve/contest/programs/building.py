@@ -180,7 +180,7 @@ def _compiled(submission: Submission, text: str, folder: Path, tag: str) -> Prog
         )
     probe = partial(program.run, submission.sample, Limits(recipe.extra_time.of(_PROBE_SECONDS)))
     return program._replace(
-        warnings=redirect(name, code, folder, submission.sample, probe) if submission.sample else ()
+        warnings=redirect(name, code, folder, probe) if submission.sample else ()
     )
 
 

@@ -37,9 +37,7 @@ _NOT_FOUND = re.compile(rb"(?i)no such file|not ?found|permission")
 _MOST_NAMES = 200
 
 
-def redirect(
-    name: str, code: str, folder: Path, sample: str, probe: Callable[[], Execution]
-) -> list[str]:
+def redirect(name: str, code: str, folder: Path, probe: Callable[[], Execution]) -> list[str]:
     """Link what the runs on a sample show to be needed, and give a warning for each such file."""
     if not OPENS_A_FILE.search(code):
         return []
@@ -50,12 +48,13 @@ def redirect(
     before = _files(folder)
     ran, notes = probe(), []
     if not ran.read_input:
-        inside = list(filter(_is_inside, reading))
-        if used := _files_read(inside, folder, sample, probe, ran):
-            for path in used:
+        linked = [path for path in reading if _is_inside(path) and not (folder / path).exists()]
+        without_files = _what_shows(ran, _files(folder) - before)
+        for path in linked:
+            with suppress(OSError):
                 (folder / path).symlink_to("/dev/stdin")
-            ran = probe()
-            notes.append(f"reads {quoted(used[0])}, so it was given the input there")
+        if linked and _what_shows(ran := probe(), _files(folder) - before) != without_files:
+            notes.append(f"reads {quoted(linked[0])}, so it was given the input there")
         elif "/dev/stdin" not in code and not _failed_otherwise(ran):
             _refuse(name, code, "input")
     if not ran.output.strip():
@@ -79,30 +78,9 @@ def _file_of_answers(new_files: set[Path], code: str) -> Path | None:
     return written[0] if len(written) == 1 else None
 
 
-def _files_read(
-    paths: list[str],
-    folder: Path,
-    sample: str,
-    probe: Callable[[], Execution],
-    without_files: Execution,
-) -> list[str]:
-    """Those that it reads when all hold the sample: their times of access tell."""
-    laid = []
-    for path in paths:
-        with suppress(OSError):
-            with (folder / path).open("x") as file:
-                file.write(sample)
-            os.utime(folder / path, (0, 1))
-            laid.append(path)
-    ran = probe() if laid else without_files
-    laid = [path for path in laid if (folder / path).exists()]
-    used = [path for path in laid if (folder / path).stat().st_atime]
-    for path in laid:
-        (folder / path).unlink()
-    changed = (ran.output, bool(ran.stop)) != (without_files.output, bool(without_files.stop))
-    if not used and changed:  # some file systems keep no such times
-        return laid
-    return used
+def _what_shows(ran: Execution, written: set[Path]) -> list[object]:
+    """All by which one run can be told from another."""
+    return [ran.output, bool(ran.stop), ran.read_input, *map(Path.read_bytes, sorted(written))]
 
 
 def _failed_otherwise(ran: Execution) -> bool:

@@ -94,7 +94,7 @@ def _attacks(memory: Memory, variables: list[int]) -> list[int] | None:
 
 def _limits_on_true(constraint: Constraint) -> tuple[int, int] | None:
     """The fewest and most of its booleans that may be true, if the constraint says only that."""
-    whole, domain = total(constraint.arguments), COUNTED.get(constraint.kind, constraint.data)
+    whole, domain = total(constraint.arguments), COUNTED.get(constraint.kind) or constraint.domain
     if (
         constraint.when
         or constraint.kind not in ("linear", "at_most_one")

@@ -141,7 +141,7 @@ def _reduced(moves: list[list[list[int]]], accepted: list[bool], values: Lists) 
 
 def _linear(constraint: Constraint, values: Lists) -> tuple[list[Sum], Fold]:
     """A sum's terms, and a fold that keeps their total until the rest cannot change the outcome."""
-    whole, domain = total(constraint.arguments), COUNTED.get(constraint.kind, constraint.data)
+    whole, domain = total(constraint.arguments), COUNTED.get(constraint.kind) or constraint.domain
     terms = sorted(whole.terms, key=lambda term: term[1])
     ends = [sorted((a * values[v][0], a * values[v][-1])) for a, v in reversed(terms)]
     least, most = ([*accumulate((end[side] for end in ends), initial=0)][::-1] for side in (0, 1))
@@ -173,7 +173,7 @@ def _fold(constraint: Constraint) -> Fold:
         case "element":
             return _element(len(constraint.arguments) - 2)
         case "table":
-            return _table(*constraint.data)
+            return _table(*constraint.table)
     return Fold(
         (),
         lambda seen, place, value: (*seen, (place, value)),

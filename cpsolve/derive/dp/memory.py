@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -108,13 +108,14 @@ class Memory:
         return (nodes - 1).bit_length()
 
     def _paying(
-        self, make: Callable[[Constraint, Lists], tuple[Made, int]], local: Constraint, lists: Lists
+        self, make: Callable[[Any, Lists], tuple[Made, int]], local: Constraint, lists: Lists
     ) -> Made:
         """What `make` gives. Its work is paid for once, whether or not its cache had the answer."""
         self.allowance.spend(0)  # a caller may have passed over an earlier refusal
         made, operations = make(local, lists)
-        if operations and (make, local, lists) not in self._paid_for:
-            self._paid_for.add((make, local, lists))
+        made_of: Any = make, local, lists
+        if operations and made_of not in self._paid_for:
+            self._paid_for.add(made_of)
             self.allowance.spend(operations)
         return made
 
@@ -123,7 +124,7 @@ class Memory:
         variables = [flag.terms[0][1] for flag in constraint.arguments]
         # The atom for each flag being true, or -1 if it is fixed as false and so never clashes.
         true = [self.first_atom[v + 1] - 1 if self.values[v][-1] else -1 for v in variables]
-        one, other = np.array(true, dtype=np.int64)[constraint.data.T]
+        one, other = np.array(true, dtype=np.int64)[constraint.pairs.T]
         return np.stack([one, other, np.full_like(one, source)])[:, (one >= 0) & (other >= 0)]
 
     def _lists(self, variables: Sequence[int]) -> tuple[tuple[int, ...], ...]:

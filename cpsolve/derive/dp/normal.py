@@ -12,7 +12,7 @@ from cpsolve.core.errors import ReachError
 from cpsolve.derive.dp import parities
 from cpsolve.derive.dp.circuits import MOST_VISITED, Arc, Circuit, as_edges, uses_of
 from cpsolve.models import evaluate, scheduling
-from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Sum, single, total
+from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Sum, Table, single, total
 from cpsolve.models.linearise import COUNTED
 
 MOST_VALUES = 1024
@@ -102,7 +102,7 @@ class Normal:
         for place, (_, constraint) in enumerate(self.constraints):
             if _is_equation(constraint):
                 terms, constant = constraint.arguments[0]
-                true = constraint.data[0][0] - constant
+                true = constraint.domain[0][0] - constant
                 if 0 <= true <= len(terms) == len(self.free) and all(
                     a == 1 and self.values[v] == (0, 1) for a, v in terms
                 ):
@@ -116,18 +116,18 @@ class Normal:
         for source, constraint in enumerate(self.data.constraints):
             if constraint.kind == "conflicts":
                 self.conflicts.append((source, constraint))
-            elif constraint.kind == "circuit" and constraint.data and not constraint.when:
+            elif constraint.kind == "circuit" and constraint.arcs and not constraint.when:
                 self.circuits.append(self._circuit(source, constraint))
             else:
                 self.constraints.append((source, constraint))
 
     def _circuit(self, source: int, constraint: Constraint) -> Circuit:
         arcs = []
-        for (tail, head), literal in zip(constraint.data, constraint.arguments, strict=True):
+        for (tail, head), literal in zip(constraint.arcs, constraint.arguments, strict=True):
             if not literal.terms:
                 literal = self._helper(((literal.constant,) * 2,), "a fixed arc")
             arcs.append(Arc(tail, head, literal.terms[0][1], 1 - literal.constant))
-        nodes = sorted({node for ends in constraint.data for node in ends})
+        nodes = sorted({node for ends in constraint.arcs for node in ends})
         return Circuit(source, nodes, arcs).within(self.domains)
 
     def _undirected(self, circuit: Circuit, every: bool) -> Circuit:
@@ -267,7 +267,7 @@ class Normal:
                 yield constraint._replace(kind="bool_or", arguments=[literal])
         elif constraint.kind == "linear":
             least, most = constraint.arguments[0].span(self.domains)
-            if not any(low <= least and most <= high for low, high in constraint.data):
+            if not any(low <= least and most <= high for low, high in constraint.domain):
                 yield constraint
         elif constraint.kind in COUNTED:
             yield constraint
@@ -285,7 +285,7 @@ class Normal:
 
     def _chain(self, source: int, automaton: Constraint) -> Iterator[Constraint]:
         """An automaton as tables, with a variable for each state on the way, to suit any order."""
-        start, accepting, moves = automaton.data
+        start, accepting, moves = automaton.automaton
         heads, before, states = dict(moves), Sum((), start), {start}
         # A state that is none of the automaton's, to go to where it has no move.
         stuck = min([start, *heads.values(), *(tail for tail, _ in heads), *accepting]) - 1
@@ -302,7 +302,7 @@ class Normal:
                 tuple((s, s) for s in sorted(states)), f"state {place + 1} of constraint {source}"
             )
             yield Constraint(
-                "table", [before, label, after], (frozenset(rows), False), name=_DEFINES
+                "table", [before, label, after], Table(frozenset(rows), False), name=_DEFINES
             )
             before = after
         yield Constraint(
@@ -412,7 +412,7 @@ _DEFINES = "\0its last argument is a function of the others"
 def _functions(constraint: Constraint) -> Iterable[int]:
     """The variables of a constraint that its other variables decide."""
     if constraint.kind in ("exactly_one", "bool_xor") or (
-        constraint.kind == "linear" and _is_point(constraint.data)
+        constraint.kind == "linear" and _is_point(constraint.domain)
     ):
         return constraint.variables
     parts = constraint.arguments[:1] if constraint.kind in _WITH_TARGET else []
@@ -421,12 +421,12 @@ def _functions(constraint: Constraint) -> Iterable[int]:
 
 
 def _is_equation(constraint: Constraint) -> bool:
-    return constraint.kind == "linear" and not constraint.when and _is_point(constraint.data)
+    return constraint.kind == "linear" and not constraint.when and _is_point(constraint.domain)
 
 
 def _solved(equation: Constraint, sign: int, variable: int) -> Sum:
     """What an equation makes of a variable whose coefficient in it is `sign`, which is 1 or −1."""
-    expression, value = equation.arguments[0], equation.data[0][0]
+    expression, value = equation.arguments[0], equation.domain[0][0]
     return total([expression.times(-sign, sign * value), single(variable)])
 
 

@@ -85,7 +85,7 @@ def tally_of(constraint: Constraint, variables: Sequence[int], values: Lists) ->
     weights = tuple([weight.get(variable, 0) for variable in variables])
     if kind == "bool_xor":
         return _parity(weights, constant, values)
-    return _smaller_way(weights, constant, values, COUNTED.get(kind, constraint.data))
+    return _smaller_way(weights, constant, values, COUNTED.get(kind) or constraint.domain)
 
 
 def at_most_one(hits: tuple[Amounts, ...]) -> Tally:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from cpsolve.core.errors import ReachError
 from cpsolve.derive.logic.conflicts import Pool, Witness, minimal
 from cpsolve.derive.logic.findings import Bound
-from cpsolve.derive.logic.workshop import among
 from cpsolve.models import scheduling
+from cpsolve.models.constraints import among
 from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Values, single
 from cpsolve.solvers.proto_text import LITERAL_KINDS
 
@@ -72,9 +72,9 @@ def _room(data: ModelData, conflict: Sequence[Constraint], mentioned: list[int])
     for constraint in conflict:
         numbers += (argument.constant for argument in constraint.arguments)
         if constraint.kind == "linear":
-            numbers += (end for part in constraint.data for end in part)
+            numbers += (end for part in constraint.domain for end in part)
         elif constraint.kind == "table":
-            numbers += {value for row in constraint.data[0] for value in row}
+            numbers += {value for row in constraint.table.rows for value in row}
     return 10 + 2 * sum(abs(number) for number in numbers if abs(number) < _FAR)
 
 

@@ -231,9 +231,9 @@ class Rotation:
 
 def _just_enough(constraint: Constraint, variable: int, values: Values) -> Iterator[int]:
     """The values of a variable that bring a linear constraint to the edges of its domain."""
-    if constraint.kind == "linear" and constraint.data:
+    if constraint.kind == "linear" and constraint.domain:
         quantity = constraint.arguments[0]
         with suppress(StopIteration):  # it may only enforce the constraint
             weight = next(weight for weight, own in quantity.terms if own == variable)
-            for edge in (constraint.data[0][0], constraint.data[-1][1]):
+            for edge in (constraint.domain[0][0], constraint.domain[-1][1]):
                 yield values[variable] + (edge - quantity.value(values)) // weight

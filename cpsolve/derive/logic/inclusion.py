@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from cpsolve.core.errors import ReachError
 from cpsolve.derive.dp import Dp
@@ -17,9 +17,9 @@ from cpsolve.derive.logic.findings import Budget
 from cpsolve.derive.logic.nearby import Surroundings
 from cpsolve.derive.logic.negation import failures
 from cpsolve.derive.logic.skolem import Definitions
-from cpsolve.derive.logic.workshop import (
+from cpsolve.models.builder import Builder
+from cpsolve.models.constraints import (
     Case,
-    Workshop,
     at_least,
     equal,
     minus,
@@ -75,14 +75,14 @@ def _match(source: Side, target: Side, values: Values, valued: bool) -> Values |
     return None if is_worse else match
 
 
-def _joined(source: Side, target: Side) -> tuple[Workshop, list[Constraint], range]:
+def _joined(source: Side, target: Side) -> tuple[Builder, list[Constraint], range]:
     """The source with the target's variables added; what the target asks; and those variables."""
-    shop = Workshop([*source.data.domains, *target.data.domains], source.data.constraints)
-    moved = range(len(source.data.domains), len(shop.domains))
+    builder = Builder([*source.data.domains, *target.data.domains], source.data.constraints)
+    moved = range(len(source.data.domains), len(builder.domains))
     pairs = zip(source.decisions, target.decisions, strict=True)
     demands = [equal(minus(renamed(theirs, moved), ours)) for ours, theirs in pairs]
     demands += (with_renamed(constraint, moved) for constraint in target.data.constraints)
-    return shop, demands, moved
+    return builder, demands, moved
 
 
 class _Refinement:
@@ -94,8 +94,8 @@ class _Refinement:
 
     def __init__(self, source: Side, target: Side, valued: bool) -> None:
         self.source, self.target, self.valued = source, target, valued
-        self.shop, demands, self.moved = _joined(source, target)
-        definitions = Definitions(self.shop, demands, set(range(self.moved.start)))
+        self.builder, demands, self.moved = _joined(source, target)
+        definitions = Definitions(self.builder, demands, set(range(self.moved.start)))
         definitions.add_forced()
         self.forced, met = set(definitions.known), set(definitions.met)
         definitions.add_guesses()
@@ -117,25 +117,25 @@ class _Refinement:
         # If valued, the target is known to allow every solution. Only the demand on its objective,
         # which is the last, can then fail, along with those that share its auxiliaries.
         self.parts = [part for part in parts if not valued or part[-1] is open_demands[-1]]
-        self.cases = [_failures(self.shop, part) for part in self.parts]
+        self.cases = [_failures(self.builder, part) for part in self.parts]
 
     def unmatched(self, work: float | None) -> Values | None:
         """As the function of this name."""
         with suppress(oracle.UndecidedError):
             return self._search(self.cases, _FIRST_TRY)
-        surroundings = Surroundings(self.shop)
+        surroundings = Surroundings(self.builder)
         return self._search([list(filter(surroundings.allow, own)) for own in self.cases], work)
 
     def _search(self, cases: list[list[Case]], work: float | None) -> Values | None:
         """`cases` has the ways in which each part may fail."""
-        shop = Workshop(self.shop.domains, self.shop.constraints)
-        fails = [shop.variable() for _ in self.parts]
-        shop.add([Constraint("bool_or", fails)])
+        builder = Builder(self.builder.domains, self.builder.constraints)
+        fails = [builder.variable() for _ in self.parts]
+        builder.add([Constraint("bool_or", fails)])
         for own, when in zip(cases, fails, strict=True):
-            shop.require_any(own, when)
+            builder.require_any(own, when)
         tried: set[tuple[int, ...]] = set()
         for _ in range(_MOST_ROUNDS):
-            values = oracle.solution(shop.domains, shop.constraints, None, work)
+            values = oracle.solution(builder.domains, builder.constraints, None, work)
             if values is None:
                 return None
             values = values[: self.moved.start]
@@ -147,19 +147,19 @@ class _Refinement:
                 chosen = [match[variable - self.moved.start] for variable in free]
                 if free and (place, *chosen) not in tried:
                     tried.add((place, *chosen))
-                    fixed = _fixing(shop, part, dict(zip(free, chosen, strict=True)))
-                    shop.require_any(_failures(shop, fixed), fails[place])
+                    fixed = _fixing(builder, part, dict(zip(free, chosen, strict=True)))
+                    builder.require_any(_failures(builder, fixed), fails[place])
         raise ReachError("its auxiliaries follow no rule that was found")
 
 
-def _fixing(shop: Workshop, part: list[Constraint], values: dict[int, int]) -> list[Constraint]:
+def _fixing(builder: Builder, part: list[Constraint], values: dict[int, int]) -> list[Constraint]:
     new = {variable: variable for each in part for variable in each.variables}
-    new |= {variable: shop.constant(value) for variable, value in values.items()}
+    new |= {variable: builder.constant(value) for variable, value in values.items()}
     return [with_renamed(constraint, new) for constraint in part]
 
 
-def _failures(shop: Workshop, part: list[Constraint]) -> list[Case]:
-    return [case for each in part for case in failures(shop, each)]
+def _failures(builder: Builder, part: list[Constraint]) -> list[Case]:
+    return [case for each in part for case in failures(builder, each)]
 
 
 def _form(constraint: Constraint) -> Hashable:
@@ -168,7 +168,8 @@ def _form(constraint: Constraint) -> Hashable:
     def ordered(parts: Sequence[Sum]) -> Hashable:
         return tuple((frozenset(part.terms), part.constant) for part in parts)
 
-    return constraint.kind, ordered(constraint.arguments), constraint.data, ordered(constraint.when)
+    constants = cast(Hashable, constraint.data)  # as all are but our own `conflicts`
+    return constraint.kind, ordered(constraint.arguments), constants, ordered(constraint.when)
 
 
 def _independent(constraints: list[Constraint], known: set[int]) -> list[list[Constraint]]:
@@ -193,8 +194,10 @@ def _independent(constraints: list[Constraint], known: set[int]) -> list[list[Co
 
 def common(source: Side, target: Side) -> Side:
     """The source, held to the decisions that the target allows too."""
-    shop, demands, _ = _joined(source, target)
-    joined = ModelData([""] * len(shop.domains), shop.domains, [*shop.constraints, *demands])
+    builder, demands, _ = _joined(source, target)
+    joined = ModelData(
+        [""] * len(builder.domains), builder.domains, [*builder.constraints, *demands]
+    )
     return source._replace(data=joined)
 
 

@@ -8,7 +8,8 @@ from collections import defaultdict
 
 from cpsolve.derive.logic import oracle
 from cpsolve.derive.logic.conflicts import Pool
-from cpsolve.derive.logic.workshop import Case, Workshop
+from cpsolve.models.builder import Builder
+from cpsolve.models.constraints import Case
 
 # Two steps lead to the definitions of its variables, and on to the constraints on what those use.
 _STEPS = (2, 3)
@@ -17,11 +18,11 @@ _MOST_LEFT = 50  # once so many cases have stood, this is not the way to settle 
 
 
 class Surroundings:
-    """A workshop's constraints, found by their variables."""
+    """A builder's constraints, found by their variables."""
 
-    def __init__(self, shop: Workshop) -> None:
-        self.pool, self.mentions = Pool(shop.domains, shop.constraints), defaultdict(list)
-        for number, constraint in enumerate(shop.constraints):
+    def __init__(self, builder: Builder) -> None:
+        self.pool, self.mentions = Pool(builder.domains, builder.constraints), defaultdict(list)
+        for number, constraint in enumerate(builder.constraints):
             for variable in constraint.variables:
                 self.mentions[variable].append(number)
         self.left = 0  # cases that have stood

@@ -9,9 +9,10 @@ from itertools import combinations
 from math import prod
 
 from cpsolve.core.errors import ReachError
-from cpsolve.derive.logic.workshop import (
+from cpsolve.models import scheduling
+from cpsolve.models.builder import Builder
+from cpsolve.models.constraints import (
     Case,
-    Workshop,
     among,
     at_least,
     at_most,
@@ -21,36 +22,35 @@ from cpsolve.derive.logic.workshop import (
     minus,
     unequal,
 )
-from cpsolve.models import scheduling
-from cpsolve.models.data import Constraint, Sum, negated, total
+from cpsolve.models.data import Automaton, Constraint, Sum, Table, negated, total
 from cpsolve.models.scheduling import Span
 
 FUNCTIONS = ("lin_max", "int_prod", "int_div", "int_mod")  # whose first argument is their result
 _MOST_MOVES = 200_000  # of an automaton, once every label has one from every state
 
 
-def failures(shop: Workshop, constraint: Constraint) -> list[Case]:
+def failures(builder: Builder, constraint: Constraint) -> list[Case]:
     """Cases of which some can hold exactly when the constraint does not."""
     if constraint.kind not in _FAILURES:
         raise ReachError(f"a constraint of the kind {constraint.kind} cannot be negated")
     binds = [Constraint("bool_and", constraint.when)] if constraint.when else []
-    return [[*binds, *case] for case in _FAILURES[constraint.kind](shop, constraint)]
+    return [[*binds, *case] for case in _FAILURES[constraint.kind](builder, constraint)]
 
 
-def result_of(shop: Workshop, function: Constraint) -> tuple[Sum, Constraint]:
+def result_of(builder: Builder, function: Constraint) -> tuple[Sum, Constraint]:
     """A new variable with room for any result, and the function with that for its target."""
     operands = function.arguments[1:]
-    sizes = [max(map(abs, shop.span(operand))) for operand in operands]
+    sizes = [max(map(abs, builder.span(operand))) for operand in operands]
     largest = prod(sizes) if function.kind == "int_prod" else max(sizes)
-    result = shop.variable(((-largest, largest),))
+    result = builder.variable(((-largest, largest),))
     return result, Constraint(function.kind, [result, *operands])
 
 
-def _linear(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
-    yield [among(constraint.arguments[0], complement(constraint.data))]
+def _linear(builder: Builder, constraint: Constraint) -> Iterator[Case]:
+    yield [among(constraint.arguments[0], complement(constraint.domain))]
 
 
-def _counted(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _counted(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     literals = constraint.arguments
     match constraint.kind:
         case "bool_or":
@@ -62,23 +62,23 @@ def _counted(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
         case "exactly_one":
             yield [unequal(total(literals), 1)]
         case "bool_xor":
-            yield [equal(minus(total(literals), shop.variable(((0, len(literals)),)).times(2)))]
+            yield [equal(minus(total(literals), builder.variable(((0, len(literals)),)).times(2)))]
 
 
-def _function(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _function(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     if constraint.kind == "lin_max" and len(constraint.arguments) == 1:  # of nothing
         yield []
     else:
-        result, definition = result_of(shop, constraint)
-        shop.add([definition])  # it always has a result, so it need not wait to be picked
+        result, definition = result_of(builder, constraint)
+        builder.add([definition])  # it always has a result, so it need not wait to be picked
         yield [unequal(minus(result, constraint.arguments[0]))]
 
 
-def _all_different(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _all_different(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     return ([equal(minus(*pair))] for pair in combinations(constraint.arguments, 2))
 
 
-def _element(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _element(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     target, index, *entries = constraint.arguments
     yield [at_most(index, -1)]
     yield [at_least(index, len(entries))]
@@ -86,19 +86,19 @@ def _element(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
         yield [equal(index, place), unequal(minus(target, entry))]
 
 
-def _table(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
-    rows, is_negated = constraint.data
+def _table(builder: Builder, constraint: Constraint) -> Iterator[Case]:
+    rows, is_negated = constraint.table
     if constraint.arguments:
-        yield [Constraint("table", constraint.arguments, (rows, not is_negated))]
+        yield [Constraint("table", constraint.arguments, Table(rows, not is_negated))]
 
 
-def _automaton(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _automaton(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     """The same machine, with a dead end for each move that it lacks, accepts all the rest."""
-    start, accepting, moves = constraint.data
+    start, accepting, moves = constraint.automaton
     heads = dict(moves)
     states = {start, *accepting, *heads.values(), *(state for state, _ in heads)}
     dead = max(states) + 1
-    spans = [shop.span(label) for label in constraint.arguments]
+    spans = [builder.span(label) for label in constraint.arguments]
     if not spans:
         yield from [] if start in accepting else [[]]
         return
@@ -107,11 +107,18 @@ def _automaton(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
         raise ReachError("an automaton's labels range too widely for it to be negated")
     states.add(dead)
     every = tuple(((at, label), heads.get((at, label), dead)) for at in states for label in labels)
-    yield [Constraint("automaton", constraint.arguments, (start, states - accepting, every))]
+    yield [
+        Constraint(
+            "automaton",
+            constraint.arguments,
+            Automaton(start, frozenset(states - accepting), every),
+        )
+    ]
 
 
-def _inverse(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
-    direct, back = constraint.arguments[: constraint.data], constraint.arguments[constraint.data :]
+def _inverse(builder: Builder, constraint: Constraint) -> Iterator[Case]:
+    size = constraint.direct_size
+    direct, back = constraint.arguments[:size], constraint.arguments[size:]
     for place, image in enumerate(direct):
         yield [at_most(image, -1)]
         yield [at_least(image, len(back))]
@@ -119,10 +126,10 @@ def _inverse(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
             yield [equal(image, value), unequal(returned, place)]
 
 
-def _cycles(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _cycles(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     """A node is not entered and left once, or some nodes make a cycle that misses the others."""
-    arcs = list(zip(constraint.data, constraint.arguments, strict=True))
-    nodes = sorted({node for ends in constraint.data for node in ends})
+    arcs = list(zip(constraint.arcs, constraint.arguments, strict=True))
+    nodes = sorted({node for ends in constraint.arcs for node in ends})
     depot = 0 if constraint.kind == "routes" else None
     leaving, entering = defaultdict(list), defaultdict(list)
     for (tail, head), taken in arcs:
@@ -132,47 +139,47 @@ def _cycles(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
         yield [unequal(total(leaving[node]), 1)]
         yield [unequal(total(entering[node]), 1)]
 
-    inside = {node: shop.variable() for node in nodes}
+    inside = {node: builder.variable() for node in nodes}
     moves = [(inside[tail], inside[head], taken) for (tail, head), taken in arcs if tail != head]
     closed = [Constraint("bool_and", [head], when=[tail, taken]) for tail, head, taken in moves]
-    closed += _some_move(shop, [[tail, taken] for tail, _, taken in moves])
+    closed += _some_move(builder, [[tail, taken] for tail, _, taken in moves])
     if depot is None:
-        closed += _some_move(shop, [[negated(tail), taken] for tail, _, taken in moves])
+        closed += _some_move(builder, [[negated(tail), taken] for tail, _, taken in moves])
     elif depot in inside:
         closed.append(equal(inside[depot]))
     yield closed
 
 
-def _some_move(shop: Workshop, moves: list[list[Sum]]) -> Case:
+def _some_move(builder: Builder, moves: list[list[Sum]]) -> Case:
     """That all the literals of some one of these are true."""
-    picks = [shop.variable() for _ in moves]
+    picks = [builder.variable() for _ in moves]
     each = [
         Constraint("bool_and", own, when=[pick]) for own, pick in zip(moves, picks, strict=True)
     ]
     return [*each, Constraint("bool_or", picks)]
 
 
-def _reservoir(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _reservoir(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     events = scheduling.events(constraint)
     for now, _, _ in events:
         shares = []
         for time, change, active in events:
-            is_past = shop.truth_of(minus(now, time), at_least(Sum(), 0).data)
-            counts = shop.truth_of(total([is_past, active]), ((2, 2),))
-            shares.append(_share(shop, change, counts))
-        yield [among(total(shares), complement((constraint.data,)))]
+            is_past = builder.truth_of(minus(now, time), at_least(Sum(), 0).domain)
+            counts = builder.truth_of(total([is_past, active]), ((2, 2),))
+            shares.append(_share(builder, change, counts))
+        yield [among(total(shares), complement((constraint.levels,)))]
 
 
-def _share(shop: Workshop, amount: Sum, counts: Sum) -> Sum:
+def _share(builder: Builder, amount: Sum, counts: Sum) -> Sum:
     """A new variable that is the amount if the literal is true, and else 0."""
-    least, most = shop.span(amount)
-    share = shop.variable(((min(least, 0), max(most, 0)),))
-    shop.add([equal(minus(share, amount))], counts)
-    shop.add([equal(share)], negated(counts))
+    least, most = builder.span(amount)
+    share = builder.variable(((min(least, 0), max(most, 0)),))
+    builder.add([equal(minus(share, amount))], counts)
+    builder.add([equal(share)], negated(counts))
     return share
 
 
-def _interval(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _interval(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     start, size, end = constraint.arguments
     yield [at_most(size, -1)]
     yield [unequal(minus(total([start, size]), end))]
@@ -187,31 +194,31 @@ def overlapping(one: Span, other: Span) -> Case:
     ]
 
 
-def _no_overlap(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _no_overlap(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     spans = [span for span, _ in scheduling.tasks(constraint)]
     return (overlapping(*pair) for pair in combinations(spans, 2))
 
 
-def _no_overlap_2d(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _no_overlap_2d(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     for (x, y), (other_x, other_y) in combinations(scheduling.boxes(constraint), 2):
         yield [*overlapping(x, other_x), *overlapping(y, other_y)]
 
 
-def _cumulative(shop: Workshop, constraint: Constraint) -> Iterator[Case]:
+def _cumulative(builder: Builder, constraint: Constraint) -> Iterator[Case]:
     """Some tasks are under way at one time, and need too much. No demand is negative."""
     tasks = scheduling.tasks(constraint)
-    starts = [end for span, _ in tasks for end in shop.span(span.start)]
-    now = shop.variable(((min(starts, default=0), max(starts, default=0)),))
+    starts = [end for span, _ in tasks for end in builder.span(span.start)]
+    now = builder.variable(((min(starts, default=0), max(starts, default=0)),))
     case, shares = list[Constraint](), []
     for (start, end, absent), demand in tasks:
-        counts = shop.variable()
+        counts = builder.variable()
         under_way = [equal(absent), at_least(minus(now, start), 0), at_least(minus(end, now), 1)]
         case += (enforced(condition, counts) for condition in under_way)
-        shares.append(_share(shop, demand, counts))
+        shares.append(_share(builder, demand, counts))
     yield [*case, at_least(minus(total(shares), constraint.arguments[0]), 1)]
 
 
-_FAILURES: dict[str, Callable[[Workshop, Constraint], Iterator[Case]]] = {
+_FAILURES: dict[str, Callable[[Builder, Constraint], Iterator[Case]]] = {
     **dict.fromkeys(("bool_or", "bool_and", "at_most_one", "exactly_one", "bool_xor"), _counted),
     **dict.fromkeys(FUNCTIONS, _function),
     "linear": _linear,

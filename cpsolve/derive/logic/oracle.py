@@ -14,9 +14,10 @@ from ortools.sat.python import cp_model
 from cpsolve.core.errors import CpsolveError, ReachError
 from cpsolve.derive import listing, second_opinion
 from cpsolve.derive.logic.negation import failures, overlapping
-from cpsolve.derive.logic.workshop import Workshop, enforced, renamed, with_renamed
 from cpsolve.models import evaluate, scheduling
 from cpsolve.models.answer import Answer
+from cpsolve.models.builder import Builder
+from cpsolve.models.constraints import enforced, renamed, with_renamed
 from cpsolve.models.data import Constraint, Domain, ModelData, Sum, Values, within
 from cpsolve.models.model import Model
 from cpsolve.solvers import cpsat
@@ -74,23 +75,28 @@ class Query:
     """Some constraints on only the variables that they mention, so that a few solve quickly."""
 
     def __init__(
-        self, domains: Sequence[Domain], constraints: Sequence[Constraint], *sums: Sum
+        self,
+        domains: Sequence[Domain],
+        constraints: Sequence[Constraint],
+        *sums: Sum,
+        tuning: Parameters = _LAZY_LP,
     ) -> None:
         """`sums` are any others that will be asked about."""
+        self.tuning = tuning
         self.domains, self.constraints = domains, constraints
         parts = [part for each in constraints for part in (*each.arguments, *each.when)]
         self.used = sorted({variable for part in (*parts, *sums) for _, variable in part.terms})
         self.place = {variable: place for place, variable in enumerate(self.used)}
-        self.shop = Workshop(domains[variable] for variable in self.used)
+        self.builder = Builder(domains[variable] for variable in self.used)
         is_whole = len(self.used) == len(domains)
         for constraint in constraints:
-            _add(self.shop, constraint if is_whole else with_renamed(constraint, self.place))
+            _add(self.builder, constraint if is_whole else with_renamed(constraint, self.place))
 
     def model(self, most: Sum | None = None) -> Model:
         """As a model, which seeks the `most` of a sum if one is given."""
         goal = Sum() if most is None else renamed(most._replace(constant=0), self.place)
-        shop = self.shop
-        data = ModelData([""] * len(shop.domains), shop.domains, shop.constraints, goal)
+        builder = self.builder
+        data = ModelData([""] * len(builder.domains), builder.domains, builder.constraints, goal)
         return Model(data._replace(has_objective=most is not None), {})
 
     def solve(
@@ -102,7 +108,7 @@ class Query:
         claim that the solution does not bear out gets a second opinion.
         """
         model = self.model(most)
-        answer, routes = _first_opinion(model, work)
+        answer, routes = _first_opinion(model, _parameters(self.tuning, work))
         if confirmed and answer.is_decided and (answer.impossible or most is not None):
             answer = second_opinion.settled(model, answer, routes)
             trust().confirmers.add(answer.confirmed_by)
@@ -110,14 +116,15 @@ class Query:
             return answer
         return answer._replace(solution=self._checked(answer.solution))
 
-    def listed(self, outputs: Sequence[Sum]) -> Iterator[Values]:
-        """A solution for each value of these sums."""
+    def listed(self, outputs: Sequence[Sum], confirmed: bool = True) -> Iterator[Values]:
+        """A solution for each value of these sums. Unless `confirmed`, some may be missed."""
         own = {place: renamed(output, self.place) for place, output in enumerate(outputs)}
-        model, parameters = Model(self.model().data, own), _parameters(None)
+        model, parameters = Model(self.model().data, own), _parameters(self.tuning, None)
         parameters = {**parameters, "linearization_level": 0}
         found = listing.listed(model, None, 64, parameters, watched=True)
-        every = listing.with_any_missed(model, found, trust().confirmers.add)
-        return map(self._checked, every)
+        if confirmed:
+            return map(self._checked, listing.with_any_missed(model, found, trust().confirmers.add))
+        return (self._checked(each) for each in found if not evaluate.violation(model.data, each))
 
     def _checked(self, compact: Values) -> Values:
         values = [domain[0][0] for domain in self.domains]
@@ -129,7 +136,7 @@ class Query:
         return values
 
 
-def _first_opinion(model: Model, work: float | None) -> tuple[Answer, list[str]]:
+def _first_opinion(model: Model, parameters: Parameters) -> tuple[Answer, list[str]]:
     """The answer to a question, and the routes that are left for a second opinion."""
     is_wary, is_tiny = trust().is_wary, model.data.parts <= _TINY
     if is_wary and is_tiny:
@@ -137,7 +144,7 @@ def _first_opinion(model: Model, work: float | None) -> tuple[Answer, list[str]]
             return second_opinion.best_by(
                 second_opinion.BY_DP, model, second_opinion.LEAST_WORK
             ), []
-    answer = for_cpsat(model).solve(None, _parameters(work), watched=True)
+    answer = for_cpsat(model).solve(None, parameters, watched=True)
     if is_wary:
         return answer, [second_opinion.BY_DP]
     return answer, list(second_opinion.ROUTES) if is_tiny else [WITHOUT_PRESOLVE]
@@ -171,10 +178,10 @@ def core(
 
     Raises `UndecidedError` if the parameters end the search first.
     """
-    shop = Workshop(domains)
-    switches = [shop.variable() for _ in open_to]
+    builder = Builder(domains)
+    switches = [builder.variable() for _ in open_to]
     switched = [enforced(each, switch) for each, switch in zip(open_to, switches, strict=True)]
-    query = Query(shop.domains, [*fixed, *switched])
+    query = Query(builder.domains, [*fixed, *switched])
     rewritten = for_cpsat(query.model())
     assumed = {query.place[len(domains) + place]: place for place in range(len(open_to))}
     rewritten.cp.proto.assumptions.extend(list(assumed))
@@ -189,19 +196,19 @@ def core(
     return sorted(assumed[index] for index in blamed)
 
 
-def _parameters(work: float | None) -> Parameters:
-    parameters = {**_LAZY_LP, "cp_model_presolve": not trust().is_wary}
+def _parameters(tuning: Parameters, work: float | None) -> Parameters:
+    parameters = {**tuning, "cp_model_presolve": not trust().is_wary}
     return parameters if work is None else {**parameters, "max_deterministic_time": work}
 
 
-def _add(shop: Workshop, constraint: Constraint) -> None:
+def _add(builder: Builder, constraint: Constraint) -> None:
     """Add it as it is, or pair by pair if it has boxes on which CP-SAT loses solutions."""
     boxes = scheduling.boxes(constraint) if constraint.kind == "no_overlap_2d" else []
-    sizes = (shop.span(side.length)[0] for box in boxes for side in box)
+    sizes = (builder.span(side.length)[0] for box in boxes for side in box)
     if all(x.absent == y.absent for x, y in boxes) and min(sizes, default=1) > 0:
-        shop.constraints.append(constraint)
+        builder.constraints.append(constraint)
         return
     for (x, y), (other_x, other_y) in combinations(boxes, 2):
         clash = [*overlapping(x, other_x), *overlapping(y, other_y)]
-        ways_out = [case for condition in clash for case in failures(shop, condition)]
-        shop.require_any(ways_out, *constraint.when)
+        ways_out = [case for condition in clash for case in failures(builder, condition)]
+        builder.require_any(ways_out, *constraint.when)

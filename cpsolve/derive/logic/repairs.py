@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from cpsolve.derive.logic import oracle
 from cpsolve.derive.logic.conflicts import Pool, Rotation, Witness
 from cpsolve.derive.logic.negation import failures
-from cpsolve.derive.logic.workshop import Workshop, at_least, equal, minus
 from cpsolve.models import scheduling
+from cpsolve.models.builder import Builder
+from cpsolve.models.constraints import at_least, equal, minus
 from cpsolve.models.data import Constraint, Sum, Values, total
 from cpsolve.models.evaluate import holds
 from cpsolve.models.scheduling import Span
@@ -27,13 +28,13 @@ def smallest_repair(
     tries = [suspects[-1:], suspects] if len(suspects) > 1 else [suspects]
     for spared in filter(None, tries):
         hard = sorted({*members, *fixed} - set(spared))
-        shop, switches = _switched(pool, spared, hard)
-        shop.add([at_least(total(switches), len(spared) - 1)])
-        values = oracle.Query(shop.domains, shop.constraints).solve(None, _WORK).solution
+        builder, switches = _switched(pool, spared, hard)
+        builder.add([at_least(total(switches), len(spared) - 1)])
+        values = oracle.Query(builder.domains, builder.constraints).solve(None, _WORK).solution
         if values is not None:
             return _broken(pool, spared, values), True
-    shop, switches = _switched(pool, members, fixed)
-    query = oracle.Query(shop.domains, shop.constraints)
+    builder, switches = _switched(pool, members, fixed)
+    query = oracle.Query(builder.domains, builder.constraints)
     best = query.solve(total(switches), _WORK, confirmed=True)
     repair = None if best.solution is None else _broken(pool, members, best.solution)
     return repair, best.is_decided
@@ -41,32 +42,32 @@ def smallest_repair(
 
 def _switched(
     pool: Pool, members: Sequence[int], fixed: Sequence[int]
-) -> tuple[Workshop, list[Sum]]:
+) -> tuple[Builder, list[Sum]]:
     """The fixed constraints, and each member under a switch. One that is on keeps its intervals."""
-    shop = Workshop(pool.domains, pool.listed(fixed))
-    switches = {number: shop.variable() for number in members}
+    builder = Builder(pool.domains, pool.listed(fixed))
+    switches = {number: builder.variable() for number in members}
     loose = {
-        number: _loosened(shop, pool.constraints[number], switches[number])
+        number: _loosened(builder, pool.constraints[number], switches[number])
         for number in pool.used_by(members) & switches.keys()
     }
     for number in (number for number in members if number not in loose):
         constraint, spans = pool.constraints[number], list[Span]()
         for span in scheduling.spans(constraint):
             if (interval := pool.intervals[span]) in loose:
-                shop.add([Constraint("bool_and", [switches[interval]])], switches[number])
+                builder.add([Constraint("bool_and", [switches[interval]])], switches[number])
                 span = Span(*loose[interval], span.absent)
             spans.append(span)
-        shop.add([scheduling.with_spans(constraint, spans)], switches[number])
-    return shop, list(switches.values())
+        builder.add([scheduling.with_spans(constraint, spans)], switches[number])
+    return builder, list(switches.values())
 
 
-def _loosened(shop: Workshop, interval: Constraint, switch: Sum) -> tuple[Sum, Sum]:
+def _loosened(builder: Builder, interval: Constraint, switch: Sum) -> tuple[Sum, Sum]:
     """The ends of an interval that always fits, and that is this one if the switch is on."""
-    reach = max(abs(end) for part in interval.arguments for end in shop.span(part))
-    start, size, end = (shop.variable(((low, reach),)) for low in (-reach, 0, -reach))
-    shop.add([interval._replace(arguments=[start, size, end])])
+    reach = max(abs(end) for part in interval.arguments for end in builder.span(part))
+    start, size, end = (builder.variable(((low, reach),)) for low in (-reach, 0, -reach))
+    builder.add([interval._replace(arguments=[start, size, end])])
     pairs = zip((start, size, end), interval.arguments, strict=True)
-    shop.add((equal(minus(*pair)) for pair in pairs), *interval.when, switch)
+    builder.add((equal(minus(*pair)) for pair in pairs), *interval.when, switch)
     return start, end
 
 
@@ -86,9 +87,9 @@ def redundant(pool: Pool, members: Sequence[int], fixed: Sequence[int]) -> Itera
     for number in reversed(members):  # which also takes an interval's users before it
         if number in witnesses or number in pool.used_by(kept):
             continue
-        shop = Workshop(pool.domains, pool.listed([*fixed, *kept - {number}]))
-        shop.require_any(failures(shop, pool.constraints[number]))
-        values = oracle.solution(shop.domains, shop.constraints)
+        builder = Builder(pool.domains, pool.listed([*fixed, *kept - {number}]))
+        builder.require_any(failures(builder, pool.constraints[number]))
+        values = oracle.solution(builder.domains, builder.constraints)
         if values is None:
             kept.remove(number)
             rotation.forget([number])

@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from cpsolve.derive.logic.negation import FUNCTIONS, result_of
-from cpsolve.derive.logic.workshop import Workshop, equal, minus
+from cpsolve.models.builder import Builder
+from cpsolve.models.constraints import equal, minus
 from cpsolve.models.data import (
     BOOLEAN,
     ENDLESS,
@@ -25,8 +26,10 @@ from cpsolve.models.linearise import COUNTED
 class Definitions:
     """Adds rules to the workshop for as many of the unknown variables as it can."""
 
-    def __init__(self, shop: Workshop, constraints: Sequence[Constraint], known: set[int]) -> None:
-        self.shop, self.constraints, self.known = shop, constraints, known
+    def __init__(
+        self, builder: Builder, constraints: Sequence[Constraint], known: set[int]
+    ) -> None:
+        self.builder, self.constraints, self.known = builder, constraints, known
         self.met: set[int] = set()  # the constraints that the rules alone make hold
         self.aliases: dict[int, int] = {}  # variables that are simply another
         self._mentions = defaultdict(list)
@@ -34,7 +37,7 @@ class Definitions:
             for variable in constraint.variables:
                 self._mentions[variable].append(number)
         for variable in self._mentions:
-            if shop.domains[variable][0][0] == shop.domains[variable][-1][1]:
+            if builder.domains[variable][0][0] == builder.domains[variable][-1][1]:
                 known.add(variable)
 
     def add_forced(self) -> None:
@@ -58,27 +61,27 @@ class Definitions:
             pending += (other for variable in defined for other in self._mentions[variable])
 
     def _forced(self, number: int, variable: int) -> list[int]:
-        constraint, shop = self.constraints[number], self.shop
+        constraint, builder = self.constraints[number], self.builder
         if constraint.when:
             return []
         if constraint.kind in FUNCTIONS and _is_target(constraint, variable):
-            value, definition = result_of(shop, constraint)
-            shop.add([definition])
+            value, definition = result_of(builder, constraint)
+            builder.add([definition])
         elif (solved := _solved_for(constraint, variable)) is not None:
             value = solved
         else:
             return []
-        (least, most), domain = shop.span(value), shop.domains[variable]
-        own = domain if value.variable is None else shop.domains[value.variable]
+        (least, most), domain = builder.span(value), builder.domains[variable]
+        own = domain if value.variable is None else builder.domains[value.variable]
         if (value.variable is not None and own == domain) or any(
             low <= least and most <= high for low, high in domain
         ):
-            shop.add([equal(minus(single(variable), value))])
+            builder.add([equal(minus(single(variable), value))])
             self.met.add(number)
             if value.variable is not None:
                 self.aliases[variable] = self.aliases.get(value.variable, value.variable)
         else:  # where the value does not fit, the variable takes any, and the constraint fails
-            shop.add([equal(minus(single(variable), value))], shop.truth_of(value, domain))
+            builder.add([equal(minus(single(variable), value))], builder.truth_of(value, domain))
         return [variable]
 
     def _reified(self, constraint: Constraint, unknown: list[int]) -> list[int]:
@@ -86,15 +89,15 @@ class Definitions:
         if len(unknown) > 1 or len(constraint.when) != 1 or not self._is_body_known(constraint):
             return []
         [literal] = constraint.when
-        if self.shop.domains[unknown[0]] != BOOLEAN:
+        if self.builder.domains[unknown[0]] != BOOLEAN:
             return []
         enforced = (self.constraints[number] for number in self._mentions[unknown[0]])
         own = [
             each for each in enforced if list(each.when) == [literal] and self._is_body_known(each)
         ]
-        truths = [self.shop.truth_of(*form) for form in map(_as_sum, own) if form]
-        every = self.shop.truth_of(total(map(negated, truths)), ((0, 0),))
-        self.shop.add([equal(minus(literal, every))])
+        truths = [self.builder.truth_of(*form) for form in map(_as_sum, own) if form]
+        every = self.builder.truth_of(total(map(negated, truths)), ((0, 0),))
+        self.builder.add([equal(minus(literal, every))])
         return unknown
 
     def _is_body_known(self, constraint: Constraint) -> bool:
@@ -103,19 +106,19 @@ class Definitions:
 
     def _one_hot(self, constraint: Constraint, unknown: list[int]) -> list[int]:
         """In `known = 1·a + 2·b + …`, where one boolean may be true, it is the one that fits."""
-        if constraint.when or constraint.kind != "linear" or not _is_equation(constraint.data):
+        if constraint.when or constraint.kind != "linear" or not _is_equation(constraint.domain):
             return []
         if not any(
             self._excludes(self.constraints[at], unknown) for at in self._mentions[unknown[0]]
         ):
             return []
-        [quantity], target = constraint.arguments, constraint.data[0][0]
+        [quantity], target = constraint.arguments, constraint.domain[0][0]
         rest = Sum(
             tuple(term for term in quantity.terms if term[1] in self.known), quantity.constant
         )
         for weight, variable in (term for term in quantity.terms if term[1] not in self.known):
-            fits = self.shop.truth_of(rest, ((target - weight, target - weight),))
-            self.shop.add([equal(minus(single(variable), fits))])
+            fits = self.builder.truth_of(rest, ((target - weight, target - weight),))
+            self.builder.add([equal(minus(single(variable), fits))])
         return unknown
 
     def _excludes(self, constraint: Constraint, booleans: list[int]) -> bool:
@@ -124,7 +127,7 @@ class Definitions:
             return False
         quantity, domain = form
         counted = {variable for weight, variable in quantity.terms if weight == 1}
-        are_booleans = all(self.shop.domains[variable] == BOOLEAN for variable in booleans)
+        are_booleans = all(self.builder.domains[variable] == BOOLEAN for variable in booleans)
         return are_booleans and domain[-1][1] - quantity.constant == 1 and counted >= set(booleans)
 
 
@@ -142,7 +145,7 @@ def _as_sum(constraint: Constraint) -> tuple[Sum, Domain] | None:
     """The constraint, less what enforces it, as a sum and its domain, if it is only that."""
     arguments = constraint.arguments
     if constraint.kind == "linear":
-        return arguments[0], constraint.data
+        return arguments[0], constraint.domain
     if constraint.kind == "bool_and":
         return total(arguments), ((len(arguments), len(arguments)),)
     if constraint.kind in COUNTED:

@@ -10,8 +10,8 @@ from cpsolve.derive.logic import bounds, oracle, repairs
 from cpsolve.derive.logic.conflicts import LostSolutionError, Pool, Witness, minimal, shrinking
 from cpsolve.derive.logic.findings import Asked, Bound, Cited, Findings
 from cpsolve.derive.logic.sums import dual_proof
-from cpsolve.derive.logic.workshop import at_least, equal
 from cpsolve.models import evaluate, families, wording
+from cpsolve.models.constraints import at_least, equal
 from cpsolve.models.data import Constraint, ModelData, Sum, single
 from cpsolve.models.linearise import whole_objective
 

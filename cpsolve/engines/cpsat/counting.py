@@ -97,7 +97,7 @@ def _has_no_repeats(model: Model) -> bool:
         len(told_apart) == len(data.domains) == data.domains.count(BOOLEAN)
         and all(constraint.kind in _UNEXPANDED for constraint in data.constraints)
         and all(
-            len(constraint.data) == 1
+            len(constraint.domain) == 1
             for constraint in data.constraints
             if constraint.kind == "linear"
         )

@@ -1,7 +1,7 @@
 """One model on one instance, held against the rules. This runs in a worker.
 
 The solver only ever proposes: each solution that it finds is checked against the model and scored
-by the rules. Where its "there is none" would accuse the model, it is asked again without presolve.
+by the rules. Where its "there is none" would accuse the model, it gets a second opinion.
 """
 
 import random
@@ -9,24 +9,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from math import isclose
 
-from cpsolve.core.alarm import Overtime
 from cpsolve.core.errors import ProblemFileError, ReachError, RuleError
 from cpsolve.core.question import Question
 from cpsolve.core.types import Chosen, Instance, Key
-from cpsolve.derive.probe import Condition, Probe, at_least
+from cpsolve.derive.logic.oracle import UndecidedError
+from cpsolve.derive.logic.probe import Condition, Probe, at_least
 from cpsolve.jobs.audit.budget import SOLVER_TURN, work_of
 from cpsolve.jobs.audit.report import Examined, Finding
 from cpsolve.models import evaluate, wording
 from cpsolve.models.data import Sum, Values
 from cpsolve.models.model import Model
-from cpsolve.solvers.parameters import TUNED
 from cpsolve.solvers.proto import cp_of
 from cpsolve.solving import brute
 from cpsolve.solving.attempt import refuse_stray_choices
 from cpsolve.solving.rules import ChoiceRules
 
 MOST_COMPARED = 1 << 10  # candidates on a board whose whole sets of solutions are compared
-_BOUNDED = {**TUNED, "max_deterministic_time": SOLVER_TURN}
 _WALK_STEPS = 150
 
 
@@ -63,7 +61,7 @@ def examine(
     examination, finding, undecided = None, None, False
     try:
         refuse_stray_choices(model, SOLVER_TURN)
-        probe = Probe(model, keys, None, _BOUNDED)
+        probe = Probe(model, keys, SOLVER_TURN)
     except ReachError as error:
         return Examined(None, undecided=True, notes=(*notes, str(error)), work=work_of())
     try:
@@ -74,8 +72,10 @@ def examine(
             finding = examination.in_full(valid)
     except _FaultError as fault:
         finding = fault.finding
-    except Overtime:
+    except UndecidedError:
         undecided = True
+    except ReachError as error:
+        undecided, notes = True, (*notes, str(error))
     work = work_of(
         parts=sum(model.size.values()),
         searches=probe.searches,
@@ -162,7 +162,7 @@ class _Examination:
             self._try(at_least(self.worth, self._score(best) + 1))
         # Mostly a reward for each choice, since a missing rule most often lets too much through.
         weights = {key: rng.randint(-2, 9) for key in probe.flags}
-        with suppress(Overtime):  # another objective may be far harder than the model's own
+        with suppress(UndecidedError):  # another objective may be far harder than the model's own
             if (values := probe.find(most=probe.weighted(weights))) is not None:
                 self._judge(values)
                 self._best_value(self.model.chosen(values))
@@ -218,7 +218,7 @@ class _Examination:
         if among_optima is None and self.ours:
             among_optima = self.probe.optimal_in(self.ours, self.sign * self._score(best))
         if among_optima is None:
-            raise Overtime
+            raise UndecidedError("no optimum is known but the one that it forbids")
         values = self.probe.find(among_optima, careful=True)
         return None if values is None else self.model.chosen(values)
 

@@ -13,7 +13,6 @@ from cpsolve.contest.programs.building import Submission
 from cpsolve.core.types import Instance
 from cpsolve.jobs.bench import tasks
 from cpsolve.jobs.bench.crosscheck import cross_checked
-from cpsolve.jobs.bench.earlier import as_now
 from cpsolve.jobs.bench.folder import FORMAT, Folder, Record
 from cpsolve.jobs.bench.plan import Contender, Entry, Plan
 from cpsolve.jobs.bench.summary import Summary, hit_a_limit, summarise
@@ -71,9 +70,7 @@ def summarised(sweep: Plan, folder: Folder) -> Summary:
     if problem is None:
         summary = summarise(sweep.title, names, cross_checked(folder.records, "file"))
         return summary._replace(of_models=True, settings=settings)
-    goal = "any" if problem.question.any_will_do else problem.question.goal
-    records = [{"goal": goal} | as_now(problem, record) for record in folder.records]
-    records = cross_checked(records, "board")
+    records = cross_checked(folder.records, "board")
     summary = summarise(problem.name, names, records, problem.generator.describe)
     return summary._replace(settings=settings, sends_several=problem.judge.boards > 1)
 

@@ -8,9 +8,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from cpsolve.contest.problem import Problem
 from cpsolve.core.errors import InputError
 from cpsolve.core.saving import save
 from cpsolve.core.text import listing, shorten
+from cpsolve.jobs.bench.migration import migrated
 
 FORMAT = 1
 SETTINGS, RESULTS = "settings.json", "results.jsonl"
@@ -32,12 +34,11 @@ class Folder:
         self.settings: dict[str, Any] = {}  # of all the commands that have run here
 
     @staticmethod
-    def glimpse(path: Path) -> tuple[dict[str, Any], list[Record]]:
-        """The settings and the first record of the sweep that is there, if any, with no lock."""
-        with suppress(OSError, InputError), (path / RESULTS).open("rb") as results:
-            first = _parsed(results.readline())
-            return _saved(path / SETTINGS), [first] if first else []
-        return {}, []
+    def glimpse(path: Path) -> dict[str, Any]:
+        """The settings of the sweep that is there, if any, with no lock."""
+        with suppress(OSError, InputError):
+            return _saved(path / SETTINGS)
+        return {}
 
     def append(self, record: Record) -> None:
         """Add a finished run's record, which is on the disk by the time that this returns."""
@@ -58,7 +59,7 @@ class Folder:
             return file.read(1 << 16)
         return ""
 
-    def load(self) -> None:
+    def load(self, problem: Problem | None) -> None:
         """Read the finished runs. A last line that was cut short is dropped, to be run again."""
         path = self.path / RESULTS
         data = path.read_bytes()
@@ -74,7 +75,7 @@ class Folder:
             runs.setdefault((record["method"], record["board"]), record)
         elif last:
             os.ftruncate(self._descriptor, len(data) - len(last))
-        self.records = list(runs.values())
+        self.records = migrated(problem, list(runs.values()))
 
     def _append(self, data: bytes) -> None:
         size = os.fstat(self._descriptor).st_size
@@ -97,7 +98,7 @@ class Folder:
 
 
 @contextmanager
-def opened(path: Path, settings: dict[str, Any]) -> Iterator[Folder]:
+def opened(path: Path, settings: dict[str, Any], problem: Problem | None) -> Iterator[Folder]:
     """The folder, locked for this sweep alone. The lock goes with the process, however it ends."""
     if not (path / SETTINGS).exists():
         taken = [
@@ -121,7 +122,7 @@ def opened(path: Path, settings: dict[str, Any]) -> Iterator[Folder]:
         folder, settings = Folder(path, descriptor), {"format": FORMAT, **settings}
         saved = _saved(path / SETTINGS) if (path / SETTINGS).exists() else None
         folder.settings = settings if saved is None else _extended(path, saved, settings)
-        folder.load()
+        folder.load(problem)
         if folder.settings != saved:
             folder.write(SETTINGS, json.dumps(folder.settings, indent=2).encode() + b"\n")
         yield folder

@@ -44,7 +44,7 @@ def sweep_of_models(
     """
     # A wrong name is refused before anything is read.
     chosen = choose_methods(whole.MENU, Question("count" if counts else "min"), methods)
-    saved = Folder.glimpse(out)[0] if out else {}
+    saved = Folder.glimpse(out) if out else {}
     entries, digests, places = list[Entry](), dict[str, str](), dict(saved.get("paths", {}))
     refused = {
         name: why
@@ -138,6 +138,11 @@ def _digest(path: str, instance: Bare) -> str:
     """A script is known by its model, which may also change with its data or its neighbours."""
     if kind_of(path) is Kind.SCRIPT:
         data = instance.model.data
-        unplaced = [constraint._replace(origin=None) for constraint in data.constraints]
+        unplaced = [each._replace(origin=None, data=_plain(each.data)) for each in data.constraints]
         return digest(repr(data._replace(constraints=unplaced)).encode())
     return digest(Path(path).read_bytes())
+
+
+def _plain(constants: Any) -> Any:
+    """What a constraint's constants are, and not what their class is called."""
+    return tuple(constants) if isinstance(constants, tuple) else constants

@@ -162,6 +162,7 @@ def generated(
     )
     if densities and not problem.reader.are_boards:
         tell(f"{problem.name} has no density, so that option changes nothing")
+        densities = ()
     seeded(seed + repeats - 1)
     for shape in sizes:
         problem.generator.shape_for(shape)  # refuses a bad size before anything runs
@@ -170,7 +171,11 @@ def generated(
     instances = [
         Entry(shape, seed + repeat, family.name, density, repeat=repeat + 1)
         for family in (find_family(problem, name) for name in families)
-        for density in dict.fromkeys(densities or family.densities[:1])
+        for density in (
+            dict.fromkeys(densities or family.densities[:1])
+            if problem.reader.are_boards
+            else [None]
+        )
         for shape, repeat in product(sizes, range(repeats))
     ]
     settings = {

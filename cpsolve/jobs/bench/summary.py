@@ -261,9 +261,7 @@ def _whole_runs(records: Sequence[Record]) -> Iterator[Record]:
             yield record
     for file in sorted(by_file, key=in_natural_order):
         groups = by_file[file].values()
-        # Earlier releases did not record a file's boards, but any contender may have met the last.
-        boards = max(run.get("cases") or run["case"] or 1 for runs in groups for run in runs)
-        merged = [_as_one(runs, boards) for runs in groups]
+        merged = [_as_one(runs, runs[0]["cases"]) for runs in groups]
         finished = {run["method"] for run in merged if run["status"] != "partial"}
         yield from (
             run for run in merged if run["status"] != "partial" or run["method"] not in finished

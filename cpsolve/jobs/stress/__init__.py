@@ -8,14 +8,13 @@ from math import prod
 
 import numpy as np
 
-from cpsolve.contest.generating import Judge
 from cpsolve.contest.problem import Problem
 from cpsolve.contest.subjects import Subject
 from cpsolve.core import activity
 from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.text import plural
 from cpsolve.core.types import Instance
-from cpsolve.jobs.generate import case_of, seeded, solved_case
+from cpsolve.jobs.generate import Scope, case_of, seeded, solved_case
 from cpsolve.jobs.reference import reference
 from cpsolve.jobs.stress.diagnose import diagnose
 from cpsolve.jobs.stress.largest import failure_at_largest
@@ -43,7 +42,7 @@ _BY_MODEL_ALONE = (
 def stress(
     problem: Problem,
     subject: Subject,
-    judge: Judge,
+    judge: Scope,
     *,
     runs: int | None = None,
     seed: int = 1,
@@ -100,7 +99,7 @@ def stress(
 def replay(
     problem: Problem,
     subject: Subject,
-    judge: Judge,
+    judge: Scope,
     boards: Sequence[Instance],
     seed: int,
     thorough: Subject,

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cpsolve.contest.generating import FileSolver, Judge, Mistake
+from cpsolve.contest.generating import FileSolver, Mistake
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.jobs.generate import Case, planned_case
+from cpsolve.jobs.generate import Case, Scope, planned_case
 from cpsolve.jobs.stress.trials import Trial, Trials
 
 _PROBE_SIDE = 7  # small enough for a slow solution to answer
@@ -15,7 +15,7 @@ _PROBES_WHERE_WRONG, _PROBES_WHERE_RIGHT = 30, 10
 Suspects = list[tuple[Mistake, FileSolver]]
 
 
-def diagnose(trials: Trials, judge: Judge, seed: int) -> Mistake | None:
+def diagnose(trials: Trials, judge: Scope, seed: int) -> Mistake | None:
     """The one known mistake that answers as the solution does, found by more runs, or None."""
     everyone = [
         (mistake, way) for mistake in trials.problem.known_mistakes() for way in mistake.ways

@@ -8,10 +8,9 @@ from functools import partial
 from itertools import chain
 from math import prod
 
-from cpsolve.contest.generating import Judge
 from cpsolve.contest.problem import Problem
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.jobs.generate import Case, stress_case, within_reach
+from cpsolve.jobs.generate import Case, Scope, stress_case, within_reach
 from cpsolve.jobs.stress.trials import Trial, Trials
 from cpsolve.running.asking import ask
 from cpsolve.running.limits import Limits
@@ -44,13 +43,13 @@ def first_failure(
     return None
 
 
-def model_has_solutions(problem: Problem, judge: Judge, seed: int) -> bool:
+def model_has_solutions(problem: Problem, judge: Scope, seed: int) -> bool:
     """Whether any case of a default search has a valid solution."""
     with closing(_cases(problem, judge, seed, LEAST_RUNS)) as cases:
         return any(case.has_solution for case in cases)
 
 
-def planned_cases(problem: Problem, judge: Judge, seed: int, runs: range) -> list[Case]:
+def planned_cases(problem: Problem, judge: Scope, seed: int, runs: range) -> list[Case]:
     """Run in a worker. It ends early at a board with no reference, so the rest still count."""
     cases: list[Case] = []
     for run in runs:
@@ -61,7 +60,7 @@ def planned_cases(problem: Problem, judge: Judge, seed: int, runs: range) -> lis
     return cases
 
 
-def _cases(problem: Problem, judge: Judge, seed: int, total: int) -> Generator[Case, None, None]:
+def _cases(problem: Problem, judge: Scope, seed: int, total: int) -> Generator[Case, None, None]:
     """The planned cases. A worker makes and solves the next batch while this one is being run."""
     size = 25 if prod(judge.largest) <= 400 else 1
     if judge.gives_way:  # a problem file: its answers come from a worker anyway

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from math import prod
 
-from cpsolve.contest.generating import Generator, Judge
+from cpsolve.contest.generating import Generator
 from cpsolve.core.errors import NoVerdictError
 from cpsolve.core.types import Instance
 from cpsolve.jobs.descent import descend
-from cpsolve.jobs.generate import seeded
+from cpsolve.jobs.generate import Scope, seeded
 from cpsolve.jobs.stress.trials import Trial, Trials
 
 SHRINK_SECONDS = 30.0
@@ -71,7 +71,7 @@ class Shrinker:
 
 
 def _smaller_inputs(
-    generator: Generator, judge: Judge, failure: Trial, seed: int
+    generator: Generator, judge: Scope, failure: Trial, seed: int
 ) -> Iterator[list[Instance]]:
     """Fresh random boards that are smaller than the failure's, if that has just one board."""
     if len(failure.case.boards) > 1:

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from cpsolve.contest.generating import Judge
 from cpsolve.contest.problem import Problem
 from cpsolve.contest.subjects import Outcome, Subject, Verdict
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
-from cpsolve.jobs.generate import Case, solved_case
+from cpsolve.jobs.generate import Case, Scope, solved_case
 from cpsolve.jobs.reference import require_readable, require_unbeaten, the_input_was
 
 
@@ -38,7 +37,7 @@ class Trials:
         self,
         problem: Problem,
         subject: Subject,
-        judge: Judge,
+        judge: Scope,
         thorough: Subject | None = None,
         rival: Subject | None = None,
     ) -> None:

@@ -9,12 +9,13 @@ from cpsolve.core.text import printable
 from cpsolve.jobs.explain import Explanation, Formulation
 from cpsolve.solving.result import Result
 from cpsolve.views import surveys
+from cpsolve.views.board_svg import BoardScene, has_cut_prices
 from cpsolve.views.explanation import words
 from cpsolve.views.explanation.stepper import Shapes, stepper_data
 from cpsolve.views.figure_svg import Scene
 from cpsolve.views.graph_svg import MOST_VERTICES, legend_element, tree_element
 from cpsolve.views.pages import render
-from cpsolve.views.svg import board_element, cell_list, has_cut_prices
+from cpsolve.views.svg import cell_list
 
 DETAIL = Detail(members=10_000, steps=600, states=200)
 _UNFOLDED = 120  # members of a list; the page holds the others as data, until they are wanted
@@ -39,7 +40,7 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
     if scene:
         board = scene.element(list(map(words.marks, shown)), for_page=True)
     elif pictures[0].drawable:
-        board = board_element(pictures[0], pictures)
+        board = BoardScene(pictures[0]).drawn(pictures)
     shapes = Shapes(scene, pictures[0])
     opened_dp = views["Bitmask"][1] if "Bitmask" in views else None
     return render(

@@ -7,9 +7,10 @@ from cpsolve.core.legend import Legend, Step, Way
 from cpsolve.core.picture import Picture
 from cpsolve.core.text import printable
 from cpsolve.core.types import Key, is_cell
+from cpsolve.views.board_svg import BoardScene
 from cpsolve.views.explanation.words import binary
 from cpsolve.views.figure_svg import Scene
-from cpsolve.views.svg import cell_list, mark_spot
+from cpsolve.views.svg import cell_list
 from cpsolve.views.terminal import number
 
 
@@ -17,7 +18,8 @@ class Shapes:
     """How each choice that a step marks is drawn. The page holds each only once."""
 
     def __init__(self, scene: Scene | None, board: Picture) -> None:
-        self.scene, self.board = scene, board
+        self.scene = scene
+        self.board = BoardScene(board) if board.drawable and not scene else None
         self.drawn: list[list[Any]] = []  # any outline, the spot and size of a glyph, and places
         self._places: dict[Key, int] = {}
 
@@ -26,9 +28,7 @@ class Shapes:
         return [(self._place(key), glyph) for key, glyph in glyphs.items() if self._has(key)]
 
     def _has(self, key: Key) -> bool:
-        return (
-            key in self.scene.figure.covers if self.scene else self.board.drawable and is_cell(key)
-        )
+        return key in self.scene.figure.covers if self.scene else bool(self.board) and is_cell(key)
 
     def _place(self, key: Any) -> int:
         if key not in self._places:
@@ -36,8 +36,8 @@ class Shapes:
             if scene := self.scene:
                 places = cell_list(scene.figure.covers[key])
                 self.drawn.append([scene.outline(key), *scene.spot(key), 18, places])
-            else:
-                self.drawn.append(["", *mark_spot(self.board, key), cell_list([key])])
+            elif self.board:
+                self.drawn.append(["", *self.board.mark_spot(key), cell_list([key])])
         return self._places[key]
 
 

@@ -15,7 +15,7 @@ from cpsolve.running.limits import Limits
 from cpsolve.solvers.parameters import described
 from cpsolve.solving.method import Method
 from cpsolve.solving.posed import Posed
-from cpsolve.views import svg
+from cpsolve.views.board_svg import standalone
 from cpsolve.views.exports import clauses, constraints, graphs, minizinc
 from cpsolve.views.exports.written import Header, Written
 
@@ -81,4 +81,4 @@ def _drawing(posed: Posed, method: str | None) -> str:
         raise NoVerdictError(
             f"no solution to draw from {result.method}: {result.reason or result.status}"
         )
-    return svg.standalone(picture)
+    return standalone(picture)

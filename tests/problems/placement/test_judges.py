@@ -6,7 +6,7 @@ import pytest
 import cpsolve
 from cpsolve.contest.catalogue import find
 from cpsolve.core.errors import InputError
-from cpsolve.jobs.generate import stress_case
+from cpsolve.jobs.generate import resized, stress_case
 from tests.support import cli
 
 ROOKS = {"rays": [[0, 1], [1, 0]]}
@@ -15,7 +15,7 @@ LITTLE_BISHOPS = "little-bishops-uva-861"
 
 def test_no_list_is_longer_than_the_judge_sends():
     problem = find(ROOKS | {"format": {"list": "holes", "max_size": 9, "max_listed": 5}})
-    boards = [stress_case(problem, problem.judge, 1, run).boards[0] for run in range(60)]
+    boards = [stress_case(problem, resized(problem, None), 1, run).boards[0] for run in range(60)]
     boards += [problem.reader.example(), *problem.generator.plainer(boards[-1])]
     assert max(int((it < 0).sum()) for it in boards) == 5
 

@@ -1,63 +1,17 @@
-"""Models put together from the parts of others, as plain data."""
+"""Plain constraints, made from sums and from other constraints."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from cpsolve.models.data import (
-    BOOLEAN,
     ENDLESS,
     Constraint,
     Domain,
     Sum,
-    negated,
-    single,
     total,
 )
 
 Case = list[Constraint]  # which all hold
-
-
-class Workshop:
-    """Variables and constraints that can be added to."""
-
-    def __init__(self, domains: Iterable[Domain], constraints: Iterable[Constraint] = ()) -> None:
-        self.domains, self.constraints = list(domains), list(constraints)
-        self._constants: dict[int, int] = {}
-
-    def variable(self, domain: Domain = BOOLEAN) -> Sum:
-        """A new variable, by default a boolean."""
-        self.domains.append(domain)
-        return single(len(self.domains) - 1)
-
-    def constant(self, value: int) -> int:
-        """The index of a variable that has only this value."""
-        if value not in self._constants:
-            self._constants[value] = len(self.domains)
-            self.variable(((value, value),))
-        return self._constants[value]
-
-    def span(self, quantity: Sum) -> tuple[int, int]:
-        """The least and the greatest value that the domains allow a sum."""
-        return quantity.span(self.domains)
-
-    def add(self, constraints: Iterable[Constraint], *when: Sum) -> None:
-        """Require these, if all the literals `when` are true."""
-        self.constraints += (enforced(constraint, *when) for constraint in constraints)
-
-    def require_any(self, cases: Iterable[Case], *when: Sum) -> None:
-        """Require that one of these cases holds, if all the literals `when` are true."""
-        picks = []
-        for case in cases:
-            picks.append(self.variable())
-            self.add(case, picks[-1])
-        self.add([Constraint("bool_or", picks)], *when)
-
-    def truth_of(self, quantity: Sum, domain: Domain) -> Sum:
-        """A new boolean that is true exactly when the sum lies in the domain."""
-        flag = self.variable()
-        self.add([among(quantity, domain)], flag)
-        self.add([among(quantity, complement(domain))], negated(flag))
-        return flag
 
 
 def minus(one: Sum, other: Sum) -> Sum:

@@ -1,4 +1,4 @@
-"""A command, and a report, made to fit what earlier commands and releases left in the folder."""
+"""A command made to fit what earlier commands left in the folder."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from cpsolve.contest.problem import Problem
-from cpsolve.jobs.bench.folder import Folder, Record
+from cpsolve.jobs.bench.folder import Folder
 from cpsolve.jobs.bench.plan import Entry, Plan, identity
 from cpsolve.solving.method import Method
 
 
 def continuing(sweep: Plan, folder: Path) -> Plan:
     """The plan under the names that this folder already has for its programs and its inputs."""
-    settings, records = Folder.glimpse(folder)
+    settings = Folder.glimpse(folder)
     known = {identity(name): name for name in settings.get("programs", ())}
     contenders = {
         name if isinstance(contender, Method) else known.get(identity(name), name): contender
@@ -22,26 +22,7 @@ def continuing(sweep: Plan, folder: Path) -> Plan:
     sweep = replace(sweep, contenders=contenders)
     if sweep.problem is None or "densities" not in sweep.boards:
         return sweep
-    if sweep.problem.reader.are_boards:
-        return _with_known_families(sweep, sweep.problem, settings.get("families", []))
-    # A text has no density. Earlier releases put one in its name, and their folders keep that.
-    density = records[0]["density"] if records else None
-    entries = (entry._replace(density=density) for entry in sweep.instances)
-    return _with_entries(sweep, entries, densities=[])
-
-
-def as_now(problem: Problem, record: Record) -> Record:
-    """A record of any release, as today's would tell the same run."""
-    if record["program"] and not record.get("file") and "past_judge" not in record:
-        shape = problem.generator.shape_for((record["rows"], record["columns"]))
-        record = record | {"past_judge": record["wrong"] and not problem.judge.allows(shape)}
-    if not (problem.reader.are_boards or record.get("file")):
-        record = record | {"series": record["family"], "density": None}
-    if problem.question.counts and "enumerate_all_solutions" not in (
-        record.get("parameters") or {}
-    ):
-        record = record | {"parameters": None}  # those were asked for, but were not all given
-    return record
+    return _with_known_families(sweep, sweep.problem, settings.get("families", []))
 
 
 def _with_known_families(sweep: Plan, problem: Problem, known: list[str]) -> Plan:
