@@ -1,4 +1,4 @@
-"""Classic bitmask problems, reformulated for CP-SAT and graphs, with checked proofs."""
+"""From a CP-SAT model to its bitmask DP, its graph algorithm and a checked proof."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -38,16 +38,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from cpsolve.api.asking import (
-        check,
-        compare,
-        explain,
-        graph,
-        load,
-        model,
-        solve,
-        stress,
-    )
+    from cpsolve.api.asking import check, compare, explain, graph, load, model, solve, stress
     from cpsolve.api.counting import count, marginals, sample, solutions, spectrum
     from cpsolve.api.making import bench, export, generate
     from cpsolve.api.reasoning import audit, why

@@ -49,6 +49,7 @@ from cpsolve.solving.attempt import maker_of
 from cpsolve.solving.claims import Claim
 from cpsolve.solving.result import Result
 from cpsolve.views import exports
+from cpsolve.views.explanation import text
 from cpsolve.views.notebook import Explanation
 
 if TYPE_CHECKING:
@@ -178,8 +179,6 @@ def explain(
 
     With `whole`, no list is cut. With `step`, it is only the states of that step of the DP.
     """
-    from cpsolve.views.explanation import text  # late: `solve` needs no tables
-
     limits = Limits(time_limit)
     posed = pose(problem, board, model, limits=limits)
     posed = posed.asking(posed.menu.served(posed.question, method))

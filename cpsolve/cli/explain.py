@@ -10,7 +10,7 @@ from cpsolve.core.errors import Exit, InputError
 from cpsolve.jobs import explain as job
 from cpsolve.running.limits import Limits
 from cpsolve.views import terminal
-from cpsolve.views.explanation import text, words
+from cpsolve.views.explanation import page, text, words
 
 
 @click.command(cls=Command)
@@ -45,8 +45,6 @@ def explain(
     posed = given.asking(served).case(case)
     options.refuse_to_overwrite_input(html, given.file)
     if html:
-        from cpsolve.views.explanation import page  # late: the terminal needs no templates
-
         with terminal.progress(posed.name):
             explanation = job.explain_all(posed, method, limits, page.DETAIL)
         options.write_output(html, page.explanation_page(explanation, given.source, method))

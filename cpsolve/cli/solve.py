@@ -57,12 +57,7 @@ def solve(
 
 
 def print_answers(
-    cases: list[Posed],
-    method: str | None,
-    limits: Limits,
-    *,
-    show: bool,
-    as_json: bool,
+    cases: list[Posed], method: str | None, limits: Limits, *, show: bool, as_json: bool
 ) -> Exit:
     """Solve each input and print its answer. `solve` and `count` both end here."""
     codes, told = [], set[str]()
@@ -93,11 +88,7 @@ def print_answers(
 
 
 def _answer(
-    posed: Posed,
-    method: str | None,
-    limits: Limits,
-    relaxed: bool,
-    tell: Callable[[str], None],
+    posed: Posed, method: str | None, limits: Limits, relaxed: bool, tell: Callable[[str], None]
 ) -> Result:
     """One input's result, with its notes told. On Ctrl-C, a whole model gives its best so far."""
     try:
@@ -150,11 +141,7 @@ def _show(result: Result, case: int) -> None:
 
 
 def _print_all(
-    cases: list[Posed],
-    method: str | None,
-    limits: Limits,
-    most: int | None,
-    as_json: bool,
+    cases: list[Posed], method: str | None, limits: Limits, most: int | None, as_json: bool
 ) -> Exit:
     """Each solution is a claim that `check` takes: its value above its drawing."""
     optimal = cases[0].question.uses_scores

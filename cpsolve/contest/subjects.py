@@ -175,10 +175,7 @@ def program_results(
 
 
 def run_function(
-    problem: Problem,
-    function: Callable[[Any], Any],
-    limits: Limits,
-    boards: Sequence[Instance],
+    problem: Problem, function: Callable[[Any], Any], limits: Limits, boards: Sequence[Instance]
 ) -> Outcome:
     """Call the function on each board, in this process, within one time limit for them all."""
     start = time.perf_counter()

@@ -31,9 +31,7 @@ def listed(
 
 
 def with_any_missed(
-    model: Model,
-    found: Iterator[Values],
-    on_end: Callable[[str | None], None] = lambda route: None,
+    model: Model, found: Iterator[Values], on_end: Callable[[str | None], None] = lambda route: None
 ) -> Iterator[Values]:
     """These solutions, and then any others that a second route has. `on_end` gets its name."""
 

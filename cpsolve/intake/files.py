@@ -18,7 +18,8 @@ from cpsolve.running.asking import ask_once
 from cpsolve.running.limits import LimitError, Limits, StoppedError
 from cpsolve.running.user_calls import with_room
 
-MOST_BYTES = 256 << 20
+MOST_BYTES, _SMALL_BYTES = 256 << 20, 1 << 20
+_NATIVE = (Kind.PROTO, Kind.PROTO_TEXT)
 _UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {  # by a file's first bytes
     b"\x1f\x8b": lambda packed: gzip.GzipFile(fileobj=packed),
     b"\xfd7zXZ": lzma.LZMAFile,
@@ -29,11 +30,15 @@ _UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {  # by a f
 def take(path: str, kind: Kind, limits: Limits) -> Bare:
     """The model in this file. Raises `InputError` with the file, and the line if there is one.
 
-    A worker reads it: a small file may hold a huge model, and a native parser may crash.
+    All but a small text is read in a worker, where memory is limited and a parser may crash.
     """
-    work = partial(read, read_file(path, MOST_BYTES), kind, title_of(path))
+    data = read_file(path, MOST_BYTES)
+    work = partial(read, data, kind, title_of(path))
+    is_small_text = len(data) < _SMALL_BYTES and data.isascii() and kind not in _NATIVE
     try:
         with no_collections():
+            if is_small_text and limits.megabytes is None:
+                return work()
             return ask_once(f"reading {path}", work, Limits(None, with_room(limits).megabytes))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -46,7 +51,7 @@ def read(data: bytes, kind: Kind, title: str) -> Bare:
     data = _unpacked(data)
     if not data or data.isspace():
         raise InputError("it is empty")
-    if kind in (Kind.PROTO, Kind.PROTO_TEXT):
+    if kind in _NATIVE:
         from cpsolve.intake import protos  # late: it imports CP-SAT
 
         if kind is Kind.PROTO:

@@ -130,11 +130,7 @@ def choose_methods(menu: Menu, question: Question, names: Sequence[str]) -> list
     ]
 
 
-def compare(
-    posed: Posed,
-    methods: Sequence[Method],
-    limits: Limits,
-) -> Comparison:
+def compare(posed: Posed, methods: Sequence[Method], limits: Limits) -> Comparison:
     """The methods run one at a time, so that none slows another."""
     results = [run(posed, method, limits, MEASURED) for method in methods]
     if results and (best := Comparison(results).best) and best.shown and best.answer:

@@ -44,11 +44,7 @@ def solutions(posed: Posed, name: str | None, optimal: bool, limits: Limits) -> 
 
 
 def _by_first(
-    posed: Posed,
-    methods: list[Method],
-    source: Source,
-    optimal: bool,
-    limits: Limits,
+    posed: Posed, methods: list[Method], source: Source, optimal: bool, limits: Limits
 ) -> Iterator[Result]:
     """The solutions by the first method that neither declines nor crashes before it has one."""
     failures: list[CpsolveError] = []

@@ -3,13 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from cpsolve.models.data import (
-    ENDLESS,
-    Constraint,
-    Domain,
-    Sum,
-    total,
-)
+from cpsolve.models.data import ENDLESS, Constraint, Domain, Sum, total
 
 Case = list[Constraint]  # which all hold
 

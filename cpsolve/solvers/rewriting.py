@@ -4,7 +4,7 @@ Each form that is avoided here is one on which CP-SAT 9.15 was seen to disagree 
 `tests/derive/test_cpsat.py` holds the two against each other on random models.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import CpModel
@@ -35,7 +35,6 @@ class Rewritten(NamedTuple):
 
     cp: CpModel
     data: ModelData  # of the original
-    stand_ins: Mapping[int, range]  # for each constraint that was emptied, those that replace it
     notes: tuple[str, ...] = ()
     needs_probing: bool = False  # without it, presolve loses solutions of optional intervals
 
@@ -83,19 +82,17 @@ def for_cpsat(model: Model) -> Rewritten:
     }
     has_doubles = cp.proto.has_floating_point_objective()
     if not (rewrites or has_doubles or model.added):
-        return Rewritten(cp, data, {})
+        return Rewritten(cp, data)
 
-    cp, stand_ins = cp.clone(), {}
+    cp = cp.clone()
     drop_constraints(cp, rewrites)
     for index, rewrite in rewrites.items():
-        first = len(cp.proto.constraints)
         rewrite(cp, data, data.constraints[index])
-        stand_ins[index] = range(first, len(cp.proto.constraints))
     is_exact = _make_objective_whole(cp, data) if has_doubles else True
     if cp.validate():
         raise ReachError("stated exactly, its numbers pass the 64 bits that CP-SAT works in")
     notes = () if is_exact else (_ROUNDED_BY_CPSAT,)
-    return Rewritten(cp, data, stand_ins, notes, optional_intervals.restate in rewrites.values())
+    return Rewritten(cp, data, notes, optional_intervals.restate in rewrites.values())
 
 
 def require_no_blind_spot(data: ModelData, listing: bool) -> None:

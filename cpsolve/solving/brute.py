@@ -32,11 +32,7 @@ def valid(
 
 
 def brute(
-    make: MakeModel,
-    rules: Rules,
-    question: Question,
-    most: int,
-    instance: Instance,
+    make: MakeModel, rules: Rules, question: Question, most: int, instance: Instance
 ) -> Reformulation:
     """The best solution or the count, by scoring every candidate. It declines past `most`."""
     notes = []

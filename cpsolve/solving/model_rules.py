@@ -18,11 +18,12 @@ from cpsolve.models.bare import Bare
 from cpsolve.models.data import Values
 from cpsolve.models.model import Model
 from cpsolve.solving import value_tables
+from cpsolve.solving.rules import Rules
 
 _MOST_SHOWN = 40
 
 
-class ModelRules:
+class ModelRules(Rules):
     """A solution is the value of each variable, and the evaluator is the judge of it."""
 
     impossible = "impossible"
@@ -34,10 +35,6 @@ class ModelRules:
             raise RuleError(broken)
         assert data.objective is not None  # only a problem's model may lack one
         return ratio(data.objective.value(solution), data.denominator)
-
-    def scoring_many(self, work: Callable[[], Any]) -> Any:
-        """Do the work right here, since these rules need no worker."""
-        return work()
 
     def bound(self, instance: Bare, certificate: Certificate) -> Number | None:
         """The objective that the certificate's prices show nothing beats."""
@@ -113,7 +110,3 @@ class ModelRules:
         """The named variables; or if there are none, all of them by their places."""
         named = self.values(instance, solution)
         return value_tables.lines_of(named or {f"v{i}": value for i, value in enumerate(solution)})
-
-    def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
-        """The certificate as it is, since JSON can already hold it."""
-        return certificate

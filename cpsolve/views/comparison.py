@@ -13,15 +13,7 @@ from cpsolve.solvers.parameters import Parameters, described
 from cpsolve.solving.menu import ON_REQUEST, Menu
 from cpsolve.solving.result import Result
 from cpsolve.views.explanation.words import bound as relaxation
-from cpsolve.views.terminal import (
-    duration,
-    megabytes,
-    model_size,
-    number,
-    print_table,
-    table,
-    text,
-)
+from cpsolve.views.terminal import duration, megabytes, model_size, number, print_table, table, text
 
 _STYLES = {"certified": "green", "error": "red", "feasible": "yellow", "timeout": "yellow"}
 _MOST_DETAILS, _WIDTH = 10, 80

@@ -4,7 +4,8 @@ import html
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+from rich.console import Console
 
 from cpsolve.core import display
 from cpsolve.core.picture import Picture
@@ -16,10 +17,18 @@ from cpsolve.jobs.surveys import Marginals, Spectrum
 from cpsolve.jobs.why import WhyReport
 from cpsolve.running.limits import Limits
 from cpsolve.solving.result import Result
+from cpsolve.views import comparison as comparing
+from cpsolve.views import terminal
+from cpsolve.views.audit import print_audit
 from cpsolve.views.board_svg import standalone
-
-if TYPE_CHECKING:
-    from rich.console import Console
+from cpsolve.views.comparison import print_comparisons
+from cpsolve.views.explanation import page, text, words
+from cpsolve.views.figure_svg import Scene
+from cpsolve.views.pages import render
+from cpsolve.views.stress import print_report
+from cpsolve.views.surveys import heat_element, spectrum_element
+from cpsolve.views.terminal import number
+from cpsolve.views.why import print_why
 
 
 @display.as_svg.register
@@ -28,10 +37,8 @@ def _result_svg(result: Result) -> str | None:
     return standalone(picture) if picture and picture.drawable else None
 
 
-def printed(show: Callable[["Console"], None], width: int = 10_000) -> str:
+def printed(show: Callable[[Console], None], width: int = 10_000) -> str:
     """What `show` prints to a console of this width, as plain text."""
-    from cpsolve.views import terminal  # late, as below: `solve` needs no tables
-
     file = io.StringIO()
     show(terminal.console(file=file, width=width))
     return file.getvalue().rstrip()
@@ -39,45 +46,31 @@ def printed(show: Callable[["Console"], None], width: int = 10_000) -> str:
 
 @display.as_text.register
 def _audit_text(report: AuditReport) -> str:
-    from cpsolve.views.audit import print_audit
-
     return printed(lambda out: print_audit(out, report))
 
 
 @display.as_text.register
 def _why_text(report: WhyReport) -> str:
-    from cpsolve.views.why import print_why
-
     return printed(lambda out: print_why(out, report))
 
 
 @display.as_text.register
 def _stress_text(report: StressReport) -> str:
-    from cpsolve.views.stress import print_report
-
     return printed(lambda out: print_report(out, report))
 
 
 @display.as_text.register
 def _comparison_text(comparison: Comparison) -> str:
-    from cpsolve.views.comparison import print_comparisons
-
     return printed(lambda out: print_comparisons(out, [comparison]))
 
 
 @display.as_html.register
 def _comparison_html(comparison: Comparison) -> str:
-    from cpsolve.views import comparison as words
-    from cpsolve.views.pages import render
-
-    return render("comparison.html", comparison=comparison, words=words)
+    return render("comparison.html", comparison=comparison, words=comparing)
 
 
 @display.as_svg.register
 def _spectrum_svg(spectrum: Spectrum) -> str | None:
-    from cpsolve.views.surveys import spectrum_element
-    from cpsolve.views.terminal import number
-
     if not spectrum:
         return None
     caption = Picture([], f"Solutions: {number(sum(spectrum.values()))} in all")
@@ -86,8 +79,6 @@ def _spectrum_svg(spectrum: Spectrum) -> str | None:
 
 @display.as_svg.register
 def _marginals_svg(marginals: Marginals) -> str | None:
-    from cpsolve.views.surveys import heat_element
-
     heat = heat_element(marginals)
     return heat and standalone(Picture([], f"Solutions: {heat[1]}"), board=heat[0])
 
@@ -102,17 +93,12 @@ class Explanation(explain.Explanation):
 
     def __repr__(self) -> str:
         """The text that `cpsolve explain` prints."""
-        from cpsolve.views.explanation import text
-
         if self.is_of_one_step:
             return printed(lambda out: text.print_one_step(out, self, self.whole))
         options = "whole=True", "step=N"
         return printed(lambda out: text.print_explanation(out, self, self.whole, options))
 
     def _repr_svg_(self) -> str | None:
-        from cpsolve.views.explanation import text, words
-        from cpsolve.views.figure_svg import Scene
-
         examples = (own.example for own in self.formulations if own.example)
         shown = self.invalid or next(examples, self.reference)
         picture, notes = words.picture(shown), printed(lambda out: text.print_models(out, self), 96)
@@ -135,8 +121,6 @@ class Explanation(explain.Explanation):
 
     def to_html(self) -> str:
         """The page that `cpsolve explain --html` writes."""
-        from cpsolve.views.explanation import page
-
         posed = self.reference.posed
         first = self.formulations[0].method.name if len(self.formulations) == 1 else None
         full = explain.explain_all(posed, first, self.limits, page.DETAIL)

@@ -24,12 +24,13 @@ from cpsolve.core.reach import subsets
 from cpsolve.core.text import decimal, plural, shorten
 from cpsolve.core.types import Certificate, Chosen, Key
 from cpsolve.core.values import as_whole
-from cpsolve.models.data import Sum, Values
+from cpsolve.models.data import Sum
 from cpsolve.models.model import MakeModel, Model
+from cpsolve.solving.rules import ChoiceRules
 
 
 @dataclass(frozen=True)
-class FileRules:
+class FileRules(ChoiceRules):
     """A problem file's `score`, `candidates` and `show`, as the `Rules` that commands use."""
 
     code: Code
@@ -91,13 +92,6 @@ class FileRules:
     def solution(self, instance: Text, chosen: Chosen) -> Chosen:
         """The chosen keys themselves, since a solution is no more than those."""
         return chosen
-
-    def way_back(self, instance: Text, model: Model, values: Values) -> Chosen:
-        """The solution in which the choices are true that these values make true."""
-        return model.chosen(values)
-
-    def projection(self, instance: Text, solution: Chosen) -> None:
-        """Nothing, since no two candidates are the same solution."""
 
     def chosen(self, solution: Chosen) -> Chosen:
         """The solution itself, which is already a set of keys."""
@@ -191,9 +185,6 @@ class FileRules:
         """The integer that the word plainly spells."""
         return 0 if self.goal == "any" and word == SATISFIABLE else integer(word)
 
-    def values(self, instance: Text, solution: Chosen) -> None:
-        """Nothing, since a solution is a set of choices."""
-
     def picture(self, instance: Text, solution: Chosen | None, certificate: Any) -> Picture:
         """The solution by the file's `show`, or as its keys. None gives the input's text."""
         if solution is None:
@@ -215,10 +206,6 @@ class FileRules:
         listed = ", ".join(map(written, self.draw(instance, solution)))
         lines = (listed if shown is None else shown).splitlines()
         return Picture([], caption, lines=lines, lists_keys=shown is None)
-
-    def stored(self, certificate: dict[str, Any]) -> dict[str, Any]:
-        """The certificate as it is, since JSON can already hold it."""
-        return certificate
 
     def _with_doubts(self, make: MakeModel, instance: Text) -> Model:
         """The model, with a note if its objective is missing or goes against GOAL.

@@ -8,20 +8,18 @@ from typing import Any
 import numpy as np
 
 from cpsolve.contest.grid.cells import Board, Solution, cells, mark
-from cpsolve.core.answers import OutputError, integer
+from cpsolve.core.answers import OutputError
 from cpsolve.core.errors import RuleError
-from cpsolve.core.exact import Number
 from cpsolve.core.picture import Picture
 from cpsolve.core.reach import subsets
-from cpsolve.core.text import decimal, shorten
+from cpsolve.core.text import shorten
 from cpsolve.core.types import Cell, Certificate, Chosen, Flags, Key
 from cpsolve.core.values import plain
-from cpsolve.models.data import Values
-from cpsolve.models.model import Model
+from cpsolve.solving.rules import ChoiceRules
 
 
 @dataclass(frozen=True)
-class GridRules:
+class GridRules(ChoiceRules):
     """The `Rules` of a board problem, put together from that problem's own functions."""
 
     scorer: Callable[[Board, Solution], int]
@@ -34,6 +32,7 @@ class GridRules:
     writer: Callable[[dict[str, Any]], dict[str, Any]] = dict  # of a certificate, for JSON
     glyphs: str = "Oo.xX#"  # the first is a true cell
     impossible: str = "-1"
+    integers = False
     always_solvable = True  # by no pieces at all, or by cutting along the rows
 
     def score(self, instance: Board, solution: Any) -> int:
@@ -43,10 +42,6 @@ class GridRules:
             raise RuleError("it is not a grid of the board's size")
         return self.scorer(instance, solution)
 
-    def scoring_many(self, work: Callable[[], Any]) -> Any:
-        """Do the work right here, since these rules need no worker."""
-        return work()
-
     def bound(self, instance: Board, certificate: Certificate) -> int:
         """The score that the certificate shows nothing beats."""
         return self.checker(instance, certificate)
@@ -54,13 +49,6 @@ class GridRules:
     def solution(self, instance: Board, chosen: frozenset[Any]) -> Solution:
         """The grid that is true on the chosen cells."""
         return mark(instance.shape, chosen)
-
-    def way_back(self, instance: Board, model: Model, values: Values) -> Solution:
-        """The solution in which the choices are true that these values make true."""
-        return self.solution(instance, model.chosen(values))
-
-    def projection(self, instance: Board, solution: Solution) -> None:
-        """Nothing, since no two candidates are the same solution."""
 
     def chosen(self, solution: Solution) -> Chosen:
         """The cells on which the solution is true."""
@@ -126,22 +114,6 @@ class GridRules:
             for c in range(len(row)):
                 if row[c] != ours[c] and self.symbols.get(row[c]) != instance[r, c]:
                     raise OutputError(f"the drawing has {row[c]!r} at {(r, c)}, not {ours[c]!r}")
-
-    @property
-    def integers(self) -> bool:
-        """A cell is taken or it is not."""
-        return False
-
-    def output(self, instance: Board, value: Number, solution: Solution) -> str:
-        """The score alone, as the judge expects it."""
-        return decimal(value)
-
-    def read_value(self, word: str) -> int:
-        """The integer that the word plainly spells."""
-        return integer(word)
-
-    def values(self, instance: Board, solution: Solution) -> None:
-        """Nothing, since a solution is a set of choices."""
 
     def picture(
         self, instance: Board, solution: Solution | None, certificate: Certificate | None

@@ -94,13 +94,10 @@ def _attacks(memory: Memory, variables: list[int]) -> list[int] | None:
 
 def _limits_on_true(constraint: Constraint) -> tuple[int, int] | None:
     """The fewest and most of its booleans that may be true, if the constraint says only that."""
+    if constraint.when or constraint.kind not in ("linear", "at_most_one"):
+        return None
     whole, domain = total(constraint.arguments), COUNTED.get(constraint.kind) or constraint.domain
-    if (
-        constraint.when
-        or constraint.kind not in ("linear", "at_most_one")
-        or len(domain) != 1
-        or any(coefficient != 1 for coefficient, _ in whole.terms)
-    ):
+    if len(domain) != 1 or any(coefficient != 1 for coefficient, _ in whole.terms):
         return None
     [(low, high)] = domain
     return low - whole.constant, high - whole.constant

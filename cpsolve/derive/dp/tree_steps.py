@@ -189,11 +189,7 @@ class TreeStepper:
 # A tree has the same few steps again and again. Equal ones are one object, so their layers are too.
 @lru_cache(maxsize=4096)
 def _visiting(
-    field: _Field,
-    is_held: bool,
-    leaves: bool,
-    effects: tuple[Effect, ...],
-    width: int,
+    field: _Field, is_held: bool, leaves: bool, effects: tuple[Effect, ...], width: int
 ) -> Transition:
     """Each value of a variable, which must be the one in the state if it is held there."""
     moves = []

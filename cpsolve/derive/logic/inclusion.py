@@ -18,14 +18,7 @@ from cpsolve.derive.logic.nearby import Surroundings
 from cpsolve.derive.logic.negation import failures
 from cpsolve.derive.logic.skolem import Definitions
 from cpsolve.models.builder import Builder
-from cpsolve.models.constraints import (
-    Case,
-    at_least,
-    equal,
-    minus,
-    renamed,
-    with_renamed,
-)
+from cpsolve.models.constraints import Case, at_least, equal, minus, renamed, with_renamed
 from cpsolve.models.data import Constraint, ModelData, Sum, Values
 
 _MOST_ROUNDS = 40

@@ -10,16 +10,7 @@ from collections.abc import Sequence
 from cpsolve.derive.logic.negation import FUNCTIONS, result_of
 from cpsolve.models.builder import Builder
 from cpsolve.models.constraints import equal, minus
-from cpsolve.models.data import (
-    BOOLEAN,
-    ENDLESS,
-    Constraint,
-    Domain,
-    Sum,
-    negated,
-    single,
-    total,
-)
+from cpsolve.models.data import BOOLEAN, ENDLESS, Constraint, Domain, Sum, negated, single, total
 from cpsolve.models.linearise import COUNTED
 
 

@@ -286,11 +286,7 @@ def _time_axis(axes: Axes, limit: float, label: str) -> None:
     )
     axes.axhline(limit, color="#777", linewidth=0.9, linestyle=(0, (5, 4)))
     axes.annotate(
-        "time limit",
-        (0.01, limit / 1.15),
-        xycoords=("axes fraction", "data"),
-        va="top",
-        size=10,
+        "time limit", (0.01, limit / 1.15), xycoords=("axes fraction", "data"), va="top", size=10
     )
     axes.set(yscale="log", ylabel=label)
     low, high = axes.dataLim.intervaly

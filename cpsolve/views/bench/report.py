@@ -8,6 +8,7 @@ from cpsolve.views.bench import table, words
 from cpsolve.views.bench.grid import grid_of
 from cpsolve.views.bench.latex import latex
 from cpsolve.views.bench.spreadsheet import spreadsheet
+from cpsolve.views.pages import render
 
 
 def can_plot() -> bool:
@@ -24,7 +25,6 @@ def write_report(summary: Summary, folder: Folder) -> list[str]:
     }
     if can_plot():
         from cpsolve.views.bench import plots
-        from cpsolve.views.pages import render  # late: `--help` imports every command
 
         limit = folder.settings["time limit"]
         values = {"summary": summary, "folder": folder, "words": words, "grid_of": grid_of}
