@@ -36,7 +36,7 @@ class PackedText(NamedTuple):
 class Model:
     """Variables and constraints as plain data, with the decisions that make up a solution.
 
-    `engines.proto.model_of` makes one from a `CpModel`, and `cp_of` builds the `CpModel` of any.
+    `solvers.proto.model_of` makes one from a `CpModel`, and `cp_of` builds the `CpModel` of any.
     """
 
     data: ModelData

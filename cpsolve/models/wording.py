@@ -87,7 +87,7 @@ def _body(data: ModelData, constraint: Constraint, most: int | None) -> str:
 
 
 def _global(data: ModelData, constraint: Constraint, most: int | None) -> str:
-    """A constraint that is written as a call. `core.evaluate` lays out its arguments."""
+    """A constraint that is written as a call. `models.evaluate` lays out its arguments."""
     shown = [expression(data, argument, most) for argument in constraint.arguments]
     match constraint.kind:
         case "element":

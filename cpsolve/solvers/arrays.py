@@ -14,7 +14,7 @@ class Bipartite(NamedTuple):
 
 
 class Library(Protocol):
-    """The graph algorithms that solving needs. `engines.flow` and `graphs.OnArrays` offer them."""
+    """The graph algorithms that solving needs. `solvers.flow` and `graphs.OnArrays` offer them."""
 
     def matching_and_cover(self, graph: Bipartite) -> tuple[Flags, Flags]:
         """The edges of a maximum matching, and the vertices of a cover of its size."""

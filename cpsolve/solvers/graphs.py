@@ -74,7 +74,7 @@ def heaviest_matching(graph: Bipartite, weights: list[int]) -> Flags:
 
 
 class OnArrays(NamedTuple):
-    """What `engines.flow` does, by networkx.
+    """What `solvers.flow` does, by networkx.
 
     Which of several best answers it finds depends on what the vertices are called. A graph with a
     vertex for each of the `names` uses those, and any other its vertices' numbers.

@@ -14,14 +14,14 @@ from cpsolve.models.linear import Linear
 from cpsolve.solvers.parameters import OF_MIP, written
 
 
-def integer_solver(linear: Linear, engine: str) -> Callable[[float | None], Answer]:
+def integer_solver(linear: Linear, library: str) -> Callable[[float | None], Answer]:
     """SCIP or HiGHS, ready to take the seconds left. A solution is the value of each variable."""
-    solver = _load(linear, engine)
+    solver = _load(linear, library)
 
     def solve(seconds: float | None) -> Answer:
         if seconds is not None:
             solver.SetTimeLimit(max(int(seconds * 1000), 1))
-        solver.SetSolverSpecificParametersAsString("\n".join(written(OF_MIP[engine], " = ")))
+        solver.SetSolverSpecificParametersAsString("\n".join(written(OF_MIP[library], " = ")))
         parameters = pywraplp.MPSolverParameters()
         parameters.SetDoubleParam(parameters.RELATIVE_MIP_GAP, 0)  # or the wrapper sets its own
         start = time.monotonic()
@@ -33,10 +33,10 @@ def integer_solver(linear: Linear, engine: str) -> Callable[[float | None], Answ
             is_late = seconds is not None and time.monotonic() - start >= 0.9 * seconds
             if status == solver.NOT_SOLVED or is_late:
                 return Answer(None)
-            raise ReachError(f"{engine} gave up on it, with status {status}")
+            raise ReachError(f"{library} gave up on it, with status {status}")
         values = [round(variable.solution_value()) for variable in solver.variables()]
         # Of HiGHS, the wrapper passes on neither a bound nor a count of nodes.
-        search = _search_by_scip(solver, linear) if engine == "SCIP" else Search()
+        search = _search_by_scip(solver, linear) if library == "SCIP" else Search()
         return Answer(values, finished=status == solver.OPTIMAL, search=search)
 
     return solve
@@ -92,9 +92,9 @@ def _solved(solver: Any, deadline: float, dual: bool = True) -> bool:
     return bool(solver.Solve() == solver.OPTIMAL)
 
 
-def _load(linear: Linear, engine: str, scale: int = 1) -> Any:
+def _load(linear: Linear, library: str, scale: int = 1) -> Any:
     """A solver that holds the program. Its objective has no constant, and is divided by `scale`."""
-    solver = pywraplp.Solver.CreateSolver(engine.upper())
+    solver = pywraplp.Solver.CreateSolver(library.upper())
     whole, endless = solver.IsMip(), solver.infinity()
     variables = [solver.Var(low, high, whole, "") for low, high in linear.bounds]
     for row in linear.rows:

@@ -44,7 +44,7 @@ def of_constraint(
 
 
 def _body(constraint: Constraint) -> str | None:
-    """The inverse of `engines.proto`'s reading, for every kind but those on times and intervals."""
+    """The inverse of `solvers.proto`'s reading, for every kind but those on times and intervals."""
     arguments = constraint.arguments
     match constraint.kind:
         case kind if kind in LITERAL_KINDS:

@@ -1,4 +1,4 @@
-"""An exact maximum flow on an int64 engine, for capacities of any number of digits.
+"""An exact maximum flow by an int64 solver, for capacities of any number of digits.
 
 Capacity arrives in rounds, the most significant digits first. Between rounds the unit shrinks, so
 what is left of each arc is multiplied, and held at SATURATED once it is that large.

@@ -26,7 +26,7 @@ def dp_of(m):
 
 @pytest.fixture(params=["every step", "every fourth step", "tree"])
 def merging(request, monkeypatch):
-    """Small models are made to sweep as long ones do, or to take a tree."""
+    """Small models are made to scan as long ones do, or to take a tree."""
     if request.param == "every fourth step":
         monkeypatch.setattr(plan, "_LONG", 0)
     if request.param == "tree":
@@ -168,7 +168,7 @@ def test_explain_says_what_was_found():
         assert said in text
 
 
-def test_explain_gives_the_states_of_each_step_of_a_long_sweep():
+def test_explain_gives_the_states_of_each_step_of_a_long_scan():
     short, long = (str(cpsolve.explain("kings", ["." * 8] * it, "bitmask")) for it in (8, 80))
     for line in ("1. piece_r0c0: 2 states", "2. piece_r0c1: 3 states", "3. piece_r0c2: 5 states"):
         assert line in short

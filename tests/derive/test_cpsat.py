@@ -195,7 +195,7 @@ def test_the_cheapest_of_parallel_arcs_are_taken_and_listed(extra):
     assert (cpsolve.count(m), cpsolve.count(m, maximum=True)) == (len(right), len(optima))
 
 
-def test_a_circuit_whose_arcs_are_in_another_constraint_is_swept():
+def test_a_circuit_whose_arcs_are_in_another_constraint_is_scanned():
     m, arcs = tour_model(9)
     m.add_implication(arcs[3], arcs[50])
     assert cpsolve.solve(m, method="bitmask").value == cpsolve.solve(m, method="cpsat").value

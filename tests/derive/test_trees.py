@@ -74,7 +74,7 @@ def test_so_many_true_are_counted_on_a_tree():
     assert by_size[2] == len(tree) * (len(tree) - 1) // 2 - tree.number_of_edges()
 
 
-def test_a_grid_is_still_swept_and_a_wide_graph_is_declined():
+def test_a_grid_is_still_scanned_and_a_wide_graph_is_declined():
     grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(9, 9))
     assert dp_of(graphs.model("independent", grid)).plan.routes
     with pytest.raises(ReachError, match="bits wide"):

@@ -4,7 +4,7 @@ Take the variables in some order, or up a tree. A state holds, in bits, what the
 mean for those to come. One pass gives the optimum or the count, and its layers give the solutions.
 
 `normal` simplifies the model, and `memory` finds what must be remembered of it. `planner` picks an
-order or a tree, which a `plan` turns into steps. `sweep` makes their layers, and a `run` carries
+order or a tree, which a `plan` turns into steps. `scan` makes their layers, and a `run` carries
 one of the `algebras` through them, or keeps them as `paths`.
 """
 
@@ -50,7 +50,7 @@ class Trace(NamedTuple):
 class Dp:
     """A model's DP, which finds a best solution, and counts, lists or draws the solutions.
 
-    The model is planned here and swept on demand. Both planning and running raise `ReachError` if
+    The model is planned here and scanned on demand. Both planning and running raise `ReachError` if
     it is too large.
     """
 
@@ -194,9 +194,7 @@ class Dp:
 
     def _run_for(self, plan: Plan, strategy: Strategy) -> Run:
         """The run that the strategy asks for, not yet started."""
-        return Run(
-            self._whole_plan if strategy.tally_in_state else plan, strategy.sweep_budget or 0
-        )
+        return Run(self._whole_plan if strategy.tally_in_state else plan, strategy.scan_budget or 0)
 
 
 def _follow(
@@ -207,11 +205,11 @@ def _follow(
 ) -> tuple[Value, Trace]:
     """The value by the run or by the search, as the strategy has it, and which it was."""
     search = strategy.search
-    if strategy.sweep_budget is not None:
+    if strategy.scan_budget is not None:
         try:
             return by_tables(run), Trace(run.plan, run.states, run.path)
         except ReachError:
             if search is None:
                 raise
-    assert search is not None  # a strategy has a sweep or a search
+    assert search is not None  # a strategy has a scan or a search
     return by_search(search), Trace(run.plan, search=search)

@@ -8,7 +8,7 @@ from math import gcd
 import numpy as np
 
 from cpsolve.core.errors import ReachError
-from cpsolve.derive.dp.sweep import Layer, Stack
+from cpsolve.derive.dp.scan import Layer, Stack
 from cpsolve.derive.dp.transitions import WORD, Table
 
 _MOST_TERMS = 20_000_000  # of sparse polynomials, in all layers

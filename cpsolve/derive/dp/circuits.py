@@ -1,7 +1,7 @@
 """A circuit as a graph, and what decides which DP it gets.
 
 Held and Karp's DP takes a small, dense circuit whose arcs are in no other constraint. Any other is
-swept by its frontier, and without directions if every tour can as well be run backwards.
+scanned by its frontier, and without directions if every tour can as well be run backwards.
 """
 
 from collections import Counter, defaultdict

@@ -14,7 +14,7 @@ from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Flags
 from cpsolve.derive.dp.algebras import Earning
 from cpsolve.derive.dp.paths import Edges, require_room
-from cpsolve.derive.dp.sweep import Layer, Stack
+from cpsolve.derive.dp.scan import Layer, Stack
 from cpsolve.derive.dp.transitions import Table
 
 _MOST_FOLLOWED = 5_000_000

@@ -1,4 +1,4 @@
-"""A circuit swept arc by arc: the plug DP of contests, and Knuth's Simpath.
+"""A circuit scanned arc by arc: the plug DP of contests, and Knuth's Simpath.
 
 The arcs taken so far form paths. Each node that has arcs both behind and ahead has a *seat* in the
 state, which says that it is untouched, or finished, or the tip of a path, and then in which seat

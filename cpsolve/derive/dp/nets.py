@@ -27,8 +27,8 @@ class Nets(NamedTuple):
     closer: Integers  # of each net: the variable whose values it bans, or -1 for a constraint's
 
     @classmethod
-    def of(cls, memory: Memory, swept: int) -> "Nets":
-        """The nets of a sweep over `swept` variables.
+    def of(cls, memory: Memory, scanned: int) -> "Nets":
+        """The nets of a scan over `scanned` variables.
 
         Each variable's bans are the net with its number. Those of the constraints follow.
         """
@@ -36,7 +36,7 @@ class Nets(NamedTuple):
         atoms, banners = np.concatenate([one, other]), np.concatenate([other, one])
         banned = np.bincount(memory.variable_of[np.bincount(atoms).nonzero()], minlength=count)
         # A constraint on nearly everything is always open, and says nothing of what is near what.
-        local = [each for each in memory.tracked if len(each.variables) < NEARLY_ALL * swept]
+        local = [each for each in memory.tracked if len(each.variables) < NEARLY_ALL * scanned]
         tracked = local if local or len(atoms) or memory.circuits else memory.tracked
         scopes = [constraint.variables for constraint in tracked]
         bits = list(map(memory.bits, tracked))

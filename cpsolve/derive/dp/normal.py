@@ -16,7 +16,7 @@ from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Sum, Tab
 from cpsolve.models.linearise import COUNTED
 
 MOST_VALUES = 1024
-_MOST_EDGES = 10  # for each node of a circuit that is swept; with more, its frontier is too wide
+_MOST_EDGES = 10  # for each node of a circuit that is scanned; with more, its frontier is too wide
 _MOST_PAIRED = 30  # intervals or boxes; more could never be in a state together
 _MOST_ROUNDS = 20  # of looking for variables that others decide; stopping early only costs time
 _WITH_TARGET = {"int_prod", "lin_max", "element", "int_div", "int_mod"}

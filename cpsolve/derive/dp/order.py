@@ -50,7 +50,7 @@ class Component:
         yield "greedily, a constraint at a time", _Greedy(self, across, finishing=True).order()
 
     def spectral_orders(self) -> Iterator[tuple[str, list[int]]]:
-        """Sweeps along the Laplacian's lowest vectors. On a square two tie, so they are mixed."""
+        """Scans along the Laplacian's lowest vectors. On a square two tie, so they are mixed."""
         if not 3 <= self.count <= _MOST_SPECTRAL:
             return
         pull = np.zeros((self.count, self.count))
@@ -62,10 +62,10 @@ class Component:
         lowest = np.linalg.eigh(np.diag(pull.sum(axis=1)) - pull)[1][:, 1:3]
         angles = np.arange(_ANGLES) * np.pi / _ANGLES
         positions = lowest @ np.array([np.cos(angles), np.sin(angles)])
-        sweeps = positions.T.argsort(axis=1, kind="stable")
-        for sweep in sorted(sweeps.tolist(), key=lambda order: self.widths(order).sum())[:3]:
-            yield "in a spectral order", sweep
-            yield "greedily, along a spectral order", _Greedy(self, sweep, finishing=False).order()
+        scans = positions.T.argsort(axis=1, kind="stable")
+        for scan in sorted(scans.tolist(), key=lambda order: self.widths(order).sum())[:3]:
+            yield "in a spectral order", scan
+            yield "greedily, along a spectral order", _Greedy(self, scan, finishing=False).order()
 
     def _breadth_first(self, start: int) -> list[int]:
         """Cuthill and McKee's order."""

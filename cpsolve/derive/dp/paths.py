@@ -11,7 +11,7 @@ import numpy as np
 from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp.algebras import counts
-from cpsolve.derive.dp.sweep import Layer, Stack
+from cpsolve.derive.dp.scan import Layer, Stack
 from cpsolve.derive.dp.transitions import Table
 
 MOST_KEPT = 40_000_000  # edges

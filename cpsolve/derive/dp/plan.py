@@ -10,18 +10,18 @@ from cpsolve.derive.dp.memory import Memory
 from cpsolve.derive.dp.normal import Normal, Sourced
 from cpsolve.derive.dp.planner import Planner
 from cpsolve.derive.dp.slots import Stepper
-from cpsolve.derive.dp.steps import SweepStepper
+from cpsolve.derive.dp.steps import ScanStepper
 from cpsolve.derive.dp.transitions import Step
 from cpsolve.derive.dp.tree import Tree
 from cpsolve.derive.dp.tree_steps import TreeStepper
 
-_LONG = 500  # variables; a longer sweep takes four booleans at a time
+_LONG = 500  # variables; a longer scan takes four booleans at a time
 
 Assignment = tuple[tuple[int, int], ...]  # variables, each with a value other than its first
 
 
 class Plan:
-    """Held and Karp's steps for each of the model's tours, and then a sweep or a tree.
+    """Held and Karp's steps for each of the model's tours, and then a scan or a tree.
 
     Parts and components follow one another. Between two there is one state, so their answers
     combine. A plan never changes once made.
@@ -60,7 +60,7 @@ class Plan:
         if self.tree:
             steppers.append(TreeStepper(self.memory, self.tree))
         else:
-            steppers.append(SweepStepper(self.memory, self.order))
+            steppers.append(ScanStepper(self.memory, self.order))
         return ((stepper, step) for stepper in steppers for step in stepper)
 
     @cached_property

@@ -9,12 +9,12 @@ import numpy as np
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Integers
-from cpsolve.derive.dp import order, sweep
+from cpsolve.derive.dp import order, scan
 from cpsolve.derive.dp.allowance import Allowance
 from cpsolve.derive.dp.groups import MOST_TOGETHER
 from cpsolve.derive.dp.memory import Memory
 from cpsolve.derive.dp.nets import NEARLY_ALL, Nets
-from cpsolve.derive.dp.steps import SweepStepper
+from cpsolve.derive.dp.steps import ScanStepper
 from cpsolve.derive.dp.tree import Tree, decomposed
 
 _ORDERING_COST = 2000  # for each variable, in states
@@ -91,7 +91,7 @@ class Planner:
         """Whether the tree is so much less work as to make up for its joins."""
         width = _width(routes) + spanning
         works = list(map(_work, routes))
-        if tree.work > self._ordering_work:  # the sweep may reach few of its masks, and be quicker
+        if tree.work > self._ordering_work:  # the scan may reach few of its masks, and be quicker
             worst = int(np.argmax(works))
             sampled = self._sampled_work(_SAMPLED_AGAINST_TREE, routes[worst])
             works[worst] = min(works[worst], sampled)
@@ -131,7 +131,7 @@ class Planner:
         return self._cheapest(routes)
 
     def _cheap_route(self, search: _Search) -> Route | None:
-        """An order that takes less time to sweep than a better one would take to find, if any."""
+        """An order that takes less time to scan than a better one would take to find, if any."""
         declared = search.declared
         if declared.widths.max() <= _NARROW:
             return declared
@@ -157,7 +157,7 @@ class Planner:
             return declared  # the author's order is as good, and is the one that they know
         if least < _LEAST_SAMPLED:
             return min(routes, key=_work)
-        # Widths only bound the work, so the closest few are compared by starting their sweeps.
+        # Widths only bound the work, so the closest few are compared by starting their scans.
         near = sorted((route for route in found if _work(route) <= least + 4), key=_work)[:3]
         if _work(declared) <= 1.5 * least:
             near.append(declared)
@@ -165,23 +165,23 @@ class Planner:
         return min(near, key=lambda route: self._sampled_work(most_states, route))
 
     def _sampled_work(self, most_states: float, route: Route) -> float:
-        """The logarithm of a route's work, judged by sweeping its first steps.
+        """The logarithm of a route's work, judged by scanning its first steps.
 
         Not every mask is a state. Those steps show what share of the open bits really counts.
         """
         share = 1.0
         try:
-            stepper = SweepStepper(
+            stepper = ScanStepper(
                 self.memory, route.variables[: route.widths.argmax() + MOST_TOGETHER]
             )
             taken = np.cumsum([len(variables) for variables, _ in stepper.groups])
             widths = route.widths[taken - 1]
-            for width, layer in zip(widths, sweep.layers(stepper), strict=False):
+            for width, layer in zip(widths, scan.layers(stepper), strict=False):
                 if width and len(layer.states):
                     share = log2(len(layer.states)) / width
                 if len(layer.states) > most_states or width == widths.max():
                     break
-        except (ReachError, sweep.TooManyEdgesError):
+        except (ReachError, scan.TooManyEdgesError):
             return float("inf")
         return _work(route, share)
 

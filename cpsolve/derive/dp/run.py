@@ -10,7 +10,7 @@ import numpy as np
 
 from cpsolve.core.errors import ReachError
 from cpsolve.core.text import listing, plural
-from cpsolve.derive.dp import algebras, sweep
+from cpsolve.derive.dp import algebras, scan
 from cpsolve.derive.dp.algebras import Earning, Gains
 from cpsolve.derive.dp.distinct import Distinct
 from cpsolve.derive.dp.paths import Paths
@@ -107,7 +107,7 @@ class Run:
 
     def _wanted(
         self, optimal: bool, stride: int = 1
-    ) -> tuple[Iterable[sweep.Layer], Distinct | None]:
+    ) -> tuple[Iterable[scan.Layer], Distinct | None]:
         """Layers with one path for each solution, or each `optimal` one, and what merged paths."""
         plan = self.plan
         layers = self._layers(self.most_work, stride if plan.normal.kept is None else 1)
@@ -136,16 +136,16 @@ class Run:
         bits = comb(len(self.plan.order), true).bit_length()
         return self._packed(gains, bits, wanted) >> bits * wanted
 
-    def _layers(self, most_work: int, stride: int = 1, entry: int = 1) -> Iterator[sweep.Layer]:
+    def _layers(self, most_work: int, stride: int = 1, entry: int = 1) -> Iterator[scan.Layer]:
         """Its layers, until it is clear that they will not fit: then a `ReachError`.
 
         `entry` is the cost of what each state carries. Each layer's size is noted in `states`.
         """
-        cost = sweep.WIDE_COST if self.plan.width > WORD else 1
+        cost = scan.WIDE_COST if self.plan.width > WORD else 1
         widths = np.array([step.open_bits for step in self.plan.steps])
         work, place, states = 0, -1, 1
         try:
-            for layer in sweep.layers(self.plan.steps, stride):
+            for layer in scan.layers(self.plan.steps, stride):
                 place += layer.steps
                 self.states[place] = states = len(layer.states)
                 load = (len(layer.tags) // 2 if layer.joins else states) * cost * entry
@@ -157,7 +157,7 @@ class Run:
                     if states * cost > MOST_STATES or work + ahead * load > most_work:
                         raise ReachError(self._too_wide(place, states))
                 yield layer
-        except sweep.TooManyEdgesError:
+        except scan.TooManyEdgesError:
             raise ReachError(self._too_wide(max(place, 0), states)) from None
 
     def _too_wide(self, place: int, states: int) -> str:

@@ -1,4 +1,4 @@
-"""An order turned into the steps of a sweep, whose state holds bans and open constraints."""
+"""An order turned into the steps of a scan, whose state holds bans and open constraints."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -32,10 +32,10 @@ _BITS_PER_OPERATION = 250
 
 @dataclass(slots=True)
 class _Progress:
-    """How far the sweep has got through one constraint's diagram."""
+    """How far the scan has got through one constraint's diagram."""
 
     tracked: Tracked
-    variables: list[int]  # in the sweep's order
+    variables: list[int]  # in the scan's order
     diagram: Sequence[Nodes]
     shift: int
     bits: int
@@ -44,7 +44,7 @@ class _Progress:
 
 @dataclass(slots=True)
 class _Touring:
-    """How far the sweep has got through one circuit's arcs."""
+    """How far the scan has got through one circuit's arcs."""
 
     frontier: Frontier
     shift: int
@@ -55,7 +55,7 @@ class _Touring:
         return self.frontier.coding.closed_bit + 1
 
 
-class SweepStepper:
+class ScanStepper:
     """Hands out bits as bans and constraints open, and takes them back as they close."""
 
     def __init__(self, memory: Memory, order: Sequence[int]) -> None:
@@ -216,7 +216,7 @@ class SweepStepper:
         frontier = Frontier(circuit, self.when.__getitem__)
         if frontier.coding.seats > MOST_SEATS:
             raise ReachError(
-                f"a sweep of {self.memory.normal.source_name(circuit.source)} keeps "
+                f"a scan of {self.memory.normal.source_name(circuit.source)} keeps "
                 f"{frontier.coding.seats} nodes open at once; its reach is {MOST_SEATS}"
             )
         self.touring[index] = _Touring(frontier, self._reserved(frontier.coding.closed_bit + 1))

@@ -1,4 +1,4 @@
-"""The ways in which each kind of constraint can fail, as constraints. `core.evaluate` is the judge.
+"""The ways in which each kind of constraint can fail, as constraints. `evaluate` is the judge.
 
 A case may use new variables, which are free unless that case is the one that is picked.
 """

@@ -7,7 +7,7 @@ from cpsolve.core.legend import Editorial, Group, Legend, Part, Passage, group
 from cpsolve.core.question import Question
 from cpsolve.core.text import plural
 from cpsolve.derive import legend
-from cpsolve.derive.dp import Trace, sweep
+from cpsolve.derive.dp import Trace, scan
 from cpsolve.derive.dp.backtracking import Backtracking
 from cpsolve.derive.dp.legend.editorial import Work, editorial
 from cpsolve.derive.dp.legend.outline import Life, Outline
@@ -32,7 +32,7 @@ def of_dp(trace: Trace, model: Model, question: Question) -> Legend:
         groups.append(parts.searched(trace.search))
         return legend.of_groups(groups, model, question)._replace(editorial=_BACKTRACKING)
 
-    layers = () if plan.normal.impossible else sweep.layers(plan.steps)
+    layers = () if plan.normal.impossible else scan.layers(plan.steps)
     sizes = [(len(layer.states), len(layer.tags)) for layer in layers]
     work, outline = (
         Work([states for states, _ in sizes], sum(moves for _, moves in sizes)),
@@ -107,7 +107,7 @@ class _Parts:
 
     @property
     def components(self) -> list[Route]:
-        """The parts of a sweep, if there are several and nothing spans them."""
+        """The parts of a scan, if there are several and nothing spans them."""
         memory, most = self.plan.memory, NEARLY_ALL * len(self.plan.order)
         spanned = memory.circuits or any(len(own.variables) >= most for own in memory.tracked)
         return [] if spanned or len(self.plan.routes) == 1 else self.plan.routes

@@ -58,7 +58,7 @@ class _Writer:
         else:
             before, after = self.outline.around_typical
             body = [self._steps(), self._state(before), self._transition(before, after)]
-            body.append(recurrences.of_sweep(self.algebra, self.outline))
+            body.append(recurrences.of_scan(self.algebra, self.outline))
         passages = [*self._beforehand(), *body, *self._afterwards(), self._work()]
         nodes = len(self.plan.tree.keys) if self.plan.tree else 0
         return Editorial(pattern.value, passages, self._tree(), nodes)

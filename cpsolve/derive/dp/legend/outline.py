@@ -100,7 +100,7 @@ class Outline:
 
     @cached_property
     def step_names(self) -> list[str]:
-        """What each step of a sweep is about."""
+        """What each step of a scan is about."""
         return list(map(self.words.step, self.plan.steps))
 
     @cached_property

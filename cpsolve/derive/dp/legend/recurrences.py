@@ -65,7 +65,7 @@ class Algebra(NamedTuple):
         )
 
 
-def of_sweep(algebra: Algebra, outline: Outline) -> Passage:
+def of_scan(algebra: Algebra, outline: Outline) -> Passage:
     """A table for each step, filled from the one before."""
     pattern = outline.pattern
     state = "mask" if pattern in (Pattern.SUBSETS, Pattern.PROFILE) else "state"

@@ -164,7 +164,7 @@ class Vocabulary:
         return self.normal.name(step.variables[0])
 
     def group_of(self, step: Step) -> Tracked | None:
-        """The exactly-one group whose last variables are those of a sweep's step, if any."""
+        """The exactly-one group whose last variables are those of a scan's step, if any."""
         ended = self._groups_by_last.get(step.variables[-1], ()) if step.variables else ()
         holding = [own for own in ended if set(own.variables) >= set(step.variables)]
         return min(holding, key=lambda own: len(own.variables), default=None)

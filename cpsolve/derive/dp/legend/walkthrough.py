@@ -10,7 +10,7 @@ import numpy as np
 from cpsolve.core.legend import Arrival, State, Step, Way, ranked
 from cpsolve.core.question import Question
 from cpsolve.core.types import Flags, Integers, is_cell
-from cpsolve.derive.dp import algebras, sweep, transitions
+from cpsolve.derive.dp import algebras, scan, transitions
 from cpsolve.derive.dp.legend.vocabulary import Vocabulary
 from cpsolve.derive.dp.slots import Slot, Stepper
 from cpsolve.derive.dp.transitions import Table
@@ -72,7 +72,7 @@ class Walkthrough:
         """Each step with its table, as far as there are any states."""
         start = np.array([1 if self.question.counts else 0])
         stack, marks = (
-            sweep.Stack(_Table(None, (), np.zeros(1, dtype=int), start)),
+            scan.Stack(_Table(None, (), np.zeros(1, dtype=int), start)),
             dict[Any, str](),
         )
         run = zip(self.plan.walk(), self._carried(), strict=False)
@@ -139,9 +139,9 @@ class Walkthrough:
             return self.words.constraint(self.plan.memory.tracked[index].source)
         return self.plan.normal.name(node)
 
-    def _carried(self) -> Iterator[tuple[sweep.Layer, Table, Table | None]]:
+    def _carried(self) -> Iterator[tuple[scan.Layer, Table, Table | None]]:
         """Each layer with its states' values or counts; and if those are values, its edges'."""
-        layers: Any = sweep.layers(self.plan.steps)
+        layers: Any = scan.layers(self.plan.steps)
         if not self.question.counts:
             earning = self.gains.along(layers)
             return ((layer, best, edges) for layer, edges, best in algebras.best_values(earning))
@@ -151,7 +151,7 @@ class Walkthrough:
             (layer, ways, None) for layer, ways in algebras.counts(layers, self.question.modulus)
         )
 
-    def _point_back(self, table: _Table, layer: sweep.Layer, best: Flags, move: int | None) -> None:
+    def _point_back(self, table: _Table, layer: scan.Layer, best: Flags, move: int | None) -> None:
         """Give each state a best edge into it, and the solution's state the solution's `move`."""
         assert table.before is not None
         edges = layer.gathered(np.maximum, np.arange(len(best)) * best)
@@ -167,7 +167,7 @@ class Walkthrough:
             return value % self.question.modulus if self.question.modulus else value
         return self.plan.normal.data.sense * (value + self.gains.base)
 
-    def _state(self, table: _Table, layer: sweep.Layer, edges: Table | None, mask: int) -> State:
+    def _state(self, table: _Table, layer: scan.Layer, edges: Table | None, mask: int) -> State:
         state = int(table.masks.searchsorted(mask))
         stop = layer.firsts[state + 1] if state + 1 < len(layer.firsts) else len(layer.tags)
         into: Any = range(layer.firsts[state], stop)

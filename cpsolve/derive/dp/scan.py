@@ -93,7 +93,7 @@ class Branching(Protocol):
 
 
 class Stack(Generic[Carried]):
-    """The tables of a DP on its way forward. A sweep has only `top`; a tree has some that wait."""
+    """The tables of a DP on its way forward. A scan has only `top`; a tree has some that wait."""
 
     def __init__(self, start: Carried) -> None:
         self.start = self.top = start
@@ -110,7 +110,7 @@ class Stack(Generic[Carried]):
 def layers(steps: Iterable[Step], stride: int = 1) -> Iterator[Layer]:
     """The layers of states that the steps lead through, ending at an empty one if none is valid.
 
-    A small layer costs what NumPy's calls cost. So with a `stride`, which only a sweep may have,
+    A small layer costs what NumPy's calls cost. So with a `stride`, which only a scan may have,
     that many booleans are taken before equal states are merged.
     """
     stack = Stack[Table](np.zeros(1, dtype=np.int64))
