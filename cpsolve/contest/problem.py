@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from cpsolve.contest import claims
@@ -57,7 +58,7 @@ class Problem:
         question, menu = question or self.question, menu or self.menu
         return Posed(self.name, instance, question, self.rules, menu, self.setting)
 
-    @property
+    @cached_property
     def setting(self) -> Setting:
         """All that jobs need of it to word, draw and write an answer."""
         return Setting(

@@ -18,7 +18,9 @@ from cpsolve.running.asking import ask_once
 from cpsolve.running.limits import LimitError, Limits, StoppedError
 from cpsolve.running.user_calls import with_room
 
-MOST_BYTES, _SMALL_BYTES = 256 << 20, 1 << 20
+MOST_BYTES = 256 << 20
+# The most memory that the variables of a header take, and that a byte of constraints does.
+_FOR_DECLARED, _FOR_EACH_BYTE = 3 << 30, 200
 _NATIVE = (Kind.PROTO, Kind.PROTO_TEXT)
 _UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {  # by a file's first bytes
     b"\x1f\x8b": lambda packed: gzip.GzipFile(fileobj=packed),
@@ -30,14 +32,15 @@ _UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {  # by a f
 def take(path: str, kind: Kind, limits: Limits) -> Bare:
     """The model in this file. Raises `InputError` with the file, and the line if there is one.
 
-    All but a small text is read in a worker, where memory is limited and a parser may crash.
+    Unless it is a text that surely fits the memory limit, it is read in a worker, which is slower.
     """
     data = read_file(path, MOST_BYTES)
     work = partial(read, data, kind, title_of(path))
-    is_small_text = len(data) < _SMALL_BYTES and data.isascii() and kind not in _NATIVE
+    is_text = data.isascii() and kind not in _NATIVE  # so not packed, and its parser cannot crash
+    surely_fits = _FOR_DECLARED + _FOR_EACH_BYTE * len(data) < limits.memory_bytes
     try:
         with no_collections():
-            if is_small_text and limits.megabytes is None:
+            if is_text and surely_fits:
                 return work()
             return ask_once(f"reading {path}", work, Limits(None, with_room(limits).megabytes))
     except InputError as error:

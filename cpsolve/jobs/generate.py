@@ -33,6 +33,7 @@ class Scope(Judge):
     gives_way: bool = False  # whether sizes shrink once our own answers are slow
     favourite: str = ""  # the method to ask first for those, since it gave the last
     oracle_below: Shape | None = None  # from this shape on, brute force is too slow to ask
+    opinion_below: Shape | None = None  # and from this one on, a second opinion never ends
 
 
 class Case(NamedTuple):
@@ -49,6 +50,7 @@ class Case(NamedTuple):
     method: str = ""  # that gave the last answer, unless that was brute force
     seconds: float = 0.0  # that it took to find and check them
     by_rival: bool = False  # the answers are a second program's
+    is_one_word: bool = False  # some optimum has no second opinion
     is_disputed: bool = False  # and nothing shows that they are right, where this one's differ
 
 
@@ -58,10 +60,14 @@ def solved_case(
     """These boards as a case, with a reference answer to each. Raises `NoVerdictError` if none."""
     start, generator, results = time.monotonic(), problem.generator, []
     for board in boards:
-        with_oracle = judge.oracle_below is None or generator.shape_of(board) < judge.oracle_below
-        seconds = judge.reference_seconds
-        results.append(reference(problem.pose(board), seconds, judge.favourite, with_oracle))
-    return case_of(results, family)._replace(seconds=time.monotonic() - start)
+        shape, seconds = generator.shape_of(board), judge.reference_seconds
+        checks = (
+            below is None or shape < below for below in (judge.oracle_below, judge.opinion_below)
+        )
+        results.append(reference(problem.pose(board), seconds, judge.favourite, *checks))
+    is_one_word = not (problem.question.counts or all(each.confirmed_by for each in results))
+    seconds = time.monotonic() - start
+    return case_of(results, family)._replace(seconds=seconds, is_one_word=is_one_word)
 
 
 def case_of(results: Sequence[Result], family: str = "") -> Case:
@@ -185,6 +191,8 @@ def within_reach(generator: Generator, judge: Scope, case: Case) -> Scope:
     if case.seconds > _SLOW_SECONDS * len(case.boards) and max(shape) > _ALWAYS_CHECKED:
         # It still checks the model on any input at which the program fails.
         judge = replace(judge, oracle_below=min(shape, judge.oracle_below or shape))
+    if case.is_one_word:
+        judge = replace(judge, opinion_below=min(shape, judge.opinion_below or shape))
     if not case.slow:
         return judge
     return replace(judge, largest=judge.nearest(tuple(side - max(side // 4, 1) for side in shape)))

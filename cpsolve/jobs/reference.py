@@ -21,6 +21,7 @@ def reference(
     seconds: float | None = REFERENCE_SECONDS,
     favourite: str = "",
     with_oracle: bool = True,
+    with_opinion: bool = True,
 ) -> Result:
     """The answer that others are judged by. Having none is never the fault of what is judged.
 
@@ -29,9 +30,9 @@ def reference(
     limit = "" if seconds is None else f" for up to {seconds:.3g} s"
     with activity.doing(f"finding the right answer{limit}"):
         if posed.menu.oracle is None or not with_oracle:
-            return _own_answer(posed, seconds, favourite, confirmed=True)
+            return _own_answer(posed, seconds, favourite, with_opinion)
         by_rules = run(posed, posed.menu.oracle, Limits(_ORACLE_SECONDS))
-        result = _own_answer(posed, seconds, favourite, confirmed=not by_rules.final)
+        result = _own_answer(posed, seconds, favourite, with_opinion and not by_rules.final)
         if not (by_rules.final and by_rules.answer):
             return result
         if by_rules.text != result.text:  # suspect the solver before the file

@@ -23,7 +23,8 @@ TUNED: Parameters = {
     "symmetry_level": 0,
     # The gap is compared in doubles, so any tolerance ends the search early above 2^53.
     "absolute_gap_limit": 0.0,
-}  # Most of CP-SAT's wrong answers, hangs and aborts begin in its presolve.
+}
+# Most of CP-SAT's wrong answers, hangs and aborts begin in its presolve.
 NO_PRESOLVE: Parameters = {**TUNED, "cp_model_presolve": False}
 WITHOUT_PRESOLVE = "cpsat:cp_model_presolve=false"  # the method that has those
 

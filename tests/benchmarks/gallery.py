@@ -1,5 +1,6 @@
 """The gallery at its judges' largest sizes: the slowest of several generated inputs."""
 
+import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -77,7 +78,9 @@ def pages():
     given = {name: FULL.get(name) or generated(name, max) for name in gallery_files()}
     given["seating"] = "\n".join(cpsolve.generate("seating", 80))
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        page = playwright.chromium.launch(executable_path="/usr/bin/chromium").new_page()
+        page = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell")
+        ).new_page()
         for name, text in given.items():
             path = Path(folder, f"{name}.html")
             seconds = [whole_command(text, "explain", name, "--html", path)[0]]

@@ -39,5 +39,5 @@ class Surroundings:
         for _ in range(steps):
             variables = {variable for each in around for variable in each.variables}
             around = self.pool.listed([at for own in variables for at in self.mentions[own]])
-        query = oracle.Query(self.pool.domains, [*around, *case])
+        query = oracle.Query(self.pool.domains, [*around, *case], is_one_of_many=True)
         return query.solve(None, _WORK, confirmed=True).impossible

@@ -80,9 +80,10 @@ class Query:
         constraints: Sequence[Constraint],
         *sums: Sum,
         tuning: Parameters = _LAZY_LP,
+        is_one_of_many: bool = False,
     ) -> None:
         """`sums` are any others that will be asked about."""
-        self.tuning = tuning
+        self.tuning, self.is_one_of_many = tuning, is_one_of_many
         self.domains, self.constraints = domains, constraints
         parts = [part for each in constraints for part in (*each.arguments, *each.when)]
         self.used = sorted({variable for part in (*parts, *sums) for _, variable in part.terms})
@@ -110,6 +111,8 @@ class Query:
         model = self.model(most)
         answer, routes = _first_opinion(model, _parameters(self.tuning, work))
         if confirmed and answer.is_decided and (answer.impossible or most is not None):
+            if self.is_one_of_many:  # planning a DP for each would take ten times as long
+                routes = routes[-1:]
             answer = second_opinion.settled(model, answer, routes)
             trust().confirmers.add(answer.confirmed_by)
         if answer.solution is None:
