@@ -11,6 +11,7 @@ __all__ = [
     "Comparison",
     "CpsolveError",
     "Explanation",
+    "ImproveReport",
     "InputError",
     "ModelError",
     "Result",
@@ -26,6 +27,7 @@ __all__ = [
     "export",
     "generate",
     "graph",
+    "improve",
     "load",
     "marginals",
     "model",
@@ -41,11 +43,12 @@ if TYPE_CHECKING:
     from cpsolve.api.asking import check, compare, explain, graph, load, model, solve, stress
     from cpsolve.api.counting import count, marginals, sample, solutions, spectrum
     from cpsolve.api.making import bench, export, generate
-    from cpsolve.api.reasoning import audit, why
+    from cpsolve.api.reasoning import audit, improve, why
     from cpsolve.core.errors import CpsolveError, InputError, ModelError
     from cpsolve.jobs.audit.report import AuditReport
     from cpsolve.jobs.check import Check
     from cpsolve.jobs.compare import Comparison
+    from cpsolve.jobs.improve.report import ImproveReport
     from cpsolve.jobs.stress.report import StressReport
     from cpsolve.jobs.why import WhyReport
     from cpsolve.solving.result import Result
@@ -58,6 +61,7 @@ else:
         **dict.fromkeys(("count", "marginals", "sample", "solutions", "spectrum"), "api.counting"),
         **dict.fromkeys(("Sweep", "bench", "export", "generate"), "api.making"),
         **dict.fromkeys(("AuditReport", "WhyReport", "audit", "why"), "api.reasoning"),
+        **dict.fromkeys(("ImproveReport", "improve"), "api.reasoning"),
         **dict.fromkeys(("CpsolveError", "InputError", "ModelError"), "core.errors"),
     }
 

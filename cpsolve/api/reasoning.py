@@ -1,6 +1,7 @@
-"""The verbs that question a model: why it has no solution, and whether it is what it should be."""
+"""The verbs that question a model: why it fails, what it hides, and whether it is right."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from operator import index
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +13,12 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.values import as_whole
 from cpsolve.derive.logic.findings import Asked, Shared
 from cpsolve.jobs import audit as auditing
+from cpsolve.jobs import improve as improving
 from cpsolve.jobs import why as asking_why
 from cpsolve.jobs.audit.models import audit_models, by_name
 from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.jobs.following import shown_if_interrupted
+from cpsolve.jobs.improve.report import ImproveReport
 from cpsolve.jobs.why import WhyReport
 from cpsolve.models import wording
 from cpsolve.models.bare import Bare
@@ -54,6 +57,32 @@ def why(
     ]
     with shown_if_interrupted(carry) as keep:
         return asking_why.why(posed, Asked(values, better, redundant), limits, keep)
+
+
+@verb
+def improve(
+    problem: "Subject",
+    board: Any = None,
+    *,
+    model: ModelLike | None = None,
+    race: bool = True,
+    time_limit: float | None = improving.DEFAULT_SECONDS,
+    memory_limit: int | None = None,
+) -> ImproveReport:
+    """The structure that a model hides, and as `report.model`, the model with what helps.
+
+    With `race`, what helps is timed within `time_limit`; without, it is what usually does.
+    """
+    limits = Limits(time_limit, memory_limit)
+    posed = pose(problem, board, model, None, limits, call=intake.Call(notes_names=True))
+    if intake.is_object(problem):
+        from cpsolve.intake.script_names import as_the_caller_has  # late: it imports CP-SAT
+
+        posed = replace(
+            posed, remarks=posed.remarks._replace(script_names=as_the_caller_has(problem))
+        )
+    with shown_if_interrupted(carry) as keep:
+        return improving.improve(posed.optimising(), race, limits, keep)
 
 
 @verb

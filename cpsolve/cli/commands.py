@@ -19,6 +19,7 @@ COMMANDS = (
     "check",
     "stress",
     "why",
+    "improve",
     "audit",
     "generate",
     "explain",

@@ -26,6 +26,7 @@ from cpsolve.solving.menu import Menu
 from cpsolve.solving.posed import Posed
 
 _AFTER_DASHES = "cpsolve.after dashes"  # where the context keeps how many words followed `--`
+_TELL_NAMES = ("improve", "explain")  # the commands that speak of a script's own variables
 
 
 class Command(click.Command):
@@ -181,7 +182,9 @@ def take_in(
     limits = Limits(context.params.get("time_limit"), context.params.get("memory_limit"))
     own, arguments = split_at_dashes(words)
     asks_more = any(context.params.get(option) for option in ("values", "better", "redundant"))
-    call = intake.Call(arguments, nth_solve, context.command.name == "why" and not asks_more)
+    command = context.command.name
+    prefers_unsolved, notes_names = command == "why" and not asks_more, command in _TELL_NAMES
+    call = intake.Call(arguments, nth_solve, prefers_unsolved, notes_names)
     try:
         bare = intake.take(name, call, limits)
     except InputError as error:

@@ -7,8 +7,9 @@ from typing import Any
 from cpsolve.core.reach import SkipReason
 from cpsolve.engines.bitmask import Bitmask
 from cpsolve.engines.cpsat import Cpsat
+from cpsolve.engines.flow import Flow
 from cpsolve.engines.mip import Scip
-from cpsolve.solving.menu import Menu, Methods
+from cpsolve.solving.menu import COMPARED, Menu, Methods
 from cpsolve.solving.method import ByHand, Function, Method, ModelLoader
 
 _MOST_LISTED_CELLS = 150  # a larger board has too many placements for CP-SAT to list
@@ -53,4 +54,8 @@ def board_menu(
     """These methods, and for a count the `counter` or else the derived DP, beside CP-SAT."""
     by_dp = counter or Method.of(Bitmask(), models[0])
     by_listing = Method.of(Cpsat(most_unsized=_MOST_LISTED_CELLS), models[0])
-    return Menu(models, solving, Methods([by_dp, by_listing], [by_dp]))
+    # Any engine but those that every board has by hand, or with its own limits.
+    others = [each for each in COMPARED if not isinstance(each, Cpsat | Scip | Bitmask | Flow)]
+    listed = [*solving.listed, *(Method.of(each, models[0], proves=False) for each in others)]
+    counters = [by_dp, by_listing, *(Method.of(each, models[0]) for each in others if each.counts)]
+    return Menu(models, solving._replace(listed=listed), Methods(counters, [by_dp]))

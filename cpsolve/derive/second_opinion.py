@@ -5,6 +5,7 @@ question is put again: to a brief DP, and to CP-SAT without its presolve, where 
 begin. Work is measured in CP-SAT's deterministic time, so every machine gives the same opinion.
 """
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -20,7 +21,7 @@ from cpsolve.models.data import ENDLESS, Values
 from cpsolve.models.linearise import whole_objective
 from cpsolve.models.model import Model
 from cpsolve.solvers import enumeration
-from cpsolve.solvers.parameters import NO_PRESOLVE, WITHOUT_PRESOLVE
+from cpsolve.solvers.parameters import NO_PRESOLVE, TUNED, WITHOUT_PRESOLVE
 from cpsolve.solvers.rewriting import for_cpsat, require_no_blind_spot
 
 BY_DP = "bitmask"
@@ -44,21 +45,29 @@ class Recount(NamedTuple):
 
 def work_after(search: Search) -> float:
     """The work that a second opinion may take: half that of the first search, or a second's."""
-    spent = search.solver_time + search.statistics.get("states", 0) / _STATES
+    workers = (search.parameters or TUNED).get("num_workers") or os.cpu_count() or 1
+    spent = search.solver_time / int(workers) + search.statistics.get("states", 0) / _STATES
     return max(spent / 2, LEAST_WORK)
 
 
-def of_best(model: Model, answer: Answer, routes: Sequence[str] = ROUTES) -> Iterator[Answer]:
+def of_best(
+    model: Model, answer: Answer, routes: Sequence[str] = ROUTES, stronger: Model | None = None
+) -> Iterator[Answer]:
     """The answer as each route leaves it: confirmed, or beaten by a solution that was checked.
 
-    Each replaces the one before. There are none if no route ends within its work.
+    Each replaces the one before. There are none if no route ends within its work. CP-SAT is
+    given the `stronger` model, if the first search needed one.
     """
     work = work_after(answer.search)
     for route in routes:
         try:
-            rival = best_by(route, model, work, answer.solution)
+            asked = model if route == BY_DP else stronger or model
+            rival = best_by(route, asked, work, answer.solution)
         except ReachError:
             continue
+        rival = rival._replace(
+            solution=rival.solution and rival.solution[: len(model.data.domains)]
+        )
         if _beats(model, rival, answer):
             model.check(rival.solution, route)
             answer = rival._replace(found_by=route, notes=answer.notes)

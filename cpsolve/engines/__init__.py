@@ -6,6 +6,7 @@ from cpsolve.engines.engine import Engine
 
 _CLASSES = (
     "cpsolve.engines.cpsat:Cpsat",
+    "cpsolve.engines.improved:Improved",
     "cpsolve.engines.mip:Scip",
     "cpsolve.engines.mip:Highs",
     "cpsolve.engines.bitmask:Bitmask",

@@ -43,6 +43,10 @@ class Engine:
         """What its solver is given, as far as can be told before the model is built."""
         return None
 
+    def with_parameters(self, text: str) -> Self | None:
+        """The engine as a user asks for it by `NAME:TEXT`, or None if it takes nothing so."""
+        return None
+
     def within(self, work: Work) -> Self:
         """The engine with its search bounded by this work, if that could be long."""
         return self

@@ -11,14 +11,14 @@ from cpsolve.engines.engine import Engine
 from cpsolve.models import evaluate
 from cpsolve.models.answer import Answer, Reformulation
 from cpsolve.models.model import Model
-from cpsolve.solvers.parameters import OF_HIGHS, OF_SCIP, Parameters
+from cpsolve.solvers.parameters import OF_MIP, Parameters
 
 
 @dataclass(frozen=True)
-class Scip(Engine):
-    """Gives the model's linear form to SCIP."""
+class Mip(Engine):
+    """Gives the model's linear form to the solver that a subclass names."""
 
-    name, summary, kind, solver = "mip", "{} on SCIP", "constraints", "SCIP"
+    kind = "constraints"
     libraries = ("cpsolve.solvers.mip",)
 
     # It takes a value within 10^−6 of a whole number for that number.
@@ -45,15 +45,16 @@ class Scip(Engine):
 
     def parameters_for(self, question: Question) -> Parameters:
         """Those that we always give it."""
-        return OF_SCIP
+        return OF_MIP[self.solver]
 
 
-@dataclass(frozen=True)
-class Highs(Scip):
-    """Gives the model's linear form to HiGHS."""
+class Scip(Mip):
+    """SCIP, as OR-Tools bundles it."""
+
+    name, summary, solver = "mip", "{} on SCIP", "SCIP"
+
+
+class Highs(Mip):
+    """HiGHS, as OR-Tools bundles it."""
 
     name, summary, solver, use = "highs", "{} on HiGHS", "HiGHS", "on request"
-
-    def parameters_for(self, question: Question) -> Parameters:
-        """Those that we always give it."""
-        return OF_HIGHS

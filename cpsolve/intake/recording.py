@@ -33,8 +33,9 @@ _MOST_QUOTED = 120
 class Recorder:
     """Watches every model that is built in this process."""
 
-    def __init__(self, script: Script) -> None:
-        self.script = script
+    def __init__(self, script: Script, notes_variables: bool) -> None:
+        self.script, self.notes_variables = script, notes_variables
+        self._of_variable: dict[tuple[int, int], Place | None] = {}  # by its model's id, and index
         self.models_made = 0
         self.empty_domains: list[tuple[Place, str]] = []  # where each was declared, and in words
         self._is_users = cache(lambda path: path == script.path or not is_library(path))
@@ -48,7 +49,8 @@ class Recorder:
             makes_interval = name.startswith("new_") and "interval_var" in name
             if name.startswith("add") or makes_interval or name in _PSEUDO_INDEX:
                 setattr(CpModel, name, self._recording(method))
-        for name in ("new_int_var", "new_int_var_from_domain"):
+        booleans = ("new_bool_var",) if self.notes_variables else ()
+        for name in ("new_int_var", "new_int_var_from_domain", *booleans):
             setattr(CpModel, name, self._declaring(getattr(CpModel, name)))
         create, clone = CpModel.__init__, CpModel.clone
 
@@ -78,6 +80,16 @@ class Recorder:
         }
         by_constraint = {index: origins[place] for index, place in places.items() if place}
         return by_constraint, dict(sorted(sources.items()))
+
+    def declared(self, cp: CpModel) -> dict[int, Origin]:
+        """Where each of the model's variables was made, if that was noted."""
+        places = {at: own for (model, at), own in self._of_variable.items() if model == id(cp)}
+        origins = {place: self._origin(place) for place in set(places.values()) if place}
+        return {index: origins[place] for index, place in places.items() if place}
+
+    def is_users(self, frame: FrameType) -> bool:
+        """Whether this frame runs the user's code, and not a library's."""
+        return self._is_users(frame.f_code.co_filename)
 
     def _origin(self, place: Place) -> Origin:
         path, line = place
@@ -111,6 +123,8 @@ class Recorder:
         @wraps(method)
         def declaring(cp: CpModel, *arguments: Any, **options: Any) -> Any:
             made = method(cp, *arguments, **options)
+            if self.notes_variables and "cpmpy" not in sys.modules:  # which makes them as it solves
+                self._of_variable[id(cp), made.index] = self._place(sys._getframe(1))
             if made.domain.is_empty() and (place := self._place(sys._getframe(1))):
                 ends = ", since {} is above {}".format(*arguments) if len(arguments) == 3 else ""
                 cause = f"{made.name or 'a variable'} has no value to take{ends}"

@@ -23,10 +23,12 @@ from cpsolve.core.text import listing, plural, shorten
 from cpsolve.intake import later_calls, objects, script_text
 from cpsolve.intake.names import title_of
 from cpsolve.intake.recording import Recorder
+from cpsolve.intake.script_names import names_of
 from cpsolve.models.bare import Remarks
 from cpsolve.running import serve
 from cpsolve.running.limits import StoppedError
 from cpsolve.running.user_code import Guard, Script
+from cpsolve.solvers import parameters
 
 _OTHER_SOLVERS = {
     "ortools.linear_solver.pywraplp": "pywraplp",
@@ -108,7 +110,10 @@ class _Running:
         self.script, self.name, self.call, self.pack = script, name, call, pack
         self.seconds, self.process = seconds, os.getpid()
         self.onlooker: later_calls.Onlooker | None = None  # in the copy that runs on
-        self.guard, self.recorder = Guard(script.path, script.shown), Recorder(script)
+        self.guard, self.recorder = (
+            Guard(script.path, script.shown),
+            Recorder(script, call.notes_names),
+        )
         self.module = ModuleType("__main__" if name is None else title_of(script.path))
         self.printed = tempfile.TemporaryFile()  # noqa: SIM115 (it ends with the process)
         # Only one may answer, though several threads or forked processes call CP-SAT at once.
@@ -141,7 +146,10 @@ class _Running:
         """The model, which from now on knows its lines."""
         origins, sources = self.recorder.origins(cp)
         remarks = objects.remarks_of(cp)._replace(
-            title=title_of(self.script.path), origins=origins, sources=sources
+            title=title_of(self.script.path),
+            origins=origins,
+            sources=sources,
+            declared=self.recorder.declared(cp),
         )
         return objects.with_remarks(cp, remarks)
 
@@ -174,9 +182,9 @@ class _Running:
         def stopping(solver: CpSolver, model: CpModel, *arguments: Any, **options: Any) -> Any:
             really = partial(solve, solver, model, *arguments, **options)
             if self._is_awaited(model) and not self.onlooker:
-                self._hand_over(_as_called(solver, model))
+                self._hand_over(self._as_called(solver, model))
             if self.onlooker:
-                return self.onlooker.solve(self.calls, _as_called(solver, model), really)
+                return self.onlooker.solve(self.calls, self._as_called(solver, model), really)
             return really()
 
         # Every other way to solve goes through `solve`. The second name is gone from OR-Tools.
@@ -186,6 +194,26 @@ class _Running:
         sys.stdin = _ClosedInput()
         for stream in (sys.stdout, sys.stderr):  # `argparse` and others say there why they exit
             os.dup2(self.printed.fileno(), stream.fileno())
+
+    def _as_called(self, solver: CpSolver, model: CpModel) -> CpModel:
+        """The model, with what the call under way says of it."""
+        frames = [frame for frame, _ in traceback.walk_stack(sys._getframe())]
+        callers = (frame.f_locals.get("self") for frame in frames)
+        of_cpmpy: Any = next(
+            (own for own in callers if getattr(own, "ort_model", 0) is model), None
+        )
+        if of_cpmpy is not None:
+            objects.of_cpmpy_solver(of_cpmpy, of_cpmpy.user_vars)
+        seconds = solver.parameters.max_time_in_seconds
+        remarks = objects.remarks_of(model)._replace(
+            notes=(_HINTS_FIXED,) if solver.parameters.fix_variables_to_their_hinted_value else (),
+            time_limit=seconds if 0 < seconds < _LONGEST_LIMIT else None,
+            parameters=parameters.steering(str(solver.parameters)),
+        )
+        if self.call.notes_names:
+            users = filter(self.recorder.is_users, frames)
+            remarks = remarks._replace(script_names=names_of(model, solver, users, of_cpmpy))
+        return objects.with_remarks(model, remarks)
 
     def _last_words(self) -> str:
         """The end of what the script has printed."""
@@ -343,21 +371,6 @@ class _Running:
         if isinstance(error, IndexError) and not self.call.words and "argv" in self.script.text:
             return "its arguments go after --"
         return "mend that, so that it runs as far as its call of CP-SAT"
-
-
-def _as_called(solver: CpSolver, model: CpModel) -> CpModel:
-    """The model, with what the call under way says of it."""
-    for frame, _ in traceback.walk_stack(sys._getframe()):
-        caller: Any = frame.f_locals.get("self")
-        if getattr(caller, "ort_model", None) is model:
-            objects.of_cpmpy_solver(caller, caller.user_vars)
-            break
-    seconds = solver.parameters.max_time_in_seconds
-    remarks = objects.remarks_of(model)._replace(
-        notes=(_HINTS_FIXED,) if solver.parameters.fix_variables_to_their_hinted_value else (),
-        time_limit=seconds if 0 < seconds < _LONGEST_LIMIT else None,
-    )
-    return objects.with_remarks(model, remarks)
 
 
 def _noted(cp: CpModel, note: str) -> CpModel:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.errors import InputError, ModelError
@@ -22,6 +21,7 @@ class Call(NamedTuple):
     # Which of its calls of CP-SAT to take. By default they must all be on one model.
     solve: WhichCall | None = None
     prefers_unsolved: bool = False  # by default, the first that finds no solution
+    notes_names: bool = False  # of its variables, and the lines that make them, which takes time
 
 
 def is_problem_file(text: str) -> bool:
@@ -40,7 +40,7 @@ def take(path: str, call: Call, limits: Limits, as_text: bool = False) -> Any:
     if name is None and is_problem_file(script.text):
         return None
     room = with_room(limits)
-    work = partial(_run, script, name, call, room.seconds or PATIENCE, as_text)
+    work = _Run(script, name, call, room.seconds or PATIENCE, as_text).run
     try:
         return ask_once(f"running {file}", work, Limits(None, room.megabytes), by_user=True)
     except ModelError as error:
@@ -57,9 +57,17 @@ def take(path: str, call: Call, limits: Limits, as_text: bool = False) -> Any:
         raise LimitError(StoppedError("time", reason)) from None
 
 
-def _run(script: Script, name: str | None, call: Call, seconds: float, as_text: bool) -> Any:
-    from cpsolve.intake import objects, script_run  # late: only the worker imports CP-SAT
+class _Run(NamedTuple):
+    """What a worker is sent."""
 
-    return script_run.run(
-        script, name, call, seconds, script_run.as_text if as_text else objects.bare_of
-    )
+    script: Script
+    name: str | None
+    call: Call
+    seconds: float
+    as_text: bool
+
+    def run(self) -> Any:
+        from cpsolve.intake import objects, script_run  # late: only the worker imports CP-SAT
+
+        convert = script_run.as_text if self.as_text else objects.bare_of
+        return script_run.run(self.script, self.name, self.call, self.seconds, convert)

@@ -15,7 +15,7 @@ from cpsolve.models.answer import Answer, Draws
 from cpsolve.running.asking import CrashError, ask_for_each
 from cpsolve.running.limits import LimitError, Limits
 from cpsolve.solving.attempt import Attempt
-from cpsolve.solving.menu import past_cpsats_faults
+from cpsolve.solving.menu import Fallbacks
 from cpsolve.solving.method import Method
 from cpsolve.solving.posed import Posed
 from cpsolve.solving.result import Cost, Result, verify
@@ -32,7 +32,7 @@ def solutions(posed: Posed, name: str | None, optimal: bool, limits: Limits) -> 
         posed.require_exact()
     listing = methodcaller("solutions", optimal)
     if name is None:
-        search, _, unpresolved, dp = past_cpsats_faults(posed.model)
+        search, _, unpresolved, dp = Fallbacks.of(posed.model)
         admit(posed, search)
         return _by_first(posed, [search, dp, unpresolved], listing, optimal, limits)
     method = posed.method(name)

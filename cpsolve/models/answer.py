@@ -110,12 +110,13 @@ class Reformulation(NamedTuple):
 
     size: dict[str, int]  # such as {"variables": 9, "constraints": 14}
     solve: Callable[[float | None], Answer]  # takes the seconds that are left
-    legend: Callable[[Answer | None], Legend] = _undescribed  # built only when it is asked for
+    legend: Callable[[Answer | None], Legend] = _undescribed  # for `explain`, which builds it
     model: Model | None = None  # that it was derived from
     vet: Callable[[Answer], None] = _trusted  # raises `ReachError` if it was past the engine
     solutions: Callable[[bool], Iterator[Answer]] = _unlisted  # all, or the optimal ones
     sample: Callable[[bool, Draws], Iterator[Answer]] = _undrawn  # some of those, uniformly
     reconsider: Callable[[Answer], Iterator[Answer]] = _unconfirmed  # a count, by another route
+    stronger: Model | None = None  # that model with checked findings, which keep its optimum
 
     def graph(self) -> Graph:
         """The graph whose optimum gives the answer. Raises `ReachError` if there is none."""

@@ -37,6 +37,25 @@ class Rounding(NamedTuple):
         return ratio(ceil(self.fixed_error + noise + min(self.spread, nearby)) or 1, self.scale)
 
 
+Path = tuple[str | int, ...]  # the pieces of an expression such as x[2][3], with its numbers apart
+
+
+class ScriptNames(NamedTuple):
+    """What a script calls its model and its variables, where it solves."""
+
+    model: str = "model"
+    solver: str = "solver"
+    paths: Mapping[int, Path] = {}  # by variable, for those that can be reached from there
+    taken: frozenset[str] = frozenset()  # all the names that are in use
+    place: str = ""  # the file and the line
+    prelude: tuple[str, ...] = ()  # lines that give those names a meaning, if they have none yet
+    has_indices: bool = True  # any other variable can be named by its index
+
+    def fresh(self, name: str) -> str:
+        """A name like this one, which the script does not use."""
+        return self.fresh(f"{name}_") if name in self.taken else name
+
+
 class Remarks(NamedTuple):
     """What a script or a file says of its model, and a `CpModel` has no place for."""
 
@@ -50,6 +69,9 @@ class Remarks(NamedTuple):
     rounding: Rounding | None = None  # once its costs are rounded
     has_weights: bool = False  # its literals have, for a weighted count
     time_limit: float | None = None  # that its script gave to CP-SAT
+    parameters: Mapping[str, bool | int | float | str] = {}  # others, that only steer its search
+    script_names: ScriptNames = ScriptNames()
+    declared: Mapping[int, Origin] = {}  # where each variable was made, if that was noted
     duplicates: tuple[str, ...] = ()  # names that its author gave to several variables
     # Of a file that we exported: each variable's exported name; and if its objective is a cost,
     # the offset, the sign and the denominator by which the first model's objective follows.
@@ -78,6 +100,7 @@ class Bare:
             over = [index for index in range(len(data.names)) if index not in remarks.auxiliaries]
         decisions = {index: single(index) for index in over}
         model = Model(with_unique_names(data, {}), decisions, is_bare=True, original=original)
+        model = replace(model, parameters=remarks.parameters)
         uses = Counter(data.names) if model.data is not data else Counter[str]()
         twice = tuple(name for name, count in uses.items() if name and count > 1)
         return cls(model, remarks._replace(duplicates=twice))

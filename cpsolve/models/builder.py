@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import Number, made_whole
 from cpsolve.models.bare import Bare, Remarks
-from cpsolve.models.constraints import Case, among, complement, enforced
+from cpsolve.models.constraints import Case, among, complement, enforced, equal, minus
 from cpsolve.models.data import (
     BOOLEAN,
     ENDLESS,
@@ -43,6 +43,12 @@ class Builder:
         self.names.append(name)
         self.domains.append(domain)
         return single(len(self.names) - 1)
+
+    def variable_for(self, quantity: Sum) -> Sum:
+        """A new variable that equals the sum."""
+        made = self.variable((self.span(quantity),))
+        self.add([equal(minus(quantity, made))])
+        return made
 
     def constant(self, value: int) -> int:
         """The index of a variable that has only this value."""

@@ -35,7 +35,7 @@ class Row(NamedTuple):
 class Linear(NamedTuple):
     """A model's linear form: integer variables within bounds, rows, and an objective.
 
-    Its first variables are the model's own. Any others choose among a domain's intervals.
+    Its first variables are the model's own. Any others are booleans that pick a case.
     """
 
     variables: Sequence[str]

@@ -7,7 +7,8 @@ from math import inf
 from typing import Any
 
 from cpsolve.core.errors import ReachError
-from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Sum, single, total
+from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Sum, negated, single, total
+from cpsolve.models.encodings import Encoder, weighed
 from cpsolve.models.evaluate import MEANINGS, holds
 from cpsolve.models.linear import Linear, Row
 
@@ -42,7 +43,7 @@ def linear_form(data: ModelData) -> Linear:
 
 
 class _Translator:
-    """Turns constraints into `rows`, adding booleans where a domain has holes.
+    """Turns constraints into `rows`, adding booleans where they are not linear as they are.
 
     Throughout, `unless` counts the false enforcement literals: a row binds only if it is 0.
     """
@@ -51,12 +52,13 @@ class _Translator:
         self.data, self.rows, self.source, self.family = data, list[Row](), 0, ""
         self.names = list(map(data.variable_name, range(len(data.names))))
         self.domains = list(data.domains)
+        self.encoder = Encoder(self.names, self.domains)
 
     def translate(self, index: int, constraint: Constraint) -> None:
         """Add the rows of the model's constraint with this index."""
         kind, arguments = constraint.kind, constraint.arguments
         self.source, self.family = index, constraint.name or kind
-        unless = total(literal.times(-1, 1) for literal in constraint.when)
+        unless = _unless(constraint)
         if kind == "bool_and":
             for literal in arguments:
                 self.keep_within(literal, COUNTED["bool_or"], unless)
@@ -70,7 +72,15 @@ class _Translator:
         elif kind == "linear":
             self.keep_within(arguments[0], constraint.domain, unless)
         else:
-            raise ReachError(f"{self.data.constraint_name(index)} has no linear form")
+            for part in self._encoded(constraint):
+                self.keep_within(part.arguments[0], part.domain, _unless(part))
+
+    def _encoded(self, constraint: Constraint) -> list[Constraint]:
+        try:
+            return self.encoder.linear(constraint)
+        except ReachError as cause:
+            refusal = f"{self.data.constraint_name(self.source)} has no linear form"
+            raise ReachError(f"{refusal}: {cause}" if str(cause) else refusal) from None
 
     def keep_within(self, expression: Sum, domain: Domain, unless: Sum) -> None:
         """Add rows that keep the expression in the domain."""
@@ -95,13 +105,9 @@ class _Translator:
         if len(intervals) > _MOST_INTERVALS:
             where = self.data.constraint_name(self.source) if self.source >= 0 else "a variable"
             raise ReachError(f"the domain of {where} has more than {_MOST_INTERVALS:,} intervals")
-        picks = range(len(self.names), len(self.names) + len(intervals))
-        self.names += [f"interval_{pick}" for pick in picks]
-        self.domains += [BOOLEAN] * len(picks)
-        self._add(total(map(single, picks)), "=", 1)
-        low, high = (
-            Sum(tuple(zip(ends, picks, strict=True))) for ends in zip(*intervals, strict=True)
-        )
+        picks = self.encoder.booleans("interval", len(intervals))
+        self._add(total(picks), "=", 1)
+        low, high = (weighed(picks, ends) for ends in zip(*intervals, strict=True))
         self._at_most(total([expression, high.times(-1)]), 0, unless)
         self._at_most(total([low, expression.times(-1)]), 0, unless)
 
@@ -137,6 +143,10 @@ class _Translator:
         for signs in _forbidding(len(free), tuple(outcomes)):
             terms = tuple([term for term in zip(signs, free, strict=True) if term[0]])
             yield Sum(terms, signs.count(-1))
+
+
+def _unless(constraint: Constraint) -> Sum:
+    return total(map(negated, constraint.when))
 
 
 @lru_cache(maxsize=1024)

@@ -50,7 +50,8 @@ class Model:
     integers: bool = False  # a problem's are any integers after all
     # The `CpModel` that it was read from, with its hints and strategies, or that as `PackedText`.
     original: Any = None
-    added: tuple[Constraint, ...] = ()  # to that one, by `requiring`
+    added: tuple[Constraint, ...] = ()  # to that one, by `extended`
+    parameters: Mapping[str, Any] = field(default_factory=dict)  # that its author gave to CP-SAT
 
     def __getstate__(self) -> dict[str, Any]:
         """The linear form stays behind: a method that needs it is timed as it builds it."""
@@ -100,11 +101,19 @@ class Model:
         shifted = tuple(
             (low - expression.constant, high - expression.constant) for low, high in domain
         )
-        new = Constraint("linear", [Sum(expression.terms)], shifted, name=name)
-        constraints = list(self.data.constraints)
-        constraints.insert(self.size["constraints"], new)  # where the `CpModel` will have it
-        data = self.data._replace(constraints=constraints)
-        return replace(self, data=data, added=(*self.added, new))
+        return self.extended(
+            (), [Constraint("linear", [Sum(expression.terms)], shifted, name=name)]
+        )
+
+    def extended(self, domains: Sequence[Domain], new: Sequence[Constraint]) -> Self:
+        """The model with more variables, which have no names, and more constraints."""
+        data, place = self.data, self.size["constraints"]  # where the `CpModel` will have them
+        data = data._replace(
+            names=[*data.names, *[""] * len(domains)],
+            domains=[*data.domains, *domains],
+            constraints=[*data.constraints[:place], *new, *data.constraints[place:]],
+        )
+        return replace(self, data=data, added=(*self.added, *new))
 
     def asked(self, question: Question) -> Self:
         """The model with whatever the question adds to it."""

@@ -1,5 +1,8 @@
 """The parameters that the solvers are given: our tuning, and a user's changes to it."""
 
+import json
+import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
@@ -10,19 +13,23 @@ from cpsolve.core.text import listing, quoted
 
 Parameters = Mapping[str, bool | int | float | str]
 
-TUNED: Parameters = {
-    "num_workers": 1,  # one is deterministic
-    # These models are proved by their LP relaxation, so it gets every constraint at the root.
+# The gap is compared in doubles, so any tolerance ends the search early above 2^53.
+EXACT: Parameters = {"absolute_gap_limit": 0.0}
+# For models that their LP relaxation proves: it gets every constraint at the root.
+FULL_LP: Parameters = {
+    "num_workers": 1,  # one is deterministic, and these settings then govern the whole search
     "linearization_level": 2,
     "add_lp_constraints_lazily": False,
     "root_lp_iterations": 100_000,
+}
+TUNED: Parameters = {
+    **FULL_LP,
     # Paper's rewards span 17 orders of magnitude, and the default tolerance loses the small ones.
     "lp_dual_tolerance": 1e-18,
     # On these models both cost more than the search that they save.
     "cp_model_probing_level": 0,
     "symmetry_level": 0,
-    # The gap is compared in doubles, so any tolerance ends the search early above 2^53.
-    "absolute_gap_limit": 0.0,
+    **EXACT,
 }
 # Most of CP-SAT's wrong answers, hangs and aborts begin in its presolve.
 NO_PRESOLVE: Parameters = {**TUNED, "cp_model_presolve": False}
@@ -32,6 +39,13 @@ WITHOUT_PRESOLVE = "cpsat:cp_model_presolve=false"  # the method that has those
 OF_SCIP: Parameters = {"presolving/maxrounds": 0, "limits/gap": 0}
 OF_HIGHS: Parameters = {"mip_rel_gap": 0, "mip_abs_gap": 0}
 OF_MIP = {"SCIP": OF_SCIP, "HiGHS": OF_HIGHS}
+
+_EXTRA_WORKER = "extra_subsolvers"  # the one parameter of ours that is a text
+# Parameters that print, stop early, list, or leave part of the model or of the search out.
+_NOT_STEERING = re.compile(
+    r"log|debug|stop_after|gap_limit|^max_(\w*time|memory|num\w*(conflicts|batches))|sigint"
+    r"|enumerate|^fix_|^fill_|^ignore_|lns_only|ls_only|^mip_|instantiate|pool_size|keep_all"
+)
 
 
 def parsed(text: str) -> Parameters:
@@ -58,6 +72,23 @@ def parsed(text: str) -> Parameters:
     return found
 
 
+def steering(text: str) -> Parameters:
+    """Of a script's parameters, in protobuf's text, those that change only how CP-SAT searches."""
+    from ortools.sat.sat_parameters_pb2 import SatParameters
+
+    known, found = SatParameters.DESCRIPTOR.fields_by_name, {}
+    for key, value in re.findall(r"(?m)^(\w+): (.*)$", text):
+        if not _NOT_STEERING.search(key):
+            with suppress(InputError):  # a list or a text
+                found[key.replace("num_search_", "num_")] = _value(known[key], value)
+    return found
+
+
+def with_full_lp(workers: int) -> Parameters:
+    """OR-Tools' own portfolio, of at least so many workers, of which the first has the full LP."""
+    return {**FULL_LP, "num_workers": max(workers, os.cpu_count() or 1), _EXTRA_WORKER: "max_lp"}
+
+
 def for_listing(wanted: Parameters) -> Parameters:
     """The parameters with those that CP-SAT needs to list every solution once."""
     kept = {key: value for key, value in wanted.items() if key != "num_search_workers"}
@@ -72,8 +103,8 @@ def for_listing(wanted: Parameters) -> Parameters:
 def written(parameters: Parameters, joint: str = "=") -> list[str]:
     """Each parameter as its key, the `joint` and its value, spelt as OR-Tools reads it."""
     return [
-        f"{key}{joint}{str(value).lower() if isinstance(value, bool) else value}"
-        for key, value in parameters.items()
+        f"{key}{joint}{json.dumps(own) if type(own) is bool or key == _EXTRA_WORKER else own}"
+        for key, own in parameters.items()
     ]
 
 

@@ -57,7 +57,9 @@ def cp_of(model: Model) -> cp_model.CpModel:
     cp: cp_model.CpModel = of_text(kept.text) if isinstance(kept, PackedText) else kept
     if model.added:
         cp = cp.clone()
-        cp.proto.merge_text_format(" ".join(map(proto_text.of_constraint, model.added)))
+        cp.proto.merge_text_format(
+            proto_text.of_additions(model.data, len(cp.proto.variables), model.added)
+        )
     return cp
 
 

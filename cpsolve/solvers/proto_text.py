@@ -14,14 +14,20 @@ LITERAL_KINDS = {"bool_or", "bool_and", "at_most_one", "exactly_one", "bool_xor"
 
 def of_data(data: ModelData) -> str:
     """A whole model, with its variables and constraints in the same order."""
+    text = of_additions(data, 0, data.constraints)
+    if data.has_objective and data.objective is not None:
+        text += f"\n{_objective(data.objective, data.sense, data.denominator)}"
+    return text
+
+
+def of_additions(data: ModelData, first: int, constraints: Sequence[Constraint]) -> str:
+    """The model's variables from the `first` on, and these of its constraints."""
     parts = [
         f"variables {{ name: {_quoted(name)} domain: {_ends(domain)} }}"
-        for name, domain in zip(data.names, data.domains, strict=True)
+        for name, domain in zip(data.names[first:], data.domains[first:], strict=True)
     ]
     intervals = scheduling.intervals_by_span(data.constraints)
-    parts += (of_constraint(constraint, intervals) for constraint in data.constraints)
-    if data.has_objective and data.objective is not None:
-        parts.append(_objective(data.objective, data.sense, data.denominator))
+    parts += (of_constraint(constraint, intervals) for constraint in constraints)
     return "\n".join(parts)
 
 

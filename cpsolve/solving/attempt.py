@@ -42,6 +42,17 @@ def model_of(loader: ModelLoader, instance: Instance, seconds: float | None) -> 
         return make(instance)
 
 
+def _loaded(method: Method) -> Callable[..., Any]:
+    """The method's hand-written function, or else what builds its model; with all imports done."""
+    if isinstance(method.engine, ByHand):
+        return method.engine.function.load()
+    if isinstance(method.engine, Engine):
+        for library in method.engine.libraries:
+            import_module(library)
+    assert method.model is not None
+    return maker_of(method.model)
+
+
 class Attempt:
     """An instance in one method's form.
 
@@ -60,29 +71,23 @@ class Attempt:
         self.method, self.instance, self.rules = method, instance, rules
         self.question = question.of(instance)
         with serve.importing(seconds):
-            prepare = self._imported()
+            build = _loaded(method)
         with serve.building(seconds):
             self.start = time.perf_counter()
-            self.form = prepare()
+            self.form = self._prepared(build)
         self.model = self.form.model
 
-    def _imported(self) -> Callable[[], Reformulation]:
+    def _prepared(self, build: Callable[..., Any]) -> Reformulation:
         engine, instance, question = self.method.engine, self.instance, self.question
         if isinstance(engine, ByHand):
-            function = engine.function.load()
-            return lambda: function(instance, question) if question.counts else function(instance)
-        assert self.method.model is not None
-        make = maker_of(self.method.model)
+            form: Reformulation = build(instance, question) if question.counts else build(instance)
+            return form
         if isinstance(engine, Brute):
-            return lambda: brute(make, self.rules, question, engine.most, instance)
-        for library in engine.libraries:
-            import_module(library)
-        return lambda: self._on_engine(engine, make(instance).asked(question))
-
-    def _on_engine(self, engine: Engine, model: Model) -> Reformulation:
-        if self.question.counts and not engine.counts:
+            return brute(build, self.rules, question, engine.most, instance)
+        if question.counts and not engine.counts:
             raise ReachError("it finds one best solution, and does not count")
-        return engine.prepare(model, self.question)._replace(model=model)
+        model = build(instance).asked(question)
+        return engine.prepare(model, question)._replace(model=model)
 
     def solve(self, seconds: float | None) -> Answer:
         """The engine's answer, not yet checked."""
@@ -99,7 +104,7 @@ class Attempt:
         is_rounded = self.model.is_bare and self.instance.remarks.rounding
         if is_rounded and answer.solution is not None:  # a proof would be of other costs
             return answer._replace(certificate=None)
-        if self.method.proves:
+        if self.method.proves and (answer.is_decided or not self.method.is_brief):
             return duals.proved(self.model, answer, seconds)
         return duals.checked(self.model, answer)
 
@@ -116,7 +121,7 @@ class Attempt:
             presolves = (engine.parameters_for(self.question) or {}).get("cp_model_presolve", True)
             own = engine.name if presolves else WITHOUT_PRESOLVE
             routes = [route for route in second_opinion.ROUTES if route != own]
-            yield from second_opinion.of_best(self.model, answer, routes)
+            yield from second_opinion.of_best(self.model, answer, routes, self.form.stronger)
 
     def solutions(self, optimal: bool) -> Iterator[Answer]:
         """Each solution, or each optimal one, held to the model."""

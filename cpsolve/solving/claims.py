@@ -12,7 +12,7 @@ FORMS = "a number, a drawn solution, or the output of `solve --json`"
 
 
 class Claim(NamedTuple):
-    """What is said of one board: a value, a solution, or that none is valid; perhaps with proof."""
+    """What is said of one instance: a value, a solution, or that none is valid; and any proof."""
 
     value: Number | None = None
     drawing: Sequence[Any] | None = None
@@ -28,8 +28,8 @@ class Claim(NamedTuple):
         """Whether it comes with a solution, for the rules to score."""
         return self.drawing is not None or self.solution is not None
 
-    def solution_on(self, rules: Rules, board: Instance) -> Any:
-        """That solution, or None. Raises `RuleError` if it is not written as one of the board."""
+    def solution_on(self, rules: Rules, instance: Instance) -> Any:
+        """That solution, or None. Raises `RuleError` if it is not written as one."""
         if self.fault:
             raise RuleError(self.fault)
-        return self.solution if self.drawing is None else rules.read(board, self.drawing)
+        return self.solution if self.drawing is None else rules.read(instance, self.drawing)

@@ -6,16 +6,26 @@ from typing import NamedTuple, Self
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.question import Question
+from cpsolve.core.reach import at_most
 from cpsolve.core.text import listing, quoted
+from cpsolve.core.types import Instance
+from cpsolve.derive.dp.run import BRIEF_STATES
 from cpsolve.engines import ENGINES
 from cpsolve.engines.bitmask import Bitmask
 from cpsolve.engines.cpsat import Cpsat
+from cpsolve.engines.engine import Engine, Work
+from cpsolve.engines.flow import Flow
+from cpsolve.engines.improved import Improved
+from cpsolve.models.bare import Bare
+from cpsolve.models.linearise import COUNTED
 from cpsolve.solvers import parameters
 from cpsolve.solving.method import Brute, Method, ModelLoader
 
-BRIEF_DP = Bitmask(most_states=3_000_000)
+# Enough to settle a small or a narrow model, and with the same solution on every machine.
+_GLANCE = Work(states=1_000_000, solver_time=0.03)
+_MOST_GLANCED = 10_000
 ON_REQUEST = [name for name, engine in ENGINES.items() if engine.use == "on request"]
-_COMPARED = [engine for engine in ENGINES.values() if engine.use == "always"]
+COMPARED = [engine for engine in ENGINES.values() if engine.use == "always"]
 
 
 class Methods(NamedTuple):
@@ -48,13 +58,13 @@ class Menu:
         plain, colon, given = name.partition(":")
         if colon:
             method = self.named(question, plain)
-            if not isinstance(method.engine, Cpsat):
+            engine = isinstance(method.engine, Engine) and method.engine.with_parameters(given)
+            if not engine:
                 raise InputError(f"only CP-SAT takes parameters, and {plain} does not run on it")
-            engine = replace(method.engine, parameters=parameters.parsed(given))
             return replace(method, name=name, engine=engine, users_parameters=True)
         model_name, _, engine_name = name.rpartition("/")
         models = [model for model in self.models if model.name == model_name]
-        if name == "brute" or (name in ENGINES and ENGINES[name].use != "always"):
+        if name == "brute" or name in ENGINES:
             models = list(self.models)  # a list may lack these, but no model does
         if models and (engine_name == "brute" or engine_name in ENGINES):
             return Method(name, ENGINES.get(engine_name, Brute()), models[0])
@@ -92,8 +102,9 @@ class Menu:
     def _with(self, model: ModelLoader) -> Self:
         """On CP-SAT, a user's model goes by its own name."""
         names = {name: f"{model.name}/{name}" for name in ENGINES} | {Cpsat.name: model.name}
-        solvers = [Method.of(engine, model, names[engine.name]) for engine in _COMPARED]
-        counters = [method for method in solvers if getattr(method.engine, "counts", False)]
+        methods = {each.name: Method.of(each, model, names[each.name]) for each in COMPARED}
+        solvers = methods.values()
+        counters = [methods[engine.name] for engine in COMPARED if engine.counts]
         return replace(
             self,
             models=[*self.models, model],
@@ -102,31 +113,74 @@ class Menu:
         )
 
 
+class Fallbacks(NamedTuple):
+    """CP-SAT, and then what to try if it declines, hangs or aborts, in that order."""
+
+    search: Method
+    brief_dp: Method
+    unpresolved: Method
+    dp: Method
+
+    @classmethod
+    def of(cls, model: ModelLoader, proves: bool = True) -> Self:
+        """Those methods on this model."""
+        plain = Method.of(Cpsat(parameters.NO_PRESOLVE), model, parameters.WITHOUT_PRESOLVE, proves)
+        return cls(
+            search=Method.of(Cpsat(is_watched=True), model, proves=proves),
+            brief_dp=Method.of(Bitmask(most_states=BRIEF_STATES), model, proves=proves),
+            unpresolved=replace(plain, is_last_resort=True),
+            dp=Method.of(Bitmask(), model, proves=proves),
+        )
+
+
 def menu_of(model: ModelLoader, listing_seconds: float | None = None) -> Menu:
     """What follows from any model: each engine on it, and brute force by the rules.
 
     A count goes to the DP, and failing that, CP-SAT lists the solutions for `listing_seconds`.
     """
-    brute, by_dp = Method("brute", Brute(), model), Method.of(Bitmask(), model)
-    solvers = [Method.of(engine, model) for engine in _COMPARED]
-    counters = [
-        Method.of(each, model) for each in _COMPARED if each.counts and each != by_dp.engine
-    ]
-    search, _, unpresolved, _ = defaults = past_cpsats_faults(model)
-    listers = (replace(method, turn=listing_seconds) for method in (search, unpresolved))
+    brute, fallbacks = Method("brute", Brute(), model), Fallbacks.of(model)
+    solvers = [Method.of(engine, model) for engine in COMPARED]
+    listers = [Method.of(each, model) for each in COMPARED if each.counts and each != Bitmask()]
+    in_turn = [fallbacks.search, fallbacks.unpresolved]
+    counting = [fallbacks.dp, *(replace(each, turn=listing_seconds) for each in in_turn)]
     return Menu(
         [model],
-        Methods([*solvers, brute], defaults),
-        Methods([by_dp, *counters, brute], [by_dp, *listers]),
+        Methods([*solvers, brute], _likeliest_first(model), references=fallbacks),
+        Methods([fallbacks.dp, *listers, brute], counting),
     )
 
 
-def past_cpsats_faults(model: ModelLoader, proves: bool = True) -> list[Method]:
-    """CP-SAT, and then what to try if it declines, hangs or aborts."""
-    plain = Method.of(Cpsat(parameters.NO_PRESOLVE), model, parameters.WITHOUT_PRESOLVE, proves)
-    return [
-        Method.of(Cpsat(is_watched=True), model, proves=proves),
-        Method.of(BRIEF_DP, model, proves=proves),
-        replace(plain, is_last_resort=True),
-        Method.of(Bitmask(), model, proves=proves),
+def _likeliest_first(model: ModelLoader) -> list[Method]:
+    """Our tuning, the graph and the DP each get a brief turn, before CP-SAT gets the structure."""
+    fallbacks = Fallbacks.of(model)
+    brief = [
+        (Cpsat(is_watched=True).within(_GLANCE), _too_large_for_a_glance),
+        (Flow(), _unlike_a_graph),
+        (Bitmask().within(_GLANCE), _too_large_for_a_glance),
     ]
+    return [
+        *(Method(own.name, own, model, skip_reason, is_brief=True) for own, skip_reason in brief),
+        Method.of(Improved(), model),
+        fallbacks.unpresolved,
+        fallbacks.dp,
+    ]
+
+
+def _too_large_for_a_glance(instance: Instance) -> str | None:
+    """Taking a large model in costs a method more than its brief turn could save."""
+    if not isinstance(instance, Bare):
+        return None
+    return at_most(_MOST_GLANCED, instance.size, "variables and constraints")
+
+
+def _unlike_a_graph(instance: Instance) -> str | None:
+    """A graph has an objective, and rows that only add and subtract."""
+    if not isinstance(instance, Bare):
+        return None
+    data = instance.model.data
+    is_plain = data.has_objective and all(
+        own.kind in ("linear", "bool_and", *COUNTED)
+        and all(abs(weight) == 1 for part in own.arguments for weight, _ in part.terms)
+        for own in data.constraints
+    )
+    return None if is_plain else "it has more than plain sums"

@@ -90,6 +90,7 @@ class Method:
     users_parameters: bool = False  # a user gave the engine's, and they may stop a search early
     # As one default of several:
     turn: float | None = None  # the seconds before the next is tried
+    is_brief: bool = False  # its engine stops itself after a little work, and the next is tried
     is_last_resort: bool = False  # it is tried only if CP-SAT has failed
 
     @classmethod

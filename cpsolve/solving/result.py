@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -314,31 +314,39 @@ def verify(posed: Posed, method: Method, answer: Answer, cost: Cost) -> Result:
         answer = answer._replace(notes=[*answer.notes, mistaken])
     if answer.search.parameters is not None:
         result = replace(result, parameters=answer.search.parameters)
-    answered = partial(replace, result, answer=answer, cost=cost)
+    result = replace(result, answer=answer, cost=cost)
     if answer.solution is None and not answer.impossible:
         if answer.claimed is None:
-            return answered()
-        return answered(status=posed.question.unshown, value=answer.claimed, reason=None)
+            return result
+        return replace(result, status=posed.question.unshown, value=answer.claimed, reason=None)
+    return _judged(result, answer, method, cause)
+
+
+def _judged(result: Result, answer: Answer, method: Method, cause: str) -> Result:
+    """The result of an answer that shows a solution, or says that there is none."""
+    posed = result.posed
     try:
+        if posed.question.counts:
+            raise RuleError("a count was asked for, and that is not what it gave")
         value = checked_value(posed.rules, posed.instance, answer)
     except RuleError as error:
         reason = str(error)
         if isinstance(error, InvalidSolutionError) and method.by_user:
             reason = f"the model allows an {error}"
-        return answered(status="error", reason=reason, at_fault=True)
+        return replace(result, status="error", reason=reason, at_fault=True)
     if value is None:
-        return answered(status="impossible", reason=None)
+        return replace(result, status="impossible", reason=None)
     if answer.certificate is not None and answer.proved_for == "rules":
-        return answered(status="certified", value=value, reason=None)
+        return replace(result, status="certified", value=value, reason=None)
     if answer.finished:
-        return answered(status="optimal", value=value, reason=None)
-    return answered(status="feasible", value=value, reason=f"{cause} before a proof")
+        return replace(result, status="optimal", value=value, reason=None)
+    return replace(result, status="feasible", value=value, reason=f"{cause} before a proof")
 
 
-def checked_value(rules: Rules, board: Instance, answer: Answer) -> Number | None:
+def checked_value(rules: Rules, instance: Instance, answer: Answer) -> Number | None:
     """The solution's score, if the claimed value and the certificate's bound both equal it."""
     try:
-        value = None if answer.impossible else rules.score(board, answer.solution)
+        value = None if answer.impossible else rules.score(instance, answer.solution)
     except RuleError as error:
         raise InvalidSolutionError(f"invalid solution: {error}") from None
     worth = None if value is None else decimal(value)
@@ -347,7 +355,7 @@ def checked_value(rules: Rules, board: Instance, answer: Answer) -> Number | Non
         raise RuleError(f"wrong value: {claimed} is claimed, but the solution scores {worth}")
     if answer.certificate is not None and answer.proved_for == "rules":
         try:
-            bound = rules.bound(board, answer.certificate)
+            bound = rules.bound(instance, answer.certificate)
         except RuleError as error:
             raise RuleError(f"invalid certificate: {error}") from None
         if bound != value:

@@ -48,10 +48,11 @@ class Extras(NamedTuple):
     confirmed: bool = False  # a second opinion, unless the answer bears itself out
 
 
-AS_IT_COMES, MEASURED = Extras(), Extras(isolated=True, relaxed=True)
+NO_EXTRAS = Extras()
+MEASURED = Extras(isolated=True, relaxed=True)
 
 
-def run(posed: Posed, method: Method, limits: Limits, extras: Extras = AS_IT_COMES) -> Result:
+def run(posed: Posed, method: Method, limits: Limits, extras: Extras = NO_EXTRAS) -> Result:
     """The method's result on this instance. A skip, a timeout or a crash is a result too."""
     start = time.perf_counter()
 
@@ -88,12 +89,11 @@ def _solved_and_verified(posed: Posed, method: Method, limits: Limits, extras: E
             isinstance(method.engine, ByHand) and posed.instance.size <= method.engine.quick_cells
         )
         if is_quick and not extras.isolated and limits.megabytes is None:
-            answer, cost = job._replace(
-                seconds=None
-            ).run()  # in this process, where nothing stops it
+            # In this process, where nothing stops it.
+            answer, cost = job._replace(seconds=None).run()
         else:
             answer, cost = _in_worker(job, limits)
-        if answer.finished and cost.seconds > (limits.seconds or 1e9):
+        if answer.finished and cost.seconds > (limits.seconds or math.inf):
             raise limits.out_of_time()
         return verify(posed, method, answer, cost)
     except ReachError as error:
@@ -113,29 +113,32 @@ def run_first(
     posed: Posed,
     methods: Sequence[Method],
     limits: Limits,
-    extras: Extras = AS_IT_COMES,
+    extras: Extras = NO_EXTRAS,
     on_decline: Callable[[Result, Method], None] = lambda declined, following: None,
 ) -> Result:
     """The result of the first method that neither declines nor fails. They share the time.
 
-    `on_decline` is told of each that does, and of the method that is tried next.
+    `on_decline` is told of each that does, unless its turn was brief, and of the next.
     """
     start, results, has_failed = time.perf_counter(), list[Result](), False
+    declined: Result | None = None
     for method in methods:
         if method.is_last_resort and not has_failed:
             continue
-        if results and (results[-1].status == "skipped" or results[-1].at_fault):
-            on_decline(results[-1], method)
+        if declined:
+            on_decline(declined, method)
         left = limits.left(start) if results else limits
         has_short_turn = method.turn is not None and method.turn < (left.seconds or math.inf)
         own_limits = Limits(method.turn, left.megabytes) if has_short_turn else left
         result = run(posed, method, own_limits, extras)
         results.append(result)
+        is_news = result.at_fault or (result.status == "skipped" and not method.is_brief)
+        declined = result if is_news else None
         if _is_cpsats_failure(method, result):
             has_failed = True
         elif result.final or result.at_fault:
             return result
-        elif not (result.status == "skipped" or has_short_turn):
+        elif not (result.status == "skipped" or has_short_turn or method.is_brief):
             break
     return max(reversed(results), key=lambda result: (result.shown, result.status != "skipped"))
 
@@ -174,7 +177,11 @@ class _Job(NamedTuple):
         serve.enter("check")
         answer = attempt.checked(answer, left(_GRACE_SECONDS))
         told = attempt.way_back(answer)
-        if extras.confirmed and _is_one_word(answer) and cost.seconds <= (seconds or math.inf):
+        if (
+            extras.confirmed
+            and _is_unconfirmed_claim(answer)
+            and cost.seconds <= (seconds or math.inf)
+        ):
             opinions = chain([told], map(attempt.way_back, attempt.second_opinions(answer)))
             for told in opinions:  # each is sent at once, since the next may end this worker
                 activity.report("asking for a second opinion", told)
@@ -190,7 +197,7 @@ class _Job(NamedTuple):
         return told, cost
 
 
-def _is_one_word(answer: Answer) -> bool:
+def _is_unconfirmed_claim(answer: Answer) -> bool:
     """Whether it makes a claim that nothing has borne out."""
     claims = answer.is_decided or answer.claimed is not None
     return claims and answer.certificate is None and not answer.confirmed_by
@@ -198,8 +205,8 @@ def _is_one_word(answer: Answer) -> bool:
 
 def _in_worker(job: _Job, limits: Limits) -> tuple[Answer, Cost]:
     method, isolated = job.method, job.extras.isolated
-    # Workers are kept by what they import, and a second opinion imports another solver.
-    kind = f"{method.name} confirmed" if job.extras.confirmed else method.name
+    # Workers are kept by what they import. Those that ask for second opinions import it all.
+    kind = "confirmed" if job.extras.confirmed else method.name
     if method.by_user:  # unless its memory is measured it has one worker, to import CP-SAT once
         kind = f"user {type(method.engine).__name__}" if isolated else FOR_USERS
     reply = workers.call(kind, job.run, limits, method.by_user, isolated)

@@ -12,6 +12,7 @@ from cpsolve.core.picture import Picture
 from cpsolve.jobs import explain
 from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.jobs.compare import Comparison
+from cpsolve.jobs.improve.report import ImproveReport
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.surveys import Marginals, Spectrum
 from cpsolve.jobs.why import WhyReport
@@ -24,6 +25,7 @@ from cpsolve.views.board_svg import standalone
 from cpsolve.views.comparison import print_comparisons
 from cpsolve.views.explanation import page, text, words
 from cpsolve.views.figure_svg import Scene
+from cpsolve.views.improve import print_improvement
 from cpsolve.views.pages import render
 from cpsolve.views.stress import print_report
 from cpsolve.views.surveys import heat_element, spectrum_element
@@ -52,6 +54,11 @@ def _audit_text(report: AuditReport) -> str:
 @display.as_text.register
 def _why_text(report: WhyReport) -> str:
     return printed(lambda out: print_why(out, report))
+
+
+@display.as_text.register
+def _improve_text(report: ImproveReport) -> str:
+    return printed(lambda out: print_improvement(out, report))
 
 
 @display.as_text.register

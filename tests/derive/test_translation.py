@@ -1,6 +1,6 @@
 """The evaluator and the linear form, against CP-SAT's enumeration of seeded random models."""
 
-from itertools import product
+from itertools import islice, product
 from math import prod
 
 import pytest
@@ -9,11 +9,11 @@ from ortools.sat.python import cp_model
 
 import cpsolve
 from cpsolve.core.errors import ReachError
-from cpsolve.models import evaluate
+from cpsolve.models import encodings, evaluate, linearise
 from cpsolve.models.data import Constraint, ModelData
 from cpsolve.models.linearise import linear_form
 from cpsolve.solvers import proto
-from tests import models
+from tests import models, wild_models
 from tests.support import seeds, some
 
 
@@ -64,6 +64,58 @@ def test_the_linear_form_has_the_same_solutions_and_objective(kinds, integers):
             assert ours == models.solutions(m), seed
             compared += 1
     assert compared > len(seeds(120))
+
+
+@pytest.mark.parametrize("kind", ["max", "min", "abs", "product", "element", "all_diff", "table"])
+@pytest.mark.parametrize("most_values", [1000, 2])
+def test_an_encoding_allows_just_what_its_constraint_does(kind, most_values, monkeypatch):
+    monkeypatch.setattr(encodings, "_MOST_VALUES", most_values)
+    monkeypatch.setattr(linearise, "_MOST_TABLED", -1)
+    compared = 0
+    for seed in seeds(150):
+        m = wild_models.wild_model(seed, kind)
+        system = proto.read(m)
+        try:
+            linear = linear_form(system)
+        except ReachError:
+            continue
+        ours = projected(linear, len(system.domains))
+        every = models.assignments(system)
+        assert ours == {it for it in every if not evaluate.violation(system, it)}, seed
+        compared += 1
+    assert compared
+
+
+def projected(linear, count):
+    """The values of the first variables in all the solutions, by plain backtracking."""
+    sides = [side[1:] for row in linear.rows for side in row.upper_bounds()]
+
+    def extensions(values):
+        bounds = [(it, it) for it in values] + list(linear.bounds[len(values) :])
+        for terms, limit in sides:
+            if sum(min(a * end for end in bounds[it]) for a, it in terms) > limit:
+                return
+        if len(values) == len(bounds):
+            yield values
+            return
+        low, high = bounds[len(values)]
+        for value in range(low, high + 1):
+            yield from islice(extensions((*values, value)), None if len(values) + 1 < count else 1)
+
+    return {it[:count] for it in extensions(())}
+
+
+def test_a_roster_with_a_maximum_is_certified_and_goes_to_mip():
+    m = cp_model.CpModel()
+    works = [[m.new_bool_var(f"works[{n},{d}]") for d in range(12)] for n in range(3)]
+    for day in zip(*works, strict=True):
+        m.add_exactly_one(day)
+    busiest = m.new_int_var(0, 12, "busiest")
+    m.add_max_equality(busiest, map(sum, works))
+    m.minimize(busiest)
+    for method in (None, "mip"):
+        result = cpsolve.solve(m, method=method)
+        assert (result.status, result.value) == ("certified", 4)
 
 
 def test_what_has_no_linear_form_is_refused_by_name():

@@ -18,9 +18,10 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.question import Question
 from cpsolve.core.text import digest
 from cpsolve.engines.flow import Flow
+from cpsolve.engines.improved import Improved
 from cpsolve.running.limits import Limits
 from cpsolve.running.user_code import Pickled, Script, is_library
-from cpsolve.solving.menu import Menu, menu_of, past_cpsats_faults
+from cpsolve.solving.menu import Fallbacks, Menu, menu_of
 from cpsolve.solving.method import Brute, Method, ModelLoader
 
 _BRIEF_SECONDS = 1.0
@@ -95,13 +96,13 @@ def _quickest(model: ModelLoader, proves: bool) -> list[Method]:
 
     Nobody can foretell CP-SAT's time, so it gets a short turn before the DP gets a long one.
     """
-    search, brief_dp, unpresolved, dp = past_cpsats_faults(model, proves)
+    search, brief_dp, unpresolved, dp = Fallbacks.of(model, proves)
     brief_search = replace(search, turn=_BRIEF_SECONDS)
     return [
         Method.of(Flow(), model, proves=proves),
         brief_dp,
         brief_search,
         dp,
-        search,
+        Method.of(Improved(), model, proves=proves),
         unpresolved,
     ]

@@ -20,6 +20,7 @@ from cpsolve.derive.dp.transitions import WORD
 
 MOST_STATES = 4_000_000  # in one layer
 MOST_WORK = 300_000_000  # states in all layers
+BRIEF_STATES = 3_000_000  # about a second's
 _BIG_INTEGER_COST = 4  # of a state that carries one of Python's integers
 _BITS_PER_COST = 2000  # of a long integer, for which that cost is paid again
 _LIGHT_LAYER = 100  # its cost in states; such a layer is only added to the work

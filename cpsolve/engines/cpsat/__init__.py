@@ -1,13 +1,13 @@
 """CP-SAT as an engine."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import ClassVar, Self
 
 from cpsolve.core.question import Question
 from cpsolve.engines.engine import Engine, Work
 from cpsolve.models.answer import Reformulation
 from cpsolve.models.model import Model
-from cpsolve.solvers.parameters import TUNED, Parameters, for_listing
+from cpsolve.solvers.parameters import TUNED, Parameters, for_listing, parsed
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Cpsat(Engine):
     """Finds the best solution by search, and counts by listing."""
 
     name, summary, kind, solver, counts = "cpsat", "{}", "constraints", "CP-SAT", True
-    libraries = ("cpsolve.engines.cpsat.counting",)
+    libraries: ClassVar[tuple[str, ...]] = ("cpsolve.engines.cpsat.counting",)
 
     parameters: Parameters = field(default_factory=lambda: TUNED)
     is_watched: bool = False  # a hang ends the worker, so that another method can have its turn
@@ -31,6 +31,10 @@ class Cpsat(Engine):
     def parameters_for(self, question: Question) -> Parameters:
         """Its own, and for a count those that make CP-SAT list."""
         return for_listing(self.parameters) if question.counts else self.parameters
+
+    def with_parameters(self, text: str) -> Self:
+        """The engine with these of CP-SAT's, on top of our tuning or of OR-Tools' own."""
+        return replace(self, parameters=parsed(text))
 
     def within(self, work: Work) -> Self:
         """The engine with a limit on CP-SAT's deterministic time."""

@@ -11,6 +11,7 @@ from cpsolve.core.question import Question
 from cpsolve.core.reach import at_most, require
 from cpsolve.derive import second_opinion
 from cpsolve.derive.dp import Dp
+from cpsolve.derive.dp.run import BRIEF_STATES
 from cpsolve.derive.listing import listed, listing_parameters, narrowed_model
 from cpsolve.engines.cpsat import Cpsat, searching
 from cpsolve.models.answer import Answer, Reformulation, Search
@@ -21,7 +22,6 @@ from cpsolve.solvers.parameters import Parameters
 from cpsolve.solvers.proto import cp_of
 
 MOST_LISTED = 500_000
-_BRIEF = 3_000_000  # states
 _UNEXPANDED = {"bool_or", "bool_and", "at_most_one", "exactly_one", "linear"}
 
 
@@ -63,10 +63,10 @@ def _too_many(model: Model, question: Question, most_unsized: int | None) -> str
     """Why to decline at once. The count itself owes the DP nothing."""
     outputs = list(model.decisions.values())
     try:
-        sizing = Dp(model.data, outputs, question.uses_scores, _BRIEF)
+        sizing = Dp(model.data, outputs, question.uses_scores, BRIEF_STATES)
         return at_most(MOST_LISTED, sizing.count(question.optimal_only)[0], "solutions to list")
     except ReachError:
-        return at_most(most_unsized, len(outputs), "free cells") if most_unsized else None
+        return at_most(most_unsized, len(outputs), "choices") if most_unsized else None
 
 
 def _ways(model: Model, seconds: float | None, parameters: Parameters, watched: bool) -> int:

@@ -25,7 +25,7 @@ def prepare(options: Cpsat, model: Model, question: Question) -> Reformulation:
     rewritten = for_cpsat(model)
 
     def solve(seconds: float | None) -> Answer:
-        tell = partial(_report, model) if model.is_bare else None
+        tell = partial(report, model) if model.is_bare else None
         return rewritten.solve(seconds, parameters, watched, tell)
 
     def solutions(optimal: bool) -> Iterator[Answer]:
@@ -41,7 +41,7 @@ def prepare(options: Cpsat, model: Model, question: Question) -> Reformulation:
     )
 
 
-def _report(model: Model, so_far: Answer) -> None:
+def report(model: Model, so_far: Answer) -> None:
     """Pass on the best solution so far of a whole model, which then outlasts a stop."""
     values, denominator = so_far.solution, model.data.denominator
     worth = whole_objective(model.data).value(values)
