@@ -92,7 +92,7 @@ def strip_packing(draft, boxes, width=20, longest=10):
             ways = [(p, q), (p, ~q), (~p, q), (~p, ~q)]
         else:
             ways = [(m.new_bool_var(f"way[{i},{j},{way}]"),) for way in range(4)]
-            draft.add(sum(way for (way,) in ways) >= 1)
+            m.add(sum(way for (way,) in ways) >= (0 if draft.is_hit() else 1))
         draft.at_most_if(x[i] + wide[i], x[j], width, *ways[0])
         draft.at_most_if(x[j] + wide[j], x[i], width, *ways[1])
         draft.at_most_if(y[i] + high[i], y[j], most, *ways[2])

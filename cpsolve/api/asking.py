@@ -180,7 +180,7 @@ def explain(
     With `whole`, no list is cut. With `step`, it is only the states of that step of the DP.
     """
     limits = Limits(time_limit)
-    posed = pose(problem, board, model, limits=limits)
+    posed = pose(problem, board, model, limits=limits, call=intake.Call(notes_names=True))
     posed = posed.asking(posed.menu.served(posed.question, method))
     if step is None:
         detail = text.WHOLE if whole else text.BRIEF

@@ -21,7 +21,7 @@ from cpsolve.intake import WhichCall
 from cpsolve.intake.names import Kind, kind_of
 from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
-from cpsolve.solving import whole
+from cpsolve.solving import run, whole
 from cpsolve.solving.menu import Menu
 from cpsolve.solving.posed import Posed
 
@@ -185,6 +185,8 @@ def take_in(
     command = context.command.name
     prefers_unsolved, notes_names = command == "why" and not asks_more, command in _TELL_NAMES
     call = intake.Call(arguments, nth_solve, prefers_unsolved, notes_names)
+    if command == "solve" and kind_of(name) is not None:
+        run.get_ready()
     try:
         bare = intake.take(name, call, limits)
     except InputError as error:

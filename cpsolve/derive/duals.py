@@ -12,9 +12,12 @@ from cpsolve.core.types import Certificate
 from cpsolve.derive import cliques, proof
 from cpsolve.models.answer import Answer
 from cpsolve.models.linear import Linear, Row
+from cpsolve.models.linearise import size_to_encode
 from cpsolve.models.model import Model
 
 MOST_VARIABLES = 20_000
+_MOST_ENCODED = 2000  # new booleans; with more, the LP is slow and hardly ever tight
+_NO_PRICES = {"rows": [], "cliques": [], "denominator": "1", "impossible": False}
 _SECONDS = 5.0
 _DENOMINATORS = (1, 2, 12, 2**30)  # the plainest prices that do are the ones to show
 
@@ -66,6 +69,13 @@ def proved(model: Model, answer: Answer, seconds: float | None) -> Answer:
         return answer
     is_late = seconds is not None and seconds <= 0
     if answer.certificate or is_late or model.size["variables"] > MOST_VARIABLES:
+        return answer
+    if answer.solution is not None and not model.data.has_objective:
+        # Nothing is to be bounded, so no prices are needed, and no encoding is worth its time.
+        if size_to_encode(model.data):
+            return answer
+        return _with_proof(model, answer, _NO_PRICES)
+    if size_to_encode(model.data) > _MOST_ENCODED:
         return answer
     import cpsolve.solvers.mip  # noqa: F401 (now, since an alarm must not cut an import in two)
 

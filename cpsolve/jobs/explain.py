@@ -23,6 +23,7 @@ from cpsolve.derive.duals import relaxation
 from cpsolve.jobs import surveys
 from cpsolve.jobs.solve import solve
 from cpsolve.models.answer import Answer, Reformulation
+from cpsolve.models.overview import Overview
 from cpsolve.models.wording import is_constant
 from cpsolve.running import serve
 from cpsolve.running.asking import FOR_OURS, ask
@@ -60,6 +61,7 @@ class Explanation:
     finding: Link | None  # which structure the board has, for a problem where that varies
     _: KW_ONLY
     figure: Figure | None = None  # of an instance that is no board
+    overview: Overview = Overview()  # noqa: RUF009 (a tuple, which cannot change)
     right: Result | None = None  # the true answer, if a user's model gives another
     notes: Sequence[str] = ()
     spectrum: surveys.Spectrum | None = None
@@ -144,6 +146,7 @@ def explain(
         formulations,
         _finding(posed, limits),
         figure=figure,
+        overview=_overview(posed, limits),
         right=_contradiction(reference, limits),
         notes=[*reference.notes, *notes],
     )
@@ -197,6 +200,24 @@ def _found(structure: Callable[[Instance], Link], board: Instance, seconds: floa
     """Run in a worker."""
     with serve.building(seconds):
         return structure(board)
+
+
+def _overview(posed: Posed, limits: Limits) -> Overview:
+    """Of a model that is no board's. An explanation can do without it."""
+    if posed.setting.is_board or posed.model.skip_reason(posed.instance):
+        return Overview()
+    work = partial(_surveyed, posed, limits.seconds)
+    try:
+        return ask("looking for the model's structure", work, limits, by_user=posed.model.by_user)
+    except (LimitError, ReachError):
+        return Overview()
+
+
+def _surveyed(posed: Posed, seconds: float | None) -> Overview:
+    """Run in a worker."""
+    from cpsolve.derive.structure.overview import overview_of  # late: few commands need it
+
+    return overview_of(model_of(posed.model, posed.instance, seconds).data, posed.remarks.declared)
 
 
 def _figure(posed: Posed, limits: Limits) -> tuple[Figure | None, list[str]]:

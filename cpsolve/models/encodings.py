@@ -9,6 +9,7 @@ from cpsolve.core.errors import ReachError
 from cpsolve.models.constraints import at_least, at_most, enforced, equal, minus, unequal
 from cpsolve.models.data import BOOLEAN, Constraint, Domain, Sum, negated, single, total
 
+KINDS = ("lin_max", "int_prod", "element", "all_diff", "table")
 _MOST_VALUES = 1000  # of a sum that gets a boolean for each
 _MOST_BOOLEANS = 200_000  # that are added in all
 
@@ -153,3 +154,13 @@ class Encoder:
 def weighed(flags: Sequence[Sum], weights: Sequence[int]) -> Sum:
     """Each flag times its weight, added up."""
     return total(flag.times(weight) for flag, weight in zip(flags, weights, strict=True))
+
+
+def booleans_for(constraint: Constraint, domains: Sequence[Domain]) -> int:
+    """About how many its encoding takes, were it the only one."""
+    if constraint.kind == "table":
+        return len(constraint.table.rows)
+    if constraint.kind == "all_diff":
+        spans = (argument.span(domains) for argument in constraint.arguments)
+        return sum(most - least + 1 for least, most in spans)
+    return len(constraint.arguments)

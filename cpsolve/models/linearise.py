@@ -8,7 +8,7 @@ from typing import Any
 
 from cpsolve.core.errors import ReachError
 from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Sum, negated, single, total
-from cpsolve.models.encodings import Encoder, weighed
+from cpsolve.models.encodings import KINDS, Encoder, booleans_for, weighed
 from cpsolve.models.evaluate import MEANINGS, holds
 from cpsolve.models.linear import Linear, Row
 
@@ -42,6 +42,15 @@ def linear_form(data: ModelData) -> Linear:
     return Linear(translator.names, bounds, translator.rows, objective, data.sense)
 
 
+def size_to_encode(data: ModelData) -> int:
+    """About how many new booleans its maxima, elements, tables and the like would take."""
+    size = 0
+    for constraint in data.constraints:
+        if constraint.kind in KINDS and not _is_small(data, constraint):
+            size += booleans_for(constraint, data.domains)
+    return size
+
+
 class _Translator:
     """Turns constraints into `rows`, adding booleans where they are not linear as they are.
 
@@ -66,7 +75,7 @@ class _Translator:
             self.keep_within(total(arguments), COUNTED[kind], unless)
         elif kind == "linear" and len(self._attainable(arguments[0], constraint.domain)) <= 1:
             self.keep_within(arguments[0], constraint.domain, unless)
-        elif self._is_small(constraint):
+        elif _is_small(self.data, constraint):
             for clause in self._clauses(constraint):
                 self._at_most(clause.times(-1), -1, Sum())
         elif kind == "linear":
@@ -126,12 +135,6 @@ class _Translator:
         bound -= expression.constant
         self.rows.append(Row(self.family, expression.terms, relation, bound, self.source))
 
-    def _is_small(self, constraint: Constraint) -> bool:
-        """Whether its free variables are so few booleans that every assignment can be tried."""
-        free = [self.domains[variable] for variable in constraint.variables]
-        free = [domain for domain in free if domain[0][0] != domain[-1][1]]
-        return constraint.kind in MEANINGS and len(free) <= _MOST_TABLED and set(free) <= {BOOLEAN}
-
     def _clauses(self, constraint: Constraint) -> Iterator[Sum]:
         """A clause against each forbidden assignment, less the literals that it can do without."""
         values: Any = {variable: self.domains[variable][0][0] for variable in constraint.variables}
@@ -143,6 +146,13 @@ class _Translator:
         for signs in _forbidding(len(free), tuple(outcomes)):
             terms = tuple([term for term in zip(signs, free, strict=True) if term[0]])
             yield Sum(terms, signs.count(-1))
+
+
+def _is_small(data: ModelData, constraint: Constraint) -> bool:
+    """Whether its free variables are so few booleans that every assignment can be tried."""
+    free = [data.domains[variable] for variable in constraint.variables]
+    free = [domain for domain in free if domain[0][0] != domain[-1][1]]
+    return constraint.kind in MEANINGS and len(free) <= _MOST_TABLED and set(free) <= {BOOLEAN}
 
 
 def _unless(constraint: Constraint) -> Sum:

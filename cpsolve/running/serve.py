@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Literal, NoReturn
@@ -187,5 +188,10 @@ def _status(field: str) -> int | None:
 
 
 def main() -> None:
-    """Serve the parent on the pipe whose descriptor is the first argument."""
+    """Serve the parent on the pipe whose descriptor is the first argument.
+
+    Any others are modules to import meanwhile.
+    """
+    for module in sys.argv[2:]:
+        import_module(module)
     serve(int(sys.argv[1]))

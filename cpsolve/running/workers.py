@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from multiprocessing import Pipe
@@ -57,13 +57,14 @@ class _Deadline(NamedTuple):
 class Worker:
     """A Python process that does one piece of work at a time, under limits that we enforce."""
 
-    def __init__(self) -> None:
+    def __init__(self, imports: Sequence[str] = ()) -> None:
+        """It imports these modules while it waits for its first work."""
         self.left_over = 0  # bytes that earlier work did not give back
         self._connection, theirs = Pipe()
         path = {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         with theirs:
             self.child = Child(
-                [sys.executable, "-P", "-c", _MAIN, str(theirs.fileno())],
+                [sys.executable, "-P", "-c", _MAIN, str(theirs.fileno()), *imports],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -156,6 +157,13 @@ def call(
     """Do the work on an idle worker or a new one. Raises `StoppedError` if it gives no answer."""
     with _borrowed(kind, limits, measured) as worker:
         return worker.call(work, limits, by_user)
+
+
+def start_early(kind: str, imports: Sequence[str]) -> None:
+    """Have a worker of this kind do these imports on another core, unless one is idle."""
+    with _lock:
+        if not _idle[kind]:
+            _idle[kind].append(Worker(imports))
 
 
 def call_once(work: Work, limits: Limits, by_user: bool) -> Reply:

@@ -170,7 +170,8 @@ def _too_large_for_a_glance(instance: Instance) -> str | None:
     """Taking a large model in costs a method more than its brief turn could save."""
     if not isinstance(instance, Bare):
         return None
-    return at_most(_MOST_GLANCED, instance.size, "variables and constraints")
+    too_many = at_most(_MOST_GLANCED, instance.size, "variables and constraints")
+    return too_many or at_most(_MOST_GLANCED, instance.model.data.parts, "terms")
 
 
 def _unlike_a_graph(instance: Instance) -> str | None:

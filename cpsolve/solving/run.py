@@ -16,6 +16,7 @@ from cpsolve.core.reach import require
 from cpsolve.core.types import Instance
 from cpsolve.derive import duals
 from cpsolve.engines.cpsat import Cpsat
+from cpsolve.engines.improved import Improved
 from cpsolve.models.answer import Answer
 from cpsolve.running import serve, workers
 from cpsolve.running.asking import FOR_OURS, FOR_USERS, ask
@@ -29,6 +30,7 @@ from cpsolve.solving.rules import Rules
 Value = TypeVar("Value")
 
 _IMPORT_SECONDS = 10
+_CONFIRMED = "confirmed"  # the kind of the workers that ask for second opinions
 _GRACE_SECONDS = 0.25  # past the time limit, for a proof of an answer that came at the last moment
 
 
@@ -206,12 +208,17 @@ def _is_unconfirmed_claim(answer: Answer) -> bool:
 def _in_worker(job: _Job, limits: Limits) -> tuple[Answer, Cost]:
     method, isolated = job.method, job.extras.isolated
     # Workers are kept by what they import. Those that ask for second opinions import it all.
-    kind = "confirmed" if job.extras.confirmed else method.name
+    kind = _CONFIRMED if job.extras.confirmed else method.name
     if method.by_user:  # unless its memory is measured it has one worker, to import CP-SAT once
         kind = f"user {type(method.engine).__name__}" if isolated else FOR_USERS
     reply = workers.call(kind, job.run, limits, method.by_user, isolated)
     answer, cost = reply.value
     return answer, cost._replace(import_seconds=reply.import_seconds, peak_bytes=reply.peak_bytes)
+
+
+def get_ready() -> None:
+    """Start the worker of a confirmed run, so that it imports CP-SAT while its model is read."""
+    workers.start_early(_CONFIRMED, [__name__, *Improved.libraries, *Cpsat.libraries])
 
 
 def admit(posed: Posed, method: Method) -> None:

@@ -21,9 +21,9 @@ def main(models=100_000, first=0):
             print(f"seed {seed} failed: {error}", flush=True)
             continue
         seen[f"confirmed by {result.confirmed_by}"] += 1
-        if result.method != "cpsat":
-            was_wrong = any("was wrong" in note for note in result.notes)
-            seen["CP-SAT was wrong" if was_wrong else "CP-SAT declined, hung or aborted"] += 1
+        seen[f"answered by {result.method}"] += 1
+        if any("was wrong" in note for note in result.notes):
+            seen["CP-SAT was wrong"] += 1
         if wrong:
             seen["wrong"] += 1
             print(f"seed {seed} is wrong: {wrong}", flush=True)

@@ -106,10 +106,10 @@ def test_why_gets_past_a_hang_and_an_abort():
 def test_an_answer_that_nothing_confirms_says_so(tmp_path):
     formula = tmp_path / "f.wcnf"  # its weights are past CP-SAT, which leaves only the DP
     formula.write_text(f"h 1 2 0\n{2**63 - 1} -1 0\n{2**63 - 2} -2 0\n")
-    done = cli("solve", formula)
+    done = cli("solve", formula, "--method", "bitmask")
     assert done.stdout.startswith(f"{2**63 - 2}\n")
     assert "the word of bitmask alone" in done.stderr
-    assert cpsolve.solve(formula).confirmed_by is None
+    assert cpsolve.solve(formula, method="bitmask").confirmed_by is None
 
 
 def test_a_second_opinion_takes_half_the_work_or_its_least():

@@ -8,6 +8,7 @@ _STATES_PER_OPERATION = 6
 _MOST_OPERATIONS = 2_000_000
 # Planning may always take a few times as long as building the model did.
 _PER_VARIABLE, _PER_PART = 500, 20
+_AMPLE_STATES = 30_000_000  # a run that may visit fewer has smaller diagrams and samples too
 
 
 class Allowance:
@@ -17,6 +18,7 @@ class Allowance:
         """Planning gets about as long as a run through `most_states` would, up to a few seconds."""
         self._left: float = min(most_states // _STATES_PER_OPERATION, _MOST_OPERATIONS)
         self._left += _PER_VARIABLE * len(data.domains) + _PER_PART * data.parts
+        self.share = min(most_states / _AMPLE_STATES, 1.0)  # of the largest diagram or sample
 
     def spend(self, operations: int) -> None:
         """Take these from what is left. Raises `ReachError` if that is too little."""

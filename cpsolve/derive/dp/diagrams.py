@@ -17,7 +17,7 @@ from cpsolve.models.evaluate import MEANINGS, holds
 from cpsolve.models.linearise import COUNTED
 
 _MOST_EDGES, _MOST_LINEAR_EDGES = 300_000, 3_000_000
-_EDGES_PER_OPERATION = 3
+_LINEAR_EDGES_PER_OPERATION = 3
 _MOST_PAIRED_VALUES, _MOST_TABLED = 32, 8
 MET, BROKEN = "met", "broken"  # whatever comes next
 
@@ -76,10 +76,11 @@ def forbidden_pairs(constraint: Constraint, values: Lists) -> tuple[list[Pair] |
 
 
 @lru_cache(maxsize=4096)
-def diagram(constraint: Constraint, values: Lists) -> tuple[Diagram | None, int]:
+def diagram(constraint: Constraint, values: Lists, share: float = 1) -> tuple[Diagram | None, int]:
     """The reduced diagram of a localised constraint, or None if it is too large; and the work.
 
-    Its first node is 0. If nothing meets the constraint, that node leads nowhere.
+    It may have this `share` of the most edges. Its first node is 0. If nothing meets the
+    constraint, that node leads nowhere.
     """
     linear = constraint.kind == "linear" or constraint.kind in COUNTED
     arguments, fold = (
@@ -102,14 +103,15 @@ def diagram(constraint: Constraint, values: Lists) -> tuple[Diagram | None, int]
         return state
 
     layer, moves = {after(fold.start, -1, 0): 0}, []
-    most_edges = _MOST_LINEAR_EDGES if linear else _MOST_EDGES
+    most_edges = share * (_MOST_LINEAR_EDGES if linear else _MOST_EDGES)
+    per_operation = _LINEAR_EDGES_PER_OPERATION if linear else 1
     edges, ahead = 0, sum(map(len, values))
     for variable, own in enumerate(values):
         ahead -= len(own)
         # Sums seldom thin out before the end, so a quarter of the layers to come may be as large.
         foreseen = len(layer) * (ahead // 4) if linear else 0
         if edges + len(layer) * len(own) + foreseen > most_edges:
-            return None, edges // _EDGES_PER_OPERATION
+            return None, edges // per_operation
         edges += len(layer) * len(own)
         onward: dict[Hashable, int] = {}
         reached = ((after(state, variable, value) for value in own) for state in layer)
@@ -123,7 +125,7 @@ def diagram(constraint: Constraint, values: Lists) -> tuple[Diagram | None, int]
         )
         layer = onward
     accepted = [state is MET or (state is not BROKEN and fold.accepts(state)) for state in layer]
-    return _reduced(moves, accepted, values), edges // _EDGES_PER_OPERATION
+    return _reduced(moves, accepted, values), edges // per_operation
 
 
 def _reduced(moves: list[list[list[int]]], accepted: list[bool], values: Lists) -> Diagram:

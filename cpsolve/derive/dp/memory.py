@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
@@ -44,6 +45,7 @@ class Memory:
         self, normal: Normal, constraints: Sequence[Sourced], allowance: Allowance
     ) -> None:
         self.normal, self.values, self.allowance = normal, normal.values, allowance
+        self._diagram = partial(diagram, share=allowance.share)
         self._paid_for: set[Hashable] = set()
         self.first_atom = first = list(accumulate(map(len, self.values), initial=0))
         self.variable_of = np.repeat(np.arange(len(self.values)), np.diff(first))
@@ -93,7 +95,7 @@ class Memory:
             amounts = dict(zip(tracked.variables, tally.amounts, strict=True))
             return tally.diagram(tuple([amounts[variable] for variable in variables]))
         local = localised(tracked.constraint, variables)
-        if (made := self._paying(diagram, local, self._lists(variables))) is None:
+        if (made := self._paying(self._diagram, local, self._lists(variables))) is None:
             raise ReachError(f"{self.normal.source_name(tracked.source)} alone has too many states")
         return made
 
@@ -104,6 +106,8 @@ class Memory:
         try:
             nodes = max(map(len, self.diagram(tracked, sorted(tracked.variables))))
         except ReachError:
+            if self.allowance.share < 1:  # a brief run has no time to hope for a luckier order
+                raise
             return _UNKNOWN_BITS
         return (nodes - 1).bit_length()
 

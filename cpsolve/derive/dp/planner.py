@@ -161,7 +161,7 @@ class Planner:
         near = sorted((route for route in found if _work(route) <= least + 4), key=_work)[:3]
         if _work(declared) <= 1.5 * least:
             near.append(declared)
-        most_states = 2 ** min(least / 2, 15)
+        most_states = min(2 ** min(least / 2, 15), self.memory.allowance.share**2 * 2**15)
         return min(near, key=lambda route: self._sampled_work(most_states, route))
 
     def _sampled_work(self, most_states: float, route: Route) -> float:

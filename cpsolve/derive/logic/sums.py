@@ -51,7 +51,8 @@ def dual_proof(data: ModelData, conflict: Sequence[Constraint]) -> list[str] | N
     is_long = len(by_title) > _MOST_LINES
     is_dear = any(abs(price) > unit * _LARGEST_PRICE for price, _, _ in priced)
     # An enforced constraint's row has a large coefficient that its author never wrote.
-    if is_long or is_dear or any(source and source.when for source in sources):
+    is_encoded = len(linear.variables) > len(data.domains)  # on booleans that they never made
+    if is_long or is_dear or is_encoded or any(source and source.when for source in sources):
         return []
     sums = {_counted(title, len(own)): total(own) for title, own in by_title.items()}
     left_over = Sum(total(sums.values()).terms)

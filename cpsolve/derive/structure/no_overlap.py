@@ -58,7 +58,12 @@ def find(separations: Separations) -> Iterator[NoOverlap]:
     """Each clique of either-or pairs, unless its tasks are all of length 1."""
     line = separations.on_a_line
     seeds = [spots for spots in separations.by_choice if max(line[spots].sizes.values()) > 1]
-    for spots in cover.cliques(seeds, cover.neighbours(line)) if seeds else ():
+    rivals = cover.neighbours(separations.by_choice)
+    for clique in cover.cliques(seeds, cover.neighbours(line)) if seeds else ():
+        # What has a fixed side of all the others, as a makespan has, is no task of theirs.
+        spots = [spot for spot in clique if not rivals.get(spot, set()).isdisjoint(clique)]
+        if len(spots) < cover.FEWEST:
+            continue
         spots.sort(key=lambda spot: spot.point)
         sizes: Sizes = {}
         reasons = {}

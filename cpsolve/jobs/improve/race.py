@@ -6,7 +6,6 @@ several others, since CP-SAT's times vary by as much as most gains.
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 
 from cpsolve.solvers.parameters import FULL_LP, Parameters
@@ -23,7 +22,7 @@ class Contender(NamedTuple):
     """One way to solve the model."""
 
     groups: frozenset[int] = frozenset()  # of findings, which are added
-    parameters: Parameters = MappingProxyType({})  # on top of the script's
+    parameters: Parameters = {}  # noqa: RUF012 (never changed); on top of the script's
 
     def is_plainer_than(self, other: "Contender") -> bool:
         """Whether it asks less of its user."""

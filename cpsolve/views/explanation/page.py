@@ -10,7 +10,7 @@ from cpsolve.jobs.explain import Explanation, Formulation
 from cpsolve.solving.result import Result
 from cpsolve.views import surveys
 from cpsolve.views.board_svg import BoardScene, has_cut_prices
-from cpsolve.views.explanation import words
+from cpsolve.views.explanation import charts, words
 from cpsolve.views.explanation.stepper import Shapes, stepper_data
 from cpsolve.views.figure_svg import Scene
 from cpsolve.views.graph_svg import MOST_VERTICES, legend_element, tree_element
@@ -66,6 +66,7 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         spectrum=surveys.spectrum_element(explanation.spectrum) if explanation.spectrum else None,
         heat=surveys.heat_element(explanation.marginals) if explanation.marginals else None,
         words=words,
+        charts=charts,
         drawn=legend_element,
         drawn_tree=tree_element,
         folded=_folded,

@@ -10,9 +10,10 @@ from cpsolve.core.legend import Detail, Group, Legend
 from cpsolve.core.picture import Picture
 from cpsolve.core.text import shorten
 from cpsolve.jobs.explain import Explanation, Formulation
+from cpsolve.models.overview import Overview
 from cpsolve.solving.result import Result
 from cpsolve.views.drawing import of_figure
-from cpsolve.views.explanation import words
+from cpsolve.views.explanation import charts, words
 from cpsolve.views.explanation.steps import print_editorial, print_step, print_steps
 from cpsolve.views.terminal import (
     answer,
@@ -88,9 +89,10 @@ def print_one_step(out: Console, explanation: Explanation, whole: bool) -> None:
 def print_models(out: Console, explanation: Explanation, whole: bool = False) -> None:
     """The board's structure, and then one method's model in full or several side by side."""
     formulations, counts = explanation.formulations, explanation.reference.posed.question.counts
-    if explanation.finding:
+    if structure := words.structure(explanation):
         print_heading(out, "Structure")
-        print_line(out, sentence(explanation.finding.text))
+        for line in structure:
+            print_line(out, line)
     if len(formulations) == 1:
         _print_formulation(out, formulations[0], whole)
         _print_refusals(out, formulations)
@@ -208,6 +210,19 @@ def _print_solution(
     elif whole or max(result.posed.instance.shape) <= _MOST_DRAWN_SIDE:
         print_picture(out, picture, indent="  ")
     print_line(out, f"{picture.caption} ({words.standing(explanation, result)})")
+    _print_charts(out, explanation.overview, result, whole)
+
+
+def _print_charts(out: Console, overview: Overview, result: Result, whole: bool) -> None:
+    for chart in charts.charts_of(overview, result):
+        print_heading(out, chart.title)
+        _print_lines(out, list(charts.as_text(chart)), whole)
+        if key := charts.key_in_words(chart):
+            print_line(out, key, style="dim")
+    if shares := charts.shares_of(overview, result):
+        print_heading(out, "The objective, by where its variables come from")
+        width = max(len(value) for value, _ in shares)
+        _print_lines(out, [f"{value:>{width}}  {source}" for value, source in shares], whole)
 
 
 def _print_figure(

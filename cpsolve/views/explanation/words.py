@@ -12,7 +12,7 @@ from cpsolve.jobs.explain import Explanation, Formulation
 from cpsolve.models.data import BOOLEAN
 from cpsolve.solving.result import Result
 from cpsolve.views.figure_svg import TRUE, Marks
-from cpsolve.views.terminal import answer
+from cpsolve.views.terminal import answer, sentence
 
 HEADINGS = {
     "bit": "Bits",
@@ -141,3 +141,14 @@ def grounds(result: Result) -> str:
 def binary(mask: int, width: int) -> str:
     """The mask in binary, padded with zeros to this width. Bit 0 is on the right."""
     return f"{mask:0{width}b}"
+
+
+def structure(explanation: Explanation) -> list[str]:
+    """What kind of problem it is, and what its model says without saying so."""
+    finding, overview = explanation.finding, explanation.overview
+    said = [finding.text] if finding else []
+    said += (f"this is {title}" for title in overview.titles)
+    said += overview.hidden
+    if overview.hidden:
+        said.append("`cpsolve improve` tells whether it is quicker for saying so")
+    return list(map(sentence, said))
