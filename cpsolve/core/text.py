@@ -129,3 +129,8 @@ def shared_start(texts: Sequence[str]) -> int:
     """How many characters they all begin with."""
     columns = enumerate(zip(*texts, strict=False))
     return next((place for place, column in columns if len(set(column)) > 1), min(map(len, texts)))
+
+
+def more_such(count: int) -> str:
+    """The end of a sentence about one thing, of which there are so many others."""
+    return f", and there {'is' if count == 1 else 'are'} {count:,} more such" if count else ""

@@ -6,7 +6,7 @@ from itertools import islice
 
 from rich.console import Console
 
-from cpsolve.core.text import decimal, listing, plural
+from cpsolve.core.text import decimal, listing, more_such, plural
 from cpsolve.jobs.improve.race import SEEDS
 from cpsolve.jobs.improve.report import Found, ImproveReport, Timing
 from cpsolve.solvers.parameters import FULL_LP, described
@@ -46,7 +46,7 @@ def print_improvement(out: Console, report: ImproveReport) -> None:
 def _print_found(out: Console, alike: Sequence[Found]) -> None:
     """Findings of one kind from the same lines."""
     first = alike[0]
-    more = f", and there are {len(alike) - 1:,} more such" if len(alike) > 1 else ""
+    more = more_such(len(alike) - 1)
     out.print(text(f"  {first.kind}: ", "bold") + text(first.text + more + _KEEPS[first.keeps]))
     for cited, count in islice(first.lines, _MOST_LINES):
         if cited.file:

@@ -13,6 +13,7 @@ from pathlib import Path
 from ortools.sat.python import cp_model
 
 import cpsolve
+from cpsolve.core.startup import collect_rarely
 from cpsolve.derive import structure
 from cpsolve.solvers import proto
 from tests import drafts as drafted_problems
@@ -83,6 +84,7 @@ def scripts():
 
 
 def recognising():
+    collect_rarely()  # as a worker does
     for machines in (10, 100):
         m, building = timed(
             lambda count=machines: drafted(drafted_problems.job_shop, "big M", 1, 32, count)

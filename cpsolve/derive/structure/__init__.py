@@ -33,7 +33,7 @@ def findings(form: NormalForm, only_helpful: bool = False) -> list[Finding]:
     """
     kept: list[Finding] = []
     pinned: set[int] = set()
-    for finding in _candidates(form):
+    for finding in _candidates(form, only_helpful):
         if only_helpful and not finding.usually_helps:
             continue
         # To reach what one finding keeps must not undo what an earlier one asks for.
@@ -53,14 +53,16 @@ def strengthened(model: Model, found: Iterable[Finding]) -> Model:
     return model.extended(builder.domains[len(model.data.domains) :], builder.constraints)
 
 
-def _candidates(form: NormalForm) -> Iterator[Finding]:
+def _candidates(form: NormalForm, only_helpful: bool) -> Iterator[Finding]:
     separations = Separations(form)
     yield from no_overlap.find(separations)
     yield from packing.find(separations)
     yield from circuit.find(form)
     yield from order.find(form)
     yield from equivalence.find(form)
-    yield from all_different.find(separations)
+    if not only_helpful:
+        yield from all_different.find(separations)
     # A horizon comes before any symmetry: it tells only the times that it moves, not their aliases.
     yield from bounds.find(form)
-    yield from interchangeable.find(form)
+    if not only_helpful or interchangeable.may_help(form):
+        yield from interchangeable.find(form)

@@ -15,6 +15,7 @@ from typing_extensions import override
 from cpsolve.derive.structure import cover
 from cpsolve.derive.structure.code import Writer
 from cpsolve.derive.structure.finding import Finding
+from cpsolve.derive.structure.labels import could_be_of_labels
 from cpsolve.derive.structure.normal import NormalForm, on_literals, sides
 from cpsolve.derive.structure.refinement import Refinement
 from cpsolve.derive.structure.refutation import has_at_most_one, has_exactly_one, refuted
@@ -171,6 +172,12 @@ class Interchangeable(Finding):
             if own.ceilings and not stay and (self.keys or sorted(self.items) != relabelled):
                 return False
         return True
+
+
+def may_help(form: NormalForm) -> bool:
+    """Whether any symmetry could usually help, which is far quicker to tell than to find one."""
+    has_items = form.exact_groups or any(map(could_be_of_labels, set(form.data.domains)))
+    return form.data.has_objective and bool(has_items)
 
 
 def find(form: NormalForm) -> Iterator[Interchangeable]:

@@ -8,7 +8,7 @@ from cpsolve.derive.structure import cover
 from cpsolve.derive.structure.normal import NormalForm
 from cpsolve.derive.structure.rows import as_sum
 from cpsolve.models.constraints import enforced, equal
-from cpsolve.models.data import Constraint, ModelData, single, within
+from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, single, within
 
 _MOST_VALUES = 200
 
@@ -57,19 +57,27 @@ def labelled(form: NormalForm) -> Labelled:
             links += ((integers[0], variable) for variable in integers)
     below = {top: {v for _, own in found for v in own} for top, found in under.items()}
     links += ((min(own), variable) for own in below.values() for variable in own)
+    over = defaultdict(list)
+    for ceiling, own in below.items():
+        for variable in own:
+            over[variable].append(ceiling)
 
     labels, dropped = [], set[int]()
     for part in cover.components(links):
-        ceilings = [ceiling for ceiling, own in below.items() if not part.isdisjoint(own)]
         domain, *others = {data.domains[variable] for variable in part}
-        is_short = 1 < sum(high - low + 1 for low, high in domain) <= _MOST_VALUES
-        if others or not is_short or not numbers.isdisjoint(part):
+        if others or not could_be_of_labels(domain) or not numbers.isdisjoint(part):
             continue
+        ceilings = list(dict.fromkeys(ceiling for v in sorted(part) for ceiling in over[v]))
         if all(below[ceiling] == part for ceiling in ceilings):
             values = [value for low, high in domain for value in range(low, high + 1)]
             labels.append(Labels(sorted(part), values, ceilings))
             dropped.update(place for ceiling in ceilings for place, _ in under[ceiling])
     return Labelled([own for at, own in enumerate(constraints) if at not in dropped], labels)
+
+
+def could_be_of_labels(domain: Domain) -> bool:
+    """Whether it is a short list of values, and no boolean's."""
+    return domain != BOOLEAN and 1 < sum(high - low + 1 for low, high in domain) <= _MOST_VALUES
 
 
 def compares_labels(data: ModelData, constraint: Constraint) -> bool:

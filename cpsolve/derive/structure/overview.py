@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from cpsolve.core.text import listing, plural
+from cpsolve.core.text import listing, more_such, plural
 from cpsolve.derive import structure
 from cpsolve.derive.structure import cover, separations
 from cpsolve.derive.structure.all_different import AllDifferent
@@ -168,9 +168,8 @@ def _hidden(form: NormalForm, found: Sequence[Finding]) -> Iterator[str]:
     for first, *others in by_kind.values():
         origins = (form.data.constraints[source].origin for source in first.sources)
         lines = sorted({origin for origin in origins if origin})
-        more = f", and there are {len(others):,} more such" if others else ""
         where = f" ({listing(map(str, lines))})" if 0 < len(lines) <= 4 else ""
-        yield f"{first.text(form)}{where}{more}"
+        yield f"{first.text(form)}{where}{more_such(len(others))}"
 
 
 def _shares(data: ModelData, declared: Mapping[int, Origin]) -> list[Share]:
