@@ -3,7 +3,8 @@
 `seating`, `bishops` and `paper` are the textbook solvers. The functions here use their `_fast`
 twins, and raise ValueError for a board that is malformed or beyond their reach. `profile` and
 `search` take any piece, and `algebra` turns a DP for the maximum into one that counts.
-`tours` is the travelling salesman's DP, and `plugs` counts the closed tours of a grid.
+`tours` is the travelling salesman's DP, and `plugs` counts the closed tours of a grid. `rides`,
+`groups` and `halves` are the lift rides, the submask DP and the meet in the middle.
 """
 
 from bitmask import bishops_fast, boards, paper_fast, seating_fast

@@ -40,7 +40,7 @@ def shipped() -> dict[str, Path]:
 def gallery_files() -> dict[str, Path]:
     """The problem files that come with the package, by name."""
     names = "tsp assignment matchings dominoes lights-out independent-set dominating-set"
-    names += " colouring sudoku grid-tours routes"
+    names += " colouring sudoku grid-tours routes lift-rides grouping"
     return {name: GALLERY / f"{name.replace('-', '_')}.py" for name in names.split()}
 
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from cpsolve.core.legend import Legend
 from cpsolve.core.question import Question
-from cpsolve.derive.dp import Dp
+from cpsolve.derive.dp import AnyTrace, Dp
 from cpsolve.derive.dp.run import MOST_WORK
 from cpsolve.engines.engine import Engine, Work
 from cpsolve.models.answer import Answer, Draws, Reformulation, Search
@@ -39,7 +39,7 @@ def _planned(model: Model, question: Question, most_work: int, ordered: bool) ->
         model.data, outputs if question.counts else None, question.uses_scores, most_work, ordered
     )
 
-    trace = dp.planned
+    trace: AnyTrace = dp.planned
 
     def solve(seconds: float | None) -> Answer:
         nonlocal trace  # the legend shows the very run that gave the answer

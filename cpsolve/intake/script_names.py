@@ -1,5 +1,7 @@
 """What a script calls its model and its variables, as seen from where it solves."""
 
+import ast
+import linecache
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -43,7 +45,7 @@ def _in_frame(
 ) -> ScriptNames | None:
     taken = frozenset([*frame.f_globals, *frame.f_locals, *frame.f_code.co_names])
     taken |= set(frame.f_code.co_varnames)
-    place = f"{File(frame.f_code.co_filename).name}:{frame.f_lineno}"
+    place = f"{File(frame.f_code.co_filename).name}:{_first_line(frame)}"
     reached = list(_reachable({**frame.f_globals, **frame.f_locals}))
 
     def name_of(is_it: Callable[[Any], bool]) -> str | None:
@@ -51,8 +53,18 @@ def _in_frame(
         return min(("".join(map(str, path)) for path in paths), key=len, default=None)
 
     if cpmpy_solver is not None:
+        if own := name_of(lambda value: value is cpmpy_solver):
+            return _of_cpmpy(cpmpy_solver, own, reached)._replace(taken=taken, place=place)
         model = name_of(lambda value: type(value).__module__ == "cpmpy.model")
-        return _of_cpmpy(cpmpy_solver, model, reached, taken, place) if model else None
+        # CPMpy makes its `CpModel` as it solves, so the script must make it first, and keep it.
+        own = ScriptNames(taken=taken).fresh("cp_sat")
+        prelude = (
+            f"# Then call {own}.solve() in place of {model}.solve(), and ask it for the status.",
+            "from cpmpy.solvers import CPM_ortools",
+            f"{own} = CPM_ortools({model})",
+        )
+        names = _of_cpmpy(cpmpy_solver, own, reached)
+        return names._replace(taken=taken, place=place, prelude=prelude) if model else None
     if (model := name_of(lambda value: value is cp)) is None:
         return None
     paths: dict[int, Path] = {}
@@ -60,26 +72,29 @@ def _in_frame(
         if type(value) is IntVar and value.model_proto is cp.proto:
             paths.setdefault(value.index, path)
     own_solver = name_of(lambda value: solver is not None and value is solver)
-    return ScriptNames(model, own_solver or "solver", paths, taken, place)
+    return ScriptNames(model, own_solver or "", paths, taken, place)
 
 
-def _of_cpmpy(
-    solver: Any, model: str, reached: list[tuple[Path, Any]], taken: frozenset[str], place: str
-) -> ScriptNames:
-    """CPMpy makes its `CpModel` as it solves, so the script must make it first, and keep it."""
-    own = ScriptNames(taken=taken).fresh("cp_sat")
+def _first_line(frame: FrameType) -> int:
+    """That of the statement which is running, since code cannot be pasted into the middle of one."""
+    try:
+        nodes = ast.walk(ast.parse("".join(linecache.getlines(frame.f_code.co_filename))))
+    except SyntaxError:  # a notebook's cell or a doctest
+        return frame.f_lineno
+    starts = (
+        own.lineno for own in nodes if isinstance(own, ast.stmt) and own.lineno <= frame.f_lineno
+    )
+    return max(starts, default=frame.f_lineno)
+
+
+def _of_cpmpy(solver: Any, own: str, reached: list[tuple[Path, Any]]) -> ScriptNames:
+    """By way of CPMpy's solver, which is called `own`."""
     users = {variable.name: variable for variable in solver.user_vars}
     paths: dict[int, Path] = {}
     for path, value in reached:
         if type(value).__module__.startswith("cpmpy.") and value is users.get(str(value)):
             paths.setdefault(solver.solver_var(value).index, (f"{own}.solver_var(", *path, ")"))
-    prelude = (
-        f"# Then call {own}.solve() in place of {model}.solve().",
-        "from cpmpy.solvers import CPM_ortools",
-        f"{own} = CPM_ortools({model})",
-    )
-    names = f"{own}.native_model", f"{own}.ort_solver"
-    return ScriptNames(*names, paths, taken, place, prelude, has_indices=False)
+    return ScriptNames(f"{own}.native_model", f"{own}.ort_solver", paths, has_indices=False)
 
 
 def _reachable(names: Mapping[str, Any]) -> Iterator[tuple[Path, Any]]:

@@ -212,7 +212,15 @@ class _Running:
         )
         if self.call.notes_names:
             users = filter(self.recorder.is_users, frames)
-            remarks = remarks._replace(script_names=names_of(model, solver, users, of_cpmpy))
+            own, again = solver.parameters, self.call.solve is not None
+            names = names_of(model, solver, users, of_cpmpy)._replace(
+                workers="num_search_workers" if own.num_search_workers else "num_workers",
+                solves_again=again,
+                needs_every_solution=again
+                or own.enumerate_all_solutions
+                or own.fix_variables_to_their_hinted_value,
+            )
+            remarks = remarks._replace(script_names=names)
         return objects.with_remarks(model, remarks)
 
     def _last_words(self) -> str:

@@ -44,12 +44,16 @@ class ScriptNames(NamedTuple):
     """What a script calls its model and its variables, where it solves."""
 
     model: str = "model"
-    solver: str = "solver"
+    solver: str = ""  # if it has a name
     paths: Mapping[int, Path] = {}  # by variable, for those that can be reached from there
     taken: frozenset[str] = frozenset()  # all the names that are in use
     place: str = ""  # the file and the line
     prelude: tuple[str, ...] = ()  # lines that give those names a meaning, if they have none yet
     has_indices: bool = True  # any other variable can be named by its index
+    workers: str = "num_workers"  # as it spells that parameter, since CP-SAT refuses both at once
+    solves_again: bool = False  # so that code for one call would reach others too
+    # It lists solutions, fixes some variables by their hints, or solves again.
+    needs_every_solution: bool = False
 
     def fresh(self, name: str) -> str:
         """A name like this one, which the script does not use."""

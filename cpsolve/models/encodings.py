@@ -23,7 +23,7 @@ class Encoder:
         self._definitions: list[Constraint] = []
 
     def linear(self, constraint: Constraint) -> list[Constraint]:
-        """Linear constraints that allow just what this one does. Raises `ReachError` if none do."""
+        """Linear constraints that allow just what this one of the `KINDS` does, or a `ReachError`."""
         arguments = constraint.arguments
         match constraint.kind:
             case "lin_max":
@@ -36,13 +36,12 @@ class Encoder:
                 parts = self._all_different(arguments)
             case "table" if constraint.table.is_negated:
                 parts = self._forbidden(arguments, sorted(constraint.table.rows))
-            case "table":
-                parts = self._allowed(arguments, sorted(constraint.table.rows))
             case _:
-                raise ReachError("")
-        self._definitions = []  # of the new booleans, which hold even if the constraint is off
+                parts = self._allowed(arguments, sorted(constraint.table.rows))
         said = [enforced(part, *constraint.when) for part in parts]
-        return [*self._definitions, *said]
+        # What the new booleans mean holds even if the constraint is off.
+        definitions, self._definitions = self._definitions, []
+        return [*definitions, *said]
 
     def booleans(self, family: str, count: int) -> list[Sum]:
         """So many new booleans."""

@@ -85,11 +85,13 @@ class _Translator:
                 self.keep_within(part.arguments[0], part.domain, _unless(part))
 
     def _encoded(self, constraint: Constraint) -> list[Constraint]:
+        refusal = f"{self.data.constraint_name(self.source)} has no linear form"
+        if constraint.kind not in KINDS:
+            raise ReachError(refusal)
         try:
             return self.encoder.linear(constraint)
         except ReachError as cause:
-            refusal = f"{self.data.constraint_name(self.source)} has no linear form"
-            raise ReachError(f"{refusal}: {cause}" if str(cause) else refusal) from None
+            raise ReachError(f"{refusal}: {cause}") from None
 
     def keep_within(self, expression: Sum, domain: Domain, unless: Sum) -> None:
         """Add rows that keep the expression in the domain."""

@@ -39,6 +39,10 @@ def print_improvement(out: Console, report: ImproveReport) -> None:
     if report.code and not report.doing:
         where = f"just before {report.script.place}" if report.script.place else "before it solves"
         print_heading(out, f"Paste this {where}. Its numbers are for this input.")
+        if report.script.solves_again:
+            out.print(
+                text("# Run this for the chosen call alone: it is wrong for any other model.")
+            )
         for line in report.code.splitlines():
             out.print(text(line), soft_wrap=True)
 
@@ -64,7 +68,7 @@ def _print_timings(out: Console, report: ImproveReport) -> None:
     for timing in report.timings:
         parameters = described(timing.parameters) if timing.parameters else ""
         cells = (
-            ", ".join(timing.kinds) or "nothing",
+            ", ".join(timing.kinds) or "as it is",
             "one worker, full LP" if timing.parameters == FULL_LP else parameters,
             str(timing.seed),
             duration(timing.seconds),
@@ -90,11 +94,17 @@ def _verdict(report: ImproveReport) -> str:
     before, after = report.medians
     if before is None or after is None:
         kinds = dict.fromkeys(found.kind for found in report.found if found.used)
-        usual = f"{listing(kinds)} usually helps" if kinds else "none of this usually helps"
-        return f"Untimed: {usual}."
+        if not kinds:
+            return "Untimed: none of this both usually helps and suits this script."
+        with_lp = ", and to give the LP every row" if report.parameters else ""
+        return f"Untimed: it usually helps to state {listing(kinds)}{with_lp}."
     was, now = (_in_words(timing, report.has_objective) for timing in (before, after))
     if report.verdict == "no-gain":
-        return sentence(f"nothing helped on every seed, so keep it as it is: {was}")
+        if len(report.timings) == 1:
+            return sentence(f"there was no time to try any change; as it is, {was}")
+        return sentence(
+            f"nothing helped by enough to hold on several seeds, so keep it as it is: {was}"
+        )
     return f"Quicker on each of {plural(len(SEEDS), 'seed')}. Before: {was}. After: {now}."
 
 

@@ -12,7 +12,7 @@ from cpsolve.derive.structure.overview import overview_of
 from cpsolve.models import evaluate
 from cpsolve.models.data import Sum
 from cpsolve.solvers import proto
-from tests import drafts
+from tests import drafts, wild_models
 from tests.drafts import STYLES, drafted
 from tests.support import seeds
 
@@ -33,14 +33,14 @@ HIDDEN = {
     drafts.colouring: (
         (12, 5),
         "interchangeable",
-        "a split of 12 items into at most 5 like groups",
+        "a split of 12 items into at most 5 interchangeable groups",
     ),
     drafts.grouping: ((6,), "equivalence", "a grouping of 6 items"),
     drafts.ordering: ((6,), "order", "an order of 6 items"),
     drafts.bin_packing: (
         (7, 4),
         "interchangeable",
-        "a split of 7 items into at most 4 like groups",
+        "a split of 7 items into at most 4 interchangeable groups",
     ),
 }
 every_style = pytest.mark.parametrize("style", STYLES)
@@ -198,3 +198,21 @@ def test_a_loose_horizon_and_a_common_factor_keep_the_optimum(style):
             assert solver.solve(cp) == cp_model.OPTIMAL
             values.append(solver.objective_value)
         assert values[0] == values[1]
+
+
+@pytest.mark.parametrize("kind", wild_models.KINDS)
+def test_any_kind_of_constraint_can_be_searched(kind):
+    for seed in seeds(40):
+        model = proto.model_of(wild_models.wild_model(seed, kind), {})
+        if model.data.objective is not None and not evaluate.unchecked(model.data):
+            assert all(it.holds(structure.NormalForm(model.data)) for it in findings(model.data))
+            overview_of(model.data, {})
+
+
+def test_a_minimum_is_no_ceiling():
+    m = cp_model.CpModel()
+    a, b, low = (m.new_int_var(0, 9, name) for name in ("a", "b", "low"))
+    m.add_min_equality(low, [a, b])
+    m.add_abs_equality(3, a - b)
+    m.maximize(low)
+    assert all(it.kind == "interchangeable" for it in findings(proto.read(m)))

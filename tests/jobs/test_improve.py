@@ -97,7 +97,7 @@ def raced(seconds_of, value_of=lambda contender: 5):
         return Trial(contender, seed, seconds_of(contender, seed), True, value_of(contender), None)
 
     race = Race(run, 1000)
-    list(race.steps(WITH_IT, 1))
+    list(race.steps(WITH_IT, [0]))
     return race
 
 
@@ -180,3 +180,57 @@ def test_explain_breaks_the_objective_down_by_lines(tmp_path):
 @pytest.mark.parametrize("option", [["--time-limit", "0"], ["--time-limit", "-1"]])
 def test_a_time_limit_must_be_positive(option):
     assert cli("improve", JOB_SHOP, *option).returncode == 2
+
+
+TOUR = """
+from itertools import permutations
+from ortools.sat.python import cp_model
+m = cp_model.CpModel()
+goes = {(i, j): m.new_bool_var("") for i, j in permutations(range(5), 2)}
+rank = [m.new_int_var(1, 4, "") for _ in range(5)]
+for node in range(5):
+    for side in (0, 1):
+        m.add_exactly_one(arc for ends, arc in goes.items() if ends[side] == node)
+for i, j in permutations(range(1, 5), 2):
+    m.add(rank[i] < rank[j]).only_enforce_if(goes[i, j])
+m.minimize(sum((i * j % 7) * arc for (i, j), arc in goes.items()))
+"""
+OWN_CPMPY_SOLVER = CPMPY.replace(
+    "model.solve()",
+    "own = cp.SolverLookup.get('ortools', model)\nown += start[2] >= 9\nown.solve()\nend = own.objective_value()",
+)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        TOUR + "s = cp_model.CpSolver()\ns.parameters.num_search_workers = 2\nend = s.solve(m)",
+        TOUR + "end = [\n    cp_model.CpSolver().solve(m),\n]",
+        OWN_CPMPY_SOLVER,
+    ],
+    ids=["old workers", "unnamed and wrapped", "cpmpy's solver"],
+)
+def test_a_script_ends_the_same_once_the_code_is_pasted_where_it_says(script, tmp_path):
+    (tmp_path / "a.py").write_text(script)
+    printed = cli("improve", tmp_path / "a.py", "--no-race").stdout
+    line, code = re.search(r"just before a.py:(\d+).*?\n(.*)", printed, re.DOTALL).groups()
+    lines, before, after = script.splitlines(), {}, {}
+    lines.insert(int(line) - 1, code)
+    exec(script, before)
+    exec("\n".join(lines), after)
+    assert before["end"] == after["end"]
+
+
+@pytest.mark.parametrize(
+    "setting", ["enumerate_all_solutions", "fix_variables_to_their_hinted_value"]
+)
+def test_a_script_that_needs_every_solution_gets_nothing_that_drops_some(setting, tmp_path):
+    script = (
+        "from ortools.sat.python import cp_model\nfrom tests import drafts\n"
+        "m, s = drafts.drafted(drafts.colouring, 'enforced', 1, 12, 5), cp_model.CpSolver()\n"
+        "s.parameters.{} = {}\ns.solve(m)"
+    )
+    for is_set in (False, True):
+        (tmp_path / "a.py").write_text(script.format(setting, is_set))
+        findings = cpsolve.improve(tmp_path / "a.py", race=False).findings
+        assert [it["used"] for it in findings if it["keeps"] == "optimum"] == [not is_set]

@@ -3,7 +3,7 @@
 In a tree a "path" forks at each join, but it still has one edge in every layer.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,9 @@ from cpsolve.derive.dp.transitions import Table
 MOST_KEPT = 40_000_000  # edges
 _EDGES_PER_INTEGER = 3  # take the memory of one of Python's integers, before its digits
 _BITS_PER_EDGE = 100  # of a count, which take about the memory that an edge does
+_BATCH = 1 << 20  # moves, of the paths that are followed at once
+
+Pick = Callable[[int], Sequence[int]]  # the numbers of some paths, from how many there are
 
 
 class Edges(NamedTuple):
@@ -68,6 +71,15 @@ class Paths:
                 kept += len(ways) * (_EDGES_PER_INTEGER + ways.max().bit_length() // _BITS_PER_EDGE)
             require_room(kept)
         self.total = int(stack.top.sum())
+
+    def picked(self, pick: Pick) -> Iterator[Iterator[tuple[list[int], list[int]]]]:
+        """Those paths, `numbered`. The first few come at once, and the rest in larger batches."""
+        numbers = pick(self.total) if self.total else ()
+        start, size, largest = 0, 16, 1 + _BATCH // (len(self.layers) + 1)
+        while start < len(numbers):
+            size = min(8 * size, largest)
+            yield self.numbered(numbers[start : start + size])
+            start += size
 
     def numbered(self, numbers: Sequence[int]) -> Iterator[tuple[list[int], list[int]]]:
         """For each of these paths, the source and the move of its edge in each layer.

@@ -1,10 +1,9 @@
 """One run of the DP along a plan, which declines when its tables grow too large."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from math import comb
-from random import Random
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from cpsolve.core.text import listing, plural
 from cpsolve.derive.dp import algebras, scan
 from cpsolve.derive.dp.algebras import Earning, Gains
 from cpsolve.derive.dp.distinct import Distinct
-from cpsolve.derive.dp.paths import Paths
+from cpsolve.derive.dp.paths import Paths, Pick
 from cpsolve.derive.dp.plan import Plan
 from cpsolve.derive.dp.slots import Ban, Held, Open, Stored
 from cpsolve.derive.dp.transitions import WORD
@@ -26,8 +25,6 @@ _BITS_PER_COST = 2000  # of a long integer, for which that cost is paid again
 _LIGHT_LAYER = 100  # its cost in states; such a layer is only added to the work
 _HEAVY_LAYER = 10_000  # its states times what each carries; from here, the work ahead is foretold
 _MOST_PACKED_BITS = 1 << 22  # of a polynomial
-_MOST_LISTED = 1 << 31  # solutions; nobody waits for more
-_BATCH = 1 << 20  # moves, of the paths that are followed at once
 
 Chosen = dict[int, int]  # the variables that do not keep their first value
 
@@ -84,27 +81,12 @@ class Run:
                     found[variable][value] += ways
         return paths.total, found
 
-    def solutions(self, optimal: bool) -> Iterator[Chosen]:
-        """Each solution, or each `optimal` one."""
-        return self._numbered(optimal, range, _MOST_LISTED)
-
-    def sample(self, optimal: bool, size: int, rng: Random) -> Iterator[Chosen]:
-        """This many solutions, each drawn uniformly from all; none if there are none."""
-        return self._numbered(optimal, lambda total: [rng.randrange(total) for _ in range(size)])
-
-    def _numbered(
-        self, optimal: bool, pick: Callable[[int], Sequence[int]], ceiling: int | None = None
-    ) -> Iterator[Chosen]:
-        """The solutions whose numbers `pick` gives, when it is told how many there are."""
+    def numbered(self, optimal: bool, pick: Pick, ceiling: int | None) -> Iterator[Chosen]:
+        """The solutions, or the `optimal` ones, that have the numbers which are picked."""
         layers, distinct = self._wanted(optimal)
-        paths = Paths(layers, ceiling)
-        numbers = pick(paths.total) if paths.total else ()
-        start, size, largest = 0, 16, 1 + _BATCH // (len(paths.layers) + 1)
-        while start < len(numbers):  # the first few come at once, and the rest in larger batches
-            size = min(8 * size, largest)
-            for sources, moves in paths.numbered(numbers[start : start + size]):
+        for batch in Paths(layers, ceiling).picked(pick):
+            for sources, moves in batch:
                 yield self.plan.chosen(distinct.witness(sources, moves) if distinct else moves)
-            start += size
 
     def _wanted(
         self, optimal: bool, stride: int = 1

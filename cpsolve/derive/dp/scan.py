@@ -168,26 +168,26 @@ def _advanced(states: Table, run: list[Transition], opens: bool) -> Layer:
         keys = states << tag_bits | np.arange(len(states))
         for bit, transition in enumerate(run, source_bits):
             keys = np.concatenate(
-                [reached for reached, _ in _moved(keys, transition, tag_bits, bit)]
+                [reached for reached, _ in moved(keys, transition, tag_bits, bit)]
             )
         keys.sort()
         tags = keys & (1 << tag_bits) - 1
         keys >>= tag_bits
     else:
         keys = states.astype(object, copy=False) if width > WORD else states
-        moved = list(_moved(keys, run[0], 0, None))
-        keys = np.concatenate([reached for reached, _ in moved])
+        each = list(moved(keys, run[0]))
+        keys = np.concatenate([reached for reached, _ in each])
         every = np.arange(len(states))
         tags = np.concatenate(
-            [every[at] | place << source_bits for place, (_, at) in enumerate(moved)]
+            [every[at] | place << source_bits for place, (_, at) in enumerate(each)]
         )
         order = keys.argsort(kind="stable")  # which gains from the long runs that are in order
         keys, tags = keys[order], tags[order]
     return Layer.of_sorted(keys, tags, source_bits, tag_bits, steps=len(run), opens=opens)
 
 
-def _moved(
-    keys: Table, transition: Transition, low: int, bit: int | None
+def moved(
+    keys: Table, transition: Transition, low: int = 0, bit: int | None = None
 ) -> Iterator[tuple[Table, Any]]:
     """For each choice, where it leads and from which of the keys.
 

@@ -85,7 +85,7 @@ class Horizon(Finding):
         claims = []
         if self.is_loose:
             declared = max(model.bounds[time][1] for time in self.pushes)
-            claims.append(f"none need pass {self.horizon:,}, though they may reach {declared:,}")
+            claims.append(f"none need pass {self.horizon:,} (their bounds allow {declared:,})")
         if self.unit > 1:
             claims.append(f"each can be a multiple of {self.unit:,}")
         return f"of these {len(self.pushes):,} times, {' and '.join(claims)}"
@@ -126,6 +126,7 @@ class Horizon(Finding):
         if len(others) > _MOST_SWITCHES or not all(model.is_boolean[v] for _, v in others):
             return False
         plus, less = (dict(own).get(sign) for sign in (1, -1))
+        # The row is plus − less + rest, where each way to set its booleans gives one rest.
         rests = set(map(sum, product(*((0, weight) for weight, _ in others))))
         return all(
             self._allows_push(model, plus, less, rest - high)

@@ -106,7 +106,9 @@ class Interchangeable(Finding):
         else:
             example = f"{name(orbit[0])} and {name(orbit[1])}"
         text = f"{len(orbit):,} labels can be swapped at will, such as {example}"
-        return f"{text}; {self.clique} items need one each" if self.clique > 1 else text
+        return (
+            f"{text}; {self.clique} items must all have different ones" if self.clique > 1 else text
+        )
 
     @override
     def add_to(self, builder: Builder) -> None:

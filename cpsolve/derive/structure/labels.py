@@ -137,9 +137,9 @@ def _maximum(
     """A maximum is a ceiling if nothing keeps it from falling, and that would do no harm."""
     target, *parts = constraint.arguments
     variables = [each._replace(constant=0).variable for each in (target, *parts)]
-    top, *labels = (variable for variable in variables if variable is not None)
-    if len(labels) != len(parts) or len({each.constant for each in parts}) != 1:
+    if None in variables or len({each.constant for each in parts}) != 1:
         return None
+    top, *labels = (variable for variable in variables if variable is not None)
     offset, domain = parts[0].constant - target.constant, data.domains[top]
     lowest = min(data.domains[label][0][0] for label in labels) + offset
     gain = sum(weight for weight, v in (data.objective or single(top)).terms if v == top)

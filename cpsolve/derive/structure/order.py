@@ -57,7 +57,9 @@ class Order(Finding):
     @override
     def text(self, model: Rows) -> str:
         booleans, items = len(self.before), len(self.places)
-        return self._they_say(f"{booleans:,} booleans put {items:,} items in an order")
+        return self._they_say(
+            f"{booleans:,} booleans tell which of two comes first, among {items:,} items"
+        )
 
     @override
     def add_to(self, builder: Builder) -> None:

@@ -153,7 +153,7 @@ def _other_titles(found: Sequence[Finding]) -> Iterator[str]:
             case Equivalence(points=points, one_hots=one_hots):
                 yield f"a grouping of {plural(len(points or one_hots), 'item')}"
             case Interchangeable(items=[first, *others]):
-                groups = plural(len(first.nodes), "like group")
+                groups = plural(len(first.nodes), "interchangeable group")
                 yield f"a split of {plural(1 + len(others), 'item')} into at most {groups}"
     different = [finding for finding in found if isinstance(finding, AllDifferent)]
     if len(different) == 1:

@@ -24,7 +24,7 @@ from cpsolve.solvers.proto import cp_of
 from cpsolve.solvers.rewriting import Rewritten, for_cpsat, require_no_blind_spot
 
 _MOST_LINES = 20
-_NO_CODE = "# This is on variables that CPMpy makes for itself, so only `report.model` can have it."
+_NO_CODE = "# This is on variables that CPMpy makes for itself, which a script cannot name."
 
 
 class Improvement:
@@ -38,9 +38,11 @@ class Improvement:
     def steps(self, first: ImproveReport, seconds: float | None) -> Iterator[ImproveReport]:
         """The report as it grows, with a race of so many seconds if any are given."""
         model, groups = self.model, self._groups
-        usual = frozenset(place for place, own in enumerate(groups) if own[0].usually_helps)
+        usable = [place for place in range(len(groups)) if self._is_usable(place)]
+        usual = frozenset(place for place in usable if groups[place][0].usually_helps)
         needs_lp = any(finding.needs_full_lp for place in usual for finding in groups[place])
-        chosen = Contender(usual, FULL_LP if needs_lp else {})
+        full_lp = {key: own for key, own in FULL_LP.items() if key not in model.parameters}
+        chosen = Contender(usual, full_lp if needs_lp else {})
         report = replace(
             first,
             script=self.script,
@@ -51,7 +53,7 @@ class Improvement:
             require_no_blind_spot(model.data, listing=False)
             race = Race(self._run, seconds)
             so_far = self._with(report, chosen)
-            for contender in race.steps(chosen, len(groups)):
+            for contender in race.steps(chosen, usable):
                 timings = self._timings(race.trials)
                 yield replace(so_far, doing=f"timing it {self._words(contender)}", timings=timings)
             chosen = race.best if race.has_gain else AS_IT_IS
@@ -93,6 +95,12 @@ class Improvement:
             ]
             for group in self._groups
         ]
+
+    def _is_usable(self, group: int) -> bool:
+        """Whether its code can go into the script, if there is one, and do no harm there."""
+        is_unwritten = self.script.place and any(own.code == _NO_CODE for own in self._found[group])
+        drops = self._groups[group][0].keeps == "optimum"
+        return not (is_unwritten or (drops and self.script.needs_every_solution))
 
     def _fits(self, findings: Sequence[structure.Finding]) -> bool:
         try:

@@ -70,13 +70,13 @@ class Race:
         self.trials: list[Trial] = []
         self.best, self.has_gain = AS_IT_IS, False
 
-    def steps(self, likeliest: Contender, groups: int) -> Iterator[Contender]:
+    def steps(self, likeliest: Contender, groups: Sequence[int]) -> Iterator[Contender]:
         """Run them all, naming each contender before its run."""
         yield from self._search(likeliest, groups)
         if self.best != AS_IT_IS:
             yield from self._confirm()
 
-    def _search(self, likeliest: Contender, groups: int) -> Iterator[Contender]:
+    def _search(self, likeliest: Contender, groups: Sequence[int]) -> Iterator[Contender]:
         """From the likeliest, change the parameters and then each group, and keep what gains."""
         longest = self._seconds / 2 / _RUNS_IN_SEARCH
         yield AS_IT_IS
@@ -92,12 +92,12 @@ class Race:
             if trial.beats(leader) or (is_as_good and trial.beats(plain)):
                 leader, self.best = trial, contender
 
-    def _neighbours(self, likeliest: Contender, groups: int) -> Iterator[Contender]:
+    def _neighbours(self, likeliest: Contender, groups: Sequence[int]) -> Iterator[Contender]:
         """Each is a step from the best at the time that it is asked for."""
         yield likeliest
         for parameters in PARAMETER_SETS:
             yield Contender(likeliest.groups, parameters)
-        for group in range(groups):
+        for group in groups:
             yield self.best._replace(groups=self.best.groups ^ {group})
         for parameters in PARAMETER_SETS:
             yield self.best._replace(parameters=parameters)

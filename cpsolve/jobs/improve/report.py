@@ -105,9 +105,17 @@ class ImproveReport:
     def code(self) -> str:
         """All that is to be pasted into the script, just before it solves."""
         blocks = [found.code for found in self.found if found.used]
-        solver = self.script.solver
-        blocks += (f"{solver}.parameters.{key} = {own!r}" for key, own in self.parameters.items())
-        return "\n".join([*self.script.prelude, *blocks]) if blocks else ""
+        script = self.script
+        # A solver that has no name cannot be reached, so its parameters are only told.
+        holder = f"{script.solver}.parameters" if script.solver else "# Set the solver's parameters"
+        for key, value in self.parameters.items():
+            blocks.append(f"{holder}.{script.workers if key == 'num_workers' else key} = {value!r}")
+        prelude = (
+            script.prelude
+            if script.paths
+            else (f"# `{script.model}` is the CpModel; `cpsolve.load` gives a file's.",)
+        )
+        return "\n".join([*prelude, *blocks]) if blocks else ""
 
     @cached_property
     def model(self) -> "CpModel":

@@ -7,22 +7,26 @@ from cpsolve.core.legend import Editorial, Group, Legend, Part, Passage, group
 from cpsolve.core.question import Question
 from cpsolve.core.text import plural
 from cpsolve.derive import legend
-from cpsolve.derive.dp import Trace, scan
+from cpsolve.derive.dp import AnyTrace, scan
 from cpsolve.derive.dp.backtracking import Backtracking
 from cpsolve.derive.dp.legend.editorial import Work, editorial
 from cpsolve.derive.dp.legend.outline import Life, Outline
+from cpsolve.derive.dp.legend.schemes import of_scheme
 from cpsolve.derive.dp.legend.vocabulary import Vocabulary, few
 from cpsolve.derive.dp.legend.walkthrough import Walkthrough
 from cpsolve.derive.dp.nets import NEARLY_ALL
 from cpsolve.derive.dp.planner import Route
+from cpsolve.derive.dp.schemes.tables import SchemeTrace
 from cpsolve.derive.dp.slots import Ban
 from cpsolve.models import wording
 from cpsolve.models.data import Sum
 from cpsolve.models.model import Model
 
 
-def of_dp(trace: Trace, model: Model, question: Question) -> Legend:
+def of_dp(trace: AnyTrace, model: Model, question: Question) -> Legend:
     """The legend of the run that left this trace. Its steps follow the trace's solution."""
+    if isinstance(trace, SchemeTrace):
+        return of_scheme(trace.scheme, trace.path, model, question)
     plan = trace.plan
     words = Vocabulary(plan, model)
     parts, walk = _Parts(words), Walkthrough(words, question, trace.path)

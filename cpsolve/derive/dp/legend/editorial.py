@@ -42,7 +42,7 @@ class _Writer:
     def __init__(self, outline: Outline, walk: Walkthrough, work: Work, cuts: bool) -> None:
         self.outline, self.walk, self.work, self.cuts = outline, walk, work, cuts
         self.words, self.plan, self.normal = outline.words, outline.plan, outline.plan.normal
-        self.algebra = Algebra.of(walk.question, self.normal, walk.gains.base)
+        self.algebra = Algebra.of(walk.question, self.normal.data, walk.gains.base)
 
     def editorial(self) -> Editorial:
         """All its passages."""

@@ -8,7 +8,7 @@ from cpsolve.core.question import Question
 from cpsolve.core.text import decimal
 from cpsolve.derive.dp.circuits import Circuit
 from cpsolve.derive.dp.legend.outline import Outline, Pattern
-from cpsolve.derive.dp.normal import Normal
+from cpsolve.models.data import ModelData
 
 
 class Algebra(NamedTuple):
@@ -22,9 +22,9 @@ class Algebra(NamedTuple):
     modulo: str = ""
 
     @classmethod
-    def of(cls, question: Question, normal: Normal, base: int) -> "Algebra":
+    def of(cls, question: Question, data: ModelData, base: int) -> "Algebra":
         """The algebra that answers the question. `base` is earned before the first step."""
-        sense, denominator = normal.data.sense, normal.data.denominator
+        sense, denominator = data.sense, data.denominator
         best, nothing = ("greatest total", "−∞") if sense > 0 else ("least cost", "∞")
         if not question.counts:
             entry = f"the {best} so far, or {nothing} where nothing leads"

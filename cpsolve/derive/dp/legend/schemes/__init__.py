@@ -1,0 +1,56 @@
+"""A scheme's legend: its editorial, and its tables with every state open to view."""
+
+from dataclasses import replace
+from typing import Any
+
+from cpsolve.core.legend import Editorial, Legend, Passage, group
+from cpsolve.core.question import Question
+from cpsolve.core.text import plural
+from cpsolve.derive import legend
+from cpsolve.derive.dp.legend.recurrences import Algebra
+from cpsolve.derive.dp.legend.schemes.groups import OfGroups, OfRides
+from cpsolve.derive.dp.legend.schemes.orders import OfOrders
+from cpsolve.derive.dp.legend.schemes.sums import OfSum
+from cpsolve.derive.dp.legend.schemes.walk import Walk
+from cpsolve.derive.dp.legend.schemes.words import Words
+from cpsolve.derive.dp.schemes.groups import Groups, Rides
+from cpsolve.derive.dp.schemes.orders import Orders
+from cpsolve.derive.dp.schemes.scans import WithSum
+from cpsolve.derive.dp.schemes.scheme import Path, Scheme
+from cpsolve.models.model import Model
+
+_WORDS: dict[type[Scheme], type[Words[Any]]] = {
+    Groups: OfGroups,
+    Rides: OfRides,
+    Orders: OfOrders,
+    WithSum: OfSum,
+}
+
+
+def of_scheme(scheme: Scheme, path: Path | None, model: Model, question: Question) -> Legend:
+    """Its steps follow the solution with this path, if there is one."""
+    words = _WORDS[type(scheme)](scheme, model.data, Algebra.of(question, model.data, scheme.base))
+    walk = Walk(words, path, model, question)
+    passages = [
+        own if own == in_full else own._replace(in_full=in_full)
+        for own, in_full in zip(
+            words.passages(), replace(words, cuts=False).passages(), strict=True
+        )
+    ]
+    sizes = [size for size in walk.run.states.values() if size]
+    work = (
+        f"{plural(sum(sizes), 'state')} and {plural(walk.run.moves, 'move')} on this input, as "
+        f"measured. That grows as {words.growth()}"
+    )
+    items = range(len(scheme.names))
+    bits = group("bit", "items", "set once the item is dealt with", items, walk.bit)
+    value = (
+        "the number of ways to reach" if walk.counts else "the best objective so far that leaves"
+    )
+    return legend.of_groups([bits], model, question)._replace(
+        editorial=Editorial(words.pattern(), [*passages, Passage("Work", work)]),
+        steps=walk.steps(),
+        step_value=f"{value} this state",
+        ways=walk.ways,
+        step_count=len(sizes),
+    )

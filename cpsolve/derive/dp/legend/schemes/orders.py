@@ -1,0 +1,174 @@
+"""The words for steps by who is next."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from typing_extensions import override
+
+from cpsolve.core.legend import Passage
+from cpsolve.core.types import Integers
+from cpsolve.derive.dp.legend.schemes.words import FULL, Words
+from cpsolve.derive.dp.schemes.chain import Chain
+from cpsolve.derive.dp.schemes.clock import Clock
+from cpsolve.derive.dp.schemes.orders import Orders
+from cpsolve.derive.dp.schemes.scheme import bits_of
+
+
+class OfOrders(Words[Orders]):
+    """The DP over subsets, with whatever else its state needs."""
+
+    @override
+    def pattern(self) -> str:
+        beside = ["the last item"] if self.scheme.has_last else []
+        beside += ["time as a resource"] if self.scheme.dominates else []
+        beside += ["values carried along"] if self._chain else []
+        return "subset mask, by who is next" + (f", with {' and '.join(beside)}" if beside else "")
+
+    @override
+    def growth(self) -> str:
+        scheme, clock = self.scheme, self._clock
+        growth = "n²·2^n" if scheme.has_last else "n·2^n"
+        if scheme.dominates or self._chain:
+            growth += f" × the {'times' if clock else 'carried values'} that a mask has"
+        is_thinned = any(scheme.placing.needs) or (clock and clock.has_deadlines)
+        return f"{growth}, less the masks that no order reaches" if is_thinned else growth
+
+    @override
+    def passages(self) -> Iterator[Passage]:
+        scheme, algebra = self.scheme, self.algebra
+        yield Passage("Steps", f"{self._items()}. A step picks the item j that is next")
+        state, before, after = "the mask of the items placed, whose size is the next place", "", ""
+        if scheme.has_last:
+            state, before, after = f"{state}; and the last of them", "[last]", "[j]"
+        if chain := self._chain:
+            handed = self._few(map(self._carried, chain.links[self._middle].handed))
+            state += f"; and c, what later places need of earlier ones, such as {handed or 'none'}"
+            before, after = f"{before}[c]", f"{after}[the next c]"
+        if scheme.dominates:
+            state += (
+                "; and the time. An earlier time is never worse, so of the pairs (time, value) of "
+                "one key, sort by time and keep only those with a better value than all before"
+            )
+            before, after = f"{before}[time]", f"{after}[the next time]"
+        yield Passage("State", state)
+        rules = [*self._conditions(), *self._timing(), *self._gains()]
+        yield Passage("Transition", "to place j:", rules or ["it need only be left"])
+        source, is_bottleneck = f"dp[mask]{before}", bool(self._clock and self._clock.is_bottleneck)
+        start, line = self._relaxed(f"dp[mask | bit(j)]{after}", source, "j", is_bottleneck)
+        code = [
+            f"dp[0] = {start}",
+            "for each mask in rising order, each of its entries, and each j that may be next:",
+            f"    {line}",
+            f"answer = the {algebra.how} of the entries of {FULL}"
+            if before
+            else f"answer = {FULL}",
+        ]
+        yield algebra.passage(f"for an order of a mask's items, {source}", code)
+
+    @override
+    def title(self, step: int) -> str:
+        return f"place {step}"
+
+    @override
+    def move(self, step: int, choice: int) -> str:
+        return self.scheme.names[choice]
+
+    @override
+    def state(self, step: int, key: int, resource: int, value: int) -> str:
+        scheme = self.scheme
+        if step + 1 == scheme.steps:
+            return "done"
+        said = [f"placed: {self._members(key & scheme.full)}"]
+        if scheme.has_last:
+            said.append(f"last: {scheme.names[int(scheme.last(np.array(key)))]}")
+        if scheme.dominates:
+            said.append(f"time {resource}")
+        if chain := self._chain:
+            values = chain.passages[step].values[key >> scheme.bits]
+            handed = zip(chain.links[step].handed, values, strict=False)
+            said += (f"{self._carried(variable)} = {own}" for variable, own in handed)
+        return "; ".join(said)
+
+    @property
+    def _clock(self) -> Clock | None:
+        own = self.scheme.carried
+        return own if isinstance(own, Clock) and own.is_timed else None
+
+    @property
+    def _chain(self) -> Chain | None:
+        own = self.scheme.carried
+        return own if isinstance(own, Chain) and not own.is_empty else None
+
+    @property
+    def _middle(self) -> int:
+        """A place that is typical."""
+        return (self.scheme.items - 1) // 2
+
+    def _conditions(self) -> Iterator[str]:
+        placing, names = self.scheme.placing, self.scheme.names
+        needs = [(i, j) for j, own in enumerate(placing.needs) for i in bits_of(own)]
+        if needs:
+            listed = self._few([f"{names[i]} before {names[j]}" for i, j in needs], 6)
+            yield f"all that must be before it are in the mask: {listed}"
+        if barred := [f"{names[j]} in place {at}" for at, j in np.argwhere(~placing.allowed)]:
+            yield f"its place, from 0, is allowed; these are not: {self._few(barred, 4)}"
+        pairs = np.argwhere(~placing.may_follow[self._middle])
+        if barred := [f"{names[i]} → {names[j]}" for j, i in pairs if i != j]:
+            yield f"it may follow the last; these may not: {self._few(barred, 4)}"
+        if chain := self._chain:
+            yield f"its place's constraints hold, and give the next c; for place {self._middle}:"
+            yield from self._formulas(chain.links[self._middle].gadget.constraints)
+
+    def _timing(self) -> Iterator[str]:
+        if (clock := self._clock) is None:
+            return
+        tasks, lengths = clock.tasks, self._few(clock.length, 24)
+        if clock.has_resource:
+            setup = " + the model's setup from the last to j" if clock.links_neighbours else ""
+            yield f"it starts at max(time{setup}, its release): {self._few(tasks.release, 24)}"
+            yield f"the next time is that start + its length: {lengths}"
+        else:
+            yield f"it starts at {tasks.release[0]} + the lengths of the mask's items: {lengths}"
+        if clock.has_deadlines:
+            yield f"it starts by its deadline: {self._few(tasks.deadline, 24)}"
+            yield "drop the state if that leaves any other item too late for its own"
+        if constraints := max((own.constraints for own in tasks.of_task), key=len):
+            yield f"its {self.algebra.gain} has the best of the objective that its start allows, as by:"
+            yield from self._formulas(constraints)
+        if tasks.shared is not None and not clock.is_bottleneck:
+            yield f"the last item also settles {self.data.variable_name(tasks.shared)}"
+
+    def _gains(self) -> Iterator[str]:
+        placing, names, has = self.scheme.placing, self.scheme.names, f"its {self.algebra.gain} has"
+        if not self.algebra.sense:
+            return
+        if placing.after.any():
+            yield f"{has}, for each item i of the mask{self._by_pair(placing.after)}"
+        if placing.following.any():
+            yield f"{has}, for the last item i{self._by_pair(placing.following)}"
+        if placing.gain.any():
+            own = [
+                f"{names[j]} in place {at}: {self._amount(placing.gain[at, j])}"
+                for at, j in np.argwhere(placing.gain)
+            ]
+            yield f"{has}, by its place from 0: {self._few(own, 4)}"
+        times = self._clock.tasks.worth.keys() & self._clock.tasks.task_of if self._clock else ()
+        if times:
+            yield f"{has} its start, times its weight in the objective"
+
+    def _by_pair(self, gains: Integers) -> str:
+        names, place = self.scheme.names, max(self._middle, 1)
+        own = [
+            f"{names[i]}, {names[j]}: {self._amount(gains[place, j, i])}"
+            for j, i in np.argwhere(gains[place])
+        ]
+        where = "" if (gains[1:] == gains[place]).all() else f" in place {place}"
+        return f", by (i, j){where}: {self._few(own, 4)}"
+
+    def _carried(self, variable: int) -> str:
+        assert self._chain is not None
+        names, sums = self._chain.plain.names, self._chain.sums
+        added = (
+            [names[v] for _, v in sums[variable].terms if v not in sums] if variable in sums else []
+        )
+        return f"the running sum with {added[-1]}" if added else names[variable]

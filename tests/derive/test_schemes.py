@@ -1,0 +1,113 @@
+"""DPs by who is next, by which group is next, and with resources, against enumeration."""
+
+from random import Random
+
+import pytest
+from ortools.sat.python import cp_model
+
+from cpsolve.core.errors import ReachError
+from cpsolve.derive.dp import Dp
+from cpsolve.derive.dp.schemes.tables import SchemeTrace
+from cpsolve.models import evaluate
+from cpsolve.models.data import single
+from cpsolve.models.model import Model
+from cpsolve.solvers import proto
+from tests import lookalikes
+from tests.support import seeds
+
+MOST_LISTED = 3000
+
+
+class Listing(cp_model.CpSolverSolutionCallback):
+    def __init__(self):
+        super().__init__()
+        self.found = []
+
+    def on_solution_callback(self):
+        self.found.append(tuple(self.response_proto.solution))
+        if len(self.found) > MOST_LISTED:
+            self.stop_search()
+
+
+def plain_solver():
+    solver = cp_model.CpSolver()
+    solver.parameters.cp_model_presolve, solver.parameters.num_workers = False, 1
+    return solver
+
+
+def optimum_of(data):
+    solver = plain_solver()
+    status = solver.solve(proto.cp_of(Model(data, {})))
+    assert status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+    return (
+        data.objective.value(solver.response_proto.solution) if status == cp_model.OPTIMAL else None
+    )
+
+
+def solutions_of(data):
+    """None if there are too many."""
+    cp, solver, listing = proto.cp_of(Model(data, {})), plain_solver(), Listing()
+    cp.clear_objective()
+    solver.parameters.enumerate_all_solutions = True
+    solver.solve(cp, listing)
+    return listing.found if len(listing.found) <= MOST_LISTED else None
+
+
+@pytest.fixture
+def only_schemes(monkeypatch):
+    """A plan declines every model, so that no answer is a plan's."""
+
+    def decline(self):
+        raise ReachError("no plan")
+
+    monkeypatch.setattr(Dp, "plan", property(decline))
+
+
+def has_the_optimum(data):
+    """True if it does, and False if it declines."""
+    try:
+        values, trace = Dp(data, None, True).best()
+    except ReachError:
+        return False
+    assert isinstance(trace, SchemeTrace)
+    assert values is None or evaluate.violation(data, values) is None
+    assert (values and data.objective.value(values)) == optimum_of(data)
+    return True
+
+
+def has_the_solutions(data, shown, optimal):
+    try:
+        dp = Dp(data, list(map(single, shown)), optimal)
+        count, listed = dp.count(optimal)[0], list(dp.solutions(optimal))
+    except ReachError:
+        return False
+    if (every := solutions_of(data)) is None:
+        return False
+    gain = data.objective.times(data.sense).value
+    best = max(map(gain, every), default=None)
+    wanted = {it for it in every if not optimal or gain(it) == best}
+    seen = sorted({tuple(it[v] for v in shown) for it in wanted})
+    assert (count, dp.count(optimal, 7)[0] % 7) == (len(seen), len(seen) % 7)
+    assert sorted(tuple(it[v] for v in shown) for it in listed) == seen
+    assert wanted >= set(map(tuple, [*listed, *dp.sample(optimal, 3, Random(1))]))
+    return True
+
+
+@pytest.mark.usefixtures("only_schemes")
+@pytest.mark.parametrize("maker", lookalikes.MAKERS, ids=lambda it: it.__name__)
+def test_a_scheme_has_the_optimum_or_declines(maker):
+    answered = [seed for seed in seeds(400) if has_the_optimum(lookalikes.lookalike(maker, seed))]
+    assert len(answered) > len(seeds(400)) // 4
+
+
+@pytest.mark.usefixtures("only_schemes")
+@pytest.mark.parametrize("maker", ["groups", "orders", "sets", "heavy"])
+def test_a_scheme_has_the_solutions_or_declines(maker):
+    answered = 0
+    for seed in seeds(200):
+        data = lookalikes.lookalike(getattr(lookalikes, maker), seed)
+        every = range(len(data.domains))
+        named = [it for it in every if data.names[it].startswith(("x[", "at[", "place["))]
+        shown = named if named and seed % 3 else every
+        answered += has_the_solutions(data, shown, optimal=seed % 2 == 1)
+    assert answered > len(seeds(200)) // 10
