@@ -7,6 +7,11 @@ from itertools import combinations, pairwise, permutations, product
 
 from ortools.sat.python.cp_model import CpModel
 
+from cpsolve.derive.dp import Dp
+from cpsolve.models import evaluate
+from cpsolve.models.data import single
+from cpsolve.solvers import proto
+
 
 def labelled(m, items, labels, style):
     """For each item a boolean for each label. "first" is with the usual symmetry breaking."""
@@ -74,7 +79,12 @@ def grouping(scores, n, style="integers", groups=None):
         m.maximize(sum(sum(map(scores.get, combinations(own, 2))) * x[own] for own in sets))
         return m
     same = {(i, j): m.new_bool_var(f"same[{i},{j}]") for i, j in scores}
-    if style == "integers":
+    if style == "triangles":
+        for triple in combinations(range(n), 3):
+            sides = [same[pair] for pair in combinations(triple, 2)]
+            for side in sides:
+                m.add(sum(sides) - 2 * side <= 1)
+    elif style == "integers":
         group = [m.new_int_var(0, groups - 1, f"group[{i}]") for i in range(n)]
         for (i, j), flag in same.items():
             m.add(group[i] == group[j]).only_enforce_if(flag)
@@ -174,13 +184,16 @@ def order_input(rng, n):
 
 def order(scores, n, style="integers"):
     m = CpModel()
-    place, gains = placed(m, n, style), []
-    for i, j in combinations(range(n), 2):
-        first = m.new_bool_var(f"first[{i},{j}]")
-        m.add(place[i] < place[j]).only_enforce_if(first)
-        m.add(place[i] > place[j]).only_enforce_if(~first)
-        gains.append(scores[i, j] * first + scores[j, i] * (1 - first))
-    m.maximize(sum(gains))
+    first = {(i, j): m.new_bool_var(f"first[{i},{j}]") for i, j in combinations(range(n), 2)}
+    if style == "triangles":
+        for i, j, k in combinations(range(n), 3):
+            m.add_linear_constraint(first[i, j] + first[j, k] - first[i, k], 0, 1)
+    else:
+        place = placed(m, n, style)
+        for (i, j), flag in first.items():
+            m.add(place[i] < place[j]).only_enforce_if(flag)
+            m.add(place[i] > place[j]).only_enforce_if(~flag)
+    m.maximize(sum(scores[i, j] * it + scores[j, i] * (1 - it) for (i, j), it in first.items()))
     return m
 
 
@@ -278,11 +291,11 @@ def colourings(edges, n, colours, style="integers"):
 # Each with its input, the judge's size, and its other styles.
 CANON = {
     lift: (lift_input, 20, ("integers", "first")),
-    grouping: (grouping_input, 16, ("one-hot", "first", "subsets")),
+    grouping: (grouping_input, 16, ("one-hot", "first", "subsets", "triangles")),
     machines: (machines_input, 16, ("integers", "first", "sorted")),
     tardiness: (tardiness_input, 20, ("big M",)),
     windows: (windows_input, 40, ("big M",)),
-    order: (order_input, 20, ("one-hot", "pairwise")),
+    order: (order_input, 20, ("one-hot", "pairwise", "triangles")),
     extensions: (extensions_input, 20, ("one-hot", "pairwise")),
     knapsack: (knapsack_input, 100, ()),
     sums: (sums_input, 40, ()),
@@ -290,3 +303,13 @@ CANON = {
     cover: (cover_input, 20, ()),
     colourings: (colourings_input, 16, ("one-hot",)),
 }
+
+
+def derived(m):
+    """The optimum by the derived DP, or with no objective the count; and its trace."""
+    data = proto.read(m)
+    if not data.has_objective:
+        return Dp(data, list(map(single, range(len(data.domains)))), False).count(False)
+    values, trace = Dp(data, None, True).best()
+    assert values is None or evaluate.violation(data, values) is None
+    return values and data.objective.value(values), trace

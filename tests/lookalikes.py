@@ -1,4 +1,4 @@
-"""Small random models of orders and groups, with side constraints, and ones that only resemble them."""
+"""Small random models of orders and groups with side constraints, and near misses of them."""
 
 from itertools import combinations, pairwise, permutations
 from random import Random
@@ -246,7 +246,15 @@ def heavy(rng):
     return m
 
 
-MAKERS = (groups, orders, machine, tour, sets, heavy)
+def triangles(rng):
+    n, (make, scores) = (
+        rng.randint(4, 5),
+        rng.choice([(canon.order, canon.order_input), (canon.grouping, canon.grouping_input)]),
+    )
+    return make({pair: rng.randint(-9, 9) for pair in scores(rng, n)[0]}, n, "triangles")
+
+
+MAKERS = (groups, orders, machine, tour, sets, heavy, triangles)
 
 
 def damaged(data, rng):

@@ -18,6 +18,8 @@ EDITIONS = {
     "sudoku": "7a9a88ba8d0b8aff",
     "grid-tours": "a545383515b56ba5",
     "routes": "492c24d1cda25fe8",
+    "lift-rides": "47a0495db8fb839e",
+    "grouping": "6357c7967a968859",
     "artillery": "db5607e04278222f",
     "kings": "c0721d58078079e9",
     "knights": "c3c1e2148e50aa96",

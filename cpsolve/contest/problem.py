@@ -75,6 +75,7 @@ class Problem:
             write_answer=self.write_answer,
             read_claims=self.read_claims,
             reads_own_answers=self.read_answers is not None,
+            largest=None if self.reader.are_boards else self._largest,
         )
 
     def read_claims(self, text: str, instances: Sequence[Instance], strict: bool) -> list[Claim]:
@@ -103,6 +104,13 @@ class Problem:
     def judge(self) -> Judge:
         """What its judge sends, and how long that waits."""
         return self.generator.judge
+
+    def _largest(self) -> Instance:
+        """A random instance of the judge's largest size."""
+        from numpy.random import RandomState  # late: it is slow to import
+
+        generator = self.generator
+        return generator.make(generator.families()[0], RandomState(1), self.judge.largest)
 
     def _figure(self, instance: Instance, model: Model) -> tuple[Figure | None, list[str]]:
         """Its board, its own drawing or what the model suggests, with any notes."""

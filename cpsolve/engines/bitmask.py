@@ -7,7 +7,7 @@ from typing import Self
 
 from cpsolve.core.legend import Legend
 from cpsolve.core.question import Question
-from cpsolve.derive.dp import AnyTrace, Dp
+from cpsolve.derive.dp import Dp
 from cpsolve.derive.dp.run import MOST_WORK
 from cpsolve.engines.engine import Engine, Work
 from cpsolve.models.answer import Answer, Draws, Reformulation, Search
@@ -19,6 +19,7 @@ class Bitmask(Engine):
     """Works out a DP over masks from the model. It solves, counts, lists and samples."""
 
     name, summary, kind, counts = "bitmask", "{}, by the derived DP", "bitmask", True
+    libraries = ("cpsolve.derive.dp.schemes.reading",)
 
     most_states: int = MOST_WORK  # that it visits
     is_ordered: bool = False  # it takes the variables as declared, and looks for no better order
@@ -39,7 +40,7 @@ def _planned(model: Model, question: Question, most_work: int, ordered: bool) ->
         model.data, outputs if question.counts else None, question.uses_scores, most_work, ordered
     )
 
-    trace: AnyTrace = dp.planned
+    trace = dp.planned
 
     def solve(seconds: float | None) -> Answer:
         nonlocal trace  # the legend shows the very run that gave the answer

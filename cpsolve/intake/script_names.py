@@ -76,7 +76,7 @@ def _in_frame(
 
 
 def _first_line(frame: FrameType) -> int:
-    """That of the statement which is running, since code cannot be pasted into the middle of one."""
+    """That of the running statement, since code cannot be pasted into the middle of one."""
     try:
         nodes = ast.walk(ast.parse("".join(linecache.getlines(frame.f_code.co_filename))))
     except SyntaxError:  # a notebook's cell or a doctest

@@ -15,7 +15,7 @@ from cpsolve.core.errors import (
     ReachError,
 )
 from cpsolve.core.figure import Figure
-from cpsolve.core.legend import Detail, Legend
+from cpsolve.core.legend import Detail, Legend, Passage
 from cpsolve.core.picture import Link
 from cpsolve.core.text import plural
 from cpsolve.core.types import Instance
@@ -139,7 +139,8 @@ def explain(
         search_seconds = limits.seconds and limits.seconds / 2
         if reference.final and method.kind == "constraints" and method not in asked:
             search_seconds = min(search_seconds or _BRIEF_SECONDS, _BRIEF_SECONDS)
-        formulations.append(_formulate(posed, method, limits, detail, search_seconds))
+        made = _formulate(posed, method, limits, detail, search_seconds)
+        formulations.append(_with_cost_at_full_size(posed, made, limits))
     figure, notes = _figure(posed, limits)
     return Explanation(
         reference,
@@ -150,6 +151,25 @@ def explain(
         right=_contradiction(reference, limits),
         notes=[*reference.notes, *notes],
     )
+
+
+def _with_cost_at_full_size(posed: Posed, made: Formulation, limits: Limits) -> Formulation:
+    """A DP that is no classic may suit only small inputs, so it is tried on the largest."""
+    editorial = made.legend and made.legend.editorial
+    if not (made.legend and editorial and posed.setting.largest) or editorial.pattern:
+        return made
+    try:
+        largest = replace(posed, instance=posed.setting.largest())
+    except CpsolveError:  # its file has no generator, or one that fails
+        return made
+    result = run(largest, made.method, replace(limits, seconds=_briefly(limits)))
+    if result.final:
+        cost = f"it has {plural(result.statistics.get('states', 0), 'state')}"
+    else:
+        cost = f"it is too slow, so look for a better one: {result.reason}"
+    passage = Passage("At the judge's size", f"on a random input of the largest size, {cost}")
+    editorial = editorial._replace(passages=[*editorial.passages, passage])
+    return made._replace(legend=made.legend._replace(editorial=editorial))
 
 
 def with_the_rest(posed: Posed, asked: Sequence[Method] = ()) -> list[Method]:

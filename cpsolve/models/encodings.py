@@ -23,7 +23,7 @@ class Encoder:
         self._definitions: list[Constraint] = []
 
     def linear(self, constraint: Constraint) -> list[Constraint]:
-        """Linear constraints that allow just what this one of the `KINDS` does, or a `ReachError`."""
+        """Linear constraints that allow just what one of the `KINDS` does, or a `ReachError`."""
         arguments = constraint.arguments
         match constraint.kind:
             case "lin_max":

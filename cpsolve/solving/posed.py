@@ -36,6 +36,7 @@ class Setting(NamedTuple):
     # From an output, the instances and whether to be strict, to what it says of each.
     read_claims: Callable[[str, Sequence[Instance], bool], list[Claim]] | None = None
     reads_own_answers: bool = False  # by a function of the problem's
+    largest: Callable[[], Instance] | None = None  # one at the judge's size, if that is one number
 
     def statement_for(self, question: Question) -> str:
         """What this question asks to be found, in words."""

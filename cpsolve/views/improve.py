@@ -37,14 +37,16 @@ def print_improvement(out: Console, report: ImproveReport) -> None:
     elif report.verdict != "untimed" or report.found:
         out.print(text(_verdict(report), "bold green" if report.verdict == "quicker" else "bold"))
     if report.code and not report.doing:
-        where = f"just before {report.script.place}" if report.script.place else "before it solves"
-        print_heading(out, f"Paste this {where}. Its numbers are for this input.")
-        if report.script.solves_again:
-            out.print(
-                text("# Run this for the chosen call alone: it is wrong for any other model.")
-            )
-        for line in report.code.splitlines():
-            out.print(text(line), soft_wrap=True)
+        _print_code(out, report)
+
+
+def _print_code(out: Console, report: ImproveReport) -> None:
+    where = f"just before {report.script.place}" if report.script.place else "before it solves"
+    print_heading(out, f"Paste this {where}. Its numbers are for this input.")
+    if report.script.solves_again:
+        out.print(text("# Run this for the chosen call alone: it is wrong for any other model."))
+    for line in report.code.splitlines():
+        out.print(text(line), soft_wrap=True)
 
 
 def _print_found(out: Console, alike: Sequence[Found]) -> None:

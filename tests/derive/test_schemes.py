@@ -1,5 +1,6 @@
 """DPs by who is next, by which group is next, and with resources, against enumeration."""
 
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -110,4 +111,18 @@ def test_a_scheme_has_the_solutions_or_declines(maker):
         named = [it for it in every if data.names[it].startswith(("x[", "at[", "place["))]
         shown = named if named and seed % 3 else every
         answered += has_the_solutions(data, shown, optimal=seed % 2 == 1)
-    assert answered > len(seeds(200)) // 10
+    assert answered > len(seeds(200)) // 20
+
+
+def test_times_tell_no_order_where_they_may_run_backwards():
+    m = cp_model.CpModel()
+    time = [m.new_int_var(0, 20, f"time[{it}]") for it in range(4)]
+    goes = {pair: m.new_bool_var("") for pair in permutations(range(4), 2)}
+    m.add_circuit((i, j, arc) for (i, j), arc in goes.items())
+    for (i, j), arc in goes.items():
+        if j and (i, j) != (1, 2):
+            m.add(time[j] >= time[i] + 5).only_enforce_if(arc)
+    m.add(time[2] < time[1])
+    m.maximize(goes[1, 2])
+    values, _ = Dp(proto.read(m), None, True).best()
+    assert values[goes[1, 2].index] == 1

@@ -197,7 +197,8 @@ m.minimize(sum((i * j % 7) * arc for (i, j), arc in goes.items()))
 """
 OWN_CPMPY_SOLVER = CPMPY.replace(
     "model.solve()",
-    "own = cp.SolverLookup.get('ortools', model)\nown += start[2] >= 9\nown.solve()\nend = own.objective_value()",
+    "own = cp.SolverLookup.get('ortools', model)\nown += start[2] >= 9\n"
+    "own.solve()\nend = own.objective_value()",
 )
 
 

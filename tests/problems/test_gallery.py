@@ -26,6 +26,8 @@ SLIPS = {
     "dominating-set": ["greedy", "lone vertices"],
     "grid-tours": ["many loops", "closes in the corner"],
     "routes": ["one flight", "no modulus"],
+    "lift-rides": ["first fit", "never full"],
+    "grouping": ["positive pairs", "overflow"],
 }
 WITH_SOLUTIONS = {"colouring": ["greedy", "from zero"], "sudoku": ["no boxes", "prints all"]}
 
@@ -41,6 +43,9 @@ def table(size, entry):
         ("tsp", "4\n0 10 15 20\n5 0 9 10\n6 13 0 12\n8 8 9 0", 35),
         ("assignment", "3\n2 3 3\n3 2 3\n3 3 2", 6),
         ("dominoes", "4 7", 781),
+        ("lift-rides", "4 10\n4 8 6 1", 2),
+        ("grouping", "3\n0 10 20\n10 0 -100\n20 -100 0", 20),
+        ("grouping", "2\n0 -10\n-10 0", 0),
         ("grid-tours", "4 4\n**..\n....\n....\n....", 2),
         ("routes", "4 6\n1 2\n1 3\n2 3\n3 2\n2 4\n3 4", 2),
         ("grid-tours", "12 12\n" + "............\n" * 12, graphs.TOURS[12]),  # OEIS A003763

@@ -7,6 +7,7 @@ from math import inf
 from unittest import mock
 
 from bitmask import plugs
+from tests import numpy_canon
 
 MOD = 10**9 + 7
 
@@ -222,3 +223,23 @@ def sudoku(text, slip=""):
         toggle(cell)
     solutions = filled([cell for cell in range(81) if not grid[cell]])
     return "".join(islice(solutions, 2 if slip == "prints all" else 1))
+
+
+def lift_rides(text, slip=""):
+    _, limit, *weights = map(int, text.split())
+    if slip == "first fit":
+        loads = []
+        for weight in sorted(weights, reverse=True):
+            ride = next((at for at, load in enumerate(loads) if load + weight <= limit), len(loads))
+            loads[ride : ride + 1] = [sum(loads[ride : ride + 1]) + weight]
+        return len(loads)
+    return int(numpy_canon.lift(weights, limit - 1 if slip == "never full" else limit))
+
+
+def grouping(text, slip=""):
+    scores = matrix(text)
+    pairs = {(i, j): row[j] for i, row in enumerate(scores) for j in range(i + 1, len(row))}
+    if slip == "positive pairs":
+        return sum(max(score, 0) for score in pairs.values())
+    best = int(numpy_canon.grouping(pairs, len(scores)))
+    return in_32_bits(best) if slip == "overflow" else best

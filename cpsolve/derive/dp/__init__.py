@@ -17,7 +17,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from cpsolve.core.errors import ReachError
-from cpsolve.derive.dp import algebras, schemes
+from cpsolve.derive.dp import algebras
 from cpsolve.derive.dp.algebras import Gains
 from cpsolve.derive.dp.backtracking import Backtracking
 from cpsolve.derive.dp.normal import Normal
@@ -25,8 +25,7 @@ from cpsolve.derive.dp.paths import Paths, Pick
 from cpsolve.derive.dp.plan import Plan
 from cpsolve.derive.dp.run import MOST_WORK, Run
 from cpsolve.derive.dp.schemes import scans
-from cpsolve.derive.dp.schemes.plain import MisfitError
-from cpsolve.derive.dp.schemes.scheme import Scheme
+from cpsolve.derive.dp.schemes.scheme import MisfitError, Scheme
 from cpsolve.derive.dp.schemes.tables import SchemeTrace, Tables
 from cpsolve.derive.dp.strategy import Strategy, choose_strategy
 from cpsolve.models.data import ModelData, Sum, Values, single
@@ -34,7 +33,7 @@ from cpsolve.models.linearise import whole_objective
 
 Value = TypeVar("Value")
 _MOST_LISTED = 1 << 31  # solutions; nobody waits for more
-_AFTER_A_SCHEME = 10_000_000  # states, for a plan
+_AFTER_A_SCHEME = 5_000_000  # states, for a plan
 _LONGEST_TALLY = 200_000  # variables times the number that are true
 
 
@@ -86,9 +85,7 @@ class Dp:
         self.objective = whole_objective(data).times(data.sense) if scored else Sum()
         self._scored, self._ordered, self._exposed = scored, ordered, exposed
         self._scheme = cache(self._read_scheme)
-        self.planned = self._either(
-            outputs is not None, lambda run: SchemeTrace(run.scheme), lambda: Trace(self.plan)
-        )
+        self.planned = self._either(outputs is not None, _not_yet_run, lambda: Trace(self.plan))
 
     @cached_property
     def normal(self) -> Normal:
@@ -185,6 +182,8 @@ class Dp:
 
     def _read_scheme(self, exact: bool) -> Scheme | None:
         """One that is not `exact` keeps only an optimum."""
+        from cpsolve.derive.dp.schemes import reading  # late: few commands need all its readers
+
         if self._ordered or self._exposed:
             return None
         every = (
@@ -192,7 +191,7 @@ class Dp:
             if self.outputs is None
             else self.outputs
         )
-        if scheme := schemes.of_items(self.data, self.objective, every if exact else None):
+        if scheme := reading.of_items(self.data, self.objective, every if exact else None):
             return scheme
         row = scans.heavy_row(self.normal)
         return row and scans.read(self.normal, row, self.most_work, exact)
@@ -288,6 +287,10 @@ class Dp:
     def _run_for(self, plan: Plan, strategy: Strategy) -> Run:
         """The run that the strategy asks for, not yet started."""
         return Run(self._whole_plan if strategy.tally_in_state else plan, strategy.scan_budget or 0)
+
+
+def _not_yet_run(run: Tables) -> AnyTrace:
+    return SchemeTrace(run.scheme)
 
 
 def _best_of_scheme(run: Tables) -> tuple[Values | None, SchemeTrace]:

@@ -17,7 +17,7 @@ from cpsolve.models.evaluate import MEANINGS, holds
 from cpsolve.models.linearise import COUNTED
 
 _MOST_EDGES, _MOST_LINEAR_EDGES = 300_000, 3_000_000
-_LINEAR_EDGES_PER_OPERATION = 3
+_LINEAR_EDGES_PER_OPERATION = 3  # in a full run; a brief one is held more strictly
 _MOST_PAIRED_VALUES, _MOST_TABLED = 32, 8
 MET, BROKEN = "met", "broken"  # whatever comes next
 
@@ -104,7 +104,7 @@ def diagram(constraint: Constraint, values: Lists, share: float = 1) -> tuple[Di
 
     layer, moves = {after(fold.start, -1, 0): 0}, []
     most_edges = share * (_MOST_LINEAR_EDGES if linear else _MOST_EDGES)
-    per_operation = _LINEAR_EDGES_PER_OPERATION if linear else 1
+    per_operation = _LINEAR_EDGES_PER_OPERATION if linear and share == 1 else 1
     edges, ahead = 0, sum(map(len, values))
     for variable, own in enumerate(values):
         ahead -= len(own)

@@ -8,8 +8,8 @@ import numpy as np
 from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp.schemes.columns import Cases
-from cpsolve.derive.dp.schemes.plain import Gadget, MisfitError, Plain
-from cpsolve.derive.dp.schemes.scheme import Moves, Path, States
+from cpsolve.derive.dp.schemes.plain import Gadget, Plain
+from cpsolve.derive.dp.schemes.scheme import MisfitError, Moves, Path, States
 from cpsolve.derive.dp.schemes.sides import Side
 from cpsolve.derive.dp.transitions import WORD
 from cpsolve.models.constraints import equal, minus

@@ -9,8 +9,8 @@ import numpy as np
 from cpsolve.core.types import Flags, Integers
 from cpsolve.derive.dp.schemes.columns import FAR, Cases, solved
 from cpsolve.derive.dp.schemes.orders import Orders
-from cpsolve.derive.dp.schemes.plain import MisfitError, line_of
-from cpsolve.derive.dp.schemes.scheme import MaskSums, Moves, Path, States, bits_of
+from cpsolve.derive.dp.schemes.plain import line_of
+from cpsolve.derive.dp.schemes.scheme import MaskSums, MisfitError, Moves, Path, States, bits_of
 from cpsolve.derive.dp.schemes.tasks import HOME, Tasks
 from cpsolve.derive.structure.rows import variable_of
 from cpsolve.models.data import Values
@@ -29,7 +29,7 @@ class Clock:
             possible[task, [task, *bits_of(needs)]] = False
         longest = np.where(possible, gap, 0).max(axis=1).tolist()
         self._latest = int(tasks.first_release.max()) + sum(longest) - min(longest)
-        if (gap[possible] < 0).any() or self._latest > FAR >> 2:
+        if self._latest > FAR >> 2:
             raise MisfitError
         self.length = np.where(possible, gap, gap.max()).min(axis=1)  # its least gap
         self._setup = np.where(possible, gap - self.length[:, None], 0)

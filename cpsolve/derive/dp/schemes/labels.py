@@ -13,7 +13,8 @@ import numpy as np
 
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp.schemes.columns import FAR
-from cpsolve.derive.dp.schemes.plain import Gadget, MisfitError, Plain, scopes
+from cpsolve.derive.dp.schemes.plain import Gadget, Plain, scopes
+from cpsolve.derive.dp.schemes.scheme import MisfitError
 from cpsolve.derive.dp.schemes.sides import FEWEST_THINGS, MOST_THINGS, Side, disjoint, one_hot_rows
 from cpsolve.models.constraints import minus
 from cpsolve.models.data import Constraint
@@ -66,7 +67,7 @@ class Labelled:
             raise MisfitError
 
     def _local_gadgets(self, constraints: list[Constraint]) -> list[Gadget]:
-        """Those that are left once the shared variable and the spanning constraints are set aside."""
+        """Those left once the shared variable and the spanning constraints are set aside."""
         plain, owner, every = self.plain, self.side.owner, range(self.labels)
         items = scopes(constraints, {variable: [own] for variable, own in owner.items()})
         labels = scopes(

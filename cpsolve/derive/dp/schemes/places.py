@@ -13,7 +13,8 @@ import numpy as np
 from cpsolve.core.types import Flags, Integers
 from cpsolve.derive.dp.schemes.chain import Chain
 from cpsolve.derive.dp.schemes.orders import Orders, Placing
-from cpsolve.derive.dp.schemes.plain import MisfitError, Plain, line_of
+from cpsolve.derive.dp.schemes.plain import Plain, line_of
+from cpsolve.derive.dp.schemes.scheme import MisfitError
 from cpsolve.derive.dp.schemes.sides import FEWEST_THINGS, MOST_THINGS, Side, disjoint, one_hot_rows
 from cpsolve.derive.structure import NormalForm, all_different
 from cpsolve.derive.structure.separations import Separations

@@ -10,6 +10,7 @@ import numpy as np
 from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Flags
 from cpsolve.derive.dp.schemes.columns import FAR, Cases, Outcome, solved
+from cpsolve.derive.dp.schemes.scheme import MisfitError
 from cpsolve.derive.structure import cover
 from cpsolve.models import evaluate
 from cpsolve.models.constraints import minus
@@ -18,10 +19,6 @@ from cpsolve.models.linearise import COUNTED
 
 _LARGEST = FAR >> 3  # of any sum, so that a few of them can be added
 _TRUE = Constraint("linear", [Sum()], ((0, 0),))
-
-
-class MisfitError(Exception):
-    """The model is not of this scheme."""
 
 
 class Gadget(NamedTuple):
@@ -120,7 +117,7 @@ class Plain:
         return self.borne_out(rows[allowed].tolist(), value)
 
     def borne_out(self, rows: Iterable[list[int]], value: int | None) -> Iterator[Values]:
-        """Each as the model's own. Unless it is exact, only the first that is valid and worth that."""
+        """Each as the model's own. If it is not exact, the first that is valid at this value."""
         for row in rows:
             for variable, definition in reversed(self.definitions):
                 row[variable] = definition.value(row)

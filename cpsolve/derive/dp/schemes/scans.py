@@ -17,8 +17,7 @@ from cpsolve.derive.dp import scan
 from cpsolve.derive.dp.normal import Normal, Sourced
 from cpsolve.derive.dp.plan import Plan
 from cpsolve.derive.dp.schemes.columns import FAR
-from cpsolve.derive.dp.schemes.plain import MisfitError
-from cpsolve.derive.dp.schemes.scheme import Moves, Path, Scheme, Stage, States
+from cpsolve.derive.dp.schemes.scheme import MisfitError, Moves, Path, Scheme, Stage, States
 from cpsolve.derive.dp.transitions import WORD, Transition
 from cpsolve.models.data import Constraint, Values
 

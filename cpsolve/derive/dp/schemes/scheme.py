@@ -11,6 +11,10 @@ from cpsolve.models.data import Values
 Path = Sequence[int]  # the choice of each step
 
 
+class MisfitError(Exception):
+    """The model is not of this scheme."""
+
+
 class States(NamedTuple):
     """A table. A state is a key, with a resource if the scheme has one."""
 

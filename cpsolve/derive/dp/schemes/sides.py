@@ -14,7 +14,8 @@ import numpy as np
 from cpsolve.core.errors import ReachError
 from cpsolve.core.types import Flags, Integers
 from cpsolve.derive.dp.schemes.columns import Cases, solved
-from cpsolve.derive.dp.schemes.plain import Gadget, MisfitError, Plain
+from cpsolve.derive.dp.schemes.plain import Gadget, Plain
+from cpsolve.derive.dp.schemes.scheme import MisfitError
 from cpsolve.models.data import Constraint, within
 
 FEWEST_THINGS = 3

@@ -7,8 +7,8 @@ import numpy as np
 
 from cpsolve.derive.dp.schemes.columns import FAR
 from cpsolve.derive.dp.schemes.groups import MOST_ITEMS, Groups
-from cpsolve.derive.dp.schemes.plain import MisfitError, Plain, line_of
-from cpsolve.derive.dp.schemes.scheme import Path
+from cpsolve.derive.dp.schemes.plain import Plain, line_of
+from cpsolve.derive.dp.schemes.scheme import MisfitError, Path
 from cpsolve.models.data import BOOLEAN, Values, within
 
 

@@ -18,7 +18,7 @@ _MOST_INDEXED = 1 << 25  # keys
 _KEYS_PER_MOVE = 64  # with fewer moves than that, to sort them is quicker than to read an array
 _MOST_KEPT = 50_000_000  # states, in all the tables of an optimum
 # What a move costs, in the states of a scan.
-_INDEXED_COST, _SORTED_COST = 1 / 12, 3
+_INDEXED_COST, _SORTED_COST = 1 / 12, 4
 _NOTHING = np.iinfo(np.int64).min
 _NO_STATES = States(np.zeros(0, dtype=np.int64), np.zeros(0, dtype=np.int64))
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from cpsolve.derive.dp.schemes.columns import FAR
 from cpsolve.derive.dp.schemes.orders import Placing
-from cpsolve.derive.dp.schemes.plain import Gadget, MisfitError, Plain, scopes
+from cpsolve.derive.dp.schemes.plain import Gadget, Plain, scopes
+from cpsolve.derive.dp.schemes.scheme import MisfitError
 from cpsolve.derive.dp.schemes.sides import FEWEST_THINGS, MOST_THINGS
 from cpsolve.derive.proof import Literal
 from cpsolve.derive.structure import NormalForm
@@ -87,6 +88,9 @@ class Tasks:
 
     def sort_rows(self) -> None:
         """Give each row on one task to that task, and read those on two as precedences."""
+        others = ~np.eye(self.count, dtype=bool)
+        if (self.gap[self.placing.may_follow[0].T & others] < 0).any():
+            raise MisfitError  # time could run backwards, so an earlier start would tell no order
         about = scopes(self._rows, {time: [task] for time, task in self.task_of.items()})
         returning = {v for rows in self.if_last for row in rows for v in row.variables}
         earning = self.worth.keys() - self.task_of.keys()

@@ -8,7 +8,8 @@ from itertools import permutations
 from cpsolve.derive.dp.schemes.clock import Clock
 from cpsolve.derive.dp.schemes.columns import FAR
 from cpsolve.derive.dp.schemes.orders import Orders
-from cpsolve.derive.dp.schemes.plain import MisfitError, Plain
+from cpsolve.derive.dp.schemes.plain import Plain
+from cpsolve.derive.dp.schemes.scheme import MisfitError
 from cpsolve.derive.dp.schemes.sides import FEWEST_THINGS
 from cpsolve.derive.dp.schemes.tasks import HOME, Arcs, Tasks
 from cpsolve.derive.structure import NormalForm, circuit, cover, order

@@ -1,4 +1,4 @@
-"""What every set of items is worth as a group, worked out for all sets at once; and so the scheme."""
+"""What each set of items is worth as a group, for all sets at once; and so the scheme."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -15,8 +15,8 @@ from cpsolve.derive.dp.schemes.columns import FAR, Cases, Column
 from cpsolve.derive.dp.schemes.groups import MOST_ITEMS, Groups, Rides
 from cpsolve.derive.dp.schemes.labelling import Labelling
 from cpsolve.derive.dp.schemes.labels import Labelled
-from cpsolve.derive.dp.schemes.plain import Gadget, MisfitError, Plain, line_of
-from cpsolve.derive.dp.schemes.scheme import Scheme, subset_sums
+from cpsolve.derive.dp.schemes.plain import Gadget, Plain, line_of
+from cpsolve.derive.dp.schemes.scheme import MisfitError, Scheme, subset_sums
 from cpsolve.models.constraints import with_renamed
 
 _ALWAYS_DENSE, _SPARSE_LINKS = 8, 2  # items; and links for each, with which a scan does better
@@ -135,7 +135,7 @@ class _Worths:
         )
 
     def as_rides(self) -> Rides | None:
-        """Item by item, if a group is allowed just while its load is small, and fewer are better."""
+        """Item by item, if a group need only have a small load, and fewer are better."""
         gains = list(self.by_number.values())
         is_frugal = 1 in self.by_number and gains == sorted(gains, reverse=True)
         if (
@@ -233,7 +233,7 @@ class _Worths:
     def _add_shared(self) -> None:
         """It follows the highest label in use, or else the worst group."""
         if (by_label := self._flat(lambda own: own.ceiling)) is not None:
-            by_item = np.full((self.model.items, self.model.labels), FAR)
+            by_item = np.where(self.model.side.allowed, FAR, -FAR)
             for gadget, item in self.model.of_items:
                 cases = Cases(self.model.labels, self.model.side.views[item])
                 by_item[item] = np.minimum(by_item[item], self._ceiling(gadget, cases))

@@ -123,7 +123,7 @@ class OfGroups(Words[Groups]):
         if scored := [f"{pair}: {self._amount(own)}" for pair, own in pairs.items() if own]:
             yield "each two items of S add what the objective gives for their being together:"
             yield f"    {self._few(scored, 6)}"
-            yield f"so with j any item of S, {gain}(S) = {gain}(S less j) + what j adds with each other"
+            yield f"so for any j in S, {gain}(S) = {gain}(S less j) + what j adds with the others"
         if apart := [pair for pair, own in pairs.items() if own is None]:
             yield f"S may not hold both of: {self._few(apart, 6)}"
         if joined := [f"{names[i]} & {names[j]}" for i, j in model.inseparable]:
@@ -165,7 +165,7 @@ class OfRides(Words[Rides]):
         yield Passage("Groups", f"the weights are {weights}, and a load fits if it meets:", said)
         code = [
             "dp[0] = (1, 0)",
-            "for each mask in rising order, with (groups, load) = dp[mask], and each item i not in it:",
+            "for each mask in rising order, with (groups, load) = dp[mask], and each i not in it:",
             "    next = (groups, load + weight(i)) if that load fits, else (groups + 1, weight(i))",
             "    dp[mask | bit(i)] = min(dp[mask | bit(i)], next), comparing groups first",
             f"answer = the groups of {FULL}",

@@ -133,7 +133,7 @@ class OfOrders(Words[Orders]):
             yield f"it starts by its deadline: {self._few(tasks.deadline, 24)}"
             yield "drop the state if that leaves any other item too late for its own"
         if constraints := max((own.constraints for own in tasks.of_task), key=len):
-            yield f"its {self.algebra.gain} has the best of the objective that its start allows, as by:"
+            yield f"its {self.algebra.gain} has the best objective that its start allows, as by:"
             yield from self._formulas(constraints)
         if tasks.shared is not None and not clock.is_bottleneck:
             yield f"the last item also settles {self.data.variable_name(tasks.shared)}"

@@ -53,8 +53,8 @@ class OfSum(Words[WithSum]):
         else:
             middle, joint = min(scheme.endings), "×" if algebra.how == "sum" else "+"
             code += [
-                f"stop after {middle} steps, and make a table back[sum] of the rest in the same way",
-                f"answer = the {algebra.how} of dp[{middle}][s] {joint} back[t], with s + t {limits}",
+                f"stop after {middle} steps, and make a like table back[sum] of the rest",
+                f"answer = the {algebra.how} of dp[{middle}][s] {joint} back[t], s + t {limits}",
                 "to match those up, sort back, and search it for each s",
             ]
         yield algebra.passage("in a table of only the sums that are reached, dp[i][sum]", code)
