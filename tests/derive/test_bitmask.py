@@ -179,17 +179,14 @@ def test_a_search_has_a_bit_for_each_variable():
     assert cpsolve.solve("queens", ["." * 8] * 8, "bitmask").to_json()["size"] == {"bits": 64}
 
 
-@pytest.mark.parametrize(("heaviest", "fits"), [(20, True), (10**6, False)])
-def test_a_knapsack_is_solved_unless_its_sums_are_too_many(heaviest, fits):
+@pytest.mark.parametrize("heaviest", [20, 10**6])
+def test_a_knapsack_is_solved_whatever_its_weights(heaviest):
     rng, m = random.Random(1), cp_model.CpModel()
     items = [(rng.randint(1, heaviest), rng.randint(1, 99), m.new_bool_var("")) for _ in range(200)]
     m.add(sum(weight * it for weight, _, it in items) <= 20 * heaviest).with_name("bag")
     m.maximize(sum(worth * it for _, worth, it in items))
     result = cpsolve.solve(m, method="bitmask")
-    if fits:
-        assert result.value == cpsolve.solve(m, method="cpsat").value
-    else:
-        assert result.reason == "constraint 0 'bag' (linear) alone has too many states"
+    assert result.value == cpsolve.solve(m, method="cpsat").value
 
 
 def test_one_wide_integer_among_many_booleans_is_not_too_many_sums():

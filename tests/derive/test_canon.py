@@ -72,8 +72,8 @@ def test_side_constraints_combine_with_the_schemes():
 
 
 def test_a_count_past_64_bits_is_exact():
-    edges = list(combinations(range(12), 2))
-    assert canon.derived(canon.colourings(edges, 12, 50))[0] == perm(50, 12)
+    edges = list(combinations(range(12), 2))[1:]
+    assert canon.derived(canon.colourings(edges, 12, 50))[0] == perm(50, 11) * 40
 
 
 def test_what_is_too_large_is_declined_with_its_line(tmp_path):

@@ -40,6 +40,8 @@ SAID = {
     "sudoku": ["9×9 cells", "leaves only one solution"],
     "grid-tours": ["plug DP", "paths: (1,0) ~ (0,2)", "+--+"],
     "routes": ["5 cities", "Held–Karp", "5 → 1:  always taken"],
+    "lift-rides": ["4 people", "with (groups, load)", "the weights are 4, 8, 6, 1", "n·2^n"],
+    "grouping": ["submask DP", "sub = (sub − 1) & rest", "group[1] & group[3]: 30", "3^n"],
 }
 
 
@@ -249,3 +251,10 @@ def test_the_keys_suggest_a_picture(keys, shape, covered):
     m = cp_model.CpModel()
     figure = suggested(model_of(m, {it: m.new_bool_var("") for it in keys}))
     assert (figure.shape, list(figure.covers[keys[-1]])) == (shape, covered)
+
+
+def test_a_dp_that_is_no_classic_says_what_it_costs_at_the_judges_size():
+    said = " ".join(
+        str(cpsolve.explain("independent-set", "p edge 3 2\ne 1 2\ne 2 3", "bitmask")).split()
+    )
+    assert "At the judge's size: on a random input of the largest size, it " in said

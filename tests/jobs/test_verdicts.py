@@ -127,6 +127,8 @@ def test_the_shipped_time_limits_are_those_of_the_statements():
         "sudoku": 1,
         "grid-tours": 1,
         "routes": 1,
+        "lift-rides": 1,
+        "grouping": 2,
         "artillery-poj-1185": 2,
         "bishops-baekjoon-2570": 1,
         "count-cornfields": 2,

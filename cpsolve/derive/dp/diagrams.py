@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from itertools import accumulate, combinations, product
+from math import sqrt
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -79,7 +80,7 @@ def forbidden_pairs(constraint: Constraint, values: Lists) -> tuple[list[Pair] |
 def diagram(constraint: Constraint, values: Lists, share: float = 1) -> tuple[Diagram | None, int]:
     """The reduced diagram of a localised constraint, or None if it is too large; and the work.
 
-    It may have this `share` of the most edges. Its first node is 0. If nothing meets the
+    A brief run has a `share` below 1, and so fewer edges. Its first node is 0. If nothing meets the
     constraint, that node leads nowhere.
     """
     linear = constraint.kind == "linear" or constraint.kind in COUNTED
@@ -103,7 +104,7 @@ def diagram(constraint: Constraint, values: Lists, share: float = 1) -> tuple[Di
         return state
 
     layer, moves = {after(fold.start, -1, 0): 0}, []
-    most_edges = share * (_MOST_LINEAR_EDGES if linear else _MOST_EDGES)
+    most_edges = share * _MOST_LINEAR_EDGES if linear else sqrt(share) * _MOST_EDGES
     per_operation = _LINEAR_EDGES_PER_OPERATION if linear and share == 1 else 1
     edges, ahead = 0, sum(map(len, values))
     for variable, own in enumerate(values):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
+from math import comb
 
 import numpy as np
 
@@ -36,7 +37,8 @@ def read(plain: Plain) -> Scheme:
 def _scheme(model: Labelled) -> Scheme:
     said = [own for gadget in model.of_label for own in gadget.constraints]
     is_sparse = model.items > _ALWAYS_DENSE and len(model.together) <= _SPARSE_LINKS * model.items
-    if not said and (is_sparse or not model.together):
+    all_differ = list(model.together.values()).count(None) == comb(model.items, 2)
+    if not said and (is_sparse or all_differ or not model.together):
         raise MisfitError
     where = line_of([*said, *model.plain.constraints])
     too_large = f"the DP must remember which of {model.items} items are in a group{where}"
