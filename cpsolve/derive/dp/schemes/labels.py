@@ -27,6 +27,10 @@ def candidates(plain: Plain) -> Iterator[Side]:
     """What may be the items: the one-hot rows, or a family of small integers."""
     rows = disjoint(one_hot_rows(plain))
     if FEWEST_THINGS <= len(rows) <= MOST_THINGS and 2 <= max(map(len, rows)) <= MOST_THINGS:
+        if any(
+            len(own) == len(rows) and own not in rows for own in one_hot_rows(plain, exact=False)
+        ):
+            return  # a label holds one item, so there are no groups
         yield Side.of_one_hots(plain, rows)
     families = defaultdict(list)
     for variable, domain in enumerate(plain.domains):

@@ -163,7 +163,7 @@ class Tables:
             held.append(batch)
             count += len(batch.keys)
             is_plain = batch.resources is None and batch.values.dtype != object
-            if is_plain and size <= min(_MOST_INDEXED, _KEYS_PER_MOVE * count):
+            if is_plain and 0 < size <= min(_MOST_INDEXED, _KEYS_PER_MOVE * count):
                 return self._indexed(step, size, chain(held, batches), how)
             if count > MOST_EDGES:
                 raise self._past_reach(step)
