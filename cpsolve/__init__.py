@@ -31,6 +31,7 @@ __all__ = [
     "load",
     "marginals",
     "model",
+    "record_lines",
     "sample",
     "solutions",
     "solve",
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
     from cpsolve.api.asking import check, compare, explain, graph, load, model, solve, stress
     from cpsolve.api.counting import count, marginals, sample, solutions, spectrum
     from cpsolve.api.making import bench, export, generate
-    from cpsolve.api.reasoning import audit, improve, why
+    from cpsolve.api.reasoning import audit, improve, record_lines, why
     from cpsolve.core.errors import CpsolveError, InputError, ModelError
     from cpsolve.jobs.audit.report import AuditReport
     from cpsolve.jobs.check import Check
@@ -61,7 +62,7 @@ else:
         **dict.fromkeys(("count", "marginals", "sample", "solutions", "spectrum"), "api.counting"),
         **dict.fromkeys(("Sweep", "bench", "export", "generate"), "api.making"),
         **dict.fromkeys(("AuditReport", "WhyReport", "audit", "why"), "api.reasoning"),
-        **dict.fromkeys(("ImproveReport", "improve"), "api.reasoning"),
+        **dict.fromkeys(("ImproveReport", "improve", "record_lines"), "api.reasoning"),
         **dict.fromkeys(("CpsolveError", "InputError", "ModelError"), "core.errors"),
     }
 

@@ -19,6 +19,7 @@ from cpsolve.api.given import (
     judge_of,
     pose,
     several_models,
+    taken,
     tell_a_person,
     verb,
     warn_of,
@@ -42,6 +43,7 @@ from cpsolve.jobs.check import Check
 from cpsolve.jobs.claims import claim_from_json
 from cpsolve.jobs.compare import Comparison
 from cpsolve.jobs.following import shown_if_interrupted
+from cpsolve.jobs.formulations import compare_models
 from cpsolve.jobs.stress.report import StressReport
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS
 from cpsolve.running.limits import REFERENCE_SECONDS, Limits
@@ -77,7 +79,7 @@ def solve(
 
 @verb
 def compare(
-    problem: "Subject",
+    problem: "Subject | list[Subject]",
     board: Any = None,
     methods: Sequence[str] | None = None,
     *,
@@ -86,11 +88,21 @@ def compare(
     time_limit: float | None = comparing.DEFAULT_SECONDS,
     memory_limit: int | None = None,
 ) -> Comparison:
-    """Run the methods (by default, all) on a board, and hold their answers against each other."""
-    limits = Limits(time_limit, memory_limit)
+    """Run the methods (by default, all) on a board, and hold their answers against each other.
+
+    With a list of whole models in the problem's place, those are the contenders.
+    """
+    limits, names = (
+        Limits(time_limit, memory_limit),
+        [methods] if isinstance(methods, str) else methods or (),
+    )
+    if isinstance(problem, list):
+        listed = [bare for own in problem if (bare := taken(own, limits))]
+        if not 0 < len(listed) == len(problem) or board is not None or models or model:
+            raise InputError("a list to compare holds whole models, and takes no board or `model`")
+        return compare_models(listed, names, limits)
     beside = [*several_models(models), *several_models(model)]
     posed = pose(problem, board, limits=limits, beside=beside)
-    names = [methods] if isinstance(methods, str) else methods or ()
     return comparing.compare(
         posed, comparing.choose_methods(posed.menu, posed.question, names), limits
     )

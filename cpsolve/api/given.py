@@ -20,7 +20,7 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.question import Question
 from cpsolve.core.text import printable
 from cpsolve.core.types import Extent
-from cpsolve.core.values import plain
+from cpsolve.core.values import as_whole, plain
 from cpsolve.jobs.generate import Scope, resized
 from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
@@ -132,3 +132,11 @@ def extent_of(size: Any, name: str) -> Extent:
 def judge_of(problem: Problem, max_size: Size | None) -> Scope:
     """The problem's judge, with this largest size if one is given."""
     return resized(problem, None if max_size is None else extent_of(max_size, "max_size"))
+
+
+def whole_sizes(sizes: Any) -> list[int]:
+    """The sizes of a model's input."""
+    listed = list(map(as_whole, sizes if isinstance(sizes, Iterable) else [sizes]))
+    if not listed or not all(type(size) is int and size >= 0 for size in listed):
+        raise InputError("a model's sizes are one or more whole numbers")
+    return listed

@@ -2,12 +2,12 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from cpsolve.api.given import Size, extent_of, pose, several_models, verb
+from cpsolve.api.given import Size, extent_of, pose, several_models, verb, whole_sizes
 from cpsolve.contest.catalogue import ProblemLike, find
 from cpsolve.contest.user_models import ModelLike, menu_with
 from cpsolve.core.errors import InputError
@@ -17,6 +17,7 @@ from cpsolve.jobs import generate as generating
 from cpsolve.jobs.bench import plan
 from cpsolve.jobs.bench.continuing import continuing
 from cpsolve.jobs.bench.folder import opened
+from cpsolve.jobs.bench.formulations import are_formulations, sweep_of_formulations
 from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
 from cpsolve.running import executors
@@ -63,7 +64,7 @@ def export(
 
 @verb
 def bench(
-    problem: ProblemLike | Sequence[str | os.PathLike[str]],
+    problem: ProblemLike | Sequence[str | os.PathLike[str] | Callable[[int], Any]],
     sizes: Iterable[Size] | None = None,
     methods: Sequence[str] | None = None,
     *,
@@ -81,6 +82,7 @@ def bench(
     """Time the methods as boards grow. With `out` it is `cpsolve bench`'s folder, and resumes.
 
     In place of a problem and its sizes it takes paths of models or folders, to solve or `count`.
+    With sizes, it takes scripts or functions of the size, which are then the contenders.
     """
     repeats, kept = as_whole(repeats), Path(out) if out else None
     if type(repeats) is not int or not 1 <= repeats <= 10_000 or time_limit is None:
@@ -88,9 +90,15 @@ def bench(
     Limits(time_limit, memory_limit)  # refuse what is no number, before it is converted
     limits = Limits(float(time_limit), int(memory_limit))  # as the command line stores them
     subjects: list[Any] = list(problem) if isinstance(problem, list | tuple) else [problem]
-    if sizes is None and names_models(subjects):
-        if models or programs or families or densities:
-            raise InputError("models, programs, families and densities are for a problem")
+    are_models = names_models(subjects) if sizes is None else are_formulations(subjects, limits)
+    if are_models and (models or programs or families or densities):
+        raise InputError("models, programs, families and densities are for a problem")
+    if are_models and sizes is not None and not count:
+        seeds = range(as_whole(seed), as_whole(seed) + repeats)
+        sweep = sweep_of_formulations(
+            subjects, whole_sizes(sizes), seeds, _several(methods), limits, _warn
+        )
+    elif are_models and sizes is None:
         paths = list(map(os.fspath, subjects))
         sweep = sweep_of_models(paths, count, _several(methods), repeats, limits, kept, _warn)
     else:

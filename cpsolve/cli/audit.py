@@ -1,14 +1,28 @@
 """`cpsolve audit`"""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
 import click
 
+from cpsolve import intake
 from cpsolve.cli import options
-from cpsolve.cli.given import Command, GivenModel, GivenProblem, over_option, solve_option, take_in
+from cpsolve.cli.given import (
+    Command,
+    Given,
+    GivenModel,
+    GivenProblem,
+    over_option,
+    solve_option,
+    take_in,
+)
 from cpsolve.core.errors import Exit, InputError
+from cpsolve.core.text import quoted
 from cpsolve.core.types import Extent
 from cpsolve.intake import WhichCall
 from cpsolve.jobs import audit as job
-from cpsolve.jobs.audit.models import audit_models, by_name
+from cpsolve.jobs.audit.models import ModelAudit, audit_models, over_sizes
+from cpsolve.jobs.audit.pairing import paired
 from cpsolve.jobs.audit.report import AuditReport
 from cpsolve.jobs.following import shown_if_interrupted
 from cpsolve.jobs.generate import resized
@@ -21,6 +35,19 @@ from cpsolve.views.audit import print_audit
 @click.argument("problem")
 @click.argument("words", metavar="[MODEL] [-- WORDS]", nargs=-1)
 @over_option
+@click.option(
+    "--pair",
+    "pairs",
+    metavar="OLD=NEW",
+    multiple=True,
+    help="Two families that are the same. Repeatable.",
+)
+@click.option(
+    "--sizes",
+    metavar="4,5,6",
+    multiple=True,
+    help="Audit two scripts with each as {size} in WORDS.",
+)
 @solve_option
 @options.seed_option
 @options.max_size_option
@@ -36,6 +63,8 @@ def audit(
     problem: str,
     words: tuple[str, ...],
     over: tuple[str, ...],
+    pairs: tuple[str, ...],
+    sizes: tuple[str, ...],
     nth_solve: WhichCall | None,
     seed: int,
     max_size: Extent | None,
@@ -54,30 +83,53 @@ def audit(
         else:
             print_audit(terminal.console(), report)
 
-    given = take_in(problem, words, nth_solve, files=1)
-    if len(given.files) > 1:
-        raise click.UsageError(f"Got unexpected extra argument ({given.files[1]})")
-    report: AuditReport
-    if isinstance(given, GivenModel):
-        if not given.files or max_size:
-            raise InputError(f"{problem} is a whole model; give another to compare, and no size")
-        new = take_in(given.files[0], words[1:], nth_solve)
-        if not isinstance(new, GivenModel):
-            raise InputError(f"{problem} is a whole model, and {given.files[0]} is not")
-        shared = by_name(given.bare, new.bare, over)
+    def of_models(
+        given: Given, filled: Callable[[Sequence[str]], Sequence[str]] = tuple
+    ) -> ModelAudit:
+        old, new = _two_models(
+            given, partial(take_in, words=words[1:], nth_solve=nth_solve, filled=filled)
+        )
+        if max_size:
+            raise InputError(f"{problem} is a whole model, and takes no --max-size")
+        pairings = paired(old.bare, new.bare, over, dict(map(_pair, pairs)))
         with shown_if_interrupted(show) as keep, terminal.progress(new.name):
-            report = audit_models(
-                given.bare, new.bare, shared, Limits(time_limit), keep, bool(over)
-            )
-    else:
-        assert isinstance(given, GivenProblem)
-        if over:
-            raise InputError(
-                "--over is for two whole models; a problem's solutions are its choices"
-            )
+            return audit_models(old.bare, new.bare, pairings, Limits(time_limit), keep)
+
+    def at(size: int) -> ModelAudit:
+        filled = partial(intake.at_size, size=size, seed=seed)
+        return of_models(take_in(problem, words, nth_solve, files=1, filled=filled), filled)
+
+    report: AuditReport
+    if sizes:
+        report = over_sizes(options.whole_sizes(sizes), at)
+    elif isinstance(given := take_in(problem, words, nth_solve, files=1), GivenProblem) and not (
+        over or pairs or given.files[1:]
+    ):
         source = given.with_models(given.file).menu.models[0]
         judge = resized(given.problem, max_size)
         with terminal.progress(source.name) as update:
             report = job.audit(given.problem, source, judge, seed, time_limit, update)
+    else:
+        report = of_models(given)
     show(report)
     return report.exit_code
+
+
+def _two_models(old: Given, take: Callable[[str], Given]) -> tuple[GivenModel, GivenModel]:
+    """This one, and the one that is named after it."""
+    if len(old.files) > 1:
+        raise click.UsageError(f"Got unexpected extra argument ({old.files[1]})")
+    if not isinstance(old, GivenModel):
+        raise InputError("--over, --pair and --sizes are for two whole models")
+    if not old.files:
+        raise InputError(f"{old.typed} is a whole model; give another to compare")
+    if not isinstance(new := take(old.files[0]), GivenModel):
+        raise InputError(f"{old.typed} is a whole model, and {old.files[0]} is not")
+    return old, new
+
+
+def _pair(text: str) -> tuple[str, str]:
+    old, _, new = map(str.strip, text.partition("="))
+    if not (old and new):
+        raise InputError(f"--pair takes OLD_FAMILY=NEW_FAMILY, not {quoted(text)}")
+    return old, new

@@ -1,12 +1,14 @@
 """`cpsolve bench`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from cpsolve.cli import options
 from cpsolve.cli.given import Command, split_at_dashes
 from cpsolve.contest.catalogue import find
+from cpsolve.contest.problem import Problem
 from cpsolve.contest.user_models import menu_with
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import listing, plural
@@ -14,6 +16,7 @@ from cpsolve.jobs import bench as job
 from cpsolve.jobs.bench import plan
 from cpsolve.jobs.bench.continuing import continuing
 from cpsolve.jobs.bench.folder import PLOTS, RESULTS, Folder, opened
+from cpsolve.jobs.bench.formulations import are_formulations, sweep_of_formulations
 from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
 from cpsolve.running import executors
@@ -92,32 +95,51 @@ def bench(
 ) -> Exit:
     """Time the methods and your programs as inputs grow, or the methods on whole models.
 
-    MODEL is a script, a model file or a folder of them. A sweep can be resumed or extended.
+    MODEL is a script, a model file or a folder of them. With --sizes the scripts are the
+    contenders, and {size} and {seed} in WORDS are filled in. A sweep can be resumed or extended.
     """
     limits = Limits(time_limit, memory_limit)
-    if not (sizes or inputs) and names_models(subjects):
+    paths, words = split_at_dashes(subjects)
+    if not inputs and (are_formulations(paths, limits, words) if sizes else names_models(subjects)):
         if families or densities or models or programs:
             raise InputError("--family, --density, --model and --program are for a problem")
-        paths, words = split_at_dashes(subjects)
-        sweep = sweep_of_models(paths, counts, names, repeats, limits, out, _tell, words)
+        if sizes and counts:
+            raise InputError("--count takes no --sizes")
+        if sizes:
+            listed, seeds = options.whole_sizes(sizes), range(seed, seed + repeats)
+            sweep = sweep_of_formulations(paths, listed, seeds, names, limits, _tell, words)
+        else:
+            sweep = sweep_of_models(paths, counts, names, repeats, limits, out, _tell, words)
     else:
         if len(subjects) > 1 or counts:
             raise InputError("give one PROBLEM, or else models alone; --count is for models")
         problem = find(subjects[0], limits)
-        if inputs and (sizes or families or densities):
-            raise InputError("--inputs takes the place of --sizes, --family and --density")
-        if inputs:
-            boards = plan.from_folder(problem, inputs, repeats, out)
-        elif _split(sizes):
-            shapes = [options.size(word) for word in _split(sizes)]
-            shares = list(map(_density, _split(densities)))
-            boards = plan.generated(problem, shapes, _split(families), shares, seed, repeats, _tell)
-        else:
-            raise InputError("give --sizes, such as --sizes 4,8,16, or a folder as --inputs")
+        boards = _boards(
+            problem, inputs, sizes, families, densities, range(seed, seed + repeats), out
+        )
         sweep = plan.sweep_of(
             problem, menu_with(problem, beside=models), names, programs, boards, limits
         )
     return _run(continuing(sweep, out), jobs, scheduler, out)
+
+
+def _boards(
+    problem: Problem,
+    inputs: Path | None,
+    sizes: tuple[str, ...],
+    families: tuple[str, ...],
+    densities: tuple[str, ...],
+    seeds: range,
+    out: Path,
+) -> tuple[list[plan.Entry], dict[str, Any]]:
+    if inputs and (sizes or families or densities):
+        raise InputError("--inputs takes the place of --sizes, --family and --density")
+    if inputs:
+        return plan.from_folder(problem, inputs, len(seeds), out)
+    if not _split(sizes):
+        raise InputError("give --sizes, such as --sizes 4,8,16, or a folder as --inputs")
+    shapes, shares = list(map(options.size, _split(sizes))), list(map(_density, _split(densities)))
+    return plan.generated(problem, shapes, _split(families), shares, seeds[0], len(seeds), _tell)
 
 
 def _tell(note: str) -> None:

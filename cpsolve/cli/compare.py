@@ -13,6 +13,8 @@ from cpsolve.contest.programs.building import Submission, built
 from cpsolve.contest.subjects import program_results
 from cpsolve.core.errors import Exit, InputError
 from cpsolve.jobs import compare as job
+from cpsolve.jobs.formulations import compare_models
+from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
 from cpsolve.solving.posed import Posed
 from cpsolve.solving.result import Result
@@ -21,7 +23,7 @@ from cpsolve.views import terminal
 
 
 @click.command(cls=Command)
-@with_input(required=False)
+@with_input(required=False, takes_rivals=True)
 @options.methods_option
 @options.models_option
 @options.program_option
@@ -39,7 +41,8 @@ def compare(
 ) -> Exit:
     """Run every method side by side, and check that they agree.
 
-    FILE defaults to standard input. With no PROBLEM, runs an example of each.
+    FILE defaults to standard input. With no PROBLEM, runs an example of each. With several
+    scripts or model files, those are the contenders.
     """
     if (programs or models) and not given:
         raise InputError("--program and --model need a PROBLEM")
@@ -47,6 +50,8 @@ def compare(
         raise InputError("a program needs a judge's input, and a bare model has none")
     asked = [(given.with_models(None, models), names)] if given else _examples(names)
     limits, out = Limits(time_limit, memory_limit), terminal.console()
+    if isinstance(given, GivenModel) and given.rivals:
+        return _of_formulations([given.bare, *given.rivals], names, limits, as_json)
     submissions = [Submission.of_text(program) for program in dict.fromkeys(programs)]
     codes: list[Exit] = []
     for each, chosen in asked:
@@ -66,6 +71,18 @@ def compare(
         if not as_json:
             view.print_comparisons(out, comparisons)
     return options.worst(codes)
+
+
+def _of_formulations(
+    models: list[Bare], names: tuple[str, ...], limits: Limits, as_json: bool
+) -> Exit:
+    with terminal.progress("models", quiet=as_json):
+        comparison = compare_models(models, names, limits)
+    if as_json:
+        options.print_json(comparison.to_json())
+    else:
+        view.print_comparisons(terminal.console(), [comparison])
+    return comparison.exit_code
 
 
 @contextmanager

@@ -27,6 +27,7 @@ from cpsolve.solving.posed import Posed
 
 _AFTER_DASHES = "cpsolve.after dashes"  # where the context keeps how many words followed `--`
 _TELL_NAMES = ("improve", "explain")  # the commands that speak of a script's own variables
+_TELL_USES = ("why", "audit")
 
 
 class Command(click.Command):
@@ -86,6 +87,7 @@ class GivenModel(Given):
     """A whole model, which is its own input."""
 
     bare: Bare
+    rivals: Sequence[Bare] = ()  # other models of the same thing
 
     @property
     def file(self) -> str:
@@ -172,11 +174,12 @@ def take_in(
     nth_solve: WhichCall | None,
     over: Sequence[str] = (),
     files: int = 0,
+    filled: Callable[[Sequence[str]], Sequence[str]] = tuple,
 ) -> Given:
     """Find the problem of this name, or else run the script or read the model file.
 
     Of the `words` after the name, those after `--` are a script's. `files` is how many files the
-    command takes after a model.
+    command takes after a model. A script's words are first `filled` in.
     """
     context = click.get_current_context()
     limits = Limits(context.params.get("time_limit"), context.params.get("memory_limit"))
@@ -184,7 +187,9 @@ def take_in(
     asks_more = any(context.params.get(option) for option in ("values", "better", "redundant"))
     command = context.command.name
     prefers_unsolved, notes_names = command == "why" and not asks_more, command in _TELL_NAMES
-    call = intake.Call(arguments, nth_solve, prefers_unsolved, notes_names)
+    call = intake.Call(
+        filled(arguments), nth_solve, prefers_unsolved, notes_names, command in _TELL_USES
+    )
     if command == "solve" and kind_of(name) is not None:
         run.get_ready()
     try:
@@ -203,7 +208,9 @@ def take_in(
     return GivenModel(name, bare.remarks.title, own, whole.question_of(bare), whole.MENU, bare)
 
 
-def with_input(required: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def with_input(
+    required: bool = True, takes_rivals: bool = False
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """PROBLEM [FILE] and their options, which the command gets as one `Given`."""
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -225,7 +232,11 @@ def with_input(required: bool = True) -> Callable[[Callable[..., Any]], Callable
         ) -> Any:
             if problem is None:
                 return command(None, **rest)
-            given = take_in(problem, words, nth_solve, over)
+            given = take_in(
+                problem, words, nth_solve, over, files=_models_among(words) if takes_rivals else 0
+            )
+            if takes_rivals and isinstance(given, GivenModel):
+                given = _with_rivals(given, words, nth_solve)
             if isinstance(given, GivenProblem):
                 given = replace(given, example=example, no_size=no_size)
             elif given.files or example or no_size:
@@ -237,6 +248,24 @@ def with_input(required: bool = True) -> Callable[[Callable[..., Any]], Callable
         return with_given
 
     return decorate
+
+
+def _models_among(words: Sequence[str]) -> int:
+    return sum(1 for word in split_at_dashes(words)[0] if intake.may_be_model(word))
+
+
+def _with_rivals(
+    given: GivenModel, words: Sequence[str], nth_solve: WhichCall | None
+) -> GivenModel:
+    """The model with those that are named after it, which get the same words."""
+    if _models_among(words) < len(given.files):
+        return given
+    rivals = []
+    for name in given.files:
+        if not isinstance(rival := take_in(name, words[len(given.files) :], nth_solve), GivenModel):
+            raise InputError(f"{given.typed} is a whole model, and {name} is not")
+        rivals.append(rival.bare)
+    return replace(given, files=(), rivals=rivals)
 
 
 def _no_input(name: str) -> str:

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -184,3 +184,13 @@ def worst(codes: Iterable[Exit]) -> Exit:
     """A fault of ours outranks a wrong answer, which outranks no verdict."""
     order = (Exit.OK, Exit.NO_VERDICT, Exit.WRONG, Exit.BAD_INPUT, Exit.FAULT)
     return max(codes, key=order.index)
+
+
+def whole_sizes(values: Sequence[str]) -> list[int]:
+    """The sizes of a model's input, from texts such as 4,8,16."""
+    words = [word.strip() for value in values for word in value.split(",") if word.strip()]
+    if not words or not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
+        raise InputError(
+            f"a model's sizes are whole numbers, as in 4,8,16, not {','.join(values)!r}"
+        )
+    return list(map(int, words))

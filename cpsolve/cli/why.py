@@ -25,6 +25,13 @@ _TRUTHS = {"true": 1, "false": 0}
 @click.option(
     "--given", "values", metavar="NAME=VALUE", multiple=True, help="Why not this value? Repeatable."
 )
+@click.option(
+    "--keep",
+    "kept",
+    metavar="FILE:LINE|NAME",
+    multiple=True,
+    help="A repair may not touch this. Repeatable.",
+)
 @click.option("--better", is_flag=True, help="Why does nothing beat the optimum?")
 @click.option("--redundant", is_flag=True, help="Which constraints can go?")
 @click.option("--time-limit", type=float, metavar="S", help="Seconds for it all.  [default: none]")
@@ -35,20 +42,19 @@ def why(
     case: int | None,
     model: str | None,
     values: tuple[str, ...],
+    kept: tuple[str, ...],
     better: bool,
     redundant: bool,
     time_limit: float | None,
     memory_limit: int | None,
     as_json: bool,
 ) -> Exit:
-    """Say why a model has no solution: which of its lines conflict, and what to drop.
+    """Say why a model has no solution: which of its lines conflict, and what to change.
 
     PROBLEM is most often a script or a model file. Ctrl-C prints the best conflict so far.
     """
-    asked, given = (
-        Asked(list(map(_assignment, values)), better, redundant),
-        given.with_models(model),
-    )
+    asked = Asked(list(map(_assignment, values)), better, redundant, kept)
+    given = given.with_models(model)
     if isinstance(given, GivenModel) and not better:  # then its objective need not be exact
         given = given.asking(given.question.counting(None, False, None))
     posed = given.case(case)

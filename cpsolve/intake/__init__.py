@@ -1,16 +1,27 @@
 """Models as people keep them: a script, a file in one of the field's formats, or an object."""
 
 import os
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from cpsolve.core.errors import InputError
 from cpsolve.intake import files, scripts
-from cpsolve.intake.names import Kind, is_object, kind_of
-from cpsolve.intake.scripts import Call, WhichCall
+from cpsolve.intake.names import Kind, is_object, kind_of, title_of
+from cpsolve.intake.scripts import Call, WhichCall, at_size
 from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
 
-__all__ = ["Call", "WhichCall", "is_object", "load", "may_be_model", "take"]
+__all__ = [
+    "Call",
+    "WhichCall",
+    "at_size",
+    "is_object",
+    "load",
+    "may_be_model",
+    "name_of",
+    "take",
+    "take_at_size",
+]
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
@@ -32,6 +43,31 @@ def take(given: Any, call: Call, limits: Limits) -> Bare | None:
         bare: Bare | None = scripts.take(path, call, limits)
         return bare
     return None if kind is None else files.take(path, kind, limits)
+
+
+def take_at_size(given: Any, call: Call, size: int, seed: int, limits: Limits) -> Bare:
+    """The model of a script or of a function, for an input of this size."""
+    if callable(given) and not is_object(given):
+        made = given(size)
+        if not is_object(made := made[0] if isinstance(made, tuple) else made):
+            raise InputError(f"{name_of(given)}({size}) returns no model")
+        bare = take(made, call, limits)
+        assert bare is not None
+        return replace(bare, remarks=bare.remarks._replace(title=name_of(given)))
+    if _path_and_kind(given, Call())[1] is not Kind.SCRIPT:
+        raise InputError(
+            f"{name_of(given)} has only one size; give a script, or in Python a function"
+        )
+    if (bare := take(given, call._replace(words=at_size(call.words, size, seed)), limits)) is None:
+        raise InputError(f"{given} is a problem file, and no whole model")
+    return bare
+
+
+def name_of(given: Any) -> str:
+    """What a script, a file, a function or a model is called."""
+    if isinstance(given, str | os.PathLike):
+        return title_of(os.fspath(given))
+    return str(getattr(given, "__name__", None) or getattr(given, "name", None) or "model")
 
 
 def load(given: Any, call: Call, limits: Limits) -> "CpModel":

@@ -10,6 +10,7 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.exact import as_written
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Key
+from cpsolve.intake import recording
 from cpsolve.models.bare import OBJECTIVE, Bare, Remarks
 from cpsolve.models.data import ModelData, Sum, single, total
 from cpsolve.models.model import PackedText
@@ -27,6 +28,8 @@ def bare_of(given: Any) -> Bare:
     original = PackedText.of(str(cp.proto))
     data = proto.read(cp, with_fractions=True)
     remarks = remarks_of(cp)._replace(inexact=_inexact_cost(cp, data))
+    if recording.live and not remarks.origins:
+        remarks = recording.live[0].with_lines(cp, remarks)
     if data.objective is None:
         where = f" at {origin}" if (origin := remarks.origins.get(OBJECTIVE)) else ""
         raise InputError(f"the objective{where} has no finite value for {remarks.inexact}")

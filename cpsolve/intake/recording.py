@@ -1,6 +1,6 @@
 """Notes which line of a script makes each constraint.
 
-It changes CP-SAT's classes for good, and so runs only in a worker that is used once.
+It changes CP-SAT's classes for good, and so runs only in a worker that is used once, or on request.
 """
 
 import linecache
@@ -9,36 +9,51 @@ from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import Constraint, CpModel, IntervalVar
 
 from cpsolve.core.text import shorten
-from cpsolve.models.bare import OBJECTIVE
+from cpsolve.models.bare import OBJECTIVE, Remarks
 from cpsolve.models.data import Origin
 from cpsolve.running.user_code import Script, is_library
 
-Place = tuple[str, int]  # a file's path, and a line of it
+
+class Place(NamedTuple):
+    """A line of a user's code."""
+
+    path: str
+    line: int
+    caller: "Place | None" = None  # of the function that it is in
+
 
 _PLACES = "_cpsolve_places"  # the attribute in which a model keeps them, by constraint
+_DECLARED = "_cpsolve_declared"  # and by variable
 _ASSUMPTIONS = -2  # stands for the index of the constraint that they become
 _PSEUDO_INDEX = {
     **dict.fromkeys(("add_assumption", "add_assumptions"), _ASSUMPTIONS),
     **dict.fromkeys(("maximize", "minimize"), OBJECTIVE),
 }
 _CONSTRAINTS = (Constraint, IntervalVar)
+_COMPREHENSIONS = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
 _MOST_QUOTED = 120
 
 
 class Recorder:
     """Watches every model that is built in this process."""
 
-    def __init__(self, script: Script, notes_variables: bool) -> None:
-        self.script, self.notes_variables = script, notes_variables
-        self._of_variable: dict[tuple[int, int], Place | None] = {}  # by its model's id, and index
+    def __init__(self, script: Script | None, notes_variables: bool, notes_callers: bool) -> None:
+        """With no script, it watches the caller's own code."""
+        self.script, self.notes_variables, self.notes_callers = (
+            script,
+            notes_variables,
+            notes_callers,
+        )
         self.models_made = 0
         self.empty_domains: list[tuple[Place, str]] = []  # where each was declared, and in words
-        self._is_users = cache(lambda path: path == script.path or not is_library(path))
+        self._is_users = cache(
+            lambda path: (script and path == script.path) or not is_library(path)
+        )
         self._of_expression: dict[int, tuple[Any, Place | None]] = {}  # CPMpy's, by their ids
         self._places: dict[Place, Place] = {}  # each is kept once, for a million constraints
         self._posting: Place | None = None  # of the one that CPMpy is translating
@@ -58,52 +73,63 @@ class Recorder:
             create(cp, *arguments, **options)
             self.models_made += 1
             setattr(cp, _PLACES, {})
+            setattr(cp, _DECLARED, {})
 
         def cloned(cp: CpModel) -> CpModel:
             copy = clone(cp)
-            getattr(copy, _PLACES).update(getattr(cp, _PLACES))
+            for kept in (_PLACES, _DECLARED):
+                setattr(copy, kept, dict(getattr(cp, kept, {})))
             return copy
 
         for name, method in (("__init__", counted), ("clone", cloned)):
             setattr(CpModel, name, method)
-        if "cpmpy" in self.script.text:
+        if self.script and "cpmpy" in self.script.text:
             self._follow_cpmpy()
 
-    def origins(self, cp: CpModel) -> tuple[dict[int, Origin], dict[str, str]]:
-        """Where each of the model's constraints was made, and the text of those files."""
-        places: dict[int, Place | None] = dict(getattr(cp, _PLACES))
+    def with_lines(self, cp: CpModel, remarks: Remarks) -> Remarks:
+        """The remarks with where the model's parts were made, and the text of those files."""
+        places: dict[int, Place | None] = dict(getattr(cp, _PLACES, {}))
         if (assumed := places.pop(_ASSUMPTIONS, None)) and len(cp.proto.assumptions):
             places[len(cp.proto.constraints)] = assumed
-        origins = {place: self._origin(place) for place in set(places.values()) if place}
-        sources = {
-            origin.file: "".join(linecache.getlines(path)) for (path, _), origin in origins.items()
+        declared: dict[int, Place | None] = getattr(cp, _DECLARED, {})
+        used = set(filter(None, places.values()))
+        # A function that builds the whole model is no helper, and its caller tells nothing.
+        is_told = len({place.caller for place in used}) > 1
+        origins = {
+            place: self._origin(place, is_told) for place in {*used, *declared.values()} if place
         }
-        by_constraint = {index: origins[place] for index, place in places.items() if place}
-        return by_constraint, dict(sorted(sources.items()))
-
-    def declared(self, cp: CpModel) -> dict[int, Origin]:
-        """Where each of the model's variables was made, if that was noted."""
-        places = {at: own for (model, at), own in self._of_variable.items() if model == id(cp)}
-        origins = {place: self._origin(place) for place in set(places.values()) if place}
-        return {index: origins[place] for index, place in places.items() if place}
+        sources = {origins[place].file: "".join(linecache.getlines(place.path)) for place in used}
+        return remarks._replace(
+            origins={index: origins[place] for index, place in places.items() if place},
+            declared={index: origins[place] for index, place in declared.items() if place},
+            sources=dict(sorted(sources.items())),
+        )
 
     def is_users(self, frame: FrameType) -> bool:
         """Whether this frame runs the user's code, and not a library's."""
         return self._is_users(frame.f_code.co_filename)
 
-    def _origin(self, place: Place) -> Origin:
-        path, line = place
-        beside = Path(self.script.path).parent
-        shown = str(Path(path).relative_to(beside)) if Path(path).is_relative_to(beside) else path
-        return Origin(shown, line, shorten(_statement(path, line), _MOST_QUOTED))
+    def _origin(self, place: Place, with_caller: bool = False) -> Origin:
+        path = Path(place.path)
+        beside = Path(self.script.path).parent if self.script else path.parent
+        shown = str(path.relative_to(beside)) if path.is_relative_to(beside) else place.path
+        caller = self._origin(place.caller) if with_caller and place.caller else None
+        text = shorten(_statement(place.path, place.line), _MOST_QUOTED)
+        return Origin(shown, place.line, text, f"{caller}  {caller.text}" if caller else "")
 
-    def _place(self, frame: FrameType | None) -> Place | None:
+    def _place(self, frame: FrameType | None, with_caller: bool = False) -> Place | None:
         """The innermost line that is the user's."""
         while frame and not self._is_users(frame.f_code.co_filename):
             frame = frame.f_back
         if frame is None:
             return None
-        place = frame.f_code.co_filename, frame.f_lineno
+        caller, function = None, frame
+        if with_caller:
+            while function.f_back and function.f_code.co_name in _COMPREHENSIONS:
+                function = function.f_back
+            if function.f_code.co_name != "<module>":
+                caller = self._place(function.f_back)
+        place = Place(frame.f_code.co_filename, frame.f_lineno, caller)
         return self._places.setdefault(place, place)
 
     def _recording(self, method: Callable[..., Any]) -> Callable[..., Any]:
@@ -114,7 +140,8 @@ class Recorder:
             made = method(cp, *arguments, **options)
             if pseudo_index or isinstance(made, _CONSTRAINTS):
                 index = pseudo_index or made.index
-                getattr(cp, _PLACES)[index] = self._posting or self._place(sys._getframe(1))
+                place = self._posting or self._place(sys._getframe(1), self.notes_callers)
+                getattr(cp, _PLACES, {})[index] = place
             return made
 
         return recording
@@ -123,8 +150,11 @@ class Recorder:
         @wraps(method)
         def declaring(cp: CpModel, *arguments: Any, **options: Any) -> Any:
             made = method(cp, *arguments, **options)
-            if self.notes_variables and "cpmpy" not in sys.modules:  # which makes them as it solves
-                self._of_variable[id(cp), made.index] = self._place(sys._getframe(1))
+            # CPMpy makes its variables as it solves, so that line would tell nothing.
+            if self.notes_variables and not sys._getframe(1).f_globals.get(
+                "__name__", ""
+            ).startswith("cpmpy"):
+                getattr(cp, _DECLARED, {})[made.index] = self._place(sys._getframe(1))
             if made.domain.is_empty() and (place := self._place(sys._getframe(1))):
                 ends = ", since {} is above {}".format(*arguments) if len(arguments) == 3 else ""
                 cause = f"{made.name or 'a variable'} has no value to take{ends}"
@@ -145,7 +175,8 @@ class Recorder:
         def collecting(model: Any, constraint: Any) -> Any:
             collect(model, constraint)
             for kept in model.constraints[-1:]:
-                self._of_expression.setdefault(id(kept), (kept, self._place(sys._getframe(1))))
+                place = self._place(sys._getframe(1), self.notes_callers)
+                self._of_expression.setdefault(id(kept), (kept, place))
             return model
 
         def posting(solver: Any, constraints: Any) -> Any:
@@ -164,6 +195,16 @@ class Recorder:
 
         Model.add = Model.__add__ = collecting
         CPM_ortools.add = CPM_ortools.__add__ = posting
+
+
+live: list[Recorder] = []  # the one that watches this process, once a user has asked for that
+
+
+def start_live() -> None:
+    """Watch every model that is made here from now on."""
+    if not live:
+        live.append(Recorder(None, notes_variables=True, notes_callers=True))
+        live[0].start()
 
 
 def _statement(path: str, line: int) -> str:

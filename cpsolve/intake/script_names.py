@@ -29,6 +29,16 @@ def names_of(
     return max(filter(None, found), key=lambda names: len(names.paths), default=unknown)
 
 
+def index_finder(cp: CpModel, cpmpy_solver: Any) -> Callable[[Any], int | None]:
+    """What gives the index of any value that is a variable of this model."""
+    if cpmpy_solver is None:
+        return lambda own: (
+            own.index if type(own) is IntVar and own.model_proto is cp.proto else None
+        )
+    users = {id(variable) for variable in cpmpy_solver.user_vars}
+    return lambda own: cpmpy_solver.solver_var(own).index if id(own) in users else None
+
+
 def as_the_caller_has(model: Any) -> ScriptNames:
     """The names of a model that was handed to the API, in the nearest frame that is not ours."""
     if not isinstance(model, CpModel):
@@ -46,7 +56,7 @@ def _in_frame(
     taken = frozenset([*frame.f_globals, *frame.f_locals, *frame.f_code.co_names])
     taken |= set(frame.f_code.co_varnames)
     place = f"{File(frame.f_code.co_filename).name}:{_first_line(frame)}"
-    reached = list(_reachable({**frame.f_globals, **frame.f_locals}))
+    reached = list(reachable({**frame.f_globals, **frame.f_locals}))
 
     def name_of(is_it: Callable[[Any], bool]) -> str | None:
         paths = (path for path, value in reached if is_it(value))
@@ -67,10 +77,10 @@ def _in_frame(
         return names._replace(taken=taken, place=place, prelude=prelude) if model else None
     if (model := name_of(lambda value: value is cp)) is None:
         return None
-    paths: dict[int, Path] = {}
+    paths, index_of = dict[int, Path](), index_finder(cp, None)
     for path, value in reached:
-        if type(value) is IntVar and value.model_proto is cp.proto:
-            paths.setdefault(value.index, path)
+        if (index := index_of(value)) is not None:
+            paths.setdefault(index, path)
     own_solver = name_of(lambda value: solver is not None and value is solver)
     return ScriptNames(model, own_solver or "", paths, taken, place)
 
@@ -89,15 +99,14 @@ def _first_line(frame: FrameType) -> int:
 
 def _of_cpmpy(solver: Any, own: str, reached: list[tuple[Path, Any]]) -> ScriptNames:
     """By way of CPMpy's solver, which is called `own`."""
-    users = {variable.name: variable for variable in solver.user_vars}
-    paths: dict[int, Path] = {}
+    paths, index_of = dict[int, Path](), index_finder(solver.native_model, solver)
     for path, value in reached:
-        if type(value).__module__.startswith("cpmpy.") and value is users.get(str(value)):
-            paths.setdefault(solver.solver_var(value).index, (f"{own}.solver_var(", *path, ")"))
+        if (index := index_of(value)) is not None:
+            paths.setdefault(index, (f"{own}.solver_var(", *path, ")"))
     return ScriptNames(f"{own}.native_model", f"{own}.ort_solver", paths, has_indices=False)
 
 
-def _reachable(names: Mapping[str, Any]) -> Iterator[tuple[Path, Any]]:
+def reachable(names: Mapping[str, Any]) -> Iterator[tuple[Path, Any]]:
     """Each value with its path. A lone name comes last, since it may be a loop's last item."""
     own = {name: value for name, value in names.items() if not name.startswith("__")}
     seen: set[int] = set()

@@ -23,7 +23,8 @@ from cpsolve.core.text import listing, plural, shorten
 from cpsolve.intake import later_calls, objects, script_text
 from cpsolve.intake.names import title_of
 from cpsolve.intake.recording import Recorder
-from cpsolve.intake.script_names import names_of
+from cpsolve.intake.script_names import index_finder, names_of
+from cpsolve.intake.script_reads import reads_of
 from cpsolve.models.bare import Remarks
 from cpsolve.running import serve
 from cpsolve.running.limits import StoppedError
@@ -112,7 +113,7 @@ class _Running:
         self.onlooker: later_calls.Onlooker | None = None  # in the copy that runs on
         self.guard, self.recorder = (
             Guard(script.path, script.shown),
-            Recorder(script, call.notes_names),
+            Recorder(script, call.notes_names or call.notes_uses, call.notes_uses),
         )
         self.module = ModuleType("__main__" if name is None else title_of(script.path))
         self.printed = tempfile.TemporaryFile()  # noqa: SIM115 (it ends with the process)
@@ -144,14 +145,8 @@ class _Running:
 
     def remarked(self, cp: CpModel) -> CpModel:
         """The model, which from now on knows its lines."""
-        origins, sources = self.recorder.origins(cp)
-        remarks = objects.remarks_of(cp)._replace(
-            title=title_of(self.script.path),
-            origins=origins,
-            sources=sources,
-            declared=self.recorder.declared(cp),
-        )
-        return objects.with_remarks(cp, remarks)
+        remarks = objects.remarks_of(cp)._replace(title=title_of(self.script.path))
+        return objects.with_remarks(cp, self.recorder.with_lines(cp, remarks))
 
     def packed(self, cp: CpModel) -> Any:
         """The model, ready to send."""
@@ -159,7 +154,7 @@ class _Running:
             return self.pack(cp)
         except InputError as error:
             for place, cause in self.recorder.empty_domains:
-                raise InputError(f"{self.guard.line(*place)}: {cause}") from None
+                raise InputError(f"{self.guard.line(place.path, place.line)}: {cause}") from None
             raise InputError(f"{self.script.shown}: {error}") from None
 
     def refuse_another_solver(self, error: BaseException | None = None) -> None:
@@ -221,6 +216,9 @@ class _Running:
                 or own.fix_variables_to_their_hinted_value,
             )
             remarks = remarks._replace(script_names=names)
+        if self.call.notes_uses:
+            users = filter(self.recorder.is_users, frames)
+            remarks = remarks._replace(reads=reads_of(users, index_finder(model, of_cpmpy)))
         return objects.with_remarks(model, remarks)
 
     def _last_words(self) -> str:

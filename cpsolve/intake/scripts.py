@@ -22,6 +22,17 @@ class Call(NamedTuple):
     solve: WhichCall | None = None
     prefers_unsolved: bool = False  # by default, the first that finds no solution
     notes_names: bool = False  # of its variables, and the lines that make them, which takes time
+    notes_uses: bool = False  # those lines; the callers of its helpers; and what it reads back
+
+
+def at_size(words: Sequence[str], size: int, seed: int) -> tuple[str, ...]:
+    """A script's words with {size} and {seed} filled in. With none, it gets just the size."""
+    if words and not any("{size}" in word for word in words):
+        raise InputError("with --sizes, write {size} among the words after --")
+    return tuple(
+        word.replace("{size}", str(size)).replace("{seed}", str(seed))
+        for word in words or ["{size}"]
+    )
 
 
 def is_problem_file(text: str) -> bool:

@@ -58,6 +58,11 @@ class WhyReport:
         return [cited.to_json() for cited in self.findings.repair or ()]
 
     @property
+    def adjustments(self) -> list[dict[str, Any]]:
+        """The least changes to limits and declared bounds that were found to leave a solution."""
+        return [change.to_json() for change in self.findings.adjustments]
+
+    @property
     def smallest(self) -> bool:
         """Whether no smaller repair is possible."""
         return bool(self.findings.repair) and self.findings.repair_is_proved
@@ -90,7 +95,7 @@ class WhyReport:
     def to_json(self) -> dict[str, Any]:
         """The report as `why --json` prints it."""
         keys = ["format", "model", "verdict", "minimal", "constraints", "domains", "repair"]
-        keys += ["smallest", "redundant", "values", "complete", "confirmed_by"]
+        keys += ["smallest", "adjustments", "redundant", "values", "complete", "confirmed_by"]
         optimum = self.findings.optimum
         return {key: getattr(self, key) for key in keys} | {
             "given": list(self.findings.given),
@@ -130,4 +135,8 @@ def _steps(posed: Posed, asked: Asked, seconds: float | None, is_wary: bool) -> 
     data = model.asked(posed.question.of(instance)).data
     named = instance.named if isinstance(instance, Bare) else list(enumerate(data.names))
     shown = [index for index, name in named if name] or list(range(len(data.names)))
-    return inquire(data, asked, shown, is_wary)
+    if isinstance(instance, Bare):
+        data = data._replace(
+            names=[*instance.data_to_show.names, *data.names[len(instance.model.data.names) :]]
+        )
+    return inquire(data, asked, shown, is_wary, posed.remarks.declared)

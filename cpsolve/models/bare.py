@@ -60,6 +60,15 @@ class ScriptNames(NamedTuple):
         return self.fresh(f"{name}_") if name in self.taken else name
 
 
+class Read(NamedTuple):
+    """Variables that a script looks at once it has solved, under one of its names."""
+
+    name: str
+    label: str  # the key under which it reports them, if it has one
+    variables: tuple[int, ...]
+    shape: tuple[int, ...]  # of the table that they make
+
+
 class Remarks(NamedTuple):
     """What a script or a file says of its model, and a `CpModel` has no place for."""
 
@@ -76,6 +85,7 @@ class Remarks(NamedTuple):
     parameters: Mapping[str, bool | int | float | str] = {}  # others, that only steer its search
     script_names: ScriptNames = ScriptNames()
     declared: Mapping[int, Origin] = {}  # where each variable was made, if that was noted
+    reads: Sequence[Read] = ()  # in the script's order, if that was noted
     duplicates: tuple[str, ...] = ()  # names that its author gave to several variables
     # Of a file that we exported: each variable's exported name; and if its objective is a cost,
     # the offset, the sign and the denominator by which the first model's objective follows.
@@ -125,6 +135,17 @@ class Bare:
     def places(self) -> dict[str, int]:
         """The index of the variable that has each name."""
         return {name: index for index, name in self.named}
+
+    @cached_property
+    def data_to_show(self) -> ModelData:
+        """The model, in which a variable with no name goes by the line that declared it."""
+        data, made = self.model.data, Counter[str]()
+        names = list(data.names)
+        for index, origin in sorted(self.remarks.declared.items()):
+            if index < len(names) and not names[index]:
+                names[index] = f"<{origin}>[{made[str(origin)]}]"
+                made[str(origin)] += 1
+        return data._replace(names=names)
 
     def picked(self, patterns: Sequence[str]) -> dict[Key, Sum]:
         """The variables that these patterns pick by name, as decisions."""

@@ -87,6 +87,7 @@ class Origin(NamedTuple):
     file: str  # from the folder of their script
     line: int
     text: str
+    caller: str = ""  # the line that called its function, with that line's text
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"

@@ -12,7 +12,7 @@ from cpsolve.core.answers import SATISFIABLE, as_printed
 from cpsolve.core.errors import Exit, InputError, InvalidSolutionError, RuleError
 from cpsolve.core.exact import Number, ratio
 from cpsolve.core.picture import Picture
-from cpsolve.core.text import decimal, quoted, shorten
+from cpsolve.core.text import decimal, printable, quoted, shorten
 from cpsolve.core.types import Instance
 from cpsolve.core.version import JSON_FORMAT
 from cpsolve.models.answer import Answer
@@ -67,11 +67,26 @@ class Result:
 
     __iter__ = None  # or `__getitem__` would make it look like a sequence
 
-    def __getitem__(self, expression: Any) -> int:
+    def __str__(self) -> str:
+        """What `solve` prints."""
+        if self.status == "feasible" and self.posed.is_whole_model:
+            return printable(self.unproved_output)
+        return printable(self.output if self.final else f"no answer ({self.status}): {self.reason}")
+
+    def __getitem__(self, expression: Any) -> Any:
         """The value of a variable, literal or linear expression of the model that was solved.
 
-        A variable of a script, a file or CPMpy may also be given by its name.
+        A variable of a script, a file or CPMpy may also be given by its name. A list, a dict, an
+        array or a pandas series of variables gives the same of their values.
         """
+        if isinstance(expression, Mapping):
+            return {key: self[own] for key, own in expression.items()}
+        if isinstance(expression, list | tuple):
+            return [self[own] for own in expression]
+        if isinstance(expression, np.ndarray):
+            return np.array(self[np.asarray(expression).tolist()])
+        if type(expression).__module__.startswith("pandas"):
+            return expression.map(self.__getitem__)
         if (name := _name_of(expression)) is not None and self.values is not None:
             if name not in self.values:
                 raise InputError(f"the model has no variable {quoted(name)}")

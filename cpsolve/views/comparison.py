@@ -9,6 +9,7 @@ from cpsolve.core.errors import Exit
 from cpsolve.core.question import Question
 from cpsolve.core.text import listing, plural, shorten
 from cpsolve.jobs.compare import Comparison
+from cpsolve.jobs.formulations import Formulations
 from cpsolve.solvers.parameters import Parameters, described
 from cpsolve.solving.menu import ON_REQUEST, Menu
 from cpsolve.solving.result import Result
@@ -55,7 +56,10 @@ def print_comparisons(out: Console, comparisons: Sequence[Comparison]) -> None:
 def _print_board(out: Console, comparison: Comparison, case: int | None = None) -> None:
     first = comparison.results[0]
     board = "" if case is None else f"{first.posed.noun} {case}, "
-    out.print(text(f"{first.posed.name}, {board}{first.posed.size}", "bold"))
+    title = f"{first.posed.name}, {board}{first.posed.size}"
+    if isinstance(comparison, Formulations):
+        title = plural(len(comparison.by_model), "formulation")
+    out.print(text(title, "bold"))
     # What each method found and took, and then what it searched: together they pass 80 columns.
     found, searched = table(*HEADERS[:7]), table(HEADERS[0], *HEADERS[7:])
     for result in comparison.results:
@@ -189,6 +193,8 @@ def _verdict(comparison: Comparison) -> str:
         sides = (
             f"{shorten(answer)} from {listing(who)}" for answer, who in comparison.differ.items()
         )
+        if isinstance(comparison, Formulations):
+            return f"Their optima differ: {'; '.join(sides)}. `audit` shows where two models part."
         return f"The answers differ, and nothing proves which is right: {'; '.join(sides)}."
     if comparison.agree is False:
         return "The answers disagree."
@@ -196,7 +202,11 @@ def _verdict(comparison: Comparison) -> str:
         return "No method gave an answer."
     answer = best.output.partition("\n")[0] if best.posed.is_whole_model else best.text
     value = "impossible" if best.value is None else answer
-    proof = "certified" if best.proved else "with no certificate"
+    proof = (
+        "certified"
+        if best.proved and not isinstance(comparison, Formulations)
+        else "with no certificate"
+    )
     if comparison.agree:
         return f"{len(answers)} answers agree: {value}, {proof}."
     return f"Only one answer, so nothing was compared: {value}, {proof}."

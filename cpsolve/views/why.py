@@ -7,7 +7,7 @@ from itertools import islice
 from rich.console import Console
 
 from cpsolve.core.text import decimal, listing, plural
-from cpsolve.derive.logic.findings import Bound, Cited
+from cpsolve.derive.logic.findings import Bound, Cited, Pair
 from cpsolve.jobs.audit.models import ModelAudit
 from cpsolve.jobs.why import WhyReport
 from cpsolve.models.families import family
@@ -15,6 +15,8 @@ from cpsolve.solving.value_tables import lines_of
 from cpsolve.views.terminal import print_field, sentence, text
 
 _FEW, _MOST_GROUPS, _MOST_BOUNDS, _MOST_VALUE_LINES = 3, 20, 8, 40
+_CAUSES = {"bounds": ", by declared bounds alone", "symmetry": ", as symmetry breaking does"}
+_GROUNDS = {"name": "by name", "read": "as read back", "shape": "by shape", "user": "as given"}
 _VERDICTS = {
     "passed": "{new} has the same solutions as {old}",
     "narrowed": "{new} keeps an optimum of {old}, but makes other solutions worse",
@@ -53,8 +55,15 @@ def print_model_audit(out: Console, report: ModelAudit) -> None:
     claim = _VERDICTS[report.verdict].format(**titles)
     if report.verdict == "passed" and report.difference.is_valued:
         claim += ", each at the same objective"
-    elif report.verdict == "narrowed" and report.difference.forbidder == "new":
-        claim = "{new} lacks some solutions of {old}, as symmetry breaking does".format(**titles)
+    elif (
+        report.verdict == "narrowed"
+        and report.difference.cause != "lines"
+        and report.difference.forbidder == "new"
+    ):
+        claim = "{new} lacks some solutions of {old}".format(**titles)
+    claim += _CAUSES.get(report.cause or "", "")
+    if report.size is not None and report.verdict != "passed":
+        claim = f"at size {report.size}, {claim}"
     cut_short = "" if report.complete else " (it was cut short)"
     colour = "green" if report else "red" if report.exact else "yellow"
     out.print(text(f"{report.verdict.capitalize()}: {claim}{cut_short}.", f"bold {colour}"))
@@ -67,14 +76,31 @@ def print_model_audit(out: Console, report: ModelAudit) -> None:
     _print_values(out, report.values or {})
     found = report.difference
     if found.constraints or found.bounds:
-        out.print(text(f"Forbidden in {titles[found.forbidder]} by:", "bold"))
+        title = titles[found.forbidder]
+        heading = (
+            f"What {title} has anew:" if found.cause == "lines" else f"Forbidden in {title} by:"
+        )
+        out.print(text(heading, "bold"))
         _print_cited(out, found.constraints)
         for bound in found.bounds[:_MOST_BOUNDS]:
             out.print(text(f"  the declared bound {bound.text}"))
+    _print_footnotes(out, report)
+
+
+def _print_footnotes(out: Console, report: ModelAudit) -> None:
+    if report.tried:
+        print_field(out, "Sizes", ", ".join(f"{size} {own}" for size, own in report.tried.items()))
+    if pairs := report.difference.pairs:
+        print_field(out, "Paired", _some(list(map(_paired, pairs)), _MOST_GROUPS))
     for note in report.notes:
         print_field(out, "Note", note)
     if report.exact and not report.confirmed_by:
         print_field(out, "Note", f"part of this rests on {_grounds(None)}")
+
+
+def _paired(pair: Pair) -> str:
+    names = pair.old if pair.old == pair.new else f"{pair.old} with {pair.new}"
+    return f"{names} ({', '.join(filter(None, (_GROUNDS[pair.by], pair.how)))})"
 
 
 def _print_conflict(out: Console, report: WhyReport) -> None:
@@ -102,6 +128,7 @@ def _print_conflict(out: Console, report: WhyReport) -> None:
             out.print(text(f"  {line}"))
     if report.complete:
         _print_repair(out, report)
+        _print_adjustments(out, report)
     needed = "None of them can be spared" if found.minimal else "Some of them may not be needed"
     grounds = _grounds(found.confirmed_by)
     if count > 1:
@@ -127,11 +154,26 @@ def _print_bounds(out: Console, bounds: Sequence[Bound]) -> None:
 def _print_repair(out: Console, report: WhyReport) -> None:
     repair, is_proved = report.findings.repair, report.findings.repair_is_proved
     if repair is None:
-        out.print("Dropping constraints cannot mend that." if is_proved else "No repair was found.")
+        others = "other constraints" if report.asked.keep else "constraints"
+        out.print(f"Dropping {others} cannot mend that." if is_proved else "No repair was found.")
         return
     kind = "The smallest repair" if is_proved else "The smallest repair that was found"
     out.print(text(f"{kind} is to drop {plural(len(repair), 'constraint')}:", "bold"))
     _print_cited(out, repair, with_source=False)
+
+
+def _print_adjustments(out: Console, report: WhyReport) -> None:
+    if changes := report.findings.adjustments:
+        kind = "The least change in numbers" + (
+            "" if report.findings.are_least else " that was found"
+        )
+        out.print(text(f"{kind} is to:", "bold"))
+        for own in changes[:_MOST_BOUNDS]:
+            out.print(
+                text(f"  {own.origin}  {own.text}" if own.origin else f"  {own.text}", "cyan")
+            )
+        if len(changes) > _MOST_BOUNDS:
+            out.print(text("  … --json has them all", "dim"))
 
 
 def _print_redundant(out: Console, report: WhyReport) -> None:
@@ -150,13 +192,17 @@ def _print_redundant(out: Console, report: WhyReport) -> None:
 
 def _print_cited(out: Console, cited: Sequence[Cited], with_source: bool = True) -> None:
     """Constraints under the line that made them, or else by their family, with a few of each."""
-    groups: defaultdict[str, list[Cited]] = defaultdict(list)
+    groups: defaultdict[tuple[str, str | None], list[Cited]] = defaultdict(list)
     for each in cited:
-        groups[f"{each.file}:{each.line}" if each.file else family(each.name or "")].append(each)
-    for title, own in islice(groups.items(), _MOST_GROUPS):
+        groups[
+            f"{each.file}:{each.line}" if each.file else family(each.name or ""), each.caller
+        ].append(each)
+    for (title, caller), own in islice(groups.items(), _MOST_GROUPS):
         most = _FEW if own[0].file else _MOST_GROUPS
         if own[0].file and with_source:
             out.print(text(f"  {title}  ", "bold") + text(own[0].source or ""))
+        if caller:
+            out.print(text(f"    called from {caller}", "dim"))
         for each in own[: most + 1] if len(own) == most + 1 else own[:most]:
             out.print(text(_line(each, title, with_source), "cyan"))
         if len(own) > most + 1:

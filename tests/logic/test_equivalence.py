@@ -11,7 +11,7 @@ import cpsolve
 from cpsolve.core.errors import InputError, ReachError
 from cpsolve.derive.logic import inclusion
 from cpsolve.derive.logic.equivalence import compare
-from cpsolve.derive.logic.findings import Budget, Shared
+from cpsolve.derive.logic.findings import Budget, Pair, Shared
 from cpsolve.models import evaluate
 from cpsolve.models.data import Sum, negated, single, total
 from cpsolve.solvers import proto
@@ -74,7 +74,7 @@ def test_every_verdict_is_right(way, monkeypatch):
             count = min(count, 3)
         shared = [Shared(f"v{index}", single(index), single(index)) for index in range(count)]
         ours, theirs = best_by_decisions(old, count), best_by_decisions(new, count)
-        *_, found = compare(old, new, shared, Budget(None, None))
+        *_, found = compare(old, new, [[Pair("v", "v", "name", shared)]], Budget(None, None))
         right, key = verdict_of(ours, theirs), tuple((found.values or {}).values())
         if right == "lost":
             assert found.verdict == ("misvalued" if key in theirs else "incomplete"), seed
@@ -109,8 +109,12 @@ def test_an_integer_model_and_a_one_hot_one_are_proved_equal_with_no_list(monkey
     (old, q), (new, columns) = queens(9), queens(9, one_hot=True)
     report = cpsolve.audit(old, new, over=list(zip(q, columns, strict=True)))
     assert (report.verdict, report.exact, bool(report)) == ("passed", True, True)
-    with pytest.raises(InputError, match="share no names: the old has q, and the new b"):
-        cpsolve.audit(old, new)
+    report = cpsolve.audit(old, new)
+    assert (report.verdict, report.pairs[0]["new"], report.pairs[0]["by"]) == (
+        "passed",
+        "b",
+        "shape",
+    )
 
 
 def test_symmetry_breaking_is_told_from_a_lost_optimum():
@@ -170,8 +174,13 @@ def test_a_sample_is_never_a_proof(monkeypatch):
     monkeypatch.setattr(inclusion, "_MOST_ROUNDS", 0)
     monkeypatch.setattr(inclusion, "_counts_agree", declined)
     data = proto.read(queens(6)[0])._replace(objective=Sum())
+    flipped = [
+        own._replace(arguments=[part.times(-1) for part in own.arguments])
+        for own in data.constraints
+    ]
+    mirrored = data._replace(constraints=flipped)
     shared = [Shared("", single(index), single(index)) for index in range(6)]
-    *_, found = compare(data, data, shared, Budget(None, listed=3))
+    *_, found = compare(data, mirrored, [[Pair("q", "q", "name", shared)]], Budget(None, listed=3))
     assert (found.verdict, "there are more" in found.reason) == ("inconclusive", True)
 
 
@@ -186,5 +195,5 @@ def test_a_renamed_variable_is_never_passed_over():
 
     old, new = machines("x", apart=True), machines("on_left", apart=False)
     report = cpsolve.audit(old, new)
-    assert (report.verdict, "x may have been renamed" in report.reason) == ("inconclusive", True)
+    assert (report.verdict, report.values["x[0]"]) == ("unsound", report.values["x[1]"])
     assert cpsolve.audit(old, new, over="load").verdict == "passed"

@@ -11,7 +11,7 @@ from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Values, 
 from cpsolve.solvers.proto_text import LITERAL_KINDS
 
 _WORK = 0.5  # for each search
-_FAR = 2**40  # a bound past this is no real one
+FAR = 2**40  # a bound past this is no real one
 
 
 def taking_part(data: ModelData, conflict: Sequence[Constraint]) -> list[Bound]:
@@ -34,11 +34,8 @@ def _widened(
 ) -> tuple[list[Domain], dict[int, Values | None]]:
     """Wide domains; and the variables that must keep their own, each with a witness if found."""
     mentioned = sorted({variable for each in conflict for variable in each.variables})
-    room, floors, literals = (
-        _room(data, conflict, mentioned),
-        _floors(conflict),
-        _literals(conflict),
-    )
+    margin, least = room(data, conflict, mentioned), floors(conflict)
+    literals = _literals(conflict)
     wide = list(data.domains)
     for variable in mentioned:
         low, high = data.domains[variable][0][0], data.domains[variable][-1][1]
@@ -46,10 +43,10 @@ def _widened(
             continue
         if variable in literals:
             wide[variable] = BOOLEAN
-        elif variable not in floors:
-            wide[variable] = ((low - room, high + room),)
-        elif low >= floors[variable]:
-            wide[variable] = ((floors[variable], high + room),)
+        elif variable not in least:
+            wide[variable] = ((low - margin, high + margin),)
+        elif low >= least[variable]:
+            wide[variable] = ((least[variable], high + margin),)
 
     pool = Pool(wide, conflict)
     pool.work, fixed = _WORK, range(len(conflict))
@@ -66,7 +63,7 @@ def _widened(
     }
 
 
-def _room(data: ModelData, conflict: Sequence[Constraint], mentioned: list[int]) -> int:
+def room(data: ModelData, conflict: Sequence[Constraint], mentioned: Sequence[int]) -> int:
     """How far to move a bound: more than all the numbers in the conflict come to."""
     numbers = [end for variable in mentioned for part in data.domains[variable] for end in part]
     for constraint in conflict:
@@ -75,20 +72,20 @@ def _room(data: ModelData, conflict: Sequence[Constraint], mentioned: list[int])
             numbers += (end for part in constraint.domain for end in part)
         elif constraint.kind == "table":
             numbers += {value for row in constraint.table.rows for value in row}
-    return 10 + 2 * sum(abs(number) for number in numbers if abs(number) < _FAR)
+    return 10 + 2 * sum(abs(number) for number in numbers if abs(number) < FAR)
 
 
-def _floors(conflict: Sequence[Constraint]) -> dict[int, int]:
+def floors(conflict: Sequence[Constraint]) -> dict[int, int]:
     """The least that CP-SAT allows a variable in a size, a demand or a divisor to be."""
-    floors: dict[int, int] = {}
+    least: dict[int, int] = {}
     for constraint in conflict:
         if constraint.kind in ("int_div", "int_mod"):
-            floors |= {variable: 1 for _, variable in constraint.arguments[2].terms}
+            least |= {variable: 1 for _, variable in constraint.arguments[2].terms}
         parts = constraint.arguments[1:2] if constraint.kind == "interval" else []
         if constraint.kind == "cumulative":
             parts = [demand for _, demand in scheduling.tasks(constraint)]
-        floors = {variable: 0 for part in parts for _, variable in part.terms} | floors
-    return floors
+        least = {variable: 0 for part in parts for _, variable in part.terms} | least
+    return least
 
 
 def _literals(conflict: Sequence[Constraint]) -> set[int]:

@@ -1,6 +1,7 @@
 """Is the new model the old one? Each step says what it does, and the last gives the verdict."""
 
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from cpsolve.core.exact import Number, ratio
@@ -8,23 +9,55 @@ from cpsolve.core.reach import require
 from cpsolve.core.text import decimal
 from cpsolve.derive.logic import oracle
 from cpsolve.derive.logic.conflicts import LostSolutionError
-from cpsolve.derive.logic.findings import Asked, Budget, Difference, Shared
-from cpsolve.derive.logic.inclusion import Side, common, unmatched
+from cpsolve.derive.logic.findings import Asked, Budget, Cited, Difference, Pair, Shared
+from cpsolve.derive.logic.inclusion import Side, common, twins_of, unmatched
+from cpsolve.derive.logic.relabelling import Relabelling, held_to, keeps_any
 from cpsolve.derive.logic.why import Inquiry
 from cpsolve.models import evaluate
+from cpsolve.models.constraints import at_least
 from cpsolve.models.data import ModelData, Sum, Values
+
+_GLANCE = 0.1  # of work, for a first solution
+_MOST_LOST = 6  # solutions, that are each tried for a relabelling which is kept
+_MOST_NOVEL = 3  # lines
+_CLEARED = ("passed", "narrowed")
 
 
 def compare(
-    old: ModelData, new: ModelData, shared: Sequence[Shared], budget: Budget, is_wary: bool = False
+    old: ModelData,
+    new: ModelData,
+    pairings: Sequence[Sequence[Pair]],
+    budget: Budget,
+    is_wary: bool = False,
 ) -> Iterator[Difference]:
-    """The old model plays the rules. The evaluator checks every assignment that is shown."""
+    """The old model plays the rules. The evaluator checks every assignment that is shown.
+
+    The verdict is the kindest that any of the pairings of their decisions gives.
+    """
     require(evaluate.unchecked(old) or evaluate.unchecked(new))
-    yield Difference("looking for a solution of each")
-    with oracle.inquiring(is_wary) as trust:
-        for step in _Comparison(old, new, shared, budget).steps():
-            has_verdict = step.verdict != "inconclusive"
-            yield step._replace(confirmed_by=trust.confirmed_by) if has_verdict else step
+    yield Difference("looking for a solution of each", pairs=pairings[0])
+    ends = []
+    for pairs in pairings:
+        shared = [own for pair in pairs for own in pair.shared]
+        with oracle.inquiring(is_wary) as trust:
+            for step in _Comparison(old, new, shared, budget).steps():
+                has_verdict = step.verdict != "inconclusive"
+                told = step._replace(
+                    pairs=pairs, confirmed_by=trust.confirmed_by if has_verdict else None
+                )
+                if len(pairings) == 1:
+                    yield told
+                elif step.doing:
+                    yield Difference(step.doing, pairs=pairs)
+        ends.append(told)
+        if told.verdict == "passed":
+            break
+    if len(pairings) > 1:
+        kindest = (*_CLEARED, "inconclusive")
+        yield min(
+            ends,
+            key=lambda own: kindest.index(own.verdict) if own.verdict in kindest else len(kindest),
+        )
 
 
 class _Comparison:
@@ -51,7 +84,7 @@ class _Comparison:
     def steps(self) -> Iterator[Difference]:
         """What it does next, over and over, and then the verdict."""
         old, new = self.old, self.new
-        if self._any(old) is None and self._any(new) is None:
+        if _is_plainly_impossible(old) and _is_plainly_impossible(new):
             yield Difference("", reason="neither has a solution; `why` says why not")
             return
         yield Difference("asking if the new model allows what the old forbids")
@@ -73,32 +106,92 @@ class _Comparison:
         lost, slighted = self._unmatched(old, new, valued=False), None
         if self.valued and not self.open:
             yield Difference("asking if the new model values a solution too poorly")
-            slighted = self._unmatched(common(old, new) if lost else old, new, valued=True)
+            slighted = self._slighted() if lost else self._unmatched(old, new, valued=True)
         if not (lost or slighted):
             yield self._settled(Difference("", "passed", is_valued=self.valued))
             return
         yield Difference("comparing their best solutions")
-        best, rival = self._any(old, best=True), self._any(new, best=True)
-        assert best is not None  # since it has a solution that the new model has lost
-        if rival is not None and new.worth.value(rival) >= old.worth.value(best):
+        try:
+            best = self._best()
+            is_kept = self._is_rivalled(best)
+        except oracle.UndecidedError:
+            yield from self._of_unknown_weight(lost, slighted)
+            return
+        if is_kept:
             kept = "an optimum" if self.valued else "some solutions"
             if slighted:  # which is less often meant, so it is the one to show
                 yield self._settled(self._misvalued("narrowed", old.decided(slighted)))
             elif lost:
                 reason = f"the new model keeps {kept}, but not this solution"
-                yield from map(self._settled, self._forbidden("narrowed", reason, lost, "new"))
+                lost, is_symmetric = self._unlike_any_kept(lost)
+                for step in self._forbidden("narrowed", reason, lost, "new"):
+                    yield self._settled(step._replace(cause="symmetry") if is_symmetric else step)
         elif new.best_with(old.decided(best), valued=False) is not None:
             yield self._misvalued("misvalued", old.decided(best))
         else:
-            what = "every solution" if rival is None else "every optimum"
+            what = (
+                "every solution"
+                if not self.valued or _is_plainly_impossible(new)
+                else "every optimum"
+            )
             reason = f"the new model has lost {what}, such as this one"
             if self.valued:
                 reason += f", worth {decimal(self._value(old, best))}"
             yield from self._forbidden("incomplete", reason, best, "new")
 
-    def _any(self, side: Side, best: bool = False) -> Values | None:
-        goal = side.worth if best and self.valued else None
-        return oracle.solution(side.data.domains, side.data.constraints, goal)
+    def _slighted(self) -> Values | None:
+        """A solution of both that the new model values lower, if a brief search finds one.
+
+        Where some are lost, that decides only which solution is shown.
+        """
+        with suppress(oracle.UndecidedError):
+            return unmatched(common(self.old, self.new), self.new, True, Budget(_GLANCE, listed=3))
+        return None
+
+    def _best(self) -> Values:
+        """Of the old model, which is known to have a solution."""
+        data, goal = self.old.data, self.old.worth if self.valued else None
+        if (
+            best := oracle.solution(data.domains, data.constraints, goal, self.budget.work)
+        ) is None:
+            raise LostSolutionError
+        return best
+
+    def _is_rivalled(self, best: Values) -> bool:
+        """Whether the new model has a solution that is as good."""
+        new, worth = self.new, self.old.worth.value(best)
+        same = new.best_with(self.old.decided(best), self.valued)
+        if same is not None and new.worth.value(same) >= worth:
+            return True
+        constraints = [*new.data.constraints, at_least(new.worth, worth)]
+        return oracle.solution(new.data.domains, constraints, work=self.budget.work) is not None
+
+    def _of_unknown_weight(
+        self, lost: Values | None, slighted: Values | None
+    ) -> Iterator[Difference]:
+        """A difference that may or may not touch the optimum, which is past reach."""
+        unknown = "whether it keeps an optimum could not be settled"
+        if slighted:
+            found = self._misvalued("narrowed", self.old.decided(slighted))
+            yield found._replace(verdict="inconclusive", reason=f"{unknown}, but {found.reason}")
+        elif lost:
+            reason = f"{unknown}, but the new model has lost this solution"
+            for step in self._forbidden("narrowed", reason, lost, "new"):
+                yield step._replace(verdict="inconclusive")
+
+    def _unlike_any_kept(self, lost: Values) -> tuple[Values, bool]:
+        """A lost solution with no relabelling that is kept; or else this one, and True."""
+        relabelling, others, tried = Relabelling(self.old), self.old, lost
+        with suppress(oracle.UndecidedError):
+            for _ in range(_MOST_LOST):
+                images = relabelling.images(tried)
+                if len(images) == 1 or not keeps_any(self.new, images):
+                    return tried, False
+                others = held_to(others, images, inside=False)
+                if (another := unmatched(others, self.new, False, self.budget)) is None:
+                    break
+                tried = another[: len(lost)]
+        return lost, True
 
     def _unmatched(self, source: Side, target: Side, valued: bool) -> Values | None:
         try:
@@ -116,7 +209,8 @@ class _Comparison:
 
     def _align_directions(self) -> None:
         """A model that minimises where the other maximises may differ from it by a constant."""
-        if not self.is_turned or (some := self._any(self.new)) is None:
+        new = self.new.data
+        if not self.is_turned or (some := oracle.solution(new.domains, new.constraints)) is None:
             return
         decided = self.new.decided(some)
         ours, theirs = (side.best_with(decided, valued=True) for side in (self.old, self.new))
@@ -139,7 +233,14 @@ class _Comparison:
         worths = (decimal(self._value(self.new, theirs)), decimal(self._value(self.old, ours)))
         reason = "the new model values this at {}, and the old at {}".format(*worths)
         values = dict(zip(self.names, decided, strict=True))
-        return Difference("", verdict, reason, values, notes=self.notes)
+        places = twins_of(self.old, self.new).novel
+        novel = [self.new.data.constraints[at] for at in places]
+        if not 0 < len({own.origin or own.name for own in novel}) <= _MOST_NOVEL:
+            return Difference("", verdict, reason, values, notes=self.notes)
+        cited = [Cited.of(self.new.data, own, at) for own, at in zip(novel, places, strict=True)]
+        return Difference(
+            "", verdict, reason, values, "new", cited, notes=self.notes, cause="lines"
+        )
 
     def _forbidden(
         self,
@@ -165,9 +266,19 @@ class _Comparison:
         inquiry = Inquiry(side.data, asked)
         if (conflict := _outcome(inquiry.conflict())) is None:
             raise LostSolutionError
-        yield found._replace(
-            doing="", constraints=inquiry.cited(conflict), bounds=inquiry.bounds(conflict)
+        bounds, novel = inquiry.bounds(conflict), twins_of(other, side).novel
+        cause: Literal["bounds"] | None = (
+            "bounds" if bounds and set(novel).isdisjoint(conflict) else None
         )
+        yield found._replace(
+            doing="", constraints=inquiry.cited(conflict), bounds=bounds, cause=cause
+        )
+
+
+def _is_plainly_impossible(side: Side) -> bool:
+    with suppress(oracle.UndecidedError):
+        return oracle.solution(side.data.domains, side.data.constraints, work=_GLANCE) is None
+    return False
 
 
 def _outcome(steps: Generator[object, None, list[int] | None]) -> list[int] | None:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from cpsolve.core.exact import Number
 from cpsolve.models import wording
-from cpsolve.models.data import Constraint, ModelData, Sum
+from cpsolve.models.data import Constraint, ModelData, Origin, Sum
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,14 @@ class Cited:
     line: int | None
     text: str  # as a formula
     source: str | None  # the text of that line
+    caller: str | None = None  # the line that called the function which it is in
 
     @classmethod
     def of(cls, data: ModelData, constraint: Constraint, index: int | None) -> "Cited":
         """The constraint in the names of this model's variables."""
-        file, line, source = constraint.origin or (None, None, None)
+        file, line, source, caller = constraint.origin or (None, None, None, None)
         text = wording.constraint(data, constraint)
-        return cls(index, constraint.name or None, file, line, text, source)
+        return cls(index, constraint.name or None, file, line, text, source, caller or None)
 
     def to_json(self) -> dict[str, Any]:
         """Its fields by name."""
@@ -37,6 +38,26 @@ class Bound(NamedTuple):
 
     name: str
     text: str  # the side of it that matters, such as "hours ≤ 8"
+
+
+class Adjustment(NamedTuple):
+    """A change to one number of a model."""
+
+    text: str
+    origin: Origin | None
+    before: int
+    after: int
+
+    def to_json(self) -> dict[str, Any]:
+        """As `why --json` prints it."""
+        file, line, *_ = self.origin or (None, None)
+        return {
+            "text": self.text,
+            "file": file,
+            "line": line,
+            "from": str(self.before),
+            "to": str(self.after),
+        }
 
 
 class Findings(NamedTuple):
@@ -54,6 +75,8 @@ class Findings(NamedTuple):
     proof: Sequence[str] = ()  # the sum that cannot hold, a line for each part
     repair: Sequence[Cited] | None = None
     repair_is_proved: bool = False  # to be smallest; or if there is none, that there is none
+    adjustments: Sequence[Adjustment] = ()
+    are_least: bool = False  # no smaller ones will do
     redundant: Sequence[Cited] = ()
     values: Mapping[str, int] | None = None  # of a solution
 
@@ -64,6 +87,7 @@ class Asked(NamedTuple):
     given: Sequence[tuple[str | Sum, int]] = ()  # values, of variables by name or of sums
     better: bool = False
     redundant: bool = False
+    keep: Sequence[str] = ()  # lines or names, that a repair may not touch
 
 
 class Budget(NamedTuple):
@@ -81,6 +105,16 @@ class Shared(NamedTuple):
     new: Sum
 
 
+class Pair(NamedTuple):
+    """A family of decisions with its partner, and what told that they are the same."""
+
+    old: str
+    new: str
+    by: Literal["name", "read", "shape", "user"]
+    shared: Sequence[Shared]
+    how: str = ""  # they correspond, unless that is one to one as they are
+
+
 class Difference(NamedTuple):
     """What is known so far of two models."""
 
@@ -96,3 +130,7 @@ class Difference(NamedTuple):
     notes: tuple[str, ...] = ()
     confirmed_by: str | None = None  # the routes that bore out every claim of CP-SAT's
     is_valued: bool = False  # whether objectives were compared too
+    # What kind of difference it is, if that is known. "lines" means that its constraints forbid
+    # nothing, but are all that the new model has and the old has not.
+    cause: Literal["bounds", "symmetry", "lines"] | None = None
+    pairs: Sequence[Pair] = ()

@@ -36,7 +36,7 @@ class Definitions:
         self._spread(guessing=False)
 
     def add_guesses(self) -> None:
-        """Also define booleans as their author most likely meant: reified, or one-hot."""
+        """Also define the rest as their author most likely meant: reified, one-hot or least."""
         self._spread(guessing=True)
 
     def _spread(self, guessing: bool) -> None:
@@ -48,6 +48,8 @@ class Definitions:
             defined = self._forced(number, unknown[0]) if len(unknown) == 1 else []
             if guessing and unknown and not defined:
                 defined = self._reified(constraint, unknown) or self._one_hot(constraint, unknown)
+            if guessing and len(unknown) == 1 and not defined:
+                defined = self._pushed(unknown[0])
             self.known.update(defined)
             pending += (other for variable in defined for other in self._mentions[variable])
 
@@ -90,6 +92,36 @@ class Definitions:
         every = self.builder.truth_of(total(map(negated, truths)), ((0, 0),))
         self.builder.add([equal(minus(literal, every))])
         return unknown
+
+    def _pushed(self, variable: int) -> list[int]:
+        """A makespan or a penalty, which its rows all push one way, goes just far enough."""
+        rows = [self.constraints[number] for number in self._mentions[variable]]
+        if any(own.when or len(set(own.variables) - self.known) > 1 for own in rows):
+            return []
+        low, high = self.builder.span(single(variable))
+        for sign, start, end in ((1, low, high), (-1, -high, -low)):
+            pushed = single(variable).times(sign)
+            floors = [self._floor(own, pushed) for own in rows]
+            if len(self.builder.domains[variable]) == 1 and None not in floors:
+                operands = [Sum((), start), *(own for own in floors if own is not None)]
+                top = max(self.builder.span(own)[1] for own in operands)
+                needed = self.builder.variable(((start, top),))
+                self.builder.add([Constraint("lin_max", [needed, *operands])])
+                fits = self.builder.truth_of(needed, ((start, end),))
+                self.builder.add([equal(minus(pushed, needed))], fits)
+                return [variable]
+        return []
+
+    def _floor(self, constraint: Constraint, pushed: Sum) -> Sum | None:
+        """What the constraint says that `pushed` is at least, if it says only that."""
+        if (form := _as_sum(constraint)) is None or len(form[1]) != 1:
+            return None
+        quantity, [(low, high)] = form
+        least, most = self.builder.span(quantity)
+        if low > least and high < most:
+            return None
+        surplus = quantity.times(1, -low) if high >= most else quantity.times(-1, high)
+        return minus(pushed, surplus) if pushed.terms[0] in surplus.terms else None
 
     def _is_body_known(self, constraint: Constraint) -> bool:
         variables = (variable for part in constraint.arguments for _, variable in part.terms)

@@ -1,30 +1,38 @@
 """Why a model has no solution. Each step gives its findings, so that a stop loses none."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.exact import ratio
 from cpsolve.core.reach import require
-from cpsolve.core.text import plural
-from cpsolve.derive.logic import bounds, oracle, repairs
+from cpsolve.core.text import plural, quoted
+from cpsolve.derive.logic import adjustments, bounds, oracle, repairs
 from cpsolve.derive.logic.conflicts import LostSolutionError, Pool, Witness, minimal, shrinking
 from cpsolve.derive.logic.findings import Asked, Bound, Cited, Findings
 from cpsolve.derive.logic.sums import dual_proof
 from cpsolve.models import evaluate, families, wording
 from cpsolve.models.constraints import at_least, equal
-from cpsolve.models.data import Constraint, ModelData, Sum, single
+from cpsolve.models.data import Constraint, ModelData, Origin, Sum, single
 from cpsolve.models.linearise import whole_objective
 
 _MOST_LINES_TRIED = 12
 
 
 def why(
-    data: ModelData, asked: Asked, shown: Sequence[int], is_wary: bool = False
+    data: ModelData,
+    asked: Asked,
+    shown: Sequence[int],
+    is_wary: bool = False,
+    declared: Mapping[int, Origin] = {},
 ) -> Iterator[Findings]:
-    """Ever fuller findings, up to one with nothing `doing`. `shown` variables give values."""
+    """Ever fuller findings, up to one with nothing `doing`. `shown` variables give values.
+
+    `declared` has the line that made each variable.
+    """
     require(evaluate.unchecked(data))
     with oracle.inquiring(is_wary):
-        yield from Inquiry(data, asked).findings(shown)
+        yield from Inquiry(data, asked).findings(shown, declared)
 
 
 class Inquiry:
@@ -40,8 +48,9 @@ class Inquiry:
         self.fixed = list(self.givens)
         self.needed: list[int] = []  # of those, the ones that take part in the conflict
 
-    def findings(self, shown: Sequence[int]) -> Iterator[Findings]:
+    def findings(self, shown: Sequence[int], declared: Mapping[int, Origin]) -> Iterator[Findings]:
         """Every step of the inquiry."""
+        kept = self._kept(declared)
         yield self.found
         if self.asked.better:
             self._ask_for_better()
@@ -58,9 +67,44 @@ class Inquiry:
             return
         yield self._now("seeing which bounds take part")
         yield self._now("looking for the smallest repair", bounds=self.bounds(conflict))
-        repair, is_proved = repairs.smallest_repair(self.pool, self.members, self.fixed, conflict)
+        yield from self._repairs(conflict, *kept, declared)
+
+    def _repairs(
+        self,
+        conflict: list[int],
+        rows: set[int],
+        variables: set[int],
+        declared: Mapping[int, Origin],
+    ) -> Iterator[Findings]:
+        """What to drop, and what numbers to change, apart from these constraints and variables."""
+        members, suspects = (
+            [number for number in own if number not in rows] for own in (self.members, conflict)
+        )
+        repair, is_proved = repairs.smallest_repair(
+            self.pool, members, [*self.fixed, *rows], suspects
+        )
         cited = None if repair is None else self.cited(repair)
-        yield self._now("", repair=cited, repair_is_proved=is_proved)
+        yield self._now("looking for numbers to change", repair=cited, repair_is_proved=is_proved)
+        asked = self.data._replace(constraints=self.pool.listed([*self.members, *self.fixed]))
+        others = set(range(len(asked.domains))) - variables
+        changes, are_least = adjustments.least_changes(asked, members, others, declared)
+        yield self._now("", adjustments=changes, are_least=are_least)
+
+    def _kept(self, declared: Mapping[int, Origin]) -> tuple[set[int], set[int]]:
+        """The constraints and the variables that a repair may not touch."""
+        rows, variables = set[int](), set[int]()
+        for word in self.asked.keep:
+            constraints = enumerate(self.pool.listed(self.members))
+            own_rows = {at for at, own in constraints if _is_meant(word, own.name, own.origin)}
+            names = enumerate(self.data.names)
+            own_variables = {at for at, name in names if _is_meant(word, name, declared.get(at))}
+            if not (own_rows or own_variables):
+                raise InputError(
+                    f"there is nothing to keep at {quoted(word)}; give FILE:LINE, or the name of "
+                    "a constraint or a variable"
+                )
+            rows, variables = rows | own_rows, variables | own_variables
+        return rows, variables
 
     def conflict(self) -> Generator[Findings, None, list[int] | None]:
         """Members of which none can be spared, or None if there is a solution."""
@@ -201,6 +245,13 @@ class Inquiry:
             spare.append(number)
             doing = f"trying each constraint against the others; {len(spare):,} can go"
             yield self._now(doing, redundant=[*self.cited([number]), *self.found.redundant])
+
+
+def _is_meant(word: str, name: str, origin: Origin | None) -> bool:
+    """Whether a user's word picks this name, this line, or the line that called its function."""
+    lines = (str(origin), origin.caller.partition("  ")[0]) if origin else ()
+    is_there = any(Path(word).name == Path(line).name for line in lines if line)
+    return is_there or (bool(name) and families.picks([word], name))
 
 
 def _one_by_one(data: ModelData) -> Iterator[Constraint]:

@@ -67,11 +67,14 @@ def summarised(sweep: Plan, folder: Folder) -> Summary:
     listed = dict.fromkeys([*folder.settings["methods"], *folder.settings["programs"]]) | ran
     names = [name for name in listed if name in ran]
     problem, settings = sweep.problem, folder.settings
+    if "formulations" in settings:
+        records = cross_checked(folder.records, ("series", "rows", "seed"), is_one_model=False)
+        return summarise(sweep.title, names, records, sweep.describe)._replace(settings=settings)
     if problem is None:
-        summary = summarise(sweep.title, names, cross_checked(folder.records, "file"))
+        summary = summarise(sweep.title, names, cross_checked(folder.records, ["file"]))
         return summary._replace(of_models=True, settings=settings)
-    records = cross_checked(folder.records, "board")
-    summary = summarise(problem.name, names, records, problem.generator.describe)
+    records = cross_checked(folder.records, ["board"])
+    summary = summarise(problem.name, names, records, sweep.describe)
     return summary._replace(settings=settings, sends_several=problem.judge.boards > 1)
 
 
@@ -141,16 +144,15 @@ def _finished(futures: Mapping[Future[Any], Key], venue: Venue) -> Iterator[tupl
 
 def _given_up(sweep: Plan, records: list[Record], entry: Entry) -> dict[tuple[str, str], str]:
     """For each contender and series that hit a limit on every run of a smaller size, the reason."""
-    if entry.file or sweep.problem is None:  # one file says little about another
+    if entry.file:  # one file says little about another
         return {}
-    describe = sweep.problem.generator.describe
     by_size: dict[tuple[str, str, int, int], list[Record]] = {}
     for record in records:
         shape = (record["rows"], record["columns"])
         if shape != entry.shape and shape[0] <= entry.shape[0] and shape[1] <= entry.shape[1]:
             by_size.setdefault((record["method"], record["series"], *shape), []).append(record)
     return {
-        (method, series): f"not tried: every run hit a limit at {describe((rows, columns))}"
+        (method, series): f"not tried: every run hit a limit at {sweep.describe((rows, columns))}"
         for (method, series, rows, columns), runs in by_size.items()
         if all(map(hit_a_limit, runs))
     }

@@ -9,15 +9,18 @@ from cpsolve.jobs.bench.folder import Record
 _WITH_SOLUTION = ("certified", "optimal", "feasible")
 
 
-def cross_checked(records: Sequence[Record], by: str) -> list[Record]:
+def cross_checked(
+    records: Sequence[Record], by: Sequence[str], is_one_model: bool = True
+) -> list[Record]:
     """The records, with `expected`, `checked_by`, `wrong` and `disputed` as all of them show.
 
-    Those that have the same value of the key `by` are runs on one input.
+    Those that are alike in the keys `by` are runs on one input. Between several models of it,
+    none can show another wrong.
     """
     by_input = defaultdict(list)
     for record in records:
-        by_input[record[by]].append(record)
-    return [checked for runs in by_input.values() for checked in _of_one_input(runs)]
+        by_input[tuple(record[key] for key in by)].append(record)
+    return [checked for runs in by_input.values() for checked in _of_one_input(runs, is_one_model)]
 
 
 def answer_of(record: Record) -> str:
@@ -27,12 +30,13 @@ def answer_of(record: Record) -> str:
     return "satisfiable" if record["goal"] == "any" else str(record["value"])
 
 
-def _of_one_input(runs: list[Record]) -> list[Record]:
+def _of_one_input(runs: list[Record], is_one_model: bool) -> list[Record]:
     if any(run["checked_by"] for run in runs):  # by a reference answer
         return runs
     finished = [run for run in runs if run["seconds"] is not None]
     witness = _witness(runs, finished)
     wrong = [run for run in finished if witness and _is_refuted(run, witness)]
+    is_contested, wrong = bool(wrong) and not is_one_model, wrong if is_one_model else []
     standing = [run for run in finished if run not in wrong]
     answers, checked_by = {answer_of(run) for run in standing}, _grounds(standing)
 
@@ -45,7 +49,7 @@ def _of_one_input(runs: list[Record]) -> list[Record]:
             }
         if run not in standing:
             return run
-        if len(answers) > 1:
+        if len(answers) > 1 or is_contested:
             reason = (
                 f"it answers {answer_of(run)}, but another differs, and nothing shows who is right"
             )

@@ -19,7 +19,8 @@ SETTINGS, RESULTS = "settings.json", "results.jsonl"
 PLOTS = [f"{plot}.{form}" for plot in ("scaling", "cactus") for form in ("png", "svg", "pdf")]
 OUTPUTS = ("results.csv", "report.html", "summary.md", "summary.tex", *PLOTS, "wrong")
 # What a later command may add to, since the runs that are there stay comparable with the new.
-_LISTS, _DIGESTS = ("sizes", "families", "densities", "methods"), ("inputs", "programs", "models")
+_LISTS = ("sizes", "families", "densities", "methods", "formulations")
+_DIGESTS = ("inputs", "programs", "models", "digests")
 
 Record = dict[str, Any]
 _REQUIRED = {"format", "method", "board", "series", "rows", "columns", "status", "wrong", "seconds"}
@@ -151,7 +152,8 @@ def _extended(path: Path, saved: dict[str, Any], asked: dict[str, Any]) -> dict[
         elif key in _DIGESTS and alike:
             merged[key] = then | now
             if edited := [name for name in then if merged[key][name] != then[name]]:
-                changes.append(f"{key} ({shorten(listing(edited), 300)} changed)")
+                what = "models" if key == "digests" else key
+                changes.append(f"{what} ({shorten(listing(edited), 300)} changed)")
         elif key in _LISTS and alike:
             merged[key] = [*then, *(item for item in now if item not in then)]
         elif key == "repeats" and alike:
@@ -167,6 +169,8 @@ def _extended(path: Path, saved: dict[str, Any], asked: dict[str, Any]) -> dict[
 
 
 def _kind(settings: dict[str, Any]) -> str:
+    if "formulations" in settings:
+        return "formulations"
     if "task" in settings:
         return "whole models"
     return "input files" if "inputs" in settings else "generated boards"

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -19,7 +20,7 @@ from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
 from cpsolve.solving import whole
 
-_LEAST_SECONDS = 10.0  # for a script to build its model
+LEAST_SECONDS = 10.0  # for a script to build its model
 
 
 def names_models(given: Sequence[Any]) -> bool:
@@ -40,7 +41,7 @@ def sweep_of_models(
 ) -> Plan:
     """A sweep of these files and folders, which solves each model or `counts` its solutions.
 
-    Every script gets the `words` as its arguments.
+    Every script gets the `words` as its arguments, and with other words is another input.
     """
     # A wrong name is refused before anything is read.
     chosen = choose_methods(whole.MENU, Question("count" if counts else "min"), methods)
@@ -63,8 +64,11 @@ def sweep_of_models(
             continue
         fingerprint = _digest(path, posed.instance)
         name = _name_in_folder(name, path, fingerprint, saved, out, places)
-        digests[name] = fingerprint
         refused.pop(name, None)
+        is_held = saved.get("inputs", {}).get(name) == fingerprint
+        if words and kind_of(path) is Kind.SCRIPT and not is_held:
+            name = f"{name} {shlex.join(words)}"
+        digests[name] = fingerprint
         for note in instance.remarks.notes:
             tell(f"{name}: {note}")
         if posed.remarks.rounding:
@@ -126,7 +130,7 @@ def _name_in_folder(
 def _taken(path: str, words: tuple[str, ...], limits: Limits) -> Bare:
     if kind_of(path) is None:
         raise InputError("its name does not end as a script's or a model file's does")
-    seconds = max(limits.seconds or 0, _LEAST_SECONDS)
+    seconds = max(limits.seconds or 0, LEAST_SECONDS)
     call = intake.Call(words if kind_of(path) is Kind.SCRIPT else ())
     instance = intake.take(path, call, Limits(seconds, limits.megabytes))
     if instance is None:
@@ -136,11 +140,15 @@ def _taken(path: str, words: tuple[str, ...], limits: Limits) -> Bare:
 
 def _digest(path: str, instance: Bare) -> str:
     """A script is known by its model, which may also change with its data or its neighbours."""
-    if kind_of(path) is Kind.SCRIPT:
-        data = instance.model.data
-        unplaced = [each._replace(origin=None, data=_plain(each.data)) for each in data.constraints]
-        return digest(repr(data._replace(constraints=unplaced)).encode())
-    return digest(Path(path).read_bytes())
+    is_script = kind_of(path) is Kind.SCRIPT
+    return digest_of_model(instance) if is_script else digest(Path(path).read_bytes())
+
+
+def digest_of_model(instance: Bare) -> str:
+    """What stays the same for as long as the model does, whichever lines made it."""
+    data = instance.model.data
+    unplaced = [each._replace(origin=None, data=_plain(each.data)) for each in data.constraints]
+    return digest(repr(data._replace(constraints=unplaced)).encode())
 
 
 def _plain(constants: Any) -> Any:

@@ -16,7 +16,7 @@ from cpsolve.contest.reader import SizeOrRowError
 from cpsolve.contest.subjects import program_name
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import digest, read_file
-from cpsolve.core.types import Extent, Instance
+from cpsolve.core.types import Extent, Instance, Shape
 from cpsolve.jobs.compare import choose_methods
 from cpsolve.jobs.generate import check_density, find_family, generate, seeded
 from cpsolve.running.limits import Limits
@@ -42,6 +42,8 @@ class Entry(NamedTuple):
     among_others: bool = False  # in its file
     packed: bytes = b""  # a whole model, posed and pickled, which takes far less memory
     cases: int = 1  # how many boards its file has
+    formulation: str = ""  # whose model it is, if several are the contenders
+    runners: tuple[str, ...] = ()  # the contenders that are that one
 
     @property
     def series(self) -> str:
@@ -59,11 +61,14 @@ class Entry(NamedTuple):
             part = f"board{self.case}" if self.case else "whole"
             return f"{self.file}-{part}-run{self.repeat}"
         if self.density is None:
-            return f"{self.family}-size{self.shape[0]}-seed{self.seed}"
+            name = f"{self.family}-size{self.shape[0]}-seed{self.seed}"
+            return f"{self.formulation}-{name}" if self.formulation else name
         return f"{self.family}-{self.density!r}-{self.shape[0]}x{self.shape[1]}-seed{self.seed}"
 
     def is_for(self, contender: Contender) -> bool:
         """A method takes one board at a time, and a program the file as the judge would send it."""
+        if self.formulation:
+            return contender.name in self.runners
         return len(self.given) < 2 if isinstance(contender, Method) else not self.among_others
 
 
@@ -82,6 +87,10 @@ class Plan:
     def title(self) -> str:
         """The name of its problem, or that it has none."""
         return self.problem.name if self.problem else "models"
+
+    def describe(self, shape: Shape) -> str:
+        """A size in words."""
+        return self.problem.generator.describe(shape) if self.problem else f"size {shape[0]}"
 
     def cases(self, entry: Entry) -> list[Posed]:
         """An entry's model, the boards from its file, or the one that its seed generates."""

@@ -186,6 +186,11 @@ class Summary(NamedTuple):
         return own if short.count(own) == 1 else contender
 
     @property
+    def of_formulations(self) -> bool:
+        """Whether its contenders are models of one thing."""
+        return "formulations" in self.settings
+
+    @property
     def _programs(self) -> Collection[str]:
         programs: Collection[str] = self.settings.get("programs", ())
         return programs
@@ -208,6 +213,8 @@ class Summary(NamedTuple):
     def exit_code(self) -> Exit:
         """Whose fault any wrong runs are, or else whether anything was solved."""
         if disputed := [record for record in self.records if record.get("disputed")]:
+            if self.of_formulations:
+                return Exit.WRONG
             return Exit.NO_VERDICT if any(map(by_user, disputed)) else Exit.FAULT
         if self.wrong:
             return Exit.WRONG if all(map(by_user, self.wrong)) else Exit.FAULT

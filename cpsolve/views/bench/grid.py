@@ -1,11 +1,15 @@
 """A sweep's table as plain cells, which the terminal, the page, Markdown and LaTeX each set."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 from cpsolve.core.text import shorten
-from cpsolve.jobs.bench.summary import Point, Series, Summary
+from cpsolve.jobs.bench.crosscheck import answer_of
+from cpsolve.jobs.bench.summary import Point, Row, Series, Summary, solved
+from cpsolve.views.explanation.words import bound
 from cpsolve.views.terminal import duration
 
 BEST = "best of all"
@@ -72,7 +76,43 @@ def grid_of(summary: Summary, series: Series) -> Grid:
         counts = (f"{sum(point.complete for point in own)} of {len(own)}" for own in ran)
         return Grid(head, body, [["solved", *counts]], leaders)
     largest = (_largest(summary, series, name) for name in names)
-    return Grid(head, body, [["largest solved", *largest]], leaders)
+    grid = Grid(head, body, [["largest solved", *largest]], leaders)
+    return _of_formulations(series, grid) if summary.of_formulations else grid
+
+
+def _of_formulations(series: Series, plain: Grid) -> Grid:
+    """The same with each model's size and LP bound beside its time, and the answer."""
+
+    def widened(row: list[str], besides: Iterable[Sequence[str]], last: str) -> list[str]:
+        pairs = zip(row[1:], besides, strict=False)
+        return [row[0], *(cell for time, beside in pairs for cell in (time, *beside)), last]
+
+    body = [
+        widened(
+            row,
+            (_size_and_bound(own[size]) for own in series.points.values()),
+            _answer(series, size),
+        )
+        for row, size in zip(plain.body, series.sizes, strict=True)
+    ]
+    head = widened(plain.head, repeat(("model", "LP bound")), "answer")
+    foot = [widened(row, repeat(("", "")), "") for row in plain.foot]
+    return Grid(head, body, foot, [at and 3 * at - 2 for at in plain.leaders])
+
+
+def _size_and_bound(point: Point) -> tuple[str, str]:
+    run = min(point.runs, key=itemgetter("seed"), default={})
+    counts = (run.get("size") or {}).values()
+    return " / ".join(f"{count:,}" for count in counts), bound(run.get("relaxation"))
+
+
+def _answer(series: Series, size: Row) -> str:
+    firsts = (
+        min(own[size].runs, key=itemgetter("seed"))
+        for own in series.points.values()
+        if own[size].runs
+    )
+    return next((shorten(answer_of(run), 24) for run in firsts if solved(run)), "unknown")
 
 
 def _largest(summary: Summary, series: Series, name: str) -> str:

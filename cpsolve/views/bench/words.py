@@ -19,6 +19,8 @@ def title(summary: Summary, series: Series) -> str:
     if summary.of_models:
         models, limit = plural(len(series.sizes), "model"), summary.settings["time limit"]
         return f"Median time to {summary.settings['task']}: {models}, at most {limit:g} s a run"
+    if summary.of_formulations:
+        return f"Formulations, given {series.name}: median time"
     return f"{summary.problem}, {series.name}: median time"
 
 
@@ -34,9 +36,9 @@ def settings(summary: Summary) -> list[tuple[str, str]]:
     units = {"time limit": " s", "memory limit": " MB"}
     shown = []
     for name, value in summary.settings.items():
-        if name in ("format", "rules", "refused", "paths") or value in ([], {}, None):
+        if name in ("format", "rules", "refused", "paths", "digests") or value in ([], {}, None):
             continue
-        if name == "problem" and summary.of_models:
+        if name == "problem" and (summary.of_models or summary.of_formulations):
             continue
         if name == "densities" and not any(
             record["density"] is not None for record in summary.records
@@ -178,8 +180,19 @@ def caveats(summary: Summary) -> list[str]:
 
 def key(summary: Summary) -> list[str]:
     """What the tables cannot be read without."""
+    if summary.of_formulations:
+        checked = [
+            "Each optimum is held against the other models' on the same input.",
+            'Under "model" are its variables / constraints. Those, the LP bound and the answer are '
+            "of the first seed. A model that has no linear form has no LP bound.",
+            "Running a script is not timed.",
+        ]
+    else:
+        checked = (
+            _how_cross_checked(summary) if summary.of_models else _how_checked(summary.records)
+        )
     return [
-        *(_how_cross_checked(summary) if summary.of_models else _how_checked(summary.records)),
+        *checked,
         *_how_to_read_the_tables(summary),
         *_how_timed(summary),
     ]
