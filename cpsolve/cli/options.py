@@ -17,6 +17,7 @@ from cpsolve.core.question import Question
 from cpsolve.core.saving import save
 from cpsolve.core.text import printable, read_file, read_stream
 from cpsolve.core.types import Extent, Instance
+from cpsolve.intake.names import Kind, kind_of, script_and_global
 from cpsolve.running.limits import REFERENCE_SECONDS, Limits
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -145,7 +146,10 @@ def note_question(asked: Question, served: Question) -> None:
 
 def refuse_to_overwrite_input(output: Path | None, file: str | None) -> None:
     """Raise `InputError` if the output file is the input file."""
-    if output and file not in (None, "-") and output.exists() and output.samefile(file or ""):
+    path = file or "-"
+    if kind_of(path) is Kind.SCRIPT:
+        path, _ = script_and_global(path)
+    if output and path != "-" and output.exists() and output.samefile(path):
         raise InputError(f"{output} is the input file; name another for the output")
 
 

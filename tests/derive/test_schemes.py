@@ -126,3 +126,24 @@ def test_times_tell_no_order_where_they_may_run_backwards():
     m.maximize(goes[1, 2])
     values, _ = Dp(proto.read(m), None, True).best()
     assert values[goes[1, 2].index] == 1
+
+
+def test_a_variable_that_means_one_thing_by_item_and_another_by_place_is_one_variable():
+    m = cp_model.CpModel()
+    to, back = ([m.new_int_var(0, 4, f"{name}{at}") for at in range(5)] for name in "pq")
+    m.add_inverse(to, back)
+    for one, other in zip(to, back, strict=True):
+        m.add(one == other)
+    m.add(to[0] < to[1])
+    involutions = [own for own in permutations(range(5)) if all(own[own[at]] == at for at in own)]
+    dp = Dp(proto.read(m), list(map(single, range(10))), False)
+    assert dp.count(optimal=False)[0] == sum(own[0] < own[1] for own in involutions) == 13
+
+
+def test_an_order_that_no_carried_value_survives_has_no_solution():
+    m = cp_model.CpModel()
+    at = [m.new_int_var(1, 8, f"at{place}") for place in range(8)]
+    m.add_all_different(at)
+    for whole, one, other in ((1, 0, 2), (3, 2, 6), (4, 0, 6)):
+        m.add(at[whole] == at[one] + at[other] + 6)
+    assert Dp(proto.read(m), list(map(single, range(8))), False).count(optimal=False)[0] == 0

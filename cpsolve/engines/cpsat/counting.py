@@ -13,9 +13,11 @@ from cpsolve.derive import second_opinion
 from cpsolve.derive.dp import Dp
 from cpsolve.derive.dp.run import BRIEF_STATES
 from cpsolve.derive.listing import listed, listing_parameters, narrowed_model
+from cpsolve.derive.second_opinion import Recount
 from cpsolve.engines.cpsat import Cpsat, searching
+from cpsolve.models import evaluate
 from cpsolve.models.answer import Answer, Reformulation, Search
-from cpsolve.models.data import BOOLEAN
+from cpsolve.models.data import BOOLEAN, Values
 from cpsolve.models.model import Model
 from cpsolve.solvers import enumeration
 from cpsolve.solvers.parameters import Parameters
@@ -50,13 +52,29 @@ def prepare(options: Cpsat, model: Model, question: Question) -> Reformulation:
             return
         if again.ways == ways:
             yield answer._replace(confirmed_by=again.route)
-        elif again.route == second_opinion.BY_DP or (again.is_whole and again.ways > ways):
+        elif again.is_whole and _is_right(again, wanted or model, ways, parameters):
             claimed = question.reduced(again.ways)
             yield Answer(None, claimed=claimed, notes=answer.notes, found_by=again.route)
         else:
-            raise ReachError(f"it lists {ways:,} solutions, but without presolve another number")
+            raise ReachError(f"it lists {ways:,} solutions, but {again.route} finds another number")
 
     return searching.prepare(options, model, question)._replace(solve=count, reconsider=reconsider)
+
+
+def _is_right(again: Recount, model: Model, ways: int, parameters: Parameters) -> bool:
+    """Whether checked solutions side with the recount, against the `ways` that were listed."""
+
+    def are_more(solutions: Iterator[Values], count: int) -> bool:
+        valid = (own for own in solutions if not evaluate.violation(model.data, own))
+        decided = (tuple(part.value(own) for part in model.decisions.values()) for own in valid)
+        return len(set(decided)) > count
+
+    if again.ways > ways:
+        return are_more(islice(again.solutions, ways + 1), ways)
+    is_by_dp = again.route == second_opinion.BY_DP
+    return is_by_dp and not are_more(
+        listed(model, None, ways, parameters, watched=True), again.ways
+    )
 
 
 def _too_many(model: Model, question: Question, most_unsized: int | None) -> str | None:

@@ -32,13 +32,13 @@ class Clock:
         if self._latest > FAR >> 2:
             raise MisfitError
         self.length = np.where(possible, gap, gap.max()).min(axis=1)  # its least gap
-        self._setup = np.where(possible, gap - self.length[:, None], 0)
+        self.setup = np.where(possible, gap - self.length[:, None], 0)
         self._elapsed = MaskSums(self.length.tolist())
 
         self.has_deadlines = bool((tasks.deadline < self._latest).any())
         is_bound = any(own.constraints for own in tasks.of_task) or any(tasks.if_last)
         self.is_timed = self.has_deadlines or is_bound or bool(tasks.worth)
-        self.links_neighbours = self.is_timed and bool(self._setup.any())
+        self.links_neighbours = self.is_timed and bool(self.setup.any())
         may_wait = bool(np.ptp([tasks.release, tasks.first_release]))
         self.has_resource = self.links_neighbours or (self.is_timed and may_wait)
         earns_by_order = placing.gain.any() or placing.after.any() or placing.following.any()
@@ -116,7 +116,7 @@ class Clock:
             return np.full(len(keys), self.tasks.first_release[task])
         if before.resources is None:
             return np.broadcast_to(release + self._elapsed.of(keys), len(keys))
-        setup = self._setup[:, task][self.orders.last(keys)] if self.links_neighbours else 0
+        setup = self.setup[:, task][self.orders.last(keys)] if self.links_neighbours else 0
         start: Integers = np.maximum(before.resources + setup, release)
         return start
 

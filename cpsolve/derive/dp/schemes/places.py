@@ -27,6 +27,7 @@ def read(plain: Plain, form: Callable[[], NormalForm]) -> Orders:
         with suppress(MisfitError):
             one, other, constraints = make(plain, form)
             _share_views(one, other, constraints)
+            _require_one_meaning(one, other)
             constraints = [
                 own for own in constraints if not (_is_implied(one, own) or _is_implied(other, own))
             ]
@@ -116,6 +117,21 @@ def _share_views(one: Side, other: Side, constraints: list[Constraint]) -> None:
             return
 
 
+def _require_one_meaning(one: Side, other: Side) -> None:
+    """A variable that is a view on both sides must be the same by each, whatever the order.
+
+    If not, that it is one variable is a constraint, which reading each side apart would lose.
+    """
+    every = np.arange(one.count)
+    for variable in one.owner.keys() & other.owner.keys():
+        ours, theirs = one.owner[variable], other.owner[variable]
+        can_meet = (every == theirs)[:, None] == (every == ours)
+        can_meet &= one.allowed[ours][:, None] & other.allowed[theirs]
+        differs = one.views[ours][variable][:, None] != other.views[theirs][variable]
+        if (can_meet & differs).any():
+            raise MisfitError
+
+
 def _is_implied(side: Side, constraint: Constraint) -> bool:
     """Whether it only says once more that the things of this side differ."""
     if constraint.kind != "all_diff":
@@ -182,6 +198,9 @@ def _add_pair(placing: Placing, first: int, second: int, allowed: Flags, gain: I
     possible = placing.allowed[:, first][:, None] & placing.allowed[:, second] & (distance > 0)
     if not allowed[possible].any():
         placing.needs[first] |= 1 << second
+        return
+    if allowed[possible].all() and np.ptp(gain[possible]) == 0:  # only their order matters
+        placing.after[:, second, first] += gain[possible][0]
         return
     # Each pays its part when it is placed, and neighbours pay whatever that leaves.
     early, late = gain[:, -1], gain[0] - gain[0, -1]

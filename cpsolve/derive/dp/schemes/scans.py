@@ -101,11 +101,11 @@ class WithSum(Scanned):
     def endings(self) -> dict[int, Integers]:
         """By step, every sum that the steps from it on can make, as far back as the middle."""
         listed: dict[int, Integers] = {self.steps: np.zeros(1, dtype=np.int64)}
-        starts = np.cumsum([np.log2(len(own)) for own in self.amounts])
+        starts = np.cumsum([np.log2(len(own) or 1) for own in self.amounts])
         for step in reversed(range(0 if self.dominates else self.steps)):
             later = listed[step + 1]
             if (
-                np.log2(len(later)) >= starts[step]
+                np.log2(len(later) or 1) >= starts[step]
                 or len(later) * len(self.amounts[step]) > _MOST_LISTED
             ):
                 break

@@ -107,7 +107,7 @@ class OfGroups(Words[Groups]):
                 if self.algebra.sense
                 else "whether it is allowed"
             )
-            lines = list(self._rules(scheme.writing.model)) or ["every set is"]
+            lines = list(self._rules(scheme.writing.model))
             return Passage("Groups", f"first work out, for each set S of items, {what}:", lines)
         lines = [
             f"{gain}({{{self._members(int(mask))}}}) = {self._amount(worth)}"
@@ -128,10 +128,17 @@ class OfGroups(Words[Groups]):
             yield f"S may not hold both of: {self._few(apart, 6)}"
         if joined := [f"{names[i]} & {names[j]}" for i, j in model.inseparable]:
             yield f"S holds both or neither of: {self._few(joined, 6)}"
-        if constraints := model.of_label[0].constraints:
+        if not (constraints := model.of_label[0].constraints):
+            yield from () if apart or joined else ["every set is allowed"]
+            return
+        if any(self.scheme.by_number.values()) and not self.scheme.is_bottleneck:
+            yield f"what the objective gives for each group as such is no part of {gain}(S),"
+            yield "but is added in the answer" + ("" if scored else f", so {gain}(S) = 0")
+            yield "give the first label to just the items of S. Then these must hold:"
+        else:
             yield "give the first label to just the items of S. Then these must hold, and S is"
             yield "worth the best that they let the objective's variables be:"
-            yield from self._formulas(constraints)
+        yield from self._formulas(constraints)
 
 
 class OfRides(Words[Rides]):
@@ -159,10 +166,12 @@ class OfRides(Words[Rides]):
             "the mask of the items placed. For each mask only one pair (groups, load of the last) "
             "is kept: the fewest groups, and of those the lightest load",
         )
-        assert isinstance(scheme.writing, Labelling)
-        said = self._formulas(scheme.writing.model.of_label[0].constraints, indent="")
         weights = self._few(scheme.weights, 24)
-        yield Passage("Groups", f"the weights are {weights}, and a load fits if it meets:", said)
+        yield Passage(
+            "Groups",
+            f"the weights are {weights}. The model allows a group just when its load is at most "
+            f"{scheme.capacity}, and then that load fits",
+        )
         code = [
             "dp[0] = (1, 0)",
             "for each mask in rising order, with (groups, load) = dp[mask], and each i not in it:",

@@ -1,6 +1,7 @@
 """The words for steps by who is next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from typing_extensions import override
@@ -12,6 +13,8 @@ from cpsolve.derive.dp.schemes.chain import Chain
 from cpsolve.derive.dp.schemes.clock import Clock
 from cpsolve.derive.dp.schemes.orders import Orders
 from cpsolve.derive.dp.schemes.scheme import bits_of
+from cpsolve.derive.dp.schemes.tasks import Tasks
+from cpsolve.models.data import Constraint
 
 
 class OfOrders(Words[Orders]):
@@ -36,7 +39,11 @@ class OfOrders(Words[Orders]):
     @override
     def passages(self) -> Iterator[Passage]:
         scheme, algebra = self.scheme, self.algebra
-        yield Passage("Steps", f"{self._items()}. A step picks the item j that is next")
+        yield Passage(
+            "Steps",
+            f"{self._items()}. A step picks the item j that is next. What the model says of one "
+            "item or of two, through any other variables, is in the lists below",
+        )
         state, before, after = "the mask of the items placed, whose size is the next place", "", ""
         if scheme.has_last:
             state, before, after = f"{state}; and the last of them", "[last]", "[j]"
@@ -52,6 +59,8 @@ class OfOrders(Words[Orders]):
             before, after = f"{before}[time]", f"{after}[the next time]"
         yield Passage("State", state)
         rules = [*self._conditions(), *self._timing(), *self._gains()]
+        if algebra.sense and not any(own.startswith(self._has) for own in rules):
+            rules.append(f"its {algebra.gain} is 0")
         yield Passage("Transition", "to place j:", rules or ["it need only be left"])
         source, is_bottleneck = f"dp[mask]{before}", bool(self._clock and self._clock.is_bottleneck)
         start, line = self._relaxed(f"dp[mask | bit(j)]{after}", source, "j", is_bottleneck)
@@ -100,6 +109,15 @@ class OfOrders(Words[Orders]):
         return own if isinstance(own, Chain) and not own.is_empty else None
 
     @property
+    def _has(self) -> str:
+        """How a line on a part of an item's cost begins."""
+        return f"its {self.algebra.gain} has"
+
+    def _typical(self, things: Sequence[int], some: Sequence[int]) -> Sequence[int]:
+        """These few in a short text, and else all."""
+        return sorted(set(some)) if self.cuts else things
+
+    @property
     def _middle(self) -> int:
         """A place that is typical."""
         return (self.scheme.items - 1) // 2
@@ -116,35 +134,70 @@ class OfOrders(Words[Orders]):
         if barred := [f"{names[i]} → {names[j]}" for j, i in pairs if i != j]:
             yield f"it may follow the last; these may not: {self._few(barred, 4)}"
         if chain := self._chain:
-            yield f"its place's constraints hold, and give the next c; for place {self._middle}:"
-            yield from self._formulas(chain.links[self._middle].gadget.constraints)
+            yield from self._links(chain)
+
+    def _links(self, chain: Chain) -> Iterator[str]:
+        """The last place's constraints are those that accept an order."""
+        names = [self._carried(variable) for variable in range(len(chain.plain.names))]
+        named = replace(self, data=self.data._replace(names=names, domains=chain.plain.domains))
+        places = range(self.scheme.items)
+        yield "its place's constraints hold, and give the next c:"
+        for place in self._typical(places, [self._middle, places[-1]]):
+            if constraints := chain.links[place].gadget.constraints:
+                yield f"    for {'the last place' if place == places[-1] else f'place {place}'}:"
+                yield from named._formulas(constraints, indent=" " * 8)
+        if self.algebra.sense and any(own.gain.any() for own in chain.passages):
+            yield f"{self._has} what the objective gives for the variables that those settle"
 
     def _timing(self) -> Iterator[str]:
         if (clock := self._clock) is None:
             return
         tasks, lengths = clock.tasks, self._few(clock.length, 24)
         if clock.has_resource:
-            setup = " + the model's setup from the last to j" if clock.links_neighbours else ""
+            setup = " + the setup from the last to j" if clock.links_neighbours else ""
             yield f"it starts at max(time{setup}, its release): {self._few(tasks.release, 24)}"
+            if (tasks.first_release != tasks.release).any():
+                yield f"or if it is the first, at: {self._few(tasks.first_release, 24)}"
             yield f"the next time is that start + its length: {lengths}"
+            if setup:
+                names, pairs = self.scheme.names, np.argwhere(clock.setup)
+                listed = [f"{names[i]} → {names[j]}: {clock.setup[i, j]}" for i, j in pairs]
+                yield f"the setups that are not 0: {self._few(listed, 4)}"
         else:
             yield f"it starts at {tasks.release[0]} + the lengths of the mask's items: {lengths}"
         if clock.has_deadlines:
             yield f"it starts by its deadline: {self._few(tasks.deadline, 24)}"
             yield "drop the state if that leaves any other item too late for its own"
-        if constraints := max((own.constraints for own in tasks.of_task), key=len):
-            yield f"its {self.algebra.gain} has the best objective that its start allows, as by:"
-            yield from self._formulas(constraints)
+        yield from self._by_start(
+            tasks, f"{self._has} the", [own.constraints for own in tasks.of_task]
+        )
         if tasks.shared is not None and not clock.is_bottleneck:
-            yield f"the last item also settles {self.data.variable_name(tasks.shared)}"
+            name = self.data.variable_name(tasks.shared)
+            yield f"{self._has}, if it is the last, the best {name} that its start then allows"
+        yield from self._by_start(tasks, f"{self._has}, if it is the last, the", tasks.if_last)
+        if tasks.worth and self.algebra.sense:
+            terms = (
+                f"{self._amount(a)}·{self.data.variable_name(v)}" for v, a in tasks.worth.items()
+            )
+            yield f"the objective's terms in all that are: {self._few(terms, 6)}"
+
+    def _by_start(
+        self, tasks: Tasks, opening: str, rows: Sequence[list[Constraint]]
+    ) -> Iterator[str]:
+        """Each item's own rows, or those of the one that has most."""
+        if any(rows):
+            items = range(tasks.count)
+            shown = self._typical(items, [max(items, key=lambda item: len(rows[item]))])
+            yield f"{opening} best objective that its start allows{', as' if self.cuts else ''} by:"
+            yield from self._formulas([row for item in shown for row in rows[item]])
 
     def _gains(self) -> Iterator[str]:
-        placing, names, has = self.scheme.placing, self.scheme.names, f"its {self.algebra.gain} has"
+        placing, names, has = self.scheme.placing, self.scheme.names, self._has
         if not self.algebra.sense:
             return
-        if placing.after.any():
+        if placing.after[1:].any():
             yield f"{has}, for each item i of the mask{self._by_pair(placing.after)}"
-        if placing.following.any():
+        if placing.following[1:].any():
             yield f"{has}, for the last item i{self._by_pair(placing.following)}"
         if placing.gain.any():
             own = [
@@ -157,13 +210,14 @@ class OfOrders(Words[Orders]):
             yield f"{has} its start, times its weight in the objective"
 
     def _by_pair(self, gains: Integers) -> str:
-        names, place = self.scheme.names, max(self._middle, 1)
+        names, is_alike = self.scheme.names, (gains[1:] == gains[1]).all()
         own = [
-            f"{names[i]}, {names[j]}: {self._amount(gains[place, j, i])}"
+            f"{names[i]}, {names[j]}{'' if is_alike else f' in place {place}'}: "
+            f"{self._amount(gains[place, j, i])}"
+            for place in ([1] if is_alike else range(1, len(gains)))
             for j, i in np.argwhere(gains[place])
         ]
-        where = "" if (gains[1:] == gains[place]).all() else f" in place {place}"
-        return f", by (i, j){where}: {self._few(own, 4)}"
+        return f", by (i, j): {self._few(own, 4)}"
 
     def _carried(self, variable: int) -> str:
         assert self._chain is not None
