@@ -150,10 +150,7 @@ class Recorder:
         @wraps(method)
         def declaring(cp: CpModel, *arguments: Any, **options: Any) -> Any:
             made = method(cp, *arguments, **options)
-            # CPMpy makes its variables as it solves, so that line would tell nothing.
-            if self.notes_variables and not sys._getframe(1).f_globals.get(
-                "__name__", ""
-            ).startswith("cpmpy"):
+            if self.notes_variables and not self._is_by_cpmpy(sys._getframe(1)):
                 getattr(cp, _DECLARED, {})[made.index] = self._place(sys._getframe(1))
             if made.domain.is_empty() and (place := self._place(sys._getframe(1))):
                 ends = ", since {} is above {}".format(*arguments) if len(arguments) == 3 else ""
@@ -162,6 +159,14 @@ class Recorder:
             return made
 
         return declaring
+
+    def _is_by_cpmpy(self, frame: FrameType | None) -> bool:
+        """CPMpy makes its variables as it solves, so the user's line would tell nothing."""
+        while frame and not self.is_users(frame):
+            if frame.f_globals.get("__name__", "").startswith("cpmpy"):
+                return True
+            frame = frame.f_back
+        return False
 
     def _follow_cpmpy(self) -> None:
         """CPMpy builds its `CpModel` only as it solves, so each expression's line is kept."""

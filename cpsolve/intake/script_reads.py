@@ -43,7 +43,7 @@ def _read(name: str, label: str, holder: Any, index_of: IndexOf) -> Read:
 def _used_later(frame: FrameType) -> dict[str, str]:
     """Each name that the function's later statements use, with any key that it ends up under."""
     tree = ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))
-    functions = (own for own in ast.walk(tree) if isinstance(own, ast.FunctionDef))
+    functions = [own for own in ast.walk(tree) if isinstance(own, ast.FunctionDef)]
     around = [own for own in functions if own.lineno <= frame.f_lineno <= (own.end_lineno or 0)]
     later = [
         own
@@ -54,6 +54,10 @@ def _used_later(frame: FrameType) -> dict[str, str]:
     stored = {
         own.id for own in later if isinstance(own, ast.Name) and isinstance(own.ctx, ast.Store)
     }
+    helpers = {own.name: own for own in functions if own not in around}
+    for node in later:  # which grows, since a function that is called then reads too
+        if isinstance(node, ast.Name) and node.id in helpers:
+            later += ast.walk(helpers.pop(node.id))
     labels = {own.id: "" for own in later if isinstance(own, ast.Name) and own.id not in stored}
     made_from: dict[str, set[str]] = {}
     for node in later:

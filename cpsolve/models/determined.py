@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from cpsolve.models.constraints import complement
-from cpsolve.models.data import Constraint, ModelData, Sum, negated
+from cpsolve.models.constraints import complement, minus
+from cpsolve.models.data import Constraint, ModelData, Sum, negated, total
 
 _FUNCTIONS = ("lin_max", "int_prod", "int_div", "int_mod", "element")  # with the target first
 
@@ -39,7 +39,11 @@ def _rules(data: ModelData) -> Iterator[tuple[set[int], set[int]]]:
         elif own.kind in _FUNCTIONS:
             target, *operands = ({v for _, v in part.terms} for part in own.arguments)
             yield target.difference(*operands), set(own.variables)
-        elif own.kind in ("exactly_one", "interval") or _is_equation(own):
+        elif own.kind == "interval":  # one of fixed size has its start in its end, and says nothing
+            start, size, end = own.arguments
+            linked = {variable for _, variable in minus(total([start, size]), end).terms}
+            yield linked, linked
+        elif own.kind == "exactly_one" or is_equation(own):
             yield set(own.variables), set(own.variables)
     for literal, own_rows in enforced.items():
         opposites = {
@@ -50,5 +54,6 @@ def _rules(data: ModelData) -> Iterator[tuple[set[int], set[int]]]:
                 yield {v for _, v in literal.terms}, set(row.variables)
 
 
-def _is_equation(constraint: Constraint) -> bool:
+def is_equation(constraint: Constraint) -> bool:
+    """Whether it gives a sum one value, apart from what enforces it."""
     return constraint.kind == "linear" and constraint.domain[0][0] == constraint.domain[-1][1]

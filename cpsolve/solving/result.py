@@ -1,8 +1,9 @@
 """An answer after the rules have judged it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Integral
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -81,18 +82,23 @@ class Result:
         """
         if isinstance(expression, Mapping):
             return {key: self[own] for key, own in expression.items()}
-        if isinstance(expression, list | tuple):
-            return [self[own] for own in expression]
         if isinstance(expression, np.ndarray):
             return np.array(self[np.asarray(expression).tolist()])
         if type(expression).__module__.startswith("pandas"):
             return expression.map(self.__getitem__)
+        if isinstance(expression, Iterable) and not isinstance(expression, str):
+            return [self[own] for own in expression]
+        return int(expression) if isinstance(expression, Integral) else self._value_of(expression)
+
+    def _value_of(self, expression: Any) -> int:
         if (name := _name_of(expression)) is not None and self.values is not None:
             if name not in self.values:
                 raise InputError(f"the model has no variable {quoted(name)}")
             return self.values[name]
         if self.value is None or self.answer is None or self.answer.in_model is None:
             raise InputError(f"this result ({self.status}) holds no values of a model's variables")
+        if not hasattr(expression, "weighted_sum"):
+            raise InputError(f"{shorten(repr(expression))} is no variable or expression of a model")
         values = self.answer.in_model.values
         value: int = Assignment(values, values)[expression]
         return value

@@ -9,6 +9,7 @@ from itertools import combinations, pairwise
 
 import cpmpy as cp
 from cpmpy.tools.explain import mus
+from ortools.sat.python import cp_model
 
 import cpsolve
 from cpsolve.derive.logic.findings import Asked
@@ -168,5 +169,34 @@ def queens():
     report("20 queens, by `all_different` and in pairs", f"{seconds:.1f} s", "30 s", seconds <= 30)
 
 
+def long_roster(people, rest=2):
+    m = cp_model.CpModel()
+    works = [[m.new_bool_var(f"w[{p},{d}]") for d in range(28)] for p in range(people)]
+    costs = []
+    for person, row in enumerate(works):
+        for day in range(25):
+            short = m.new_int_var(0, 7, "")
+            wanted = rest if (person, day) == (3, 3) else 2
+            m.add_max_equality(short, [sum(row[day : day + 4]) - wanted, 0])
+            costs.append(short)
+    for column in zip(*works, strict=True):
+        m.add(sum(column) >= people // 3)
+    m.minimize(sum(costs))
+    return m
+
+
+def edits():
+    start = time.perf_counter()
+    old = long_roster(400)
+    report("building a roster of 10,028 constraints", f"{time.perf_counter() - start:.1f} s")
+    for title, new, right in (
+        ("against itself", long_roster(400), "passed"),
+        ("with one number changed", long_roster(400, rest=3), "misvalued"),
+    ):
+        start = time.perf_counter()
+        assert cpsolve.audit(old, new).verdict == right
+        report(title, f"{time.perf_counter() - start:.1f} s")
+
+
 if __name__ == "__main__":
-    main([conflicts, queens])
+    main([conflicts, queens, edits])

@@ -139,7 +139,7 @@ def run(method, status, value, file="f", goal="min", **more):
 
 def of_models(runs):
     summary = summarise(
-        "models", list(dict.fromkeys(r["method"] for r in runs)), cross_checked(runs, "file")
+        "models", list(dict.fromkeys(r["method"] for r in runs)), cross_checked(runs, ["file"])
     )
     return summary._replace(of_models=True, settings={"time limit": 10, "task": "solve"})
 

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from ortools.sat.python import cp_model
 
+import cpsolve
 from cpsolve.core.errors import ReachError
 from cpsolve.derive.dp import Dp
 from cpsolve.derive.dp.schemes.tables import SchemeTrace
@@ -136,8 +137,7 @@ def test_a_variable_that_means_one_thing_by_item_and_another_by_place_is_one_var
         m.add(one == other)
     m.add(to[0] < to[1])
     involutions = [own for own in permutations(range(5)) if all(own[own[at]] == at for at in own)]
-    dp = Dp(proto.read(m), list(map(single, range(10))), False)
-    assert dp.count(optimal=False)[0] == sum(own[0] < own[1] for own in involutions) == 13
+    assert cpsolve.count(m) == sum(own[0] < own[1] for own in involutions) == 13
 
 
 def test_an_order_that_no_carried_value_survives_has_no_solution():

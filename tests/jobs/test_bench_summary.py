@@ -45,7 +45,7 @@ def with_no_reference(*answers):
             (("mine", 1), ("ours", 2)), answers, strict=True
         )
     ]
-    return summarise("tsp", ["mine", "ours"], cross_checked(records, "board"))
+    return summarise("tsp", ["mine", "ours"], cross_checked(records, ["board"]))
 
 
 def test_with_no_reference_runs_are_held_against_each_other():

@@ -39,6 +39,12 @@ def test_a_horizon_is_one_number():
     assert changes(cpsolve.why(m, keep=["start"])) == []
 
 
+def test_both_sides_of_a_domain_may_take_part():
+    m = cp_model.CpModel()
+    m.add_all_different(m.new_int_var(1, 3, f"x{at}") for at in range(4))
+    assert "x0 in 1..3" in str(cpsolve.why(m))
+
+
 def test_what_is_kept_is_not_touched():
     m = cp_model.CpModel()
     x = [m.new_bool_var(f"x[{at}]") for at in range(6)]
@@ -80,6 +86,8 @@ def test_a_result_reads_many_variables_at_once():
     m.maximize(x["a"] - x["b"])
     result = cpsolve.solve(m)
     assert result[x].to_dict() == result[dict(x)] == {"a": 3, "b": 0}
-    assert result[[[x["a"], x["b"] + 1]]] == [[3, 1]]
+    assert result[[[x["a"], x["b"] + 1], (0, 7)]] == [[3, 1], [0, 7]]
+    with pytest.raises(InputError, match="None is no variable"):
+        result[[None]]
     assert result[np.array([list(x)])].tolist() == [[3, 0]]
     assert str(result) == result.output

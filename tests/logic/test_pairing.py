@@ -61,6 +61,14 @@ def test_values_may_start_at_one():
     assert cpsolve.audit(ranks(0), ranks(1)).verdict == "passed"
 
 
+def test_a_sign_may_be_a_boolean():
+    old, new = cp_model.CpModel(), cp_model.CpModel()
+    either = cp_model.Domain.from_values([-1, 1])
+    old.add(sum(old.new_int_var_from_domain(either, f"s[{at}]") for at in range(5)) == 1)
+    new.add(sum(new.new_bool_var(f"s[{at}]") for at in range(5)) == 3)
+    assert [cpsolve.audit(*pair).verdict for pair in ((old, new), (new, old))] == ["passed"] * 2
+
+
 def test_a_guess_that_another_pairing_clears_does_not_convict():
     def two(names, order):
         m = cp_model.CpModel()
@@ -72,6 +80,57 @@ def test_a_guess_that_another_pairing_clears_does_not_convict():
     assert cpsolve.audit(two("ab", 1), two("cd", -1), pair={"a": "c"}).verdict == "unsound"
     with pytest.raises(InputError, match="the new model has no family 'e'"):
         cpsolve.audit(two("ab", 1), two("cd", 1), pair={"a": "e"})
+
+
+def test_items_in_another_order_are_not_convicted():
+    def knapsack(name, items, room=10):
+        m = cp_model.CpModel()
+        take = [m.new_bool_var(f"{name}[{at}]") for at in range(len(items))]
+        m.add(sum(weight * own for weight, own in zip(items, take, strict=True)) <= room)
+        return m
+
+    old, new = knapsack("x", [5, 6, 3, 4]), knapsack("take", [3, 4, 5, 6])
+    report = cpsolve.audit(old, new)
+    assert (report.verdict, "is a guess" in report.reason) == ("inconclusive", True)
+    assert cpsolve.audit(old, new, pair={"x": "take"}).verdict == "unsound"
+    assert cpsolve.audit(old, knapsack("take", [3, 4, 5, 6], room=11)).verdict == "unsound"
+
+
+def test_the_start_of_a_fixed_interval_is_a_decision():
+    def tasks(name, apart):
+        m = cp_model.CpModel()
+        starts = [m.new_int_var(0, 4, f"{name}[{at}]") for at in range(2)]
+        intervals = [m.new_fixed_size_interval_var(start, 2, "") for start in starts]
+        m.add_no_overlap(intervals[: 2 if apart else 1])
+        return m
+
+    assert cpsolve.audit(tasks("start", True), tasks("begin", False)).verdict == "unsound"
+    assert cpsolve.audit(tasks("start", True), cp_model.CpModel()).verdict == "inconclusive"
+
+
+def test_a_variable_of_the_objective_in_an_equation_is_a_decision():
+    old, new = cp_model.CpModel(), cp_model.CpModel()
+    for m in (old, new):
+        make, buy = (m.new_int_var(0, 6, name) for name in ("make", "buy"))
+        m.add(make + buy == 6 if m is old else make + buy >= 6)
+        m.minimize(buy)
+    assert cpsolve.audit(old, new).verdict == "unsound"
+
+
+def test_a_read_in_a_helper_function_counts(tmp_path):
+    script = """
+from ortools.sat.python import cp_model
+m, solver = cp_model.CpModel(), cp_model.CpSolver()
+x, {0} = m.new_int_var(0, 3, "x"), m.new_int_var(0, {1}, "{0}")
+def show():
+    print(solver.value({0}))
+solver.solve(m)
+print(solver.value(x))
+show()
+"""
+    (tmp_path / "old.py").write_text(script.format("night", 2))
+    (tmp_path / "new.py").write_text(script.format("late", 3))
+    assert cpsolve.audit(tmp_path / "old.py", tmp_path / "new.py").verdict == "unsound"
 
 
 def test_a_part_of_the_decisions_never_passes():

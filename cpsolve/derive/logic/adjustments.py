@@ -80,8 +80,12 @@ def _of_domains(
             group = origin, "the variables made here" if name[0] == "<" else families.family(name)
             sharing[group, high, 1].append(variable)
             sharing[group, low, -1].append(variable)
+    kept = set(range(len(data.names))).difference(variables)
+    partly_kept = {families.family(data.names[variable]) for variable in kept}
     for ((origin, family), value, step), own in sharing.items():
         name = family if len(own) > 1 else data.variable_name(own[0])
+        if len(own) > 1 and family in partly_kept:
+            name = f"those of {family} that are not kept"
         subject = f"the {'upper' if step > 0 else 'lower'} bound of {name}"
         least = max(floors.get(each, 0 if value >= 0 else -bounds.FAR) for each in own)
         if step > 0 or value > least:
@@ -127,6 +131,6 @@ def _open(builder: Builder, limit: _Limit, amount: Sum, most: int) -> None:
 
 def _changed(limit: _Limit, size: int) -> Adjustment:
     after, verb = limit.value + limit.step * size, "raise" if limit.step > 0 else "lower"
-    return Adjustment(
-        f"{verb} {limit.subject} from {limit.value} to {after}", limit.origin, limit.value, after
-    )
+    # A row's limit may have a constant in it, or come from a `<`, so its author knows another.
+    how_far = f"from {limit.value} to {after}" if limit.row is None else f"by {size}"
+    return Adjustment(f"{verb} {limit.subject} {how_far}", limit.origin, limit.value, after)

@@ -1,13 +1,14 @@
 """Which of the variables' declared bounds take part in a conflict."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from cpsolve.core.errors import ReachError
-from cpsolve.derive.logic.conflicts import Pool, Witness, minimal
+from cpsolve.derive.logic.conflicts import Pool, minimal
 from cpsolve.derive.logic.findings import Bound
 from cpsolve.models import scheduling
-from cpsolve.models.constraints import among
-from cpsolve.models.data import BOOLEAN, Constraint, Domain, ModelData, Values, single
+from cpsolve.models.constraints import among, at_least
+from cpsolve.models.data import BOOLEAN, ENDLESS, Constraint, Domain, ModelData, single
 from cpsolve.solvers.proto_text import LITERAL_KINDS
 
 _WORK = 0.5  # for each search
@@ -20,7 +21,7 @@ def taking_part(data: ModelData, conflict: Sequence[Constraint]) -> list[Bound]:
     Booleans and nameless constants are taken as they are.
     """
     _, needed = _widened(data, conflict)
-    return [_bound(data, variable, witness) for variable, witness in needed.items()]
+    return [_bound(data, variable, sides) for variable, sides in needed.items()]
 
 
 def loosest(data: ModelData, conflict: Sequence[Constraint]) -> list[Domain]:
@@ -31,8 +32,8 @@ def loosest(data: ModelData, conflict: Sequence[Constraint]) -> list[Domain]:
 
 def _widened(
     data: ModelData, conflict: Sequence[Constraint]
-) -> tuple[list[Domain], dict[int, Values | None]]:
-    """Wide domains; and the variables that must keep their own, each with a witness if found."""
+) -> tuple[list[Domain], dict[int, str]]:
+    """Wide domains; and the variables that must keep their own, each with the sides that matter."""
     mentioned = sorted({variable for each in conflict for variable in each.variables})
     margin, least = room(data, conflict, mentioned), floors(conflict)
     literals = _literals(conflict)
@@ -51,16 +52,22 @@ def _widened(
     pool = Pool(wide, conflict)
     pool.work, fixed = _WORK, range(len(conflict))
     widened = [variable for variable in mentioned if wide[variable] != data.domains[variable]]
-    of_number = {pool.add(among(single(each), data.domains[each])): each for each in widened}
-    witnesses: dict[int, Witness] = {}
+    of_number = {}
+    for variable in widened:
+        (low, first_end), *others = data.domains[variable]
+        of_number[pool.add(at_least(single(variable), low))] = variable, "≥"
+        of_number[pool.add(among(single(variable), ((-ENDLESS, first_end), *others)))] = (
+            variable,
+            "≤",
+        )
     try:
-        needed = minimal(pool, list(of_number), fixed, witnesses)
+        needed = minimal(pool, list(of_number), fixed, {})
     except ReachError:  # so wide, a product passes 64 bits; then any of them may matter
         needed = list(of_number)
-    return wide, {
-        of_number[number]: witnesses[number].values() if number in witnesses else None
-        for number in needed
-    }
+    sides = defaultdict[int, str](str)
+    for variable, side in map(of_number.__getitem__, needed):
+        sides[variable] += side
+    return wide, sides
 
 
 def room(data: ModelData, conflict: Sequence[Constraint], mentioned: Sequence[int]) -> int:
@@ -98,14 +105,14 @@ def _literals(conflict: Sequence[Constraint]) -> set[int]:
     return {variable for part in parts for _, variable in part.terms}
 
 
-def _bound(data: ModelData, variable: int, witness: Values | None) -> Bound:
+def _bound(data: ModelData, variable: int, sides: str) -> Bound:
     name, domain = data.variable_name(variable), data.domains[variable]
     low, high = domain[0][0], domain[-1][1]
     if low == high:
         return Bound(name, f"{name} = {low}")
-    if witness and witness[variable] > high:
+    if sides == "≤" and len(domain) == 1:
         return Bound(name, f"{name} ≤ {high}")
-    if witness and witness[variable] < low:
+    if sides == "≥":
         return Bound(name, f"{name} ≥ {low}")
     return Bound(name, f"{name} in {_written(domain)}")
 

@@ -10,17 +10,16 @@ from cpsolve.core.text import decimal
 from cpsolve.derive.logic import oracle
 from cpsolve.derive.logic.conflicts import LostSolutionError
 from cpsolve.derive.logic.findings import Asked, Budget, Cited, Difference, Pair, Shared
-from cpsolve.derive.logic.inclusion import Side, common, twins_of, unmatched
-from cpsolve.derive.logic.relabelling import Relabelling, held_to, keeps_any
+from cpsolve.derive.logic.inclusion import GLANCE, Side, common, twins_of, unmatched
+from cpsolve.derive.logic.relabelling import Relabelling, differ_in_any_order, held_to, keeps_any
 from cpsolve.derive.logic.why import Inquiry
 from cpsolve.models import evaluate
 from cpsolve.models.constraints import at_least
 from cpsolve.models.data import ModelData, Sum, Values
 
-_GLANCE = 0.1  # of work, for a first solution
 _MOST_LOST = 6  # solutions, that are each tried for a relabelling which is kept
 _MOST_NOVEL = 3  # lines
-_CLEARED = ("passed", "narrowed")
+_KINDEST = ("passed", "narrowed", "inconclusive", "misvalued", "incomplete", "unsound")
 
 
 def compare(
@@ -36,28 +35,28 @@ def compare(
     """
     require(evaluate.unchecked(old) or evaluate.unchecked(new))
     yield Difference("looking for a solution of each", pairs=pairings[0])
-    ends = []
+    ends, is_sure = [], len(pairings) == 1 and not any(pair.is_guess for pair in pairings[0])
     for pairs in pairings:
         shared = [own for pair in pairs for own in pair.shared]
+        comparison = _Comparison(old, new, shared, budget)
         with oracle.inquiring(is_wary) as trust:
-            for step in _Comparison(old, new, shared, budget).steps():
+            for step in comparison.steps():
                 has_verdict = step.verdict != "inconclusive"
                 told = step._replace(
                     pairs=pairs, confirmed_by=trust.confirmed_by if has_verdict else None
                 )
-                if len(pairings) == 1:
-                    yield told
-                elif step.doing:
-                    yield Difference(step.doing, pairs=pairs)
-        ends.append(told)
+                if is_sure or step.doing:
+                    yield told if is_sure else Difference(step.doing, pairs=pairs)
+        ends.append((told, comparison))
         if told.verdict == "passed":
             break
-    if len(pairings) > 1:
-        kindest = (*_CLEARED, "inconclusive")
-        yield min(
-            ends,
-            key=lambda own: kindest.index(own.verdict) if own.verdict in kindest else len(kindest),
-        )
+    if not is_sure:
+        kindest, comparison = min(ends, key=lambda own: _KINDEST.index(own[0].verdict))
+        if kindest.convicts and any(pair.is_guess for pair in kindest.pairs):
+            yield Difference("asking if they differ in any pairing", pairs=kindest.pairs)
+            if not comparison.stands_in_any_pairing():
+                kindest = kindest.as_a_guess()
+        yield kindest
 
 
 class _Comparison:
@@ -98,6 +97,13 @@ class _Comparison:
                 yield self._misvalued("misvalued", new.decided(flattered))
                 return
         yield from self._losses()
+
+    def stands_in_any_pairing(self) -> bool:
+        """Whether the two are shown to differ however their decisions correspond."""
+        old, new = self.old, self.new
+        if self.is_turned:  # the constant between their objectives came from this pairing
+            old, new = old._replace(worth=Sum()), new._replace(worth=Sum())
+        return differ_in_any_order(old, new, self.budget)
 
     def _losses(self) -> Iterator[Difference]:
         """Does the new model lack anything that the old has, and does that matter?"""
@@ -145,7 +151,7 @@ class _Comparison:
         Where some are lost, that decides only which solution is shown.
         """
         with suppress(oracle.UndecidedError):
-            return unmatched(common(self.old, self.new), self.new, True, Budget(_GLANCE, listed=3))
+            return unmatched(common(self.old, self.new), self.new, True, Budget(GLANCE, listed=3))
         return None
 
     def _best(self) -> Values:
@@ -277,7 +283,7 @@ class _Comparison:
 
 def _is_plainly_impossible(side: Side) -> bool:
     with suppress(oracle.UndecidedError):
-        return oracle.solution(side.data.domains, side.data.constraints, work=_GLANCE) is None
+        return oracle.solution(side.data.domains, side.data.constraints, work=GLANCE) is None
     return False
 
 

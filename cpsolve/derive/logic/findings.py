@@ -113,6 +113,7 @@ class Pair(NamedTuple):
     by: Literal["name", "read", "shape", "user"]
     shared: Sequence[Shared]
     how: str = ""  # they correspond, unless that is one to one as they are
+    is_guess: bool = False  # no name or key told of it, so its order may be any
 
 
 class Difference(NamedTuple):
@@ -132,5 +133,18 @@ class Difference(NamedTuple):
     is_valued: bool = False  # whether objectives were compared too
     # What kind of difference it is, if that is known. "lines" means that its constraints forbid
     # nothing, but are all that the new model has and the old has not.
-    cause: Literal["bounds", "symmetry", "lines"] | None = None
+    # "guess" means that it shows only in a pairing which may not be the one that is meant.
+    cause: Literal["bounds", "symmetry", "lines", "guess"] | None = None
     pairs: Sequence[Pair] = ()
+
+    @property
+    def convicts(self) -> bool:
+        """Whether its verdict is against the new model."""
+        return self.verdict in ("unsound", "misvalued", "incomplete")
+
+    def as_a_guess(self) -> "Difference":
+        """The same evidence with no verdict, since another pairing may clear the new model."""
+        reason = (
+            f"the pairing below is a guess, which --pair confirms; if it is right, {self.reason}"
+        )
+        return self._replace(verdict="inconclusive", reason=reason, cause="guess")

@@ -23,6 +23,7 @@ from cpsolve.models.constraints import Case, at_least, equal, minus, renamed, wi
 from cpsolve.models.data import Constraint, ModelData, Sum, Values
 
 _MOST_ROUNDS = 40
+GLANCE = 0.1  # of work, for a first solution
 _FIRST_TRY = 0.3  # of work, before the cases are taken one at a time
 _SMALL_SHARE = 0.2  # cases for each constraint; so few are taken one at a time from the start
 _MOST_STATES = 20_000_000  # for each count by the DP
@@ -154,6 +155,12 @@ class _Refinement:
         """As the function of this name."""
         if not self.parts:
             return None
+        source = self.source  # if they differ widely, any solution shows it
+        query = oracle.Query(source.data.domains, source.data.constraints)
+        if (some := query.solve(work=GLANCE).solution) is not None:
+            some = source.at_its_best(some, self.valued)
+            if _match(source, self.target, some, self.valued) is None:
+                return some
         if sum(map(len, self.cases)) > _SMALL_SHARE * len(self.builder.constraints):
             with suppress(oracle.UndecidedError):
                 return self._search(self.cases, _FIRST_TRY)

@@ -1,9 +1,14 @@
-"""Whether a solution that a new model has lost is only a relabelling of one that it keeps."""
+"""Whether what parts two models is only a matter of labels: of solutions, or of decisions."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
+from cpsolve.core.errors import ReachError
+from cpsolve.derive.dp import Dp
 from cpsolve.derive.logic import oracle
+from cpsolve.derive.logic.findings import Budget
 from cpsolve.derive.logic.inclusion import Side
 from cpsolve.derive.structure import NormalForm, interchangeable
 from cpsolve.derive.structure.shapes import Shapes
@@ -13,6 +18,7 @@ from cpsolve.models.data import Constraint, Table, Values
 _MOST_IMAGES = 5040
 _MOST_CELLS = 300_000  # of all the images together
 _WORK = 1.0
+_MOST_STATES, _MOST_LISTED = 3_000_000, 1000  # for a count
 
 
 class Relabelling:
@@ -57,6 +63,34 @@ def keeps_any(side: Side, rows: frozenset[tuple[int, ...]]) -> bool:
     """Whether the model is found to allow any of these decisions."""
     data = held_to(side, rows, inside=True).data
     return oracle.Query(data.domains, data.constraints).solve(work=_WORK).solution is not None
+
+
+def differ_in_any_order(old: Side, new: Side, budget: Budget) -> bool:
+    """Whether the new model is shown to have another optimum, or more solutions.
+
+    No other pairing of their decisions could then clear it.
+    """
+    with suppress(ReachError):
+        if _optimum(old, budget) != _optimum(new, budget):
+            return True
+    with suppress(ReachError):
+        ours, theirs = (
+            Dp(side.data, side.decisions, False, _MOST_STATES).count(optimal=False)[0]
+            for side in (old, new)
+        )
+        return theirs > ours
+    ours = _listed(old, _MOST_LISTED)
+    return ours < _MOST_LISTED and _listed(new, ours + 1) > ours
+
+
+def _optimum(side: Side, budget: Budget) -> int | None:
+    best = oracle.solution(side.data.domains, side.data.constraints, side.worth, budget.work)
+    return None if best is None else side.worth.value(best)
+
+
+def _listed(side: Side, most: int) -> int:
+    query = oracle.Query(side.data.domains, side.data.constraints, *side.decisions)
+    return len(list(islice(query.listed(side.decisions), most)))
 
 
 def _applied(shapes: Shapes, image: Sequence[int], values: Sequence[int]) -> tuple[int, ...]:

@@ -21,9 +21,6 @@ _LACKING = (
     "no fault shows, but the old model's {} found no partner; name one with --pair, or say with "
     "--over which decisions matter"
 )
-_GUESSED = (
-    "they differ in each pairing that was tried, but another may be meant; give it with --pair"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +47,7 @@ class ModelAudit(AuditReport):
     @property
     def cause(self) -> str | None:
         """ "bounds" if only declared bounds part them, "symmetry" if only relabellings are lost."""
-        return None if self.difference.cause == "lines" else self.difference.cause
+        return self.difference.cause if self.difference.cause in ("bounds", "symmetry") else None
 
     @property
     def exact(self) -> bool:
@@ -110,36 +107,27 @@ def audit_models(
     models, start = [_as_its_author_meant(model) for model in (old, new)], time.perf_counter()
     budget = _BY_DEFAULT if limits.seconds is None else _BY_DEFAULT._replace(listed=None)
 
-    def compared(tried: Sequence[Sequence[Pair]], doubts: Mapping[bool, str]) -> ModelAudit:
-        """`doubts` has why a verdict would not stand, by whether it clears the new model."""
-
+    def compared(tried: Sequence[Sequence[Pair]], may_convict: bool) -> ModelAudit:
         def report(found: Difference, stopped: str | None) -> ModelAudit:
-            doubt = found.verdict != "inconclusive" and doubts.get(
-                found.verdict in ("passed", "narrowed")
-            )
-            if doubt:
-                found = Difference("", reason=doubt, notes=found.notes, pairs=found.pairs)
+            if found.convicts and not may_convict:
+                found = found.as_a_guess()
+            elif found.verdict in ("passed", "narrowed") and pairings.lacking:
+                reason = _LACKING.format(pairings.lacking)
+                found = Difference("", reason=reason, notes=found.notes, pairs=found.pairs)
             return _report(old, new, found, stopped)
 
-        steps, first = (
-            partial(_steps, models[0], models[1], tried, budget),
-            Difference("comparing the models"),
-        )
-        return report(
-            *follow(
-                steps,
-                first,
-                limits.left(start),
-                False,
-                lambda own: on_progress(report(own, "it was interrupted")),
-            )
-        )
+        def on_step(found: Difference) -> None:
+            on_progress(report(found, "it was interrupted"))
 
-    lacks = pairings.lacking and _LACKING.format(pairings.lacking)
-    is_guess = not pairings.are_all or (lacks and pairings.possible != [pairings.sure])
-    made = compared(pairings.possible, {True: lacks, False: _GUESSED if is_guess else ""})
-    if made.reason == _GUESSED:  # what is sure may convict it alone
-        return compared([pairings.sure], {True: _GUESSED})
+        steps = partial(_steps, models[0], models[1], tried, budget)
+        first = Difference("comparing the models")
+        return report(*follow(steps, first, limits.left(start), False, on_step))
+
+    has_guesses = pairings.possible != [pairings.sure]
+    made = compared(pairings.possible, pairings.are_all and not (pairings.lacking and has_guesses))
+    if made.difference.cause == "guess":  # what is sure may convict it alone
+        by_sure = compared([pairings.sure], may_convict=True)
+        return by_sure if by_sure.difference.convicts else made
     return made
 
 

@@ -13,7 +13,7 @@ from cpsolve.jobs.audit.partners import Family
 from cpsolve.models import families
 from cpsolve.models.bare import Bare
 from cpsolve.models.data import Sum, single
-from cpsolve.models.determined import determined
+from cpsolve.models.determined import determined, is_equation
 
 _MOST_TRIED = 24  # pairings
 _MOST_NAMED = 5
@@ -41,7 +41,7 @@ def paired(
     pairer = _Pairer(old, new, over)
     slots = pairer.slots(given)
     tried = list(islice(_distinct(slots), _MOST_TRIED + 1))
-    sure = [own[0] for own in slots if len(own) == 1 and own[0].by != "shape"]
+    sure = [own[0] for own in slots if len(own) == 1 and not own[0].is_guess]
     if not tried:
         tried = [sure]
     if over and (missing := pairer.lacking(tried[0])):
@@ -99,11 +99,9 @@ class _Pairer:
         held = (v for pair in pairs for v in _variables(pair.shared, "old"))
         known = determined(self.old.model.data, held) | _pushed(self.old)
         spare = [own.name for own in self.decisions if not known.issuperset(own.variables)]
-        return (
-            some(spare)
-            if spare or pairs or self.decisions
-            else "its variables, which have no names"
-        )
+        if not pairs:
+            return some([own.name for own in self.decisions]) or "variables, which have no names,"
+        return some(spare)
 
     def _free(self, candidates: list[Family], known: set[int]) -> list[Family]:
         """Those that earlier ones do not settle."""
@@ -119,7 +117,10 @@ class _Pairer:
         other = _called(theirs, [*self.theirs, *self.their_reads], "new")
         if not (options := self._options(one, other, "user")):
             sizes = f"{len(one.variables):,} variables and {len(other.variables):,}"
-            raise InputError(f"{ours} and {theirs} cannot be paired: they have {sizes}")
+            raise InputError(
+                f"{ours} and {theirs} cannot be paired: they have {sizes}, and the larger has "
+                "no rows in which its model makes exactly one boolean true"
+            )
         return options
 
     def _by_label(self, one: Family) -> list[Pair]:
@@ -181,7 +182,8 @@ class _Pairer:
         found = found or list(partners.ways(old, new, one, other))
         if is_told and found and "swapped" not in found[0].how:
             found = [own for own in found if "swapped" not in own.how]
-        return [Pair(one.name, other.name, by, shared, how) for shared, how in found]
+        is_guess = not is_told and by != "user"
+        return [Pair(one.name, other.name, by, shared, how, is_guess) for shared, how in found]
 
     def _has_like_domains(self, pair: Pair) -> bool:
         ours, theirs = self.old.model.data.domains, self.new.model.data.domains
@@ -219,9 +221,9 @@ def _distinct(slots: Sequence[Sequence[Pair]]) -> Iterator[list[Pair]]:
 def _without_helpers(old: Bare, new: Bare, pairs: Sequence[Pair]) -> list[Pair]:
     """Less what only carries the objective, if one model defines it and the other just bounds it.
 
-    A makespan is such. It is then compared as the objective.
+    A makespan is such. It is then compared as the objective. One in an equation is a decision.
     """
-    earning = _earning(old), _earning(new)
+    earning = [_earning(model) - _in_equations(model) for model in (old, new)]
     suspects = [
         pair
         for pair in pairs
@@ -246,6 +248,11 @@ def _without_helpers(old: Bare, new: Bare, pairs: Sequence[Pair]) -> list[Pair]:
 
 def _earning(model: Bare) -> set[int]:
     return {variable for _, variable in (model.model.data.objective or Sum()).terms}
+
+
+def _in_equations(model: Bare) -> set[int]:
+    equations = (own for own in model.model.data.constraints if is_equation(own) and not own.when)
+    return {variable for own in equations for variable in own.variables}
 
 
 def _pushed(model: Bare) -> set[int]:

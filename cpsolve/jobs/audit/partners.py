@@ -130,8 +130,14 @@ def _arrangements(one: Family, other: Family) -> Iterator[tuple[list[int], str]]
 def _one_to_one(
     old: ModelData, new: ModelData, ours: Sequence[int], theirs: Sequence[int], turn: str
 ) -> Iterator[Partnering]:
-    """With their values as they are; and first, shifted, if one counts from 0 and one from 1."""
+    """With their values as they are; but first shifted or as signs, if their ranges suggest so."""
     (low, high), (other_low, other_high) = _range(old, ours), _range(new, theirs)
+    if {(low, high), (other_low, other_high)} == {(0, 1), (-1, 1)}:
+        shared = [
+            Shared(old.variable_name(v), _as_sign(v, low), _as_sign(w, other_low))
+            for v, w in zip(ours, theirs, strict=True)
+        ]
+        yield Partnering(shared, ", ".join(filter(None, (turn, "with a boolean for each sign"))))
     is_shifted = {low, other_low} == {0, 1} and high - low == other_high - other_low
     for shift in (low - other_low, 0) if is_shifted else (0,):
         pairs = zip(ours, theirs, strict=True)
@@ -140,6 +146,10 @@ def _one_to_one(
         ]
         moved = f"whose values start at {other_low} in place of {low}" if shift else ""
         yield Partnering(shared, ", ".join(filter(None, (turn, moved))))
+
+
+def _as_sign(variable: int, least: int) -> Sum:
+    return single(variable) if least == -1 else single(variable).times(2, -1)
 
 
 def _one_hots(
