@@ -12,6 +12,7 @@ from cpsolve.derive.logic.conflicts import LostSolutionError
 from cpsolve.derive.logic.findings import Asked, Budget, Cited, Difference, Pair, Shared
 from cpsolve.derive.logic.inclusion import GLANCE, Side, common, twins_of, unmatched
 from cpsolve.derive.logic.relabelling import Relabelling, differ_in_any_order, held_to, keeps_any
+from cpsolve.derive.logic.twins import Twins
 from cpsolve.derive.logic.why import Inquiry
 from cpsolve.models import evaluate
 from cpsolve.models.constraints import at_least
@@ -79,6 +80,7 @@ class _Comparison:
         )
         self.notes: tuple[str, ...] = ()
         self.open: list[str] = []  # why a question could not be settled
+        self._twins: dict[bool, Twins] = {}
 
     def steps(self) -> Iterator[Difference]:
         """What it does next, over and over, and then the verdict."""
@@ -201,10 +203,17 @@ class _Comparison:
 
     def _unmatched(self, source: Side, target: Side, valued: bool) -> Values | None:
         try:
-            return unmatched(source, target, valued, self.budget)
+            return unmatched(source, target, valued, self.budget, self._twins_in(target))
         except oracle.UndecidedError as error:
             self.open.append(str(error))
             return None
+
+    def _twins_in(self, side: Side) -> Twins:
+        """What this model has in common with the other."""
+        is_old = side is self.old
+        if is_old not in self._twins:
+            self._twins[is_old] = twins_of(self.new if is_old else self.old, side)
+        return self._twins[is_old]
 
     def _settled(self, found: Difference) -> Difference:
         """A verdict in the new model's favour stands only if every question was answered."""
@@ -239,7 +248,7 @@ class _Comparison:
         worths = (decimal(self._value(self.new, theirs)), decimal(self._value(self.old, ours)))
         reason = "the new model values this at {}, and the old at {}".format(*worths)
         values = dict(zip(self.names, decided, strict=True))
-        places = twins_of(self.old, self.new).novel
+        places = self._twins_in(self.new).novel
         novel = [self.new.data.constraints[at] for at in places]
         if not 0 < len({own.origin or own.name for own in novel}) <= _MOST_NOVEL:
             return Difference("", verdict, reason, values, notes=self.notes)
@@ -272,7 +281,7 @@ class _Comparison:
         inquiry = Inquiry(side.data, asked)
         if (conflict := _outcome(inquiry.conflict())) is None:
             raise LostSolutionError
-        bounds, novel = inquiry.bounds(conflict), twins_of(other, side).novel
+        bounds, novel = inquiry.bounds(conflict), self._twins_in(side).novel
         cause: Literal["bounds"] | None = (
             "bounds" if bounds and set(novel).isdisjoint(conflict) else None
         )

@@ -51,13 +51,15 @@ class Side(NamedTuple):
         return (self.best_with(self.decided(values), valued) if valued else None) or values
 
 
-def unmatched(source: Side, target: Side, valued: bool, budget: Budget) -> Values | None:
+def unmatched(
+    source: Side, target: Side, valued: bool, budget: Budget, alike: Twins | None = None
+) -> Values | None:
     """A solution of `source` whose decisions `target` forbids or, if `valued`, values lower.
 
     None is a proof that there is none. Raises `UndecidedError` if neither is found. To ask with
     `valued`, it must be known that `target` forbids none.
     """
-    alike = twins_of(source, target)
+    alike = alike or twins_of(source, target)
     with suppress(ReachError):
         return _Refinement(source, target, valued, alike).unmatched(budget.work)
     with suppress(ReachError):
@@ -120,7 +122,7 @@ class _Refinement:
         self.forced, met = set(definitions.known), set(definitions.met)
         definitions.add_guesses()
 
-        ours = set(map(form, source.data.constraints))
+        ours = set(map(form, source.data.constraints)) if demands else set()
         plain = [
             definitions.aliases.get(variable, variable)
             for variable in range(self.first + len(moved))

@@ -1,13 +1,14 @@
 """What two models have in common, so that only the rest need be searched."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from cpsolve.models.constraints import minus, renamed, with_renamed
 from cpsolve.models.data import Constraint, Domain, ModelData, Sum
 from cpsolve.models.determined import determined
 
+_FEW = 2  # constraints that differ
 _ROUNDS = 4  # of telling auxiliaries apart by those that are matched already
 _UNORDERED = ("bool_or", "bool_and", "at_most_one", "exactly_one", "bool_xor", "all_diff")
 
@@ -35,8 +36,10 @@ def twins(
         forms = (form(with_renamed(own, names)) for own in target.constraints)
         return [place for place, own in enumerate(forms) if own not in ours], matched, names
 
-    guesses = map(tried, _matchings(source, target, decisions))
-    novel, matched, names = min(guesses, key=lambda own: len(own[0]))
+    novel, matched, names = tried(_with_the_rest(source, target, decisions))
+    if len(novel) > _FEW:  # then its auxiliaries may be in another order
+        by_looks = tried(_by_looks(source, target, decisions))
+        novel, matched, names = min((novel, matched, names), by_looks, key=lambda own: len(own[0]))
     mentions = defaultdict(list)
     for place, own in enumerate(target.constraints):
         for variable in own.variables:
@@ -48,11 +51,11 @@ def twins(
         if not _includes(target.domains[variable], source.domains[twin])
     }
     unmet = {*novel, *(place for variable in unlike for place in mentions[variable])}
-    alike = [own for place, own in enumerate(target.constraints) if place not in unmet]
-    settled = determined(target._replace(constraints=alike), decisions)
     repriced = {variable for _, variable in minus(renamed(worths[1], names), worths[0]).terms}
     waiting = [variable for variable, twin in matched.items() if twin in repriced]
     waiting += (variable for place in unmet for variable in target.constraints[place].variables)
+    alike = [own for place, own in enumerate(target.constraints) if place not in unmet]
+    settled = determined(target._replace(constraints=alike), decisions) if waiting else ()
     loose = set[int]()
     while waiting:  # an auxiliary beside what differs may need another value
         if (variable := waiting.pop()) not in settled and variable not in loose:
@@ -74,20 +77,17 @@ def form(constraint: Constraint) -> Hashable:
     return constraint.kind, ordered, constants, frozenset(constraint.when)
 
 
-def _matchings(
-    source: ModelData, target: ModelData, decisions: Mapping[int, int]
-) -> Iterator[dict[int, int]]:
-    """Guesses at each auxiliary's twin: by its place in the model, and by its constraints."""
-    yield _with_the_rest(source, target, decisions)
+def _by_looks(source: ModelData, target: ModelData, decisions: Mapping[int, int]) -> dict[int, int]:
+    """A guess at each auxiliary's twin, by its constraints."""
     matched = dict(decisions)
     for is_last in [False] * _ROUNDS + [True]:
         if len(matched) == len(target.domains):
             break
-        ours = _by_look(source, {twin: twin for twin in matched.values()})
-        for look, own in _by_look(target, matched).items():
+        ours = _looks(source, {twin: twin for twin in matched.values()})
+        for look, own in _looks(target, matched).items():
             if len(own) == len(ours.get(look, ())) and (is_last or len(own) == 1):
                 matched |= zip(own, ours[look], strict=True)
-    yield _with_the_rest(source, target, matched)
+    return _with_the_rest(source, target, matched)
 
 
 def _with_the_rest(
@@ -99,7 +99,7 @@ def _with_the_rest(
     return {**matched, **dict(zip(spare, left, strict=True) if len(spare) == len(left) else ())}
 
 
-def _by_look(data: ModelData, known: Mapping[int, int]) -> dict[Hashable, list[int]]:
+def _looks(data: ModelData, known: Mapping[int, int]) -> dict[Hashable, list[int]]:
     """The other variables, by their constraints, in which only the known ones have names."""
     looks: dict[int, list[int]] = {v: [] for v in range(len(data.domains)) if v not in known}
     for own in data.constraints:
