@@ -44,6 +44,18 @@ class Formulations(Comparison):
         return groups
 
     @property
+    def unlike_goals(self) -> str | None:
+        """Why their optima need not be the same, if it is that they seek different things."""
+        models = [own.posed.instance.model.data for own in self.results]
+        if len({own.has_objective for own in models}) > 1:
+            return "One of them has no objective, which counts as 0"
+        return (
+            "One maximises and another minimises"
+            if len({own.sense for own in models}) > 1
+            else None
+        )
+
+    @property
     def exit_code(self) -> Exit:
         """4 if a method is wrong, 1 if the optima differ, 3 if one is not known, else 0."""
         if any(own.exit_code == Exit.FAULT for own in self.by_model):

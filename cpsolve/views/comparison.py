@@ -194,7 +194,8 @@ def _verdict(comparison: Comparison) -> str:
             f"{shorten(answer)} from {listing(who)}" for answer, who in comparison.differ.items()
         )
         if isinstance(comparison, Formulations):
-            return f"Their optima differ: {'; '.join(sides)}. `audit` shows where two models part."
+            said = f"Their optima differ: {'; '.join(sides)}."
+            return f"{said} {comparison.unlike_goals or '`audit` shows where two models part'}."
         return f"The answers differ, and nothing proves which is right: {'; '.join(sides)}."
     if comparison.agree is False:
         return "The answers disagree."

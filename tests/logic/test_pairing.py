@@ -178,6 +178,9 @@ def test_formulations_are_held_against_each_other():
     other = cpsolve.compare([machines(), machines(first_on=[0, 0, 0, 0])])
     assert (other.differ, other.wrong) == ({"14": ["model 1"], "22": ["model 2"]}, {})
     assert other.exit_code == 1
+    turned = machines()
+    turned.maximize(-turned.get_int_var_from_proto_index(10))
+    assert "One maximises" in str(cpsolve.compare([machines(), turned]))
 
 
 def test_a_sweep_of_formulations_resumes_and_tells_of_a_difference(tmp_path):
@@ -212,3 +215,17 @@ def test_other_words_are_other_inputs(tmp_path):
     assert [own.returncode for own in done] == [0, 0, 0]
     runs = map(json.loads, (tmp_path / "results.jsonl").read_text().splitlines())
     assert [run["file"] for run in runs] == ["queens.py 4", "queens.py 5"]
+
+
+def test_variables_that_are_read_one_by_one_may_be_paired_as_a_family(tmp_path):
+    script = """
+from ortools.sat.python import cp_model
+m, solver = cp_model.CpModel(), cp_model.CpSolver()
+one, other = {0} = [m.new_int_var(0, 3, f"{0}[{{at}}]") for at in range(2)]
+m.add(one < other)
+solver.solve(m)
+print({1})
+"""
+    (tmp_path / "old.py").write_text(script.format("x", "solver.value(one), solver.value(other)"))
+    (tmp_path / "new.py").write_text(script.format("y", "list(map(solver.value, y))"))
+    assert cpsolve.audit(tmp_path / "old.py", tmp_path / "new.py").verdict == "passed"

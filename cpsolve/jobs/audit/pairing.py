@@ -39,21 +39,26 @@ def paired(
     """`over` picks the old model's decisions by patterns, and `given` names some partners."""
     _refuse_duplicates(old, new, over)
     pairer = _Pairer(old, new, over)
+    found = _paired_by(pairer, bool(over), given)
+    if found.lacking and pairer.regroup():
+        regrouped = _paired_by(pairer, bool(over), given)
+        return found if regrouped.lacking else regrouped
+    return found
+
+
+def _paired_by(pairer: "_Pairer", are_picked: bool, given: Mapping[str, str]) -> Pairings:
     slots = pairer.slots(given)
     tried = list(islice(_distinct(slots), _MOST_TRIED + 1))
     sure = [own[0] for own in slots if len(own) == 1 and not own[0].is_guess]
-    if not tried:
-        tried = [sure]
-    if over and (missing := pairer.lacking(tried[0])):
-        raise InputError(f"the new model has no variable for {missing}; name one with --pair")
-    possible = [_without_helpers(old, new, own) if not over else own for own in tried[:_MOST_TRIED]]
-    lacking = "" if over else pairer.lacking(tried[0])
-    return Pairings(
-        possible,
-        sure if over else _without_helpers(old, new, sure),
-        len(tried) <= _MOST_TRIED,
-        lacking,
-    )
+    possible, are_all = tried[:_MOST_TRIED] or [sure], len(tried) <= _MOST_TRIED
+    lacking = pairer.lacking(possible[0])
+    if are_picked and lacking:
+        raise InputError(f"the new model has no variable for {lacking}; name one with --pair")
+    if not are_picked:
+        sure, *possible = (
+            _without_helpers(pairer.old, pairer.new, own) for own in (sure, *possible)
+        )
+    return Pairings(possible, sure, are_all, lacking)
 
 
 class _Pairer:
@@ -75,6 +80,16 @@ class _Pairer:
                 own for own in (_within(each, wanted) for each in self.ours) if own.variables
             ]
         self.decisions = reads if self.goes_by_reads else self.ours
+
+    def regroup(self) -> bool:
+        """Take what the old script reads one by one as the families that it is. True if any is."""
+        read = {variable for own in self.decisions for variable in own.variables}
+        whole = [own for own in self.ours if read.issuperset(own.variables)]
+        covered = {variable for own in whole for variable in own.variables}
+        others = [own for own in self.decisions if not covered.issuperset(own.variables)]
+        is_new = len(whole) + len(others) < len(self.decisions)
+        self.decisions = [*whole, *others]
+        return is_new
 
     def slots(self, given: Mapping[str, str]) -> list[list[Pair]]:
         """For each family that has any, its options."""
