@@ -79,7 +79,7 @@ def scripts():
         if ours > 2 * alone + start_up:
             slow += 1
             report(path.name, f"{alone:.1f} s alone, {ours:.1f} s by default", "twice", met=False)
-    measured = f"{statistics.geometric_mean(ratios):.2f} times the script; {slow} pass the target"
+    measured = f"{statistics.geometric_mean(ratios):.2f} times the script; {slow} miss the target"
     report(f"{len(paths)} scripts", measured, f"twice, and {start_up:.2f} s", not slow)
 
 

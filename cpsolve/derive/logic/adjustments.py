@@ -10,10 +10,11 @@ from cpsolve.derive.logic import bounds, oracle
 from cpsolve.derive.logic.findings import Adjustment
 from cpsolve.models import families, wording
 from cpsolve.models.builder import Builder
-from cpsolve.models.constraints import at_most, minus
+from cpsolve.models.constraints import at_least, at_most, minus
 from cpsolve.models.data import ENDLESS, Constraint, ModelData, Origin, Sum, single, total
 
 _WORK = 1.0
+_LITTLE = 3  # most models need no larger change, and narrow domains are far quicker to search
 
 
 class _Limit(NamedTuple):
@@ -40,11 +41,18 @@ def least_changes(
     of_data = [own for own in limits if own.value not in (0, 1)]
     for tried in filter(None, [of_data, limits] if of_data != limits else [limits]):
         with suppress(ReachError):  # so wide, a product may pass 64 bits
-            changes, is_proved = _loosened(data, tried)
+            changes, is_proved = _loosened(data, tried, _LITTLE)
+            if not 0 < _size(changes) <= _LITTLE:
+                room = bounds.room(data, data.constraints, range(len(data.domains)))
+                wider, is_proved = _loosened(data, tried, min(room, _size(changes) or room))
+                changes = min(filter(None, [wider, changes]), key=_size, default=[])
             if changes:
-                size = sum(abs(own.after - own.before) for own in changes)
-                return changes, size == 1 or (is_proved and tried == limits)
+                return changes, _size(changes) == 1 or (is_proved and tried == limits)
     return [], False
+
+
+def _size(changes: Sequence[Adjustment]) -> int:
+    return sum(abs(own.after - own.before) for own in changes)
 
 
 def _of_rows(data: ModelData, rows: Collection[int]) -> Iterator[_Limit]:
@@ -92,9 +100,11 @@ def _of_domains(
             yield _Limit(subject, origin, list(map(single, own)), value, step, None, least)
 
 
-def _loosened(data: ModelData, limits: Sequence[_Limit]) -> tuple[list[Adjustment], bool]:
+def _loosened(
+    data: ModelData, limits: Sequence[_Limit], room: int
+) -> tuple[list[Adjustment], bool]:
+    """The least changes that move no limit further than `room`, and whether that is proved."""
     builder, slacks = Builder(data.domains, data.constraints), []
-    room = bounds.room(data, data.constraints, range(len(data.domains)))
     for limit in limits:
         most = room if limit.step > 0 else min(room, limit.value - limit.least)
         slacks.append(builder.variable(((0, most),)))
@@ -103,6 +113,7 @@ def _loosened(data: ModelData, limits: Sequence[_Limit]) -> tuple[list[Adjustmen
             excess = minus(amount.times(limit.step, -limit.step * limit.value), slacks[-1])
             when = () if limit.row is None else data.constraints[limit.row].when
             builder.add([at_most(excess, 0)], *when)
+    builder.add([at_least(total(slacks), 1)])  # which is known, and spares its proof
     query = oracle.Query(builder.domains, builder.constraints)
     best = query.solve(total(slacks).times(-1), _WORK, confirmed=True)
     if best.solution is None:
