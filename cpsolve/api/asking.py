@@ -44,7 +44,7 @@ from cpsolve.jobs.claims import claim_from_json
 from cpsolve.jobs.compare import Comparison
 from cpsolve.jobs.following import shown_if_interrupted
 from cpsolve.jobs.formulations import compare_models
-from cpsolve.jobs.stress.report import StressReport
+from cpsolve.jobs.stress.report import INTERRUPTED, StressReport
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS
 from cpsolve.running.limits import REFERENCE_SECONDS, Limits
 from cpsolve.solving.attempt import maker_of
@@ -164,7 +164,7 @@ def stress(
     judge = replace(judge_of(found, max_size), boards=1)
     limits = Limits(PYTHON_TIME.of(judge.seconds) if time_limit is None else time_limit)
     subject = partial(run_function, found, function, limits)
-    with shown_if_interrupted(lambda so_far: carry(f"{so_far}\n{stressing.INTERRUPTED}")) as keep:
+    with shown_if_interrupted(lambda so_far: carry(f"{so_far}\n{INTERRUPTED}")) as keep:
         return stressing.stress(
             found,
             subject,

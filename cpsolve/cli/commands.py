@@ -22,6 +22,7 @@ COMMANDS = (
     "improve",
     "audit",
     "generate",
+    "grade",
     "explain",
     "export",
     "bench",

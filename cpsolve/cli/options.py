@@ -22,8 +22,6 @@ from cpsolve.running.limits import REFERENCE_SECONDS, Limits
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-TYPED_PROBLEM = "cpsolve.problem"  # where the context keeps PROBLEM as it was typed
-
 
 def size(text: str) -> Extent:
     """The rows and columns of a size that is typed as 8 or 4x6."""
@@ -37,18 +35,12 @@ OUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-def problem_argument(limited: bool = True) -> Callable[[Command], Command]:
-    """PROBLEM. If `limited`, the command's limits also hold each call of a problem file's code."""
-
-    def found(context: click.Context, parameter: click.Parameter, name: str) -> Problem:
-        context.meta[TYPED_PROBLEM] = name
-        # The limits are eager options, and so are known by now.
-        limits = Limits(context.params.get("time_limit"), context.params.get("memory_limit"))
-        return find(name, limits if limited else Limits())
-
-    return click.argument("problem", callback=found)
+def _problem(context: click.Context, parameter: click.Parameter, name: str) -> Problem:
+    # The limits are eager options, and so are known by now.
+    return find(name, Limits(context.params.get("time_limit"), context.params.get("memory_limit")))
 
 
+problem_argument = click.argument("problem", callback=_problem)
 no_size_option = click.option(
     "--no-size", is_flag=True, help="Read the first line as a row, not as a size."
 )

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -11,26 +11,32 @@ from pathlib import Path
 import click
 
 from cpsolve.cli import options
-from cpsolve.contest.problem import Problem
-from cpsolve.contest.programs.building import Submission
+from cpsolve.cli.given import Command, split_at_dashes
+from cpsolve.contest.catalogue import find
+from cpsolve.contest.programs.building import Submission, is_source
+from cpsolve.contest.programs.tools import Typed
 from cpsolve.core.errors import Exit, InputError
+from cpsolve.core.text import decode, normalise
 from cpsolve.core.types import Extent
 from cpsolve.jobs.following import shown_if_interrupted
-from cpsolve.jobs.pack import save_case
-from cpsolve.jobs.stress import INTERRUPTED, search
-from cpsolve.jobs.stress.program import Asked, stress_program
-from cpsolve.jobs.stress.report import StressReport
+from cpsolve.jobs.pack import save_failure
+from cpsolve.jobs.stress import search
+from cpsolve.jobs.stress.duel import duel
+from cpsolve.jobs.stress.duel.referee import PATIENCE
+from cpsolve.jobs.stress.program import Asked, Listeners, stress_program
+from cpsolve.jobs.stress.report import INTERRUPTED, StressReport
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS
-from cpsolve.running.limits import Limits
+from cpsolve.running.limits import REFERENCE_SECONDS, Limits
 from cpsolve.views import terminal
 from cpsolve.views.stress import headline, print_report
+
+Job = Callable[[Listeners], StressReport]
 
 _MOST_INLINE = 400  # characters of input in a replay command
 
 
-@click.command()
-@options.problem_argument(limited=False)  # the limits are the program's
-@click.argument("words", metavar="(SOURCE | -- COMMAND...)", nargs=-1, required=True)
+@click.command(cls=Command)
+@click.argument("words", metavar="[PROBLEM] (SOURCE | -- COMMAND...)", nargs=-1, required=True)
 @click.option(
     "--runs",
     type=click.IntRange(1),
@@ -38,12 +44,31 @@ _MOST_INLINE = 400  # characters of input in a replay command
     help=f"[default: {search.LEAST_RUNS}, and up to {search.MOST_RUNS} in {search.SECONDS:g} s]",
 )
 @options.seed_option
-@options.time_option(None, "the judge's, with extra for Python and the JVM")
+@options.time_option(None, "the judge's, or else 2; with extra for Python and the JVM")
 @options.memory_option
 @click.option(
-    "--reference", metavar="OTHER", help="A second program, to answer what is too large for us."
+    "--reference",
+    metavar="BRUTE",
+    help="A program that you trust. With a PROBLEM, it answers what is too large for us.",
 )
-@options.reference_option
+@click.option(
+    "--generator",
+    metavar="'SOURCE [WORDS]'",
+    help="A program that prints an input. WORDS may hold {seed} and {size}.  [WORDS: {seed}]",
+)
+@click.option(
+    "--validator", metavar="SOURCE", help="Reads an input, and exits with 0 if it is legal."
+)
+@click.option(
+    "--checker", metavar="SOURCE", help="Judges an output, and is called as testlib's is."
+)
+@click.option(
+    "--reference-limit",
+    type=float,
+    metavar="S",
+    help="Seconds for each right answer.  "
+    f"[default: {REFERENCE_SECONDS:g}, or {PATIENCE:g} with no PROBLEM]",
+)
 @click.option(
     "--shrink-limit",
     type=float,
@@ -57,14 +82,16 @@ _MOST_INLINE = 400  # characters of input in a replay command
 @click.option("--input", "given", metavar="FILE", help="Run this one input, and no others.")
 @options.json_option
 def stress(
-    problem: Problem,
     words: tuple[str, ...],
     runs: int | None,
     seed: int,
     time_limit: float | None,
     memory_limit: int | None,
     reference: str | None,
-    reference_limit: float,
+    generator: str | None,
+    validator: str | None,
+    checker: str | None,
+    reference_limit: float | None,
     shrink_limit: float,
     max_size: Extent | None,
     jobs: int,
@@ -74,18 +101,19 @@ def stress(
 ) -> Exit:
     """Find the smallest input on which your solution fails.
 
-    SOURCE is C, C++, Python, Java, Kotlin, Rust, Go or JavaScript. It runs with your rights: this
-    is no sandbox.
+    Give a PROBLEM, or else a brute force as --reference and a --generator. Each program is C, C++,
+    Python, Java, Kotlin, Rust, Go or JavaScript. It runs with your rights: this is no sandbox.
     """
-    limits = Limits(time_limit, memory_limit)
-    if reference and given:
-        raise InputError("--reference is for a search; with --input, run each program in turn")
-    boards = None if given is None else options.load(problem, given, False, False)
+    limits, tools = Limits(time_limit, memory_limit), Typed(generator, validator, checker)
+    Limits(reference_limit)  # refuse a bad one before anything is built
     asked = Asked(
-        limits, runs, seed, jobs, max_size, reference_limit, shrink_limit, reference, boards
+        limits, runs, seed, jobs, max_size, reference_limit, shrink_limit, reference, tools
     )
-    submission = Submission.of_words(words).for_problem(problem)
-    show, is_told = partial(_show, submission, words, save, as_json, given is None), False
+    own, command = split_at_dashes(words)
+    has_problem = len(own) > 1 or bool(own and command)
+    named, program = (words[:1], words[1:]) if has_problem else ((), words)
+    job = _of_problem(named[0], program, asked, given) if named else _duel(program, asked, given)
+    show, is_told = partial(_show, named, program, save, as_json, given is None), False
 
     def on_failure(report: StressReport) -> None:
         nonlocal is_told
@@ -94,15 +122,38 @@ def stress(
             options.note(f"{headline(report)}. Shrinking it; Ctrl-C shows the smallest so far.")
         is_told = True
 
-    with shown_if_interrupted(show) as keep, terminal.progress(submission.name) as update:
-        report = stress_program(problem, submission, asked, options.warn, update, on_failure)
+    with shown_if_interrupted(show) as keep, terminal.progress(shlex.join(program)) as update:
+        report = job(Listeners(options.warn, update, on_failure))
     show(report)
     return report.exit_code
 
 
+def _of_problem(name: str, program: Sequence[str], asked: Asked, given: str | None) -> Job:
+    if asked.reference and given:
+        raise InputError("--reference is for a search; with --input, run each program in turn")
+    if asked.tools.checker:
+        raise InputError("a PROBLEM judges outputs by its own rules, so it takes no --checker")
+    if asked.tools.validator and not asked.tools.generator:
+        raise InputError("with a PROBLEM, --validator goes with --generator")
+    problem = find(name)
+    boards = None if given is None else options.load(problem, given, False, False)
+    submission = Submission.of_words(program).for_problem(problem)
+    return partial(stress_program, problem, submission, asked, boards=boards)
+
+
+def _duel(program: Sequence[str], asked: Asked, given: str | None) -> Job:
+    if asked.reference is None or (asked.tools.generator is None and given is None):
+        raise InputError(
+            "give a PROBLEM and then your program; or else your program, a brute force as "
+            "--reference, and a --generator"
+        )
+    text = None if given is None else normalise(decode(options.read_source(given)))
+    return partial(duel, Submission.of_words(program), asked, given=text)
+
+
 def _show(
-    submission: Submission,
-    words: tuple[str, ...],
+    problem: Sequence[str],
+    program: Sequence[str],
     folder: Path | None,
     as_json: bool,
     was_searched: bool,
@@ -114,30 +165,27 @@ def _show(
     else:
         print_report(terminal.console(), report)
     saved = _saved(report, folder)
-    if report.failure and not report.failure.case.by_rival and was_searched and not as_json:
-        replay = _replay(report, submission, words, saved)
+    if report.failure and not report.failure.trial.case.by_rival and was_searched and not as_json:
+        replay = _replay(report, problem, program, saved)
         terminal.console().print(terminal.text(f"Replay: {replay}"), soft_wrap=True)
 
 
 def _saved(report: StressReport, folder: Path | None) -> Path | None:
     if not (report.failure and folder):
         return None
-    saved = save_case(report.problem, report.failure.case, folder)
+    saved = save_failure(report.failure.input, report.failure.right_output, folder)
     beside = "" if not saved.with_suffix(".out").exists() else ", with its answers beside it"
     options.note(f"Saved the input as {saved}{beside}.")
     return saved
 
 
 def _replay(
-    report: StressReport, submission: Submission, words: tuple[str, ...], saved: Path | None
+    report: StressReport, problem: Sequence[str], program: Sequence[str], saved: Path | None
 ) -> str:
     """The shell command that runs the failure again."""
-    context = click.get_current_context()
-    command = ["cpsolve", "stress", context.meta[options.TYPED_PROBLEM]]
-    feed, text = "", report.input or ""
-    for name in ("time_limit", "memory_limit"):
-        if context.params[name]:
-            command += ["--" + name.replace("_", "-"), f"{context.params[name]:.12g}"]
+    given = click.get_current_context().params
+    command, feed, text = ["cpsolve", "stress", *problem], "", report.input or ""
+    names = ["time_limit", "memory_limit", *([] if problem else ["reference", "checker"])]
     if saved:
         command += ["--input", str(saved)]
     elif len(text) <= _MOST_INLINE:
@@ -146,13 +194,16 @@ def _replay(
     else:
         assert report.coverage is not None
         command += ["--seed", str(report.seed), "--runs", str(report.coverage.planned_runs)]
-        if size := context.params["max_size"]:
+        if size := given["max_size"]:
             command += ["--max-size", "x".join(map(str, size))]
-        if other := context.params["reference"]:
-            command += ["--reference", other]
-    if submission.source is None or words[0].startswith("-"):
+        names += ["reference", "generator", "validator"]
+    for name in dict.fromkeys(names):
+        if value := given[name]:
+            shown = value if isinstance(value, str) else f"{value:.12g}"
+            command += ["--" + name.replace("_", "-"), shown]
+    if not is_source(program) or program[0].startswith("-"):
         command.append("--")
-    return feed + _joined([*command, *words])
+    return feed + _joined([*command, *program])
 
 
 def _joined(words: list[str]) -> str:

@@ -12,7 +12,14 @@ from cpsolve.contest.claims import as_stated
 from cpsolve.contest.problem import Problem
 from cpsolve.contest.programs.building import Program
 from cpsolve.core.alarm import Overtime, alarm
-from cpsolve.core.answers import SATISFIABLE, OutputError, as_printed, read_answers
+from cpsolve.core.answers import (
+    SATISFIABLE,
+    OutputError,
+    as_printed,
+    read_answers,
+    without_labels,
+    words_in,
+)
 from cpsolve.core.errors import InputError, RuleError
 from cpsolve.core.exact import Number
 from cpsolve.core.text import shorten
@@ -45,6 +52,7 @@ class Outcome(NamedTuple):
     bounds_unchecked: bool = False  # it could have had its bounds checked, but not all the way
     values: Sequence[int | None] = ()  # each answer as a number, or None for "impossible"
     solutions: Sequence[Any] = ()  # that came with each and that the rules accept, or None
+    is_by_words: bool = False  # the answers are the output's words, to be held to the judge's
 
     @property
     def shows_solutions(self) -> bool:
@@ -65,7 +73,13 @@ def run_program(
     problem: Problem, program: Program, limits: Limits, boards: Sequence[Instance]
 ) -> Outcome:
     """Run the program once on a file of these boards, and read its answers."""
-    ran = program.run(problem.reader.write(boards), limits)
+    outcome = run_on_text(program, limits, problem.reader.write(boards))
+    return outcome if outcome.failure else judged(problem, outcome, boards)
+
+
+def run_on_text(program: Program, limits: Limits, given: str) -> Outcome:
+    """Run the program once. Its output is not yet read."""
+    ran = program.run(given, limits)
     output, errors = (
         stream.decode("utf-8-sig", errors="replace") for stream in (ran.output, ran.errors)
     )
@@ -74,10 +88,21 @@ def run_program(
         failure = _VERDICTS.get(ran.stop.cause, "runtime-error")
         limited = ran.stop.cause in ("time", "memory")
         return outcome._replace(failure=failure, reason=str(ran.stop), hit_a_limit=limited)
-    return _judged(problem, outcome, boards)
+    return outcome
 
 
-def _judged(problem: Problem, outcome: Outcome, boards: Sequence[Instance]) -> Outcome:
+def judged(problem: Problem, outcome: Outcome, boards: Sequence[Instance]) -> Outcome:
+    """The outcome with the answers in its output, or its words if nothing can read them."""
+    if not problem.setting.compares_words:
+        return _read(problem, outcome, boards)
+    try:
+        words = words_in(without_labels(outcome.output, len(boards)))
+    except OutputError as error:
+        return outcome._replace(failure="bad-output", reason=str(error))
+    return outcome._replace(answers=words, is_by_words=True)
+
+
+def _read(problem: Problem, outcome: Outcome, boards: Sequence[Instance]) -> Outcome:
     """The outcome with the answers in its output. A solution there is scored by the rules."""
     try:
         claims = _claims(problem, outcome.output, boards)
@@ -136,9 +161,14 @@ def run_and_inspect(
 ) -> Outcome:
     """The timed run, and then `seconds` of the checked build, which may find a fault."""
     outcome = run_program(problem, program, limits, boards)
+    return inspected(outcome, program, problem.reader.write(boards), seconds)
+
+
+def inspected(outcome: Outcome, program: Program, given: str, seconds: float) -> Outcome:
+    """The outcome, with what the checked build finds on its input within these seconds."""
     if outcome.hit_a_limit:
         return outcome
-    found = program.inspect(problem.reader.write(boards), Limits(seconds))
+    found = program.inspect(given, Limits(seconds))
     if found and (found.out_of_bounds or outcome.failure == "runtime-error"):
         reason = found.text if found.out_of_bounds else f"{outcome.reason}; {found.text}"
         return outcome._replace(answers=None, failure="runtime-error", reason=reason)
@@ -156,7 +186,9 @@ def program_results(
     problem: Problem, program: Program, cases: Sequence[Posed], limits: Limits
 ) -> list[Result]:
     """The program's one run in the form of a method's: a result for each board, or the failure."""
-    outcome = run_program(problem, program, limits, [case.instance for case in cases])
+    boards = [case.instance for case in cases]
+    outcome = run_on_text(program, limits, problem.reader.write(boards))
+    outcome = outcome if outcome.failure else _read(problem, outcome, boards)
     cost = Cost(solve_seconds=outcome.seconds, peak_bytes=outcome.peak_bytes)
     name = program_name(cases[0].methods, program.name)
 
@@ -167,6 +199,9 @@ def program_results(
 
     if outcome.answers is not None:
         return list(map(claimed, cases, outcome.values, outcome.solutions))
+    if outcome.failure == "bad-output" and problem.setting.compares_words:
+        unread = "its output is no number, and the problem file has no `read_answer` to give one"
+        return [Result(cases[0], name, "skipped", None, unread, None, cost, by_user=True)]
     status: Status = "timeout" if outcome.failure == "time-limit" else "error"
     last_error = shorten(outcome.errors.strip().rpartition("\n")[2], 200)
     reason = outcome.reason + (f": {last_error}" if last_error else "")
@@ -190,8 +225,8 @@ def run_function(
     seconds = time.perf_counter() - start
     if limits.seconds and seconds > limits.seconds:
         return Outcome(None, "time-limit", str(limits.out_of_time()))
-    if problem.read_answers and isinstance(returned[0], str):  # the output itself
-        return _judged(problem, Outcome(None, output="\n".join(returned), seconds=seconds), boards)
+    if (problem.read_answers or problem.write_answer) and isinstance(returned[0], str):
+        return judged(problem, Outcome(None, output="\n".join(returned), seconds=seconds), boards)
     try:
         return Outcome(list(map(partial(_answer, problem), boards, returned)), seconds=seconds)
     except RuleError as error:

@@ -57,7 +57,7 @@ def without_labels(text: str, count: int) -> str:
 
 def as_printed(word: str) -> int | str:
     """The word as an integer if it is plainly one, and otherwise as it is."""
-    return int(word) if _INTEGER.fullmatch(word) else word
+    return integer(word) if _INTEGER.fullmatch(word) else word
 
 
 def read_answers(
@@ -78,3 +78,8 @@ def read_answers(
         found = plural(len(words), "word") if words else "nothing"
         raise OutputError(f"expected {plural(count, 'answer')}, but the output holds {found}")
     return answers
+
+
+def words_in(output: str) -> list[int | str]:
+    """An output as a judge compares it: word by word."""
+    return list(map(as_printed, output.split()))

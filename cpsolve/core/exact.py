@@ -50,3 +50,15 @@ def decimal_places(denominator: int) -> int | None:
     """How many digits after the point a fraction needs, or None if they never end."""
     places = range(denominator.bit_length())
     return next((place for place in places if 10**place % denominator == 0), None)
+
+
+NARROW = "keeps only 32 bits"  # what a solver does whose numbers are all `narrowed`
+
+
+def narrowed(number: int) -> int:
+    """What a 32-bit integer keeps of it.
+
+    >>> narrowed(5), narrowed(2**31)
+    (5, -2147483648)
+    """
+    return (number + 2**31) % 2**32 - 2**31

@@ -4,17 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from cpsolve.core.answers import OutputError
 from cpsolve.core.certificates import part, price
 from cpsolve.core.errors import InputError, ReachError, RuleError
 from cpsolve.core.exact import Number
-from cpsolve.core.text import decimal, decode, normalise, shorten
+from cpsolve.core.text import decimal, decode, normalise, quoted, shorten
 from cpsolve.core.types import Certificate, Instance
 from cpsolve.derive import proof
 from cpsolve.jobs.claims import read_claims
-from cpsolve.jobs.reference import reference, require_readable, require_unbeaten
+from cpsolve.jobs.reference import (
+    reference,
+    require_one_output,
+    require_unbeaten,
+    right_output,
+    writes_its_value,
+)
 from cpsolve.models import evaluate
 from cpsolve.models.answer import Answer
 from cpsolve.running.asking import ask
@@ -56,13 +63,15 @@ def check_output(
         text = output.decode("utf-8-sig", "replace") if strict else normalise(decode(output))
     except InputError:
         return [Check(False, "the output is not text", well_formed=False)]
+    if cases[0].setting.compares_words and not text.lstrip().startswith("{"):
+        rights = [reference(case.without_users_model(), seconds) for case in cases]
+        if not all(map(writes_its_value, rights)):
+            return [_word_by_word(text, rights)]
     try:
         claims = read_claims(text, cases, strict)
     except (OutputError, InputError) as error:
         if isinstance(error, InputError) and not strict:
             raise
-        if cases[0].setting.write_answer:
-            require_readable(reference(cases[0].without_users_model(), seconds))
         return [Check(False, str(error), well_formed=False)]
     checks = [check(case, claim, seconds, valid) for case, claim in zip(cases, claims, strict=True)]
     if len(checks) == 1:
@@ -71,6 +80,15 @@ def check_output(
         replace(verdict, reason=f"{cases[0].noun} {case}: {verdict.reason}")
         for case, verdict in enumerate(checks, 1)
     ]
+
+
+def _word_by_word(text: str, rights: Sequence[Result]) -> Check:
+    for place, words in enumerate(zip_longest(right_output(rights).split(), text.split()), 1):
+        if words[0] != words[1]:
+            require_one_output(rights)
+            right, found = (quoted(word) if word else "the end" for word in words)
+            return Check(False, f"word {place} should be {right}, and not {found}")
+    return Check(True, f"it is the right output, word for word: {rights[0].grounds}")
 
 
 def check(posed: Posed, claim: Claim, seconds: float | None, valid: bool = False) -> Check:

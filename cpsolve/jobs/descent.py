@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TypeVar
 
 from cpsolve.contest.generating import Generator, Judge
 from cpsolve.core.types import Instance
 
 File = Sequence[Instance]
+Input = TypeVar("Input")
 
 
 def steps(generator: Generator, judge: Judge, boards: File) -> Iterator[File]:
@@ -27,19 +29,31 @@ def descend(
     fails: Callable[[File], bool],
     may_go_on: Callable[[], bool],
 ) -> File:
-    """Take steps that still fail, until none does or until it may not go on."""
+    """Take the generator's steps that still fail, until none does or until it may not go on."""
+    return descend_by(partial(steps, generator, judge), boards, fails, may_go_on, _size)
+
+
+def descend_by(
+    steps_from: Callable[[Input], Iterator[Input]],
+    start: Input,
+    fails: Callable[[Input], bool],
+    may_go_on: Callable[[], bool],
+    size_of: Callable[[Input], int],
+) -> Input:
+    """The same, for any kind of input and of step."""
+    reached = start
     resume = 0  # after a success, go on from that place rather than retry all before it
     while True:
-        for place, simpler in enumerate(steps(generator, judge, boards)):
+        for place, simpler in enumerate(steps_from(reached)):
             if not may_go_on():
-                return boards
+                return reached
             if place >= resume and fails(simpler):
-                same_size = _size(simpler) == _size(boards)
-                boards, resume = simpler, (place if same_size else 0)
+                same_size = size_of(simpler) == size_of(reached)
+                reached, resume = simpler, (place if same_size else 0)
                 break
         else:
             if resume == 0:
-                return boards
+                return reached
             resume = 0
 
 

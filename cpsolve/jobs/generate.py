@@ -11,10 +11,11 @@ import numpy as np
 
 from cpsolve.contest.generating import Family, Generator, Judge, Random
 from cpsolve.contest.problem import Problem
+from cpsolve.core.answers import CASE_LABEL, words_in
 from cpsolve.core.errors import InputError, NoVerdictError
-from cpsolve.core.text import listing, quoted
+from cpsolve.core.text import decimal, listing, quoted
 from cpsolve.core.types import Extent, Instance, Shape
-from cpsolve.jobs.reference import reference
+from cpsolve.jobs.reference import reference, right_output
 from cpsolve.running.limits import REFERENCE_SECONDS, Limits
 from cpsolve.solving.result import Result
 
@@ -52,6 +53,9 @@ class Case(NamedTuple):
     by_rival: bool = False  # the answers are a second program's
     is_one_word: bool = False  # some optimum has no second opinion
     is_disputed: bool = False  # and nothing shows that they are right, where this one's differ
+    is_hasty: bool = False  # brute force or a second opinion was not asked for, to save time
+    output: str | None = None  # of a reference program, where there is no problem
+    words: list[int | str] | None = None  # of the right output, if outputs are compared by those
 
 
 def solved_case(
@@ -60,14 +64,14 @@ def solved_case(
     """These boards as a case, with a reference answer to each. Raises `NoVerdictError` if none."""
     start, generator, results = time.monotonic(), problem.generator, []
     for board in boards:
-        shape, seconds = generator.shape_of(board), judge.reference_seconds
-        checks = (
-            below is None or shape < below for below in (judge.oracle_below, judge.opinion_below)
-        )
+        limits, seconds = (judge.oracle_below, judge.opinion_below), judge.reference_seconds
+        checks = (below is None or generator.shape_of(board) < below for below in limits)
         results.append(reference(problem.pose(board), seconds, judge.favourite, *checks))
     is_one_word = not (problem.question.counts or all(each.confirmed_by for each in results))
     seconds = time.monotonic() - start
-    return case_of(results, family)._replace(seconds=seconds, is_one_word=is_one_word)
+    is_hasty = (judge.oracle_below, judge.opinion_below) != (None, None)
+    case = case_of(results, family)
+    return case._replace(seconds=seconds, is_one_word=is_one_word, is_hasty=is_hasty)
 
 
 def case_of(results: Sequence[Result], family: str = "") -> Case:
@@ -83,9 +87,21 @@ def case_of(results: Sequence[Result], family: str = "") -> Case:
     method = searched[-1].method if searched else ""
     kept = results if posed.setting.write_answer or posed.setting.reads_own_answers else ()
     expected = [result.printed for result in results]
-    return Case(
+    case = Case(
         boards, expected, family, by_model_alone, slow, has_solution, is_telling, kept, method
     )
+    if posed.setting.compares_words:
+        return case._replace(words=words_in(CASE_LABEL.sub(" ", right_output(results))))
+    return case
+
+
+def output_of(case: Case) -> str | None:
+    """What the judge expects for the case, if that is known."""
+    if case.results and case.results[0].posed.setting.write_answer:
+        return right_output(case.results)
+    if case.expected is None or case.is_disputed:
+        return None
+    return "".join(f"{decimal(answer)}\n" for answer in case.expected)
 
 
 def seeded(seed: int, *more: int) -> Random:
@@ -182,6 +198,14 @@ def planned_case(problem: Problem, judge: Scope, seed: int, run: int) -> Case:
             shapes = smaller
 
 
+def hasty(problem: Problem, judge: Scope) -> Scope:
+    """The judge for answers that something else will bear out: one method's, and the quickest."""
+    # On small inputs CP-SAT is done before a DP is planned.
+    first = judge.favourite or ("" if problem.question.counts else "cpsat")
+    quick = replace(judge, oracle_below=(), opinion_below=(), favourite=first)
+    return quick if problem.menu.oracle else judge
+
+
 def within_reach(generator: Generator, judge: Scope, case: Case) -> Scope:
     """The judge for the cases to come: a smaller one, if this case's answers were slow."""
     if not judge.gives_way:
@@ -190,12 +214,16 @@ def within_reach(generator: Generator, judge: Scope, case: Case) -> Scope:
     shape = max(map(generator.shape_of, case.boards), key=prod)
     if case.seconds > _SLOW_SECONDS * len(case.boards) and max(shape) > _ALWAYS_CHECKED:
         # It still checks the model on any input at which the program fails.
-        judge = replace(judge, oracle_below=min(shape, judge.oracle_below or shape))
+        judge = replace(judge, oracle_below=_least(shape, judge.oracle_below))
     if case.is_one_word:
-        judge = replace(judge, opinion_below=min(shape, judge.opinion_below or shape))
+        judge = replace(judge, opinion_below=_least(shape, judge.opinion_below))
     if not case.slow:
         return judge
     return replace(judge, largest=judge.nearest(tuple(side - max(side // 4, 1) for side in shape)))
+
+
+def _least(shape: Shape, other: Shape | None) -> Shape:
+    return shape if other is None else min(shape, other)
 
 
 def _grown(side: int, share: float) -> int:

@@ -1,82 +1,106 @@
-"""A small test set with right answers that defeats every catalogued mistake."""
+"""A small test set with right answers that kills every wrong solver that is known."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
-from cpsolve.contest.generating import Family, FileSolver, Random
+from cpsolve.contest.generating import Family, Random
 from cpsolve.contest.problem import Problem
-from cpsolve.core.errors import InputError, NoVerdictError
+from cpsolve.contest.programs.building import Submission
+from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.saving import save
-from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
-from cpsolve.jobs.generate import Case, Scope, planned_case, seeded, solved_case
+from cpsolve.jobs.generate import Case, Scope, output_of, planned_case, seeded, solved_case
+from cpsolve.jobs.mutants import Mutant, catalogued, killers, verdicts_on
+from cpsolve.jobs.stress import is_guessed
+from cpsolve.jobs.stress.program import Asked, stress_program
 
 # The folders of the sample and of the other cases, and the answers' suffix.
 LAYOUTS = {"oj": ("test", "test", ".out"), "kattis": ("data/sample", "data/secret", ".ans")}
-_MOST_TRIES = 1000
+_SHARES = (0.5, 0.75, 1, 1)  # of the largest size, by factors, where one family is all there is
 
 
 class Pack(NamedTuple):
-    """A test set by its cases' names, with the known mistakes that it does and does not catch."""
+    """A test set by its cases' names, with the wrong solvers that it does and does not catch."""
 
     cases: dict[str, Case]
-    defeats: dict[str, list[str]]  # for each case, the mistakes that fail it, in any of their ways
-    undefeated: list[str]
+    defeats: dict[str, list[str]]  # for each case, those that fail it
+    undefeated: list[str]  # of the catalogued mistakes
+    passing: list[str]  # the programs that nothing was found to fail
 
 
-def make_pack(problem: Problem, judge: Scope, seed: int) -> Pack:
+def make_pack(
+    problem: Problem, judge: Scope, seed: int, against: Sequence[Submission] = ()
+) -> Pack:
     """The sample, the smallest board, each family at full size, and whatever more it takes."""
     rng, example, generator = seeded(seed), problem.reader.example(), problem.generator
     families, shape = generator.families(), judge.nearest(problem.reader.extent(example))
-    if shape != generator.shape_of(example):
+    own_shape = generator.shape_of(example)
+    if own_shape != shape if problem.reader.are_boards else own_shape > judge.largest:
         example = generator.make(families[0], rng, shape)
     cases = [
         solved_case(problem, judge, [example], "sample"),
         planned_case(problem, judge, seed, 0),
     ]
 
-    def at_full_size(family: Family) -> Case:
-        board = generator.make(family, rng, judge.nearest(judge.largest), family.densities[0])
+    def of_family(family: Family, share: float = 1) -> Case:
+        shape = judge.nearest(tuple(ceil(side**share) for side in judge.largest))
+        board = generator.make(family, rng, shape, family.densities[0])
         return solved_case(problem, judge, [board], family.name)
 
-    cases += [at_full_size(family) for family in families if not family.every_size]
+    cases += [of_family(family) for family in families if not family.every_size]
     if judge.boards > 1:
         cases += [
             solved_case(problem, judge, boards, name)
             for name, boards in _long_files(problem, judge, rng)
         ]
+    if len(families) == 1:
+        cases += [of_family(families[0], share) for share in _SHARES]
 
-    if len(families) == 1:  # variety must come from seeds and sizes
-        for step in range(1, 19):
-            shape = judge.nearest(tuple(ceil(side ** min(step / 15, 1)) for side in judge.largest))
-            board = generator.make(families[0], rng, shape)
-            cases.append(solved_case(problem, judge, [board], "random"))
-    mistakes = problem.known_mistakes()
-    ways = [way for mistake in mistakes for way in mistake.ways]
-    standing = [way for way in ways if not any(_fails(way, case) for case in cases[1:])]
-    modest = replace(judge, largest=judge.nearest((10, 10)))
-    for run in range(_MOST_TRIES):
-        if not standing:
-            break
-        case = planned_case(problem, modest, seed, run)
-        if beaten := [way for way in standing if _fails(way, case)]:
-            cases.append(case._replace(family="several" if len(case.boards) > 1 else case.family))
-            standing = [way for way in standing if way not in beaten]
+    killed = [_killed(problem, case) for case in cases]
+    for case, _ in killers(problem, judge, seed, set().union(*killed[1:])):
+        cases.append(case._replace(family="several" if len(case.boards) > 1 else case.family))
+    cases += [of_family(family) for family in families if family.every_size]
+    killed += [_killed(problem, case) for case in cases[len(killed) :]]
+    standing = catalogued(problem).keys() - set().union(*killed[1:])
+    defeats = [list(dict.fromkeys(own.name or own.text for own in each)) for each in killed]
 
-    cases += [at_full_size(family) for family in families if family.every_size]
-    named = {f"{number:02}-{case.family}": case for number, case in enumerate(cases, 1)}
-    defeats = {
-        name: [
-            mistake.name for mistake in mistakes if any(_fails(way, case) for way in mistake.ways)
-        ]
-        for name, case in named.items()
-    }
+    passing = []
+    for submission in against:
+        if (failure := _failure_of(problem, judge, seed, submission)) is None:
+            passing.append(submission.name)
+            continue
+        cases.append(failure)
+        defeats.append([submission.name])
+    names = [f"{number:02}-{case.family}" for number, case in enumerate(cases, 1)]
+    undefeated = sorted({mutant.name for mutant in standing})
     return Pack(
-        named, defeats, [mistake.name for mistake in mistakes if set(mistake.ways) & set(standing)]
+        dict(zip(names, cases, strict=True)),
+        dict(zip(names, defeats, strict=True)),
+        undefeated,
+        passing,
     )
+
+
+def _killed(problem: Problem, case: Case) -> list[Mutant]:
+    return [mutant for mutant, is_wrong in verdicts_on(problem, case).items() if is_wrong]
+
+
+def _failure_of(problem: Problem, judge: Scope, seed: int, program: Submission) -> Case | None:
+    """The smallest case that a judge would fail the program on, if a stress test finds one."""
+    extent = judge.largest[0], judge.largest[-1]
+    asked = Asked(
+        seed=seed, max_size=extent, reference_seconds=judge.reference_seconds, checks_bounds=False
+    )
+    report = stress_program(problem, program.for_problem(problem), asked)
+    if report.failure is None or report.exit_code is not Exit.WRONG:
+        return None
+    # What a judge sends must be legal beyond doubt, and a guess at the format is not that.
+    found = (
+        report.first if report.first and is_guessed(report.failure.trial.case) else report.failure
+    )
+    return solved_case(problem, judge, found.trial.case.boards, "against")
 
 
 def _long_files(
@@ -106,7 +130,7 @@ def write_pack(
     files: dict[Path, str] = {}
     for name, case in pack.cases.items():
         stem = folder / (sample if case.family == "sample" else secret) / name
-        files |= case_files(problem, case, stem, suffix)
+        files |= _files(problem.reader.write(case.boards), output_of(case), stem, suffix)
     for path in files:
         if not overwrite and (path.exists() or path.is_symlink()):
             raise InputError(f"{path} exists; pass --force to overwrite it, or name another folder")
@@ -114,27 +138,21 @@ def write_pack(
     return sorted({found for path in files for found in path.parent.glob("*.in")} - set(files))
 
 
-def save_case(problem: Problem, case: Case, folder: Path) -> Path:
-    """Save the input and its right answers under a name that is free, and give the input's path."""
+def save_failure(given: str, output: str | None, folder: Path) -> Path:
+    """Save an input and its right output under a name that is free, and give the input's path."""
     number = 1
     while True:
-        files = case_files(problem, case, folder / f"failing-{number}", ".out")
+        files = _files(given, output, folder / f"failing-{number}", ".out")
         if not any(path.exists() or path.is_symlink() for path in files):
             write_files(files)
             return next(iter(files))
         number += 1
 
 
-def case_files(problem: Problem, case: Case, stem: Path, suffix: str) -> dict[Path, str]:
-    """The input's file, and that of its right answers if they are known."""
-    files = {stem.with_suffix(".in"): problem.reader.write(case.boards)}
-    if problem.write_answer:
-        outputs = [result.output_as(number) for number, result in enumerate(case.results, 1)]
-    else:
-        outputs = list(map(decimal, case.expected or ()))
-    if outputs and not case.is_disputed:
-        files[stem.with_suffix(suffix)] = "".join(f"{output}\n" for output in outputs)
-    return files
+def _files(given: str, output: str | None, stem: Path, suffix: str) -> dict[Path, str]:
+    """The input's file, and that of its right output if that is known."""
+    files = {stem.with_suffix(".in"): given}
+    return files if output is None else files | {stem.with_suffix(suffix): output}
 
 
 def write_files(files: dict[Path, str]) -> None:
@@ -142,10 +160,3 @@ def write_files(files: dict[Path, str]) -> None:
     for path, text in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         save(path, text.encode())
-
-
-def _fails(way: FileSolver, case: Case) -> bool:
-    try:
-        return way(case.boards) != case.expected
-    except NoVerdictError:
-        return False

@@ -71,17 +71,38 @@ def require_unbeaten(right: Result, value: Number | None) -> None:
         raise file_at_fault(right, f"{cause}, so its model or its `candidates` leave that one out")
 
 
-def require_readable(right: Result) -> None:
-    """Raise if a problem file's own output is more than a number, and it cannot read one."""
-    posed = right.posed
-    if posed.setting.write_answer and not posed.setting.reads_own_answers:
-        try:
-            read_answers(right.output, 1, posed.rules.impossible, posed.rules.read_value)
-        except OutputError:
-            raise ProblemFileError(
-                f"the problem file {posed.name} writes more than a number, so to judge an "
-                "output it needs `def read_answer(instance, numbers)`"
-            ) from None
+def right_output(results: Sequence[Result]) -> str:
+    """What the judge expects for an input whose cases have these answers."""
+    return "".join(f"{result.output_as(case)}\n" for case, result in enumerate(results, 1))
+
+
+def writes_its_value(right: Result) -> bool:
+    """Whether the judge's output is the plain answer, and no more."""
+    try:
+        written = read_answers(right.output, 1, right.posed.rules.impossible)
+    except OutputError:
+        return False
+    return written == [right.printed]
+
+
+def writes_its_solution(right: Result) -> bool:
+    """Whether the judge's output shows a solution, so that other outputs may be right too."""
+    write = right.posed.setting.write_answer
+    if write is None or not right.shown or writes_its_value(right):
+        return False
+    try:
+        return write(right.posed.instance, right.value, frozenset(), 1) != right.output
+    except ProblemFileError:  # it looked into the solution, which was not whole
+        return True
+
+
+def require_one_output(results: Sequence[Result]) -> None:
+    """Raise if an output that differs from the judge's may yet be right, and cannot be read."""
+    if any(map(writes_its_solution, results)):
+        raise ProblemFileError(
+            f"the problem file {results[0].posed.name} writes a solution, and another may be right "
+            "too, so to judge an output it needs `def read_answer(instance, numbers)`"
+        )
 
 
 def file_at_fault(result: Result, cause: str) -> ProblemFileError:

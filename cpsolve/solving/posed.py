@@ -38,6 +38,11 @@ class Setting(NamedTuple):
     reads_own_answers: bool = False  # by a function of the problem's
     largest: Callable[[], Instance] | None = None  # one at the judge's size, if that is one number
 
+    @property
+    def compares_words(self) -> bool:
+        """Whether an output is judged word by word, since it can be written but not read."""
+        return self.write_answer is not None and not self.reads_own_answers
+
     def statement_for(self, question: Question) -> str:
         """What this question asks to be found, in words."""
         if question.counts and not self.statement_asks_count:

@@ -1,20 +1,17 @@
 """Stress reports and test packs, in the terminal."""
 
+from itertools import zip_longest
+
 from rich.console import Console
 
-from cpsolve.contest.problem import Problem
-from cpsolve.contest.subjects import Outcome
 from cpsolve.core.text import decimal, listing, plural
-from cpsolve.jobs.pack import Pack
-from cpsolve.jobs.stress.report import StressReport
-from cpsolve.jobs.stress.trials import Trial
+from cpsolve.jobs.reference import writes_its_solution
+from cpsolve.jobs.stress.report import Failure, StressReport
 from cpsolve.views.terminal import (
     duration,
     print_block,
     print_field,
     print_picture,
-    print_table,
-    table,
     text,
 )
 
@@ -24,8 +21,10 @@ _TITLES = {
     "runtime-error": "Runtime error",
     "time-limit": "Time limit exceeded",
 }
-_MOST_DRAWN_CELLS = 900
+_MOST_DRAWN_CELLS, _MOST_AT_A_GLANCE = 900, 3
 _NO_SOLUTIONS = "every expected answer was 0 or impossible"
+_ENOUGH_FOR_ODDS = 10
+_HASTEN_THE_REFERENCE = "Make the generator's inputs smaller, or raise --reference-limit."
 _DOUBT_THE_MODEL = (
     "No input had a valid solution, so the model may allow nothing at all. Write `candidates`, so "
     "that the rules can find solutions without the model, and run `cpsolve audit`."
@@ -45,10 +44,7 @@ def print_report(out: Console, report: StressReport) -> None:
     if report.disputed:
         _print_dispute(out, report)
         return
-    found, shown = _sizes(report, report.first), _sizes(report, report.failure)
-    if found != shown and not report.problem.reader.are_boards:  # a shrunk text has only lines
-        found = plural(report.problem.reader.write(report.first.case.boards).count("\n"), "line")
-        shown = plural((report.input or "").count("\n"), "line")
+    found, shown = report.first.size, report.failure.size
     shrunk = f", shrunk from {found} to {shown}" if found != shown else f", on {shown}"
     if report.verdict == "inconclusive":
         differ = f"the program and the model differ in run {report.runs}"
@@ -56,7 +52,7 @@ def print_report(out: Console, report: StressReport) -> None:
     else:
         out.print(text(f"{headline(report)}{shrunk}.", "bold red"))
     print_block(out, "Input", report.input or "")
-    _print_answers(out, report, report.failure.outcome)
+    _print_answers(out, report, report.failure)
     _print_optimal_solutions(out, report)
     if report.diagnosis:
         print_field(out, "Likely mistake", f"{report.diagnosis}.")
@@ -66,14 +62,43 @@ def print_report(out: Console, report: StressReport) -> None:
         out.print(_DOUBT_THE_MODEL)
 
 
-def _print_answers(out: Console, report: StressReport, outcome: Outcome) -> None:
-    if report.expected is not None:
-        print_field(out, "Expected", " ".join(map(decimal, report.expected)))
-    got = outcome.reason if report.got is None else " ".join(map(decimal, report.got))
-    print_field(out, "Got", got)
-    if report.got is None or outcome.shows_solutions:
+def _print_answers(out: Console, report: StressReport, failure: Failure) -> None:
+    """What the judge and the program print; or for plain answers, all of them on one line."""
+    outcome, right = failure.trial.outcome, failure.right_output
+    is_plain = not (outcome.is_by_words or failure.trial.case.results)
+    if right is not None:
+        _print_output(out, "Expected", " ".join(right.split()) if is_plain else right)
+    if outcome.failure in ("runtime-error", "time-limit") or (is_plain and report.got is None):
+        print_field(out, "Got", outcome.reason)
         print_block(out, "Output", outcome.output)
+    elif is_plain or (not outcome.output and report.got and not outcome.is_by_words):
+        print_field(out, "Got", " ".join(map(decimal, report.got or ())))
+        print_block(out, "Output", outcome.output if outcome.shows_solutions else "")
+    else:
+        _print_output(out, "Got", outcome.output)
+        if reason := outcome.reason or _first_difference(report):
+            print_field(out, "Why", reason)
     print_block(out, "Standard error", outcome.errors, keep_end=True)
+
+
+def _print_output(out: Console, label: str, output: str) -> None:
+    if "\n" in output.strip():
+        print_block(out, label, output)
+    else:
+        print_field(out, label, output.strip() or "(nothing)")
+
+
+def _first_difference(report: StressReport) -> str:
+    """Where two outputs part, unless a glance tells."""
+    assert report.failure is not None
+    is_by_words = report.failure.trial.outcome.is_by_words
+    if len((report.expected_output or "").split()) <= _MOST_AT_A_GLANCE:
+        return ""
+    for place, pair in enumerate(zip_longest(report.expected or (), report.got or ()), 1):
+        if pair[0] != pair[1]:
+            right, found = ("nothing" if own is None else decimal(own) for own in pair)
+            return f"{'word' if is_by_words else 'answer'} {place} is {found}, and not {right}"
+    return ""
 
 
 def _print_dispute(out: Console, report: StressReport) -> None:
@@ -85,44 +110,16 @@ def _print_dispute(out: Console, report: StressReport) -> None:
     out.print("Our own methods do not reach this input, and no smaller one was found to part them.")
 
 
-def print_pack(out: Console, problem: Problem, pack: Pack) -> None:
-    """A table of the pack's cases, each with its size and the mistakes that it defeats."""
-    made = table("case", "size", "defeats")
-    for name, case in pack.cases.items():
-        count = len(case.boards)
-        size = problem.size(case.boards[0]) if count == 1 else f"{count} {problem.noun}s"
-        made.add_row(name, size, ", ".join(pack.defeats[name]))
-    print_table(out, made)
-
-
-def print_catalogue(out: Console, problem: Problem) -> None:
-    """Tables of the problem's families of input, and of its known mistakes."""
-    families, mistakes = table("family", "probes"), table("mistake", "what goes wrong")
-    for family in problem.generator.families():
-        families.add_row(family.name, family.probes)
-    for mistake in problem.known_mistakes():
-        mistakes.add_row(mistake.name, mistake.description)
-    print_table(out, families)
-    out.print()
-    print_table(out, mistakes)
-
-
 def _print_optimal_solutions(out: Console, report: StressReport) -> None:
-    """Draw one for each board that was answered wrongly, or for the only board, if it is small.
-
-    If the judge's output has a form of its own, give that.
-    """
-    if report.problem.write_answer:
-        outputs = (each.output_as(case) for case, each in enumerate(report.references, 1))
-        print_block(out, "A right output", "\n".join(outputs))
-        return
+    """Draw one for each board that was answered wrongly, or for the only board, if it is small."""
     got = report.got or report.expected or []
     for case, (reference, answer) in enumerate(zip(report.references, got, strict=False), 1):
         small = reference.posed.instance.size <= _MOST_DRAWN_CELLS
         at_issue = answer != reference.printed or len(got) == 1
-        if small and at_issue and (picture := reference.picture()):
-            which = f" of {report.problem.noun} {case}" if len(got) > 1 else ""
-            kind = "A solution" if report.problem.question.any_will_do else "An optimal solution"
+        is_wanted = small and at_issue and not writes_its_solution(reference)
+        if is_wanted and (picture := reference.picture()):
+            which = f" of {report.noun} {case}" if len(got) > 1 else ""
+            kind = "A solution" if reference.posed.question.any_will_do else "An optimal solution"
             print_field(out, f"{kind}{which}", picture.caption)
             print_picture(out, picture, indent="  ")
 
@@ -132,14 +129,13 @@ def _print_passed(out: Console, report: StressReport) -> None:
     tried = report.coverage
     runs = plural(report.runs, "run")
     if report.verdict == "inconclusive":
-        out.print(
-            text(f"Inconclusive: nothing failed in {runs}, but {_NO_SOLUTIONS}.", "bold yellow")
-        )
+        cause = _NO_SOLUTIONS if report.problem else report.unchecked[-1]
+        out.print(text(f"Inconclusive: nothing failed in {runs}, but {cause}.", "bold yellow"))
     elif report.unchecked:
         out.print(text(f"Passed {runs}, but {'; '.join(report.unchecked)}.", "bold yellow"))
     else:
         out.print(text(f"Passed {runs}.", "bold green"))
-    sizes = f"{plural(tried.boards, report.problem.noun)} up to {tried.largest_planned_in_words}"
+    sizes = f"{plural(tried.boards, report.noun)} up to {tried.largest_planned_in_words}"
     if tried.largest_runs:
         reach = "up to" if tried.had_rival else "at"
         sizes += f", and then {tried.largest_runs:,} more {reach} {tried.largest_in_words}"
@@ -149,14 +145,15 @@ def _print_passed(out: Console, report: StressReport) -> None:
     for note in report.notes:
         print_field(out, "Note", note)
     if report.verdict == "inconclusive":
-        out.print(_DOUBT_THE_MODEL)
-        return
-    others = f"other {report.problem.noun}s"
-    out.print(f"This is evidence, not proof. Another --seed or more --runs tries {others}.")
-
-
-def _sizes(report: StressReport, trial: Trial) -> str:
-    boards = trial.case.boards
-    if len(boards) > 3:
-        return f"{len(boards)} {report.problem.noun}s"
-    return " + ".join(report.problem.size(board) for board in boards)
+        out.print(_DOUBT_THE_MODEL if report.problem else _HASTEN_THE_REFERENCE)
+    elif report.runs < _ENOUGH_FOR_ODDS:
+        out.print("This is evidence, not proof.")
+    else:
+        # By the rule of three: no failure in n draws rules out a chance of 3/n, 19 times in 20.
+        rarity = min(report.runs, tried.boards) // 3
+        odds = (
+            f"a fault that shows on under 1 such input in {rarity:,} may remain"
+            if rarity > 1
+            else "other inputs may fail"
+        )
+        out.print(f"This is evidence, not proof: {odds}. Try another --seed, or more --runs.")

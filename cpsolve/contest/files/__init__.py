@@ -1,5 +1,6 @@
 """Any problem, from one Python file. Its `score` is the rules, and its model is not trusted."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -33,8 +34,13 @@ _MOST_CANDIDATES = 1 << 11  # that the oracle tries
 def of_file(path: Path, name: str, limits: Limits, edition: str | None = None) -> Problem:
     """The problem in this file. A sweep knows it by its `edition`, or else by its text."""
     script = Script.read(path)
-    if "CpSolver" in script.text and not any(word in script.text for word in ("GOAL", "import *")):
-        raise InputError(f"{path} is a script, and no problem file: {ONLY_ONE_INPUT}")
+    if not any(word in script.text for word in ("GOAL", "import *")):  # so it is not run
+        if "CpSolver" in script.text:
+            raise InputError(f"{path} is a script, and no problem file: {ONLY_ONE_INPUT}")
+        if re.search(r"\b(input\(|stdin|open\(0)", script.text):
+            raise InputError(
+                f"{path} reads its input, so it is a solution; PROBLEM comes before it"
+            )
     if is_library(script.path):  # one of ours, whose place on the disk tells a user nothing
         script = script._replace(shown=path.name)
     script.find_neighbours()  # a key that comes from a worker may be of a class of theirs

@@ -61,19 +61,10 @@ def smaller(size: int, draws: Draws, sizes: Sequence[int]) -> Iterator[tuple[int
     below = [other for other in sizes if other < size]
     for other in dict.fromkeys([*below[:1], *below[len(below) // 2 :][:1], *below[-1:]]):
         yield other, draws
-        for gone in range(size):
-            yield other, tuple((site, _less_share(stream, gone, size)) for site, stream in draws)
     for changes in (_plainer_runs, _lower_draws):
         for place, (site, stream) in enumerate(draws):
             for changed in changes(stream):
                 yield size, (*draws[:place], (site, changed), *draws[place + 1 :])
-
-
-def _less_share(stream: Stream, gone: int, shares: int) -> Stream:
-    """Less one of so many equal shares: if a generator draws item by item, less one item."""
-    if len(stream) < shares:
-        return stream
-    return stream[: gone * len(stream) // shares] + stream[(gone + 1) * len(stream) // shares :]
 
 
 def _plainer_runs(stream: Stream) -> Iterator[Stream]:

@@ -1,24 +1,25 @@
 """The cases that a problem file's `generate` makes, and smaller ones for shrinking."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from functools import cached_property, partial
+from itertools import cycle, islice
 from typing import Any
 
 from cpsolve.contest.files import draws as draws_of
 from cpsolve.contest.files.code import Code
 from cpsolve.contest.files.texts import Text, parsed
 from cpsolve.contest.generating import Family, Judge, Random
+from cpsolve.contest.layouts.layout import Header
+from cpsolve.contest.layouts.shrinking import MOST_LEARNT, Shrinkable
 from cpsolve.core.errors import InputError, ProblemFileError
 from cpsolve.core.types import Extent, Shape
 
 _MOST_SIMPLER = 5000
-_FIRST_BATCH, _LARGEST_BATCH = (
-    16,
-    1000,
-)  # of simpler inputs; the first few are often all that is needed
+_FIRST_BATCH, _LARGEST_BATCH = 16, 1000  # of simpler inputs; the first few are often enough
+_EXAMPLES, _EXAMPLE_SIZES = 300, 20  # to learn the format from, among so many of the least sizes
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class FileGenerator:
     code: Code
     judge: Judge
     functions: frozenset[str]  # that the file has
+    examples: Sequence[Text] = ()  # to learn its format from, in place of what `generate` makes
     alphabet = ""
 
     def shape_for(self, asked: Extent) -> Shape:
@@ -40,8 +42,14 @@ class FileGenerator:
         return (size,)
 
     def shape_of(self, instance: Text) -> Shape:
-        """The size that the input was generated at, if it was."""
-        return () if instance.made_at is None else (instance.made_at,)
+        """The size that the input was generated at, or else that its format tells, if either."""
+        if instance.made_at is not None:
+            return (instance.made_at,)
+        if not self._learnt:
+            return ()
+        shrinkable, counter = self._learnt
+        counts = shrinkable.counts(instance.text)
+        return (counts[counter],) if counter in counts else ()
 
     def describe(self, shape: Shape) -> str:
         """The size in words."""
@@ -62,11 +70,23 @@ class FileGenerator:
         return ()
 
     def smaller(self, instance: Text, judge: Judge) -> Iterator[Text]:
-        """Only what is shorter, or earlier in the alphabet, so that shrinking must end."""
+        """By the file's `simpler`; or else by its format, and by fewer draws for `generate`."""
         if "simpler" in self.functions:
-            name, batch_of = "simpler", partial(_simpler, self.code, instance)
-        else:
-            name, batch_of = "generate", partial(_redrawn, self.code, instance, judge.sides)
+            yield from self._batched("simpler", partial(_simpler, self.code, instance), instance)
+            return
+        if self._learnt and self._learnt[0].habits.layout.counters:
+            texts = self._learnt[0].smaller(instance.text)
+            while batch := list(islice(texts, _FIRST_BATCH)):
+                legal = self.code.in_worker("read", _accepted, self.code, batch)
+                yield from (Text(text, is_guessed=True) for text in legal)
+        if instance.seed is not None:
+            redrawn = partial(_redrawn, self.code, instance, judge.sides)
+            yield from self._batched("generate", redrawn, instance)
+
+    def _batched(
+        self, name: str, batch_of: Callable[[int, int], list[Text | None]], instance: Text
+    ) -> Iterator[Text]:
+        """Only what is shorter, or earlier in the alphabet, so that shrinking must end."""
         start, stop = 0, _FIRST_BATCH
         while start < _MOST_SIMPLER:
             batch = self.code.in_worker(name, batch_of, start, stop)
@@ -76,6 +96,22 @@ class FileGenerator:
             if len(batch) < stop - start:
                 return
             start, stop = stop, stop + min(3 * stop, _LARGEST_BATCH)
+
+    @cached_property
+    def _learnt(self) -> tuple[Shrinkable, Header | None] | None:
+        """The format of its inputs, with the number in them that is their size."""
+        examples = self.examples
+        if not examples and "generate" in self.functions:
+            examples = self.code.in_worker("generate", _examples, self.code, self.judge.sides)
+        if not examples:
+            return None
+        shrinkable = Shrinkable.of([example.text for example in examples])
+        sizes = (
+            counter
+            for counter in shrinkable.habits.layout.counters
+            if all(shrinkable.counts(own.text).get(counter) == own.made_at for own in examples)
+        )
+        return shrinkable, next(sizes, None)
 
     def plainer(self, instance: Text) -> Iterator[Text]:
         """Nothing: every step comes through `smaller`."""
@@ -97,13 +133,32 @@ def _generate(code: Code, seed: int, size: int) -> Text:
     return _checked(code, "generate", text, size)._replace(seed=seed)
 
 
+def _examples(code: Code, sizes: Sequence[int]) -> list[Text]:
+    made, room = [], MOST_LEARNT
+    for seed, size in zip(range(_EXAMPLES), cycle(sizes[:_EXAMPLE_SIZES])):
+        made.append(_generate(code, seed, size))
+        if (room := room - made[-1].size) < 0:
+            break
+    return made
+
+
+def _accepted(code: Code, texts: Sequence[str]) -> list[str]:
+    """Those that the file's reader takes."""
+    legal = []
+    for text in texts:
+        with suppress(InputError):
+            parsed(code, Text(text))
+            legal.append(text)
+    return legal
+
+
 def _redrawn(
     code: Code, instance: Text, sizes: Sequence[int], start: int, stop: int
 ) -> list[Text | None]:
     """What `generate` makes of fewer and smaller draws than made this instance, if it made it."""
 
     def replayed(size: int, draws: draws_of.Draws) -> Text | None:
-        rng = draws_of.Replay(instance.seed, draws)
+        rng = draws_of.Replay(instance.seed or 0, draws)
         try:
             with code.calling("generate") as generate:
                 text = generate(rng, size)

@@ -19,8 +19,9 @@ class Text(NamedTuple):
 
     text: str
     made_at: int | None = None  # the size that `generate` was given
-    seed: int = 0  # of the `rng` that it was given
+    seed: int | None = None  # of the `rng` that it was given
     draws: draws_of.Draws = ()  # that the `rng` was to give first
+    is_guessed: bool = False  # we made it by what we guess of its format, so it may be illegal
 
     @property
     def size(self) -> int:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from cpsolve.contest.generating import Site
 from cpsolve.contest.problem import Problem
 from cpsolve.contest.programs import drivers, reaper, sanitizers
-from cpsolve.contest.programs.execute import Execution, execute, raise_stack_limit
+from cpsolve.contest.programs.execute import MOST_OUTPUT, Execution, execute, raise_stack_limit
 from cpsolve.contest.programs.leftovers import redirect
 from cpsolve.contest.programs.sources import hint, live_code, saved, source_text
 from cpsolve.contest.programs.toolchains import RECIPES, Recipe, for_command
@@ -23,6 +23,7 @@ from cpsolve.core import activity
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import read_file, shorten
 from cpsolve.running.limits import Limits, StoppedError
+from cpsolve.running.threads import pool
 
 _COMPILE_LIMITS, _PROBE_SECONDS = Limits(300), 2
 _SAME_AS = {".cc": ".cpp", ".cxx": ".cpp", ".mjs": ".js", ".cjs": ".js"}
@@ -45,7 +46,7 @@ class Submission(NamedTuple):
     def of_words(cls, words: Sequence[str]) -> "Submission":
         """A source file, if the one word names one, and otherwise a ready command."""
         name, path = shlex.join(words), Path(words[0])
-        if len(words) == 1 and path.suffix.lower() in RECIPES:
+        if is_source(words):
             return cls(
                 words[0], (str(path.absolute()),), source_text(read_file(path), path.suffix.lower())
             )
@@ -53,14 +54,24 @@ class Submission(NamedTuple):
 
     @classmethod
     def of_text(cls, text: str) -> "Submission":
-        """The path of a file, or else a command line, split as a shell would but not run by one."""
-        try:
-            words = [text] if os.path.isfile(text) else shlex.split(text)  # noqa: PTH113
-        except ValueError as error:
-            raise InputError(f"cannot read the command {text!r}: {str(error).lower()}") from None
-        if not words:
-            raise InputError("the program's command is empty")
-        return cls.of_words(words)._replace(name=text)
+        """The same, for a path or a command line."""
+        return cls.of_words(words_of(text))._replace(name=text)
+
+
+def is_source(words: Sequence[str]) -> bool:
+    """Whether these name a source file, and no ready command."""
+    return len(words) == 1 and Path(words[0]).suffix.lower() in RECIPES
+
+
+def words_of(text: str) -> list[str]:
+    """The path of a file, or else a command line, split as a shell would but not run by one."""
+    try:
+        words = [text] if os.path.isfile(text) else shlex.split(text)  # noqa: PTH113
+    except ValueError as error:
+        raise InputError(f"cannot read the command {text!r}: {str(error).lower()}") from None
+    if not words:
+        raise InputError("the program's command is empty")
+    return words
 
 
 def _sample(problem: Problem) -> str:
@@ -80,11 +91,13 @@ class Program(NamedTuple):
     warnings: Sequence[str] = ()  # of what was done to make it run
     site: Site | None = None  # if it is that site's class, with our driver
     small_stack: bool = False
+    suspicions: Sequence[str] = ()  # the compiler's warnings that may explain a wrong answer
+    most_output: int = MOST_OUTPUT  # bytes
 
-    def run(self, given: str, limits: Limits) -> Execution:
+    def run(self, given: str, limits: Limits, *words: str) -> Execution:
         """Run it once on this input. The reason for a crash gains a hint, if there is one."""
         with activity.doing(f"running {self.name}"):
-            ran = self._execute(self.recipe.run, given, limits)
+            ran = self._execute([*self.recipe.run, *words], given, limits)
         if not ran.stop or ran.stop.cause != "crash":
             return ran
         reason = ran.stop.reason + hint(ran.errors.decode(errors="replace"))
@@ -92,17 +105,19 @@ class Program(NamedTuple):
             reason += "; this system keeps the stack small, so deep recursion may be the cause"
         return ran._replace(stop=StoppedError("crash", reason))
 
-    def compile(self) -> None:
+    def compiled(self) -> "Program":
         """Build it in its folder, or raise `InputError` with the compiler's complaint."""
-        if self.recipe.compile:
-            with activity.doing(f"compiling {self.name}"):
-                compiled = self._execute(self.recipe.compile, "", _COMPILE_LIMITS)
-            if compiled.stop:
-                log = (compiled.output + compiled.errors).decode(errors="replace").strip()
-                log = shorten(log.replace(self.recipe.file_name, self.name), 4000)
-                raise InputError(
-                    f"{self.name} does not compile{hint(log)}:\n{log or compiled.stop}"
-                )
+        if not self.recipe.compile:
+            return self
+        with activity.doing(f"compiling {self.name}"):
+            ran = self._execute(self.recipe.compile, "", _COMPILE_LIMITS)
+        if ran.stop and self.recipe.checkable:  # warnings would bury the error
+            ran = self._execute([*self.recipe.compile, "-w"], "", _COMPILE_LIMITS)
+        log, file_name = (ran.output + ran.errors).decode(errors="replace"), self.recipe.file_name
+        if ran.stop:
+            log = shorten(log.strip().replace(file_name, self.name), 4000)
+            raise InputError(f"{self.name} does not compile{hint(log)}:\n{log or ran.stop}")
+        return self._replace(suspicions=sanitizers.suspicions(log, file_name, self.name))
 
     def with_checks(self) -> "Program":
         """The program with a checked build beside it, if its compiler can make one."""
@@ -129,6 +144,7 @@ class Program(NamedTuple):
             self.tag,
             sanitizers.ENVIRONMENT,
             kept_errors=1 << 26,
+            most_output=self.most_output,
         )
         report = ran.errors.decode(errors="replace")
         found = sanitizers.finding(report, self.recipe.file_name, self.name)
@@ -139,7 +155,9 @@ class Program(NamedTuple):
 
     def _execute(self, command: list[str], given: str, limits: Limits) -> Execution:
         try:
-            return execute(command, given.encode(), limits, self.folder, self.tag)
+            return execute(
+                command, given.encode(), limits, self.folder, self.tag, most_output=self.most_output
+            )
         except OSError as error:
             raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
 
@@ -161,6 +179,15 @@ def built(submission: Submission) -> Iterator[Program]:
             yield program._replace(small_stack=small_stack and not program.recipe.own_stack)
 
 
+@contextmanager
+def all_built(submissions: Sequence[Submission]) -> Iterator[list[Program]]:
+    """The programs, built side by side."""
+    with ExitStack() as stack:
+        with pool(os.cpu_count() or 1) as compilers:
+            programs = list(compilers.map(stack.enter_context, map(built, submissions)))
+        yield programs
+
+
 def _compiled(submission: Submission, text: str, folder: Path, tag: str) -> Program:
     name, path, site = submission.name, Path(submission.words[0]), submission.site
     ending = _SAME_AS.get(path.suffix.lower(), path.suffix.lower())
@@ -172,8 +199,7 @@ def _compiled(submission: Submission, text: str, folder: Path, tag: str) -> Prog
         python, *_, script = recipe.run
         recipe = recipe._replace(run=[python, "-B", "-c", drivers.python_driver(site), script])
     (folder / recipe.file_name).write_bytes(saved(text, ending))
-    program = Program(name, recipe, folder, tag, site=site)
-    program.compile()
+    program = Program(name, recipe, folder, tag, site=site).compiled()
     if site:
         return program._replace(
             warnings=[f"{name} is run as {site.title}'s class, with a `main` of ours"]

@@ -31,6 +31,7 @@ class Execution(NamedTuple):
     seconds: float
     peak_bytes: int | None  # sampled, so unknown for a run of a few milliseconds
     stop: StoppedError | None  # why it did not end well
+    code: int | None = None  # with which it exited, unless it was stopped
     read_input: bool = True  # from the standard input that it was given
 
 
@@ -42,6 +43,7 @@ def execute(
     tag: str,
     variables: Mapping[str, str] | None = None,
     kept_errors: int = 1 << 16,
+    most_output: int = MOST_OUTPUT,
 ) -> Execution:
     """Run the command with `given` as its standard input. Its descendants end with it."""
     tag = f"{tag}:{next(_serial)}:"
@@ -57,7 +59,7 @@ def execute(
         )
         stack.enter_context(child.process)
         stack.callback(child.kill)
-        execution, streams_closed = _watch(child, limits, start, kept_errors)
+        execution, streams_closed = _watch(child, limits, start, kept_errors, most_output)
         execution = execution._replace(read_input=stdin.tell() > 0)
     if not streams_closed:
         kill_tagged(tag)
@@ -106,7 +108,9 @@ class _Streams:
         return bool(ready)
 
 
-def _watch(child: Child, limits: Limits, start: float, kept_errors: int) -> tuple[Execution, bool]:
+def _watch(
+    child: Child, limits: Limits, start: float, kept_errors: int, most_output: int
+) -> tuple[Execution, bool]:
     """Collect the output until the child exits or passes a limit. Also: did both streams close?"""
     process = child.process
     peak, next_sample = 0, start + TICK
@@ -121,9 +125,9 @@ def _watch(child: Child, limits: Limits, start: float, kept_errors: int) -> tupl
             was_ready = streams.read(has_exited=bool(ended))
             now = time.perf_counter()
             raise_if_cancelled()
-            if len(streams.output) > MOST_OUTPUT:
+            if len(streams.output) > most_output:
                 stop = StoppedError(
-                    "flood", f"stopped after more than {MOST_OUTPUT >> 20} MB of output"
+                    "flood", f"stopped after more than {most_output >> 20} MB of output"
                 )
             elif ended:
                 if not was_ready or now > ended + TICK:  # a child of its own may write on for ever
@@ -138,7 +142,8 @@ def _watch(child: Child, limits: Limits, start: float, kept_errors: int) -> tupl
     seconds = (ended or now) - start
     if stop is None and seconds > (limits.seconds or math.inf):  # as after a pause of the machine
         stop = limits.out_of_time()
-    if stop is None and process.returncode:
-        stop = StoppedError("crash", f"ended with {describe_exit(process.returncode)}")
-    execution = Execution(bytes(streams.output), bytes(streams.errors), seconds, peak or None, stop)
-    return execution, not streams.still_open
+    code = None if stop else process.returncode
+    if code:
+        stop = StoppedError("crash", f"ended with {describe_exit(code)}")
+    output, errors = bytes(streams.output), bytes(streams.errors)
+    return Execution(output, errors, seconds, peak or None, stop, code), not streams.still_open

@@ -1,4 +1,4 @@
-"""C and C++ built with bounds and address checks, and what their reports mean."""
+"""What a compiler can tell of C and C++: by its warnings, and by a build that checks bounds."""
 
 import re
 from typing import NamedTuple
@@ -24,6 +24,15 @@ _ADDRESS = re.compile(r"AddressSanitizer: ([\w-]*(?:buffer|container)-(?:overflo
 # Deep recursion is no fault here: the checks make each frame larger.
 _OTHER = re.compile(r"runtime error: (.*)|AddressSanitizer: (?!stack-overflow|DEADLY)([\w-]+) on ")
 _UNAVAILABLE = re.compile("Shadow memory|ASan runtime|failed to allocate|error while loading")
+
+# The warnings that often go with a wrong answer. Most others are about style.
+_TELLING = re.compile(
+    r"parentheses|uninitialized|overflow|shift|return-type|array-bounds|sequence-point|unsequenced"
+    r"|format|misleading|dangling-else|empty-body|aggressive-loop|bool-compare|bool-operation"
+    r"|tautological|unused-value|div-by-zero|int-in-bool|constant-conversion|type-limits|memset"
+)
+_IDIOMS = re.compile(r"('.'|arithmetic) in operand of|'&&' within")  # such as `m & m - 1`
+_MOST_WARNINGS = 5
 
 
 class Diagnostic(NamedTuple):
@@ -52,3 +61,15 @@ def finding(report: str, file_name: str, name: str) -> Diagnostic | None:
             incomplete=True,
         )
     return None
+
+
+def suspicions(log: str, file_name: str, name: str) -> list[str]:
+    """The warnings in a compiler's log that may explain a wrong answer, each with its line."""
+    plain = log.replace("\u2018", "'").replace("\u2019", "'")
+    pattern = rf"(?m)^{re.escape(file_name)}:(\d+):\d+: warning: (.*) \[-W(.*)]$"
+    found = (
+        f"The compiler warns of {name}, line {line}: {text}"
+        for line, text, kind in re.findall(pattern, plain)
+        if _TELLING.search(kind) and not _IDIOMS.search(text)
+    )
+    return list(dict.fromkeys(found))[:_MOST_WARNINGS]

@@ -14,6 +14,9 @@ _QUOTED = rf"""(?P<text>{_LONG_QUOTED}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"
 # Judges define ONLINE_JUDGE and nothing else, so what these guard is not built.
 _LOCAL_ONLY = r"#\s*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+(?!ONLINE_JUDGE)\w+)[\s\S]*?#\s*(?:endif|else)"
 _HINTS = {
+    r"testlib\.h'?(: No such| file not found)": (
+        "testlib.h is missing; put it beside the source, or in a folder that CPATH names"
+    ),
     r"\b\w*scanf_s\b": "scanf_s is Visual Studio's own, and judges lack it; use scanf",
     r"Missing parentheses in call to 'print'|name '(raw_input|xrange)' is not defined": (
         "this looks like Python 2; port it, or run it with `-- python2 FILE`"

@@ -42,7 +42,7 @@ class Recipe(NamedTuple):
 # The copy can still import the original's neighbours.
 _AS_MAIN = (
     "import runpy, sys; sys.path[0] = sys.argv.pop(1);"
-    "runpy.run_path(sys.argv.pop(), None, '__main__')"
+    "runpy.run_path(sys.argv.pop(1), None, '__main__')"
 )
 _JVM = ["-Xss256m", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 # A compiler that runs on the JVM is done before the JVM's deeper optimisations of it pay off.
@@ -67,7 +67,8 @@ def _cpp(source: Path, text: str, folder: Path) -> Recipe:
 
 
 def _c_family(source: Path, folder: Path, compiler: list[str], name: str) -> Recipe:
-    flags = ["-O2", "-DONLINE_JUDGE", "-iquote", str(source.parent), "-o", "program"]
+    flags = ["-O2", "-DONLINE_JUDGE", "-Wall", "-Wextra", "-o", "program"]
+    flags += ["-iquote", str(source.parent), "-idirafter", str(source.parent)]  # as for testlib.h
     command, run = [*compiler, *flags, *_stack_flags(), name, "-lm"], [str(folder / "program")]
     return Recipe(name, command, run, checkable=True, own_stack=bool(_stack_flags()))
 

@@ -8,34 +8,42 @@ from math import prod
 
 import numpy as np
 
+from cpsolve.contest.files.texts import Text
 from cpsolve.contest.problem import Problem
 from cpsolve.contest.subjects import Subject
 from cpsolve.core import activity
 from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.text import plural
 from cpsolve.core.types import Instance
-from cpsolve.jobs.generate import Scope, case_of, seeded, solved_case
+from cpsolve.jobs.generate import Case, Scope, case_of, output_of, seeded, solved_case
 from cpsolve.jobs.reference import reference
 from cpsolve.jobs.stress.diagnose import diagnose
 from cpsolve.jobs.stress.largest import failure_at_largest
-from cpsolve.jobs.stress.report import StressReport, Tried
+from cpsolve.jobs.stress.report import (
+    OUT_OF_TIME,
+    UNSTEADY,
+    Failure,
+    StressReport,
+    Tried,
+    count_of_words,
+    remarks_on,
+)
 from cpsolve.jobs.stress.rival import failure_beside_rival
 from cpsolve.jobs.stress.search import Progress, first_failure, model_has_solutions
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS, Shrinker
 from cpsolve.jobs.stress.trials import Trial, Trials
 from cpsolve.running.limits import Limits
-
-INTERRUPTED = "This was interrupted, so a smaller input may fail too."
+from cpsolve.solving.result import Result
 
 _LAST_ANSWER_SECONDS = 20.0  # to find the right answer of a failure that is known without it
-_UNSTEADY = (
-    "A second run on this input ended differently, so it was not shrunk. "
-    "Look for randomness or uninitialised memory."
-)
 _CARRIES_OVER = "Each of these {}s passes alone, so something carries over between them."
 _BY_RIVAL = "The expected answer is that of a valid solution, which the reference program shows."
 _BY_MODEL_ALONE = (
-    "This input is too large for brute force, so its expected answer comes from the model alone."
+    "The expected answer comes from the model alone: this is too large for brute force."
+)
+_GUESSED = (
+    "`generate` did not make this input. It keeps to all that `generate` was seen to keep, but may "
+    "break a promise of the statement that the problem file's reader does not check."
 )
 
 
@@ -50,6 +58,7 @@ def stress(
     shrink_seconds: float = SHRINK_SECONDS,
     thorough: Subject | None = None,
     rival: Subject | None = None,
+    unchecked: Subject | None = None,
     progress: Progress = lambda done, total: None,
     on_failure: Callable[[StressReport], None] = lambda so_far: None,
 ) -> StressReport:
@@ -63,7 +72,7 @@ def stress(
     if runs is not None and not (isinstance(runs, int | np.integer) and runs >= 1):
         raise InputError("the number of runs is a whole number, at least 1")
     judge = replace(judge, gives_way=True) if rival else judge
-    trials = Trials(problem, subject, judge, thorough, rival)
+    trials = Trials(problem, subject, judge, thorough, rival, unchecked)
     with activity.doing("searching for an input that fails"):
         first = first_failure(trials, runs, seed, jobs, progress)
     planned = len(trials.history)
@@ -92,7 +101,7 @@ def stress(
     if first.verdict == "time-limit":
         return _explained(trials, report)
     if Trial(first.case, trials.thorough(first.case.boards)).verdict != first.verdict:
-        return replace(_explained(trials, report), notes=[_UNSTEADY])
+        return replace(_explained(trials, report), notes=[UNSTEADY])
     return _shrunk(trials, report, first, shrink_seconds, on_failure)
 
 
@@ -108,7 +117,7 @@ def replay(
     trials = Trials(problem, subject, judge, thorough)
     trial = trials.record(solved_case(problem, judge, boards))
     if trial.verdict == "passed":
-        return replace(_report(trials, seed, None, 1), unchecked=_unchecked_bounds([trial]))
+        return replace(_report(trials, seed, None, 1), unchecked=remarks_on([trial])[1])
     return _explained(trials, _report(trials, seed, trial, 1))
 
 
@@ -130,17 +139,17 @@ def _shrunk(
     """The report of the smallest failure that is found in this time, with its likely mistake."""
 
     def on_smaller(smaller: Trial) -> None:
-        on_failure(replace(report, failure=smaller))
+        on_failure(replace(report, failure=_failure(trials.problem, smaller)))
 
     shrinker = Shrinker(trials, first, seconds, on_smaller)
     with activity.doing("looking for a smaller input that fails"):
         failure = shrinker.shrink(report.seed)
-    report = _explained(trials, replace(report, failure=failure))
+    report = _explained(trials, replace(report, failure=_failure(trials.problem, failure)))
     notes = list(report.notes)
     if shrinker.ran_out_of_time:
-        notes.append(
-            f"Shrinking stopped at its limit of {seconds:g} s, so a smaller input may fail."
-        )
+        notes.append(OUT_OF_TIME.format(seconds))
+    if is_guessed(failure.case):
+        notes.append(_GUESSED)
     if len(failure.case.boards) > 1 and shrinker.each_passes_alone():
         notes.append(_CARRIES_OVER.format(trials.problem.noun))
     on_failure(report := replace(report, notes=notes))
@@ -153,8 +162,8 @@ def _shrunk(
 
 def _explained(trials: Trials, report: StressReport) -> StressReport:
     """The report with the failure's right answers, their solutions, and any doubts about them."""
-    failure, problem = report.failure, trials.problem
-    assert failure is not None
+    assert report.failure is not None
+    failure, problem = report.failure.trial, trials.problem
     seconds, references = min(trials.judge.reference_seconds, _LAST_ANSWER_SECONDS), []
     with suppress(NoVerdictError):
         references = [reference(problem.pose(board), seconds) for board in failure.case.boards]
@@ -162,11 +171,37 @@ def _explained(trials: Trials, report: StressReport) -> StressReport:
         failure = failure._replace(case=case_of(references, failure.case.family))
     doubts = [_BY_MODEL_ALONE] if failure.case.by_model_alone else []
     doubts += (f"{note[0].upper()}{note[1:]}." for result in references for note in result.notes)
-    # An invalid solution is wrong whatever the right answer is.
-    differs = failure.verdict == "wrong-answer" and not failure.outcome.failure
-    notes = list(dict.fromkeys(doubts)) if differs else []
+    notes = [] if _is_certain(failure, references) else list(dict.fromkeys(doubts))
     notes += filter(None, [failure.outcome.note])  # such as an overflow, which is often the cause
-    return replace(report, failure=failure, references=references, notes=notes)
+    return replace(report, failure=_failure(problem, failure), references=references, notes=notes)
+
+
+def is_guessed(case: Case) -> bool:
+    """Whether it was shrunk by a guess at its format, and so may break a promise."""
+    return any(isinstance(board, Text) and board.is_guessed for board in case.boards)
+
+
+def _is_certain(failure: Trial, references: Sequence[Result]) -> bool:
+    """Whether the failure stands whatever the model says: the rules have scored a better answer."""
+    if failure.outcome.failure:
+        return True
+    pairs = zip(references, failure.outcome.values, strict=False)
+    return any(own.shown and own.posed.question.better(own.value, value) for own, value in pairs)
+
+
+def _failure(problem: Problem, trial: Trial) -> Failure:
+    boards = trial.case.boards
+    size = " + ".join(size_of(problem, board) for board in boards[:3])
+    size = size if len(boards) <= 3 else plural(len(boards), problem.noun)
+    return Failure(trial, problem.reader.write(boards), size, output_of(trial.case))
+
+
+def size_of(problem: Problem, board: Instance) -> str:
+    """How large an instance is, in the problem's own terms if those can be told."""
+    if not isinstance(board, Text):
+        return problem.size(board)
+    shape = problem.generator.shape_of(board)
+    return (problem.generator.describe(shape) if shape else "") or count_of_words(board.text)
 
 
 def _report(trials: Trials, seed: int, failure: Trial | None, planned: int) -> StressReport:
@@ -178,29 +213,28 @@ def _report(trials: Trials, seed: int, failure: Trial | None, planned: int) -> S
         problem.reader.extent(largest),
         max(trial.outcome.seconds for trial in history),
         planned,
+        size_of(problem, _largest(problem, history[:planned])),
         len(history) - planned,
-        problem.size(largest),
-        problem.size(_largest(problem, history[:planned])),
+        size_of(problem, largest),
         trials.rival is not None,
     )
+    report = StressReport(problem.name, seed, "passed", planned, None, coverage, noun=problem.noun)
     if failure is not None:
         run = 1 + next(place for place, trial in enumerate(history) if trial.verdict != "passed")
-        return StressReport(problem, seed, failure.verdict, run, None, coverage, failure, failure)
-    notes = list(dict.fromkeys(trial.outcome.note for trial in history if trial.outcome.note))[:3]
+        shown = _failure(problem, failure)
+        return replace(report, verdict=failure.verdict, runs=run, first=shown, failure=shown)
+    notes, unchecked = remarks_on(history)
     if by_model_alone := sum(trial.case.by_model_alone for trial in history):
         answers = plural(by_model_alone, "answer")
-        notes.append(f"{answers} came from the model alone, on inputs too large for brute force")
+        notes.append(f"{answers} came from the model alone, with no brute force beside it")
     if by_rival := sum(trial.case.by_rival and bool(trial.case.expected) for trial in history):
         notes.append(f"{plural(by_rival, 'answer')} came from the reference program")
-    unchecked = _unchecked_answers(trials, planned) + _unchecked_bounds(history)
-    return StressReport(
-        problem, seed, "passed", planned, None, coverage, notes=notes, unchecked=unchecked
-    )
+    return replace(report, notes=notes, unchecked=_unchecked_answers(trials, planned) + unchecked)
 
 
 def _largest(problem: Problem, history: Sequence[Trial]) -> Instance:
     boards = (board for trial in history for board in trial.case.boards)
-    return max(boards, key=lambda board: prod(problem.reader.extent(board)))
+    return max(boards, key=lambda board: (prod(problem.generator.shape_of(board)), board.size))
 
 
 def _unchecked_answers(trials: Trials, planned: int) -> list[str]:
@@ -219,8 +253,3 @@ def _unchecked_answers(trials: Trials, planned: int) -> list[str]:
         if prod(reached) < prod(below):
             gaps.append("some sizes below the largest were not sent")
     return gaps
-
-
-def _unchecked_bounds(history: Sequence[Trial]) -> list[str]:
-    runs = sum(trial.outcome.bounds_unchecked for trial in history)
-    return [f"array bounds were not checked to the end in {plural(runs, 'run')}"] if runs else []

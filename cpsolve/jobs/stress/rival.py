@@ -27,7 +27,8 @@ def failure_beside_rival(trials: Trials, seed: int) -> Trial | None:
         rng, family = seeded(seed, _STREAM + run), families[run // 2 % len(families)]
         sides = (rng.randint(side // 3, side + 1) if run % 2 else side for side in judge.largest)
         boards = [generator.make(family, rng, judge.nearest(tuple(sides)))]
-        case = Case(boards, trials.rivals_answers(boards), family.name, by_rival=True)
+        answers = trials.rivals_answers(boards)
+        case = Case(boards, answers, family.name, by_rival=True, words=answers)
         trial = trials.record(case, thorough=run < _THOROUGH)
         if trial.outcome.failure:
             return trial._replace(case=case._replace(expected=None, by_rival=False))
@@ -53,7 +54,8 @@ def _decided(trials: Trials, trial: Trial) -> Trial:
     if _shows_better(trials, trial.outcome, theirs):
         raise trials.wrong_rival([board], "the program shows a valid solution that is better")
     is_beaten = _shows_better(trials, theirs, trial.outcome)
-    case = Case([board], list(theirs.answers or ()), by_rival=True, is_disputed=not is_beaten)
+    answers = list(theirs.answers or ())
+    case = Case([board], answers, by_rival=True, is_disputed=not is_beaten, words=answers)
     return trial._replace(case=case)
 
 

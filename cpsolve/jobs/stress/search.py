@@ -1,7 +1,7 @@
 """The planned runs of a stress test, from the tiniest input up, until one fails."""
 
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
@@ -10,7 +10,7 @@ from math import prod
 
 from cpsolve.contest.problem import Problem
 from cpsolve.core.errors import NoVerdictError
-from cpsolve.jobs.generate import Case, Scope, stress_case, within_reach
+from cpsolve.jobs.generate import Case, Scope, hasty, stress_case, within_reach
 from cpsolve.jobs.stress.trials import Trial, Trials
 from cpsolve.running.asking import ask
 from cpsolve.running.limits import Limits
@@ -19,26 +19,63 @@ from cpsolve.running.threads import map_ahead
 Progress = Callable[[int, int | None], None]  # takes the runs done, and their number
 
 _PATIENCE = 8.0  # seconds for a reference answer, where a smaller input would do as well
+_CHECKED_SHARE = 0.3  # of the time, for the build that checks bounds
+_FIRST_RUNS = 40  # among which most failures come, before a second worker could start
 # By default: up to this many runs, but past the least only while this many seconds last.
-MOST_RUNS, LEAST_RUNS, SECONDS = 2000, 100, 6.0
+MOST_RUNS, LEAST_RUNS, SECONDS = 5000, 100, 13.0
+
+
+def is_enough(done: int, runs: int | None, start: float) -> bool:
+    """Whether a search that began at this `time.monotonic` has made its runs, or spent its time."""
+    if runs is None and done >= LEAST_RUNS and time.monotonic() > start + SECONDS:
+        return True
+    return done >= (runs or MOST_RUNS)
+
+
+class _Rationing:
+    """The build that checks bounds is slow to start, so later runs get it only now and then."""
+
+    def __init__(self, run: Callable[[Case, bool], Trial]) -> None:
+        """`run` is told whether to check bounds."""
+        self._run, self._start = run, time.monotonic()
+        self._runs, self._spent = 0, 0.0
+
+    def __call__(self, case: Case) -> Trial:
+        """The case's trial. One that fails always has its bounds checked."""
+        self._runs += 1
+        began = time.monotonic()
+        if self._runs <= LEAST_RUNS or self._spent <= _CHECKED_SHARE * (began - self._start):
+            trial = self._run(case, True)
+            self._spent += time.monotonic() - began - trial.outcome.seconds
+            return trial
+        trial = self._run(case, False)
+        if trial.verdict in ("passed", "time-limit"):
+            return trial
+        checked = self._run(case, True)
+        return trial if checked.verdict == "passed" else checked
+
+
+def each_run(
+    run: Callable[[Case, bool], Trial], cases: Iterable[Case], jobs: int
+) -> Generator[Trial, None, None]:
+    """The cases' trials in order, `jobs` at a time. Close it when done."""
+    rationed = _Rationing(run)
+    yield from map_ahead(rationed, cases, jobs) if jobs > 1 else map(rationed, cases)
 
 
 def first_failure(
     trials: Trials, runs: int | None, seed: int, jobs: int, progress: Progress
 ) -> Trial | None:
     """Run the planned cases, `jobs` at a time, up to the first that fails."""
-    total, deadline = runs or MOST_RUNS, time.monotonic() + SECONDS
+    total, start = runs or MOST_RUNS, time.monotonic()
     with ExitStack() as stack:
         cases = stack.enter_context(closing(_cases(trials.problem, trials.judge, seed, total)))
-        if jobs > 1:
-            ran = stack.enter_context(closing(map_ahead(trials.run, cases, jobs)))
-        else:
-            ran = (trials.run(case) for case in cases)
+        ran = stack.enter_context(closing(each_run(trials.run, cases, jobs)))
         for done, trial in enumerate(map(trials.keep, ran), 1):
             if trial.verdict != "passed":
                 return trial
             progress(done, total)
-            if runs is None and done >= LEAST_RUNS and time.monotonic() > deadline:
+            if is_enough(done, runs, start):
                 break
     return None
 
@@ -64,7 +101,7 @@ def _cases(problem: Problem, judge: Scope, seed: int, total: int) -> Generator[C
     """The planned cases. A worker makes and solves the next batch while this one is being run."""
     size = 25 if prod(judge.largest) <= 400 else 1
     if judge.gives_way:  # a problem file: its answers come from a worker anyway
-        size = total
+        size = _FIRST_RUNS
         seconds = min(judge.reference_seconds, _PATIENCE)
         # On the small inputs that come first, CP-SAT is done before a DP is planned.
         first = "" if problem.question.counts else "cpsat"
@@ -72,6 +109,8 @@ def _cases(problem: Problem, judge: Scope, seed: int, total: int) -> Generator[C
 
     def here(run: int) -> Case:
         nonlocal judge
+        if run == LEAST_RUNS:  # the model has been tried; from here on the program bears it out
+            judge = hasty(problem, judge)
         case = stress_case(problem, judge, seed, run)
         judge = within_reach(problem.generator, judge, case)
         return case
@@ -83,6 +122,9 @@ def _cases(problem: Problem, judge: Scope, seed: int, total: int) -> Generator[C
         return made, runs[len(made) :]
 
     yield from map(here, range(min(size, total)))  # most failures come before a worker could start
+    if judge.gives_way:
+        yield from map_ahead(here, range(size, total), 1)
+        return
     with closing(map_ahead(batch, range(size, total, size), 1)) as batches:
         for made, missing in batches:
             yield from chain(made, map(here, missing))

@@ -25,6 +25,10 @@ class Shrinker:
         self.trials, self.failure, self.on_smaller = trials, failure, on_smaller
         self.deadline, self.ran_out_of_time = time.monotonic() + seconds, False
         self._answered: dict[str, Trial] = {}
+        # If every text so far had a solution, the statement may well promise one.
+        self._promises_solution = not trials.problem.reader.are_boards and all(
+            trial.case.has_solution for trial in trials.history if trial.case.expected
+        )
 
     def shrink(self, seed: int) -> Trial:
         """Steps end at a local minimum, so fresh boards that are smaller still are tried too."""
@@ -55,6 +59,11 @@ class Shrinker:
         trial = self._tried(boards) if needs_answer else self.trials.of_boards(boards)
         if trial.verdict != self.failure.verdict:
             return False
+        if self._promises_solution and needs_answer and not trial.case.has_solution:
+            return False
+        if needs_answer and self.trials.unchecked is not self.trials.subject:
+            if (trial := self.trials.run(trial.case)).verdict != self.failure.verdict:
+                return False  # it is out of bounds, which is another fault
         self.failure = trial
         self.on_smaller(trial)
         return True
@@ -63,7 +72,7 @@ class Shrinker:
         """Their trial, with the right answers if those are found in the time that is left."""
         text = self.trials.problem.reader.write(boards)
         if text not in self._answered:
-            trial = self.trials.of_boards(boards)
+            trial = self.trials.of_boards(boards, checks_bounds=False)
             with suppress(NoVerdictError):
                 trial = self.trials.answered(trial, max(self.deadline - time.monotonic(), 1))
             self._answered[text] = trial
@@ -78,7 +87,7 @@ def _smaller_inputs(
         return
     [board] = failure.case.boards
     shapes = judge.shapes(10)
-    if own := generator.shape_of(board):  # a shrunk text has none, and only its length to go by
+    if own := generator.shape_of(board):  # a shrunk text may have only its length to go by
         shapes = [shape for shape in shapes if prod(shape) < prod(own)]
     # Thin boards are many and seldom fail, so a shape's share grows with its shorter side.
     shapes = [shape for shape in shapes for _ in range(min(shape) ** 2)]

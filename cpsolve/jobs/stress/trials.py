@@ -9,8 +9,8 @@ from cpsolve.contest.subjects import Outcome, Subject, Verdict
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import decimal
 from cpsolve.core.types import Instance
-from cpsolve.jobs.generate import Case, Scope, solved_case
-from cpsolve.jobs.reference import require_readable, require_unbeaten, the_input_was
+from cpsolve.jobs.generate import Case, Scope, hasty, solved_case
+from cpsolve.jobs.reference import require_one_output, require_unbeaten, the_input_was
 
 
 class Trial(NamedTuple):
@@ -20,9 +20,14 @@ class Trial(NamedTuple):
     outcome: Outcome
 
     @property
+    def expected(self) -> list[int | str] | None:
+        """What its answers should be, if that is known."""
+        return self.case.words if self.outcome.is_by_words else self.case.expected
+
+    @property
     def verdict(self) -> Verdict:
         """How the run did against the case's right answers, where those are known."""
-        return self.outcome.verdict(self.case.expected)
+        return self.outcome.verdict(self.expected)
 
     @property
     def cells(self) -> int:
@@ -40,20 +45,28 @@ class Trials:
         judge: Scope,
         thorough: Subject | None = None,
         rival: Subject | None = None,
+        unchecked: Subject | None = None,
     ) -> None:
-        """`thorough` is the same solution with a margin of time and longer checks, if any.
+        """`thorough` is the solution with a margin of time and longer checks; `unchecked` has none.
 
         `rival` is a second solution, which is held to every right answer that this one is.
         """
-        self.rival = rival
+        self.rival, self.unchecked = rival, unchecked or subject
         self.problem, self.subject, self.judge = problem, subject, judge
         self.generator, self.thorough = problem.generator, thorough or subject
         self.history: list[Trial] = []
         self._by_input: dict[str, Trial] = {}
 
-    def run(self, case: Case) -> Trial:
+    def run(self, case: Case, checks_bounds: bool = True) -> Trial:
         """Run the case without recording it; safe in any thread."""
-        return self._fair(Trial(case, self.subject(case.boards)))
+        subject = self.subject if checks_bounds else self.unchecked
+        return self._confirmed(Trial(case, subject(case.boards)), self.judge)
+
+    def _confirmed(self, trial: Trial, judge: Scope) -> Trial:
+        case = trial.case
+        if trial.verdict == "wrong-answer" and case.is_hasty:  # nobody is convicted on one word
+            trial = trial._replace(case=solved_case(self.problem, judge, case.boards, case.family))
+        return self._fair(trial)
 
     def record(self, case: Case, thorough: bool = False) -> Trial:
         """Run the case, and keep the trial."""
@@ -69,11 +82,11 @@ class Trials:
         self.history.append(trial)
         return trial
 
-    def of_boards(self, boards: Sequence[Instance]) -> Trial:
+    def of_boards(self, boards: Sequence[Instance], checks_bounds: bool = True) -> Trial:
         """The recorded trial of this input, with no right answer. It is run only the first time."""
         text = self.problem.reader.write(boards)
         if text not in self._by_input:
-            self._by_input[text] = self.run(Case(boards, None))
+            self._by_input[text] = self.run(Case(boards, None), checks_bounds)
             self.history.append(self._by_input[text])
         return self._by_input[text]
 
@@ -87,8 +100,10 @@ class Trials:
             reference_seconds=min(seconds, self.judge.reference_seconds),
             favourite=next(methods, "") if self.judge.gives_way else "",
         )
-        case = solved_case(self.problem, judge, trial.case.boards, trial.case.family)
-        return self._fair(trial._replace(case=case))
+        case = solved_case(
+            self.problem, hasty(self.problem, judge), trial.case.boards, trial.case.family
+        )
+        return self._confirmed(trial._replace(case=case), judge)
 
     def rivals_outcome(self, boards: Sequence[Instance]) -> Outcome:
         """The rival's run. Raises `InputError` if it fails, other than by passing a limit."""
@@ -113,8 +128,8 @@ class Trials:
     def _fair(self, trial: Trial) -> Trial:
         """The trial. Raises if the problem file or the rival is at fault, and not the solution."""
         case, outcome = trial
-        if outcome.failure == "bad-output" and case.results:
-            require_readable(case.results[0])
+        if outcome.is_by_words and trial.verdict != "passed":
+            require_one_output(case.results)
         for right, value, shown in zip(
             case.results, outcome.values, outcome.solutions, strict=False
         ):
@@ -125,7 +140,9 @@ class Trials:
     def _hold_rival_to(self, case: Case) -> None:
         if self.rival is None or case.expected is None or case.by_rival:
             return
-        if (theirs := self.rivals_answers(case.boards)) not in (None, case.expected):
-            got, right = (" ".join(map(decimal, each or ())) for each in (theirs, case.expected))
+        theirs = Trial(case, self.rivals_outcome(case.boards))
+        if theirs.verdict == "wrong-answer":
+            both = theirs.outcome.answers, theirs.expected
+            got, right = (" ".join(map(decimal, each or ())) for each in both)
             whose = "the problem file's model gives" if case.by_model_alone else "the answer is"
             raise self.wrong_rival(case.boards, f"it answers {got}, but {whose} {right}")

@@ -1,0 +1,1 @@
+"""An input whose format nobody told us: learnt from examples, and made smaller within it."""
