@@ -19,7 +19,8 @@ from cpsolve.solving.attempt import model_of
 from cpsolve.solving.posed import Posed
 
 _MODEST = (10, 10)
-_TRIES_OF_MODEL, _TRIES_OF_CATALOGUE, _TRIES_AT_LARGEST = 250, 1000, 4
+_TRIES_OF_MODEL, _TRIES_OF_CATALOGUE, _TRIES_AT_LARGEST = 300, 1000, 3
+_TRIES_FOR_NEW = 50  # with all its mutants dead, in case a larger model has other constraints
 _STREAM = 4 * 10**6  # of random numbers, apart from those of the planned runs
 
 
@@ -62,26 +63,29 @@ def killers(
     problem: Problem, judge: Scope, seed: int, dead: Collection[Mutant]
 ) -> Iterator[tuple[Case, list[Mutant]]]:
     """Small cases, and then some large ones, each with the mutants that it is the first to kill."""
-    dead, modest = set(dead), replace(judge, largest=judge.nearest(_MODEST))
+    dead, modest = set(dead), hasty(problem, replace(judge, largest=judge.nearest(_MODEST)))
 
-    def cases() -> Iterator[tuple[Case, bool]]:
-        for run in range(_TRIES_OF_CATALOGUE):
-            if run < _TRIES_OF_MODEL or not dead.issuperset(catalogued(problem)):
-                yield (
-                    planned_case(problem, hasty(problem, modest), seed, run),
-                    run < _TRIES_OF_MODEL,
-                )
-        family, shape = problem.generator.families()[0], judge.nearest(judge.largest)
-        for run in range(_TRIES_AT_LARGEST if shape != modest.largest else 0):
-            board = problem.generator.make(family, seeded(seed, _STREAM + run), shape)
-            with suppress(NoVerdictError):
-                yield solved_case(problem, hasty(problem, judge), [board], family.name), True
-
-    for case, asks_model in cases():
-        found = (verdicts_on if asks_model else _of_catalogue)(problem, case, dead)
+    def tried(case: Case, found: Verdicts) -> Iterator[tuple[Case, list[Mutant]]]:
         if killed := list(filter(found.get, found)):
             dead.update(killed)
             yield solved_case(problem, judge, case.boards, case.family), killed
+
+    last_alive = 0  # the run in which the model last had a mutant that is not dead
+    for run in range(_TRIES_OF_CATALOGUE):
+        asks_model = run < min(last_alive + _TRIES_FOR_NEW, _TRIES_OF_MODEL)
+        if not asks_model and dead.issuperset(catalogued(problem)):
+            break
+        case = planned_case(problem, modest, seed, run)
+        found = (verdicts_on if asks_model else _of_catalogue)(problem, case, dead)
+        yield from tried(case, found)
+        if any(not own.name and own.text != NARROW for own in found.keys() - dead):
+            last_alive = run
+    family, shape = problem.generator.families()[0], judge.nearest(judge.largest)
+    for run in range(_TRIES_AT_LARGEST):  # where numbers outgrow 32 bits
+        board = problem.generator.make(family, seeded(seed, _STREAM + run), shape)
+        with suppress(NoVerdictError):
+            case = solved_case(problem, judge, [board], family.name)
+            yield from tried(case, verdicts_on(problem, case, dead))
 
 
 def _of_catalogue(problem: Problem, case: Case, spared: Collection[Mutant]) -> Verdicts:

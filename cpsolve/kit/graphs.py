@@ -1,4 +1,4 @@
-"""Graphs in the DIMACS and PACE formats: read, written, made and shrunk."""
+"""Graphs in the formats of DIMACS, PACE and contests: read, written, made and shrunk."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cpsolve.contest.grid.reading.lines import numbered, words
 from cpsolve.core.text import quoted
-from cpsolve.kit.numbers import Row, refuse_tsplib, whole
+from cpsolve.kit.numbers import Numbers, Row, refuse_tsplib, whole
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -32,11 +32,17 @@ _NO_GRAPHS = {
 def read_graph(text: str) -> "nx.Graph[int]":
     """DIMACS or PACE: `p KIND vertices edges`, then `e a b` or `a b`, and any `n vertex weight`.
 
-    DIMACS's `d`, `v` and `x` lines, which tell how the graph was made, are passed over.
+    DIMACS's `d`, `v` and `x` lines, which tell how the graph was made, are passed over. A contest's
+    `n m` and m edges will do too, whose vertices count from 1 unless one of them is 0.
     """
+    refuse_tsplib(text, "a DIMACS graph: `p edge VERTICES EDGES`, then `e A B` for each edge")
+    is_plain = text.lstrip(' \t\n"')[:1].isdigit()
+    return _plain_graph(text) if is_plain else _titled_graph(text)
+
+
+def _titled_graph(text: str) -> "nx.Graph[int]":
     import networkx as nx
 
-    refuse_tsplib(text, "a DIMACS graph: `p edge VERTICES EDGES`, then `e A B` for each edge")
     graph: nx.Graph[int] = nx.Graph()
     promised, edges, number = None, 0, 1
     geometry: list[Row] = []
@@ -69,6 +75,27 @@ def read_graph(text: str) -> "nx.Graph[int]":
             f"line {number}: the `p` line promises {promised:,} edges, but there are {edges:,}"
         )
     _refuse_weights_as_points(geometry, len(graph))
+    return graph
+
+
+def _plain_graph(text: str) -> "nx.Graph[int]":
+    import networkx as nx
+
+    numbers = Numbers(text)
+    size = numbers.take("the number of vertices", 1, _MOST_VERTICES)
+    ends, lines = [], {}
+    for _ in range(2 * numbers.take("the number of edges", 0, 10**9)):
+        ends.append(numbers.take("a vertex", 0, size))
+        lines[ends[-1]] = numbers.line
+    numbers.end()
+    if 0 in lines and size in lines:
+        raise ValueError(
+            f"line {lines[size]}: vertex {size} is one too many, since line {lines[0]} shows that "
+            "vertices count from 0"
+        )
+    graph: nx.Graph[int] = nx.Graph()
+    graph.add_nodes_from(range(size) if 0 in lines else range(1, size + 1), weight=1)
+    graph.add_edges_from(zip(ends[::2], ends[1::2], strict=True))
     return graph
 
 

@@ -46,8 +46,10 @@ def read_grid(numbers: Numbers, rows: int, columns: int, symbols: str) -> list[s
     return grid
 
 
-def read_vertex_set(numbers: Numbers, vertices: int) -> tuple[int | None, set[int] | None]:
-    """What `read_answer` gives for a PACE solution: its size, and then its vertices, from 1.
+def read_vertex_set(
+    numbers: Numbers, vertices: int, first: int = 1
+) -> tuple[int | None, set[int] | None]:
+    """What `read_answer` gives for a PACE solution: its size, and then its vertices.
 
     A number alone is the value, and so is one that is not the size, as where vertices have weights.
     """
@@ -58,7 +60,7 @@ def read_vertex_set(numbers: Numbers, vertices: int) -> tuple[int | None, set[in
     stated, listed = numbers.take("the size", -_ANY_SIZE, _ANY_SIZE), set[int]()
     _skip_comments(numbers)
     while numbers.peek():
-        if (vertex := numbers.take("a vertex", 1, vertices)) in listed:
+        if (vertex := numbers.take("a vertex", first, first + vertices - 1)) in listed:
             raise ValueError(f"line {numbers.line}: vertex {vertex} is listed twice")
         listed.add(vertex)
         _skip_comments(numbers)

@@ -38,6 +38,8 @@ def shrinking():
             gallery_files()[name].read_text(),
             getattr(textbook, name.replace("-", "_")),
         )
+        if "def simpler" not in text:
+            continue
         with tempfile.TemporaryDirectory() as folder:
             without = Path(folder, "without.py")
             without.write_text(text.replace("def simpler", "def unused"))
@@ -48,9 +50,9 @@ def shrinking():
                     for each in (name, without)
                 ]
                 assert {each.verdict for each in found} == {"wrong-answer"}, (name, slip)
-                own, by_draws = (len(each.input) for each in found)
-                measured = f"{by_draws} characters, and {own} with `simpler`"
-                report(f"{name}, {slip}", measured, "2×", by_draws <= 2 * own)
+                own, guessed = (len(each.input) for each in found)
+                measured = f"{guessed} characters, and {own} with `simpler`"
+                report(f"{name}, {slip}", measured, "2×", guessed <= 2 * own)
 
 
 if __name__ == "__main__":

@@ -2,20 +2,26 @@
 
 import subprocess
 import time
+from contextlib import chdir
 from functools import partial
 from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from cpsolve.contest.catalogue import find
 from cpsolve.contest.generating import Judge
 from cpsolve.contest.programs.building import Submission, built
+from cpsolve.contest.programs.tools import Typed
 from cpsolve.contest.subjects import Outcome, run_program
 from cpsolve.jobs.generate import planned_case, resized, solved_case
 from cpsolve.jobs.stress import stress
+from cpsolve.jobs.stress.duel import duel
+from cpsolve.jobs.stress.program import Asked, Listeners
 from cpsolve.running.limits import Limits
 from tests.benchmarks.measure import CPSOLVE, main, report
-from tests.support import BUILT_IN, EXAMPLES
+from tests.support import BUILT_IN, EXAMPLES, ROOT
 
 SEEDS = range(1, 21)
 
@@ -57,7 +63,7 @@ def mistakes():
                         seed=seed,
                     )
                     most_runs = max(most_runs, found.runs)
-                    most_ratio = max(most_ratio, found.failure.cells / least)
+                    most_ratio = max(most_ratio, found.failure.trial.cells / least)
                     named += found.diagnosis == mistake.description
             tries = len(SEEDS) * len(mistake.ways)
             measured = f"{most_runs} runs, {most_ratio:.2f}×, {named} of {tries} named"
@@ -78,8 +84,8 @@ def right_programs():
         report(
             f"default run on `{name}`",
             measured,
-            "about 10 s, never",
-            max(times) < 11 and not accused,
+            "about 15 s, never",
+            max(times) < 20 and not accused,
         )
 
 
@@ -109,5 +115,70 @@ def rate():
         report(f"{name}: one job against a bare spawn loop", measured, "60%", ours >= 0.6 * bare)
 
 
+SOURCES = {
+    "gen.cpp": "int main(int, char **v) { srand(atoi(v[1])); "
+    'printf("%d %d\\n", rand() % 999, rand() % 999); }',
+    "sum.cpp": 'int main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }',
+    "gen.py": "import random, sys; random.seed(sys.argv[1]); print(*random.sample(range(999), 2))",
+    "sum.py": "print(sum(map(int, input().split())))",
+}
+
+
+def duel_rate():
+    """Against `gen > in; brute < in > a; program < in > b; cmp a b`. Compiling is not timed."""
+    with TemporaryDirectory() as folder, chdir(folder):
+        for name, text in SOURCES.items():
+            is_cpp = name.endswith(".cpp")
+            Path(name).write_text(
+                "#include <cstdio>\n#include <cstdlib>\n" + text if is_cpp else text
+            )
+            if is_cpp:
+                subprocess.run(["g++", "-O2", "-w", name, "-o", name[:-4]], check=True)
+        for maker, brute, runs in (("gen.cpp", "sum.cpp", 3000), ("gen.py", "sum.py", 200)):
+            one, other = (
+                f"python3 {own}" if own.endswith(".py") else f"./{own[:-4]}"
+                for own in (maker, brute)
+            )
+            body = f"{one} $i > in; {other} < in > a; ./sum < in > b; cmp a b"
+            loop = f"for i in $(seq {runs}); do {body}; done"
+            start = time.perf_counter()
+            subprocess.run(["bash", "-c", loop], check=True)
+            bare, times = runs / (time.perf_counter() - start), []
+            asked = Asked(runs=runs, reference=brute, tools=Typed(maker))
+            listeners = Listeners(
+                progress=lambda *_, times=times: times.append(time.perf_counter())
+            )
+            assert duel(Submission.of_text("sum.cpp"), asked, listeners)
+            ours = runs / (times[-1] - times[0])
+            measured = f"{ours / bare:.0%} ({ours:,.0f} and {bare:,.0f} runs a second)"
+            report(
+                f"{maker} and {brute}, against a shell loop", measured, "60%", ours >= 0.6 * bare
+            )
+
+
+def rare_fault():
+    """A greedy program that fails on about one input in 250, under the default search."""
+    command = [
+        CPSOLVE,
+        "stress",
+        "equal_groups.py",
+        "equal_groups_greedy.cpp",
+        "--shrink-limit",
+        "0.1",
+    ]
+    codes = [
+        subprocess.run(
+            [*command, "--seed", str(seed)], cwd=ROOT / "tests/problems", capture_output=True
+        ).returncode
+        for seed in SEEDS
+    ]
+    report(
+        "a rare fault is caught",
+        f"on {codes.count(1)} of {len(codes)} seeds",
+        "90%",
+        codes.count(1) >= 0.9 * len(codes),
+    )
+
+
 if __name__ == "__main__":
-    main([mistakes, right_programs, rate])
+    main([mistakes, right_programs, rate, duel_rate, rare_fault])

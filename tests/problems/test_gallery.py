@@ -123,3 +123,19 @@ def test_a_rooms_conflict_graph_gives_seatings_answer():
     rows = boards.seeded("....x", 7, 9)
     graph = cli("export", "seating", "--to", "dimacs-graph", stdin="\n".join(rows)).stdout
     assert cpsolve.solve("independent-set", graph).value == cpsolve.solve("seating", rows).value
+
+
+def test_sudoku_takes_dots_and_one_line():
+    rows = [row.replace(" ", "") for row in cpsolve.generate("sudoku", 20).splitlines()]
+    texts = ["\n".join(rows), "\n".join(rows).replace("0", "."), "".join(rows).replace("0", ".")]
+    assert len({cpsolve.solve("sudoku", text).output for text in texts}) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("colouring", 3), ("independent-set", 2), ("dominating-set", 2)]
+)
+def test_a_graph_is_dimacs_or_plain_from_0_or_1(name, value):
+    for text in ("p edge 4 3\ne 1 2\ne 2 3\ne 1 3", "4 3\n1 2\n2 3\n1 3", "4 3\n0 1\n1 2\n0 2"):
+        assert cpsolve.solve(name, text).value == value
+    with pytest.raises(cpsolve.InputError, match="line 3: vertex 4 is one too many"):
+        cpsolve.solve(name, "4 2\n0 1\n1 4")

@@ -139,7 +139,8 @@ def test_none_is_not_taken_for_minus_one(tmp_path):
 def test_a_file_that_cannot_read_its_own_output_is_told_so(tmp_path):
     problem = edited(BLACK, tmp_path / "p.py", ("def read_answer", "def unused"))
     with pytest.raises(InputError, match="it needs `def read_answer"):
-        cpsolve.check(problem, "1 0", "1\n1")
+        cpsolve.check(problem, "1 0", "1\n2")
+    assert cpsolve.check(problem, "1 0", "1\n1")
 
 
 def test_stress_passes_another_optimal_set():

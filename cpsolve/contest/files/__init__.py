@@ -76,7 +76,7 @@ def _problem(code: Code, name: str, edition: str) -> Problem:
         name=name,
         statement=outline.statement,
         reader=FileReader(code, reader, outline.framing, outline.example, example_size),
-        generator=FileGenerator(code, judge, outline.functions),
+        generator=FileGenerator(code, judge, outline.functions, is_library(code.held.path)),
         rules=rules,
         menu=_menu(model),
         question=optimum.counting(None, False, outline.modulus) if goal == "count" else optimum,

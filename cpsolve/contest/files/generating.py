@@ -29,6 +29,7 @@ class FileGenerator:
     code: Code
     judge: Judge
     functions: frozenset[str]  # that the file has
+    is_strict: bool = False  # its reader is known to check every promise of the statement
     examples: Sequence[Text] = ()  # to learn its format from, in place of what `generate` makes
     alphabet = ""
 
@@ -78,7 +79,7 @@ class FileGenerator:
             texts = self._learnt[0].smaller(instance.text)
             while batch := list(islice(texts, _FIRST_BATCH)):
                 legal = self.code.in_worker("read", _accepted, self.code, batch)
-                yield from (Text(text, is_guessed=True) for text in legal)
+                yield from (Text(text, is_guessed=not self.is_strict) for text in legal)
         if instance.seed is not None:
             redrawn = partial(_redrawn, self.code, instance, judge.sides)
             yield from self._batched("generate", redrawn, instance)

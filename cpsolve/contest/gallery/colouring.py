@@ -1,7 +1,7 @@
 """Colour a graph's vertices with the fewest colours, so that no edge has one at both ends.
 
-The input is n and m, then m edges, whose vertices count from 1. The output is the number of
-colours, then a colour from 1 for each vertex. Any best colouring is right.
+The input is n and m, then m edges; or a DIMACS graph. The output is the number of colours, then a
+colour from 1 for each vertex. Any best colouring is right.
 """
 
 from __future__ import annotations
@@ -9,10 +9,10 @@ from __future__ import annotations
 from itertools import combinations
 from random import Random
 
-from networkx import Graph, empty_graph, find_cliques
+from networkx import Graph, find_cliques, nodes_with_selfloops
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cpsolve.kit import Figure, Numbers, graph_figure, read_edges, read_row, write_rows
+from cpsolve.kit import Figure, Numbers, graph_figure, read_graph, read_row, write_rows
 
 GOAL = "min"
 INTEGERS = True
@@ -22,11 +22,13 @@ EXAMPLE = "5 5\n1 2\n2 3\n3 4\n4 5\n5 1"
 Colours = dict[int, int]  # of each vertex
 
 
-def read(numbers: Numbers) -> Graph[int]:
+def parse(text: str) -> Graph[int]:
     """The graph. An edge may be listed twice."""
-    size = numbers.take("the number of vertices", 1, 200)
-    graph: Graph[int] = empty_graph(range(1, size + 1))
-    graph.add_edges_from(read_edges(numbers, numbers.take("the number of edges", 0, 10**5), size))
+    graph = read_graph(text)
+    if not 1 <= len(graph) <= 200:
+        raise ValueError(f"line 1: a graph has from 1 to 200 vertices here, not {len(graph):,}")
+    for vertex in nodes_with_selfloops(graph):
+        raise ValueError(f"an edge joins vertex {vertex} to itself")
     return graph
 
 

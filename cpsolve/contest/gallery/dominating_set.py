@@ -1,7 +1,7 @@
 """Find the fewest vertices such that every other vertex has a neighbour among them.
 
 The input is a graph as in PACE 2025: `p ds VERTICES EDGES`, then `a b` for each edge.
-DIMACS will do as well.
+DIMACS will do as well, and so will n and m, then m edges.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ SIZES = range(1, 41)
 
 
 def parse(text: str) -> Graph[int]:
-    """The graph, whose vertices count from 1."""
+    """The graph."""
     return read_graph(text)
 
 
@@ -52,7 +52,7 @@ def model(graph: Graph[int]) -> tuple[CpModel, dict[int, IntVar]]:
 
 def read_answer(graph: Graph[int], numbers: Numbers) -> tuple[int | None, set[int] | None]:
     """A number, which the vertices may follow, as in a PACE solution file."""
-    return read_vertex_set(numbers, len(graph))
+    return read_vertex_set(numbers, len(graph), min(graph, default=1))
 
 
 def generate(rng: Random, size: int) -> str:

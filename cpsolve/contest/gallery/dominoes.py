@@ -4,7 +4,6 @@ The input is the number of rows and the number of columns.
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import product
 from random import Random
 
@@ -68,14 +67,6 @@ def generate(rng: Random, size: int) -> str:
     """A grid of `size` columns. Ten rows pass the modulus soonest; an odd area has no tiling."""
     rows = rng.choice([rng.randint(1, min(size, 10)), rng.randint(1, 10), min(size, 10)])
     return f"{rows} {size}\n"
-
-
-def simpler(text: str) -> Iterator[str]:
-    """Grids with fewer columns or fewer rows."""
-    rows, columns = parse(text)
-    for fewer, narrower in (0, columns // 2), (0, 2), (0, 1), (2, 0), (1, 0):
-        if fewer < rows and narrower < columns:
-            yield f"{rows - fewer} {columns - narrower}\n"
 
 
 def show(grid: Grid, dominoes: set[Domino]) -> str:

@@ -3,7 +3,6 @@
 The input is n, then a symmetric n×n matrix of scores, with 0 on its diagonal.
 """
 
-from collections.abc import Iterator
 from itertools import combinations
 from random import Random
 
@@ -56,21 +55,6 @@ def generate(rng: Random, size: int) -> str:
     for one, other in combinations(range(size), 2):
         scores[one][other] = scores[other][one] = rng.randint(least, most)
     return write_matrix(scores)
-
-
-def simpler(text: str) -> Iterator[str]:
-    """The input less a rabbit, or with one pair's score nearer to 0."""
-    size, *cells = map(int, text.split())
-    scores = [cells[first : first + size] for first in range(0, len(cells), size)]
-    for gone in range(size) if size > 1 else ():
-        yield write_matrix(
-            [row[:gone] + row[gone + 1 :] for row in scores[:gone] + scores[gone + 1 :]]
-        )
-    for one, other in combinations(range(size), 2):
-        for less in {0, int(scores[one][other] / 2)} - {scores[one][other]}:
-            changed = [row.copy() for row in scores]
-            changed[one][other] = changed[other][one] = less
-            yield write_matrix(changed)
 
 
 def show(scores: Matrix, group: Groups) -> str:

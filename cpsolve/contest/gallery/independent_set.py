@@ -1,7 +1,7 @@
 """Find the heaviest set of vertices of which no two are joined.
 
 The input is a DIMACS graph: `p edge VERTICES EDGES`, `e a b` for each edge, and `n vertex weight`
-for any vertex that does not weigh 1.
+for any vertex that does not weigh 1. Or it is n and m, then m edges.
 """
 
 from __future__ import annotations
@@ -52,7 +52,7 @@ def model(graph: Graph[int]) -> tuple[CpModel, dict[int, IntVar]]:
 
 def read_answer(graph: Graph[int], numbers: Numbers) -> tuple[int | None, set[int] | None]:
     """A number, which the vertices may follow, as in a PACE solution file."""
-    return read_vertex_set(numbers, len(graph))
+    return read_vertex_set(numbers, len(graph), min(graph, default=1))
 
 
 def generate(rng: Random, size: int) -> str:

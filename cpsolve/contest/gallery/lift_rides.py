@@ -4,7 +4,6 @@ The input is n and the limit x, then the n people's weights.
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import product
 from random import Random
 from typing import NamedTuple
@@ -72,20 +71,6 @@ def generate(rng: Random, size: int) -> str:
         one, other = (rng.randint(limit // 5, 2 * limit // 5) for _ in range(2))
         weights += one, other, limit - one - other
     return write_rows([(size, limit), rng.sample(weights[:size], size)])
-
-
-def simpler(text: str) -> Iterator[str]:
-    """The input less a person, with every number halved, or with one weight lowered."""
-    _, limit, *weights = map(int, text.split())
-    queues = [Queue(weights[:at] + weights[at + 1 :], limit) for at in range(len(weights))]
-    queues.append(Queue([weight // 2 for weight in weights], limit // 2))
-    for at, weight in enumerate(weights):
-        queues += (
-            Queue([*weights[:at], less, *weights[at + 1 :]], limit)
-            for less in (weight // 2, weight - 1)
-        )
-    legal = (own for own in queues if min(own.weights, default=0) > 0)
-    return (write_rows([(len(own.weights), own.limit), own.weights]) for own in legal)
 
 
 def show(queue: Queue, seats: set[Seat]) -> str:

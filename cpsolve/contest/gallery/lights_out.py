@@ -74,18 +74,6 @@ def generate(rng: Random, size: int) -> str:
     return write_matrix(after(dark, presses))
 
 
-def simpler(text: str) -> Iterator[str]:
-    """The lights less an outer row and column, or after one press, or with one light put out."""
-    lights = parse(text)
-    for part in (slice(-1), slice(1, None)) if len(lights) > 2 else ():
-        yield write_matrix([row[part] for row in lights[part]])
-    for r, c in product(range(len(lights)), repeat=2):
-        yield write_matrix(after(lights, {(r, c)}))
-        dimmer = [row.copy() for row in lights]
-        dimmer[r][c] = 0
-        yield write_matrix(dimmer)
-
-
 def show(lights: Matrix, presses: set[Cell]) -> str:
     """The board, with O for each press."""
     side = range(len(lights))

@@ -1,6 +1,6 @@
 """Fill the blanks so that each row, column and box has every digit once. (Baekjoon 2580)
 
-The input is 9×9 digits, with 0 for a blank. The output is any completed grid.
+The input is 9×9 digits, with 0 or . for a blank. The output is any completed grid.
 """
 
 from random import Random
@@ -27,9 +27,10 @@ UNITS = {
 
 
 def read(numbers: Numbers) -> Grid:
-    """The digit in each cell, with or without blanks between them."""
-    rows = read_grid(numbers, 9, 9, "0123456789")
-    return {(r, c): int(rows[r][c]) for r, c in CELLS}
+    """The digit in each cell: in nine lines, with or without blanks between them, or in one."""
+    shape = (1, 81) if len(numbers.peek()) > 27 else (9, 9)
+    symbols = "".join(read_grid(numbers, *shape, "0123456789."))
+    return dict(zip(CELLS, map(int, symbols.replace(".", "0")), strict=True))
 
 
 def score(given: Grid, digits: Grid) -> None:

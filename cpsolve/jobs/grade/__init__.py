@@ -1,8 +1,9 @@
 """How strong a folder of tests is: its answers checked, and what it kills and what it misses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing, suppress
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 from cpsolve.contest.problem import Problem
@@ -10,16 +11,20 @@ from cpsolve.contest.programs.building import Program, Submission, all_built
 from cpsolve.contest.subjects import Outcome, judged, run_program
 from cpsolve.core.errors import InputError, NoVerdictError
 from cpsolve.core.text import decimal, shorten
+from cpsolve.core.types import Instance
+from cpsolve.jobs.descent import descend
 from cpsolve.jobs.generate import Case, Scope, hasty, output_of, solved_case
 from cpsolve.jobs.grade.folder import Test
 from cpsolve.jobs.grade.report import Graded, GradeReport, Kills
 from cpsolve.jobs.mutants import Mutant, Verdicts, killers, verdicts_on
+from cpsolve.jobs.stress import is_guessed
 from cpsolve.jobs.stress.program import limits_for
 from cpsolve.jobs.stress.search import Progress
 from cpsolve.jobs.stress.trials import Trial, Trials
 from cpsolve.running.limits import Limits
 from cpsolve.running.threads import map_ahead
 
+_STEPS = 80  # that are tried, to make an input simpler
 _AT_ONCE = 2  # tests, each in a worker of its own
 
 
@@ -114,12 +119,37 @@ def _of_mutants(
             "the problem file has no `generate`, so nothing was sought that the tests miss"
         ]
     for case, killed in killers(problem, judge, seed, killed_by):
+        given = problem.reader.write(_shrunk(problem, judge, case, killed, killed_by))
         for mutant in killed:
             unknown = [
                 name for name, own in by_test.items() if not own or own.get(mutant, False) is None
             ]
-            listed.append(Kills(_text(mutant), {}, problem.reader.write(case.boards), unknown))
+            listed.append(Kills(_text(mutant), {}, given, unknown))
     return listed, []
+
+
+def _shrunk(
+    problem: Problem, judge: Scope, case: Case, killed: Sequence[Mutant], spared: Collection[Mutant]
+) -> Sequence[Instance]:
+    """A simpler input that kills them all, and is as surely legal."""
+    tries = count()
+
+    def kills(boards: Sequence[Instance]) -> bool:
+        if is_guessed(Case(boards, None)):
+            return False
+        simpler = solved_case(problem, hasty(problem, judge), boards)
+        verdicts = verdicts_on(problem, simpler, spared)
+        return simpler.has_solution == case.has_solution and all(map(verdicts.get, killed))
+
+    with suppress(NoVerdictError):
+        return descend(
+            problem.generator,
+            judge,
+            case.boards,
+            kills,
+            lambda: not case.slow and next(tries) < _STEPS,
+        )
+    return case.boards
 
 
 def _text(mutant: Mutant) -> str:

@@ -192,7 +192,8 @@ def _is_certain(failure: Trial, references: Sequence[Result]) -> bool:
 def _failure(problem: Problem, trial: Trial) -> Failure:
     boards = trial.case.boards
     size = " + ".join(size_of(problem, board) for board in boards[:3])
-    size = size if len(boards) <= 3 else plural(len(boards), problem.noun)
+    most_told = 3 if problem.reader.are_boards else 1
+    size = size if len(boards) <= most_told else plural(len(boards), problem.noun)
     return Failure(trial, problem.reader.write(boards), size, output_of(trial.case))
 
 

@@ -62,8 +62,9 @@ class Shrinker:
         if self._promises_solution and needs_answer and not trial.case.has_solution:
             return False
         if needs_answer and self.trials.unchecked is not self.trials.subject:
-            if (trial := self.trials.run(trial.case)).verdict != self.failure.verdict:
-                return False  # it is out of bounds, which is another fault
+            trial = self.trials.run(trial.case)  # an access out of bounds is another fault
+        if trial.verdict != self.failure.verdict:
+            return False
         self.failure = trial
         self.on_smaller(trial)
         return True

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import count
 
 from cpsolve.contest.layouts.shrinking import MOST_LEARNT, Shrinkable
@@ -41,15 +41,7 @@ def shrink(
     def has_time() -> bool:
         return time.monotonic() < deadline
 
-    @cache
-    def trial_of(text: str) -> Trial | None:
-        with suppress(ReferenceFailedError):  # then the input is likely to be illegal
-            if (
-                not referee.tools.objection(text)
-                and (case := referee.case(text)).output is not None
-            ):
-                return referee.trial(case)
-        return None
+    trial_of = cache(partial(_trial, referee, first.verdict == "wrong-answer"))
 
     def fails(text: str) -> bool:
         nonlocal smallest
@@ -66,12 +58,13 @@ def shrink(
         return learnt.smaller(text, is_validated)
 
     # Steps end at a local minimum, so an example that is shorter still is a fresh start.
-    untried = sorted(set(inputs.made[searched:]), key=lambda text: (len(text), text))
+    untried = sorted(set(inputs.made[searched:]), key=lambda text: (-len(text), text))
     start: str | None = text_of(first.case)
     while start is not None:
         reached = descend_by(steps, start, fails, has_time, len)
+        until = min(deadline, time.monotonic() + _EXAMPLE_SECONDS)
         shorter = (text for text in untried if len(text.split()) < len(reached.split()))
-        start = next((text for text in shorter if has_time() and fails(text)), None)
+        start = next((text for text in shorter if time.monotonic() < until and fails(text)), None)
 
     notes = [] if has_time() else [OUT_OF_TIME.format(seconds)]
     if not is_validated and text_of(smallest.case) not in inputs.made:
@@ -79,6 +72,16 @@ def shrink(
     if not (is_validated or learnt.is_understood):
         notes.append(_NOT_UNDERSTOOD)
     return smallest, notes
+
+
+def _trial(referee: Referee, is_by_answer: bool, text: str) -> Trial | None:
+    """The program's run on this input, unless the validator or the reference refuses that."""
+    with suppress(ReferenceFailedError):
+        if not referee.tools.objection(text) and (case := referee.case(text)).output is not None:
+            # Most steps lose the fault, and to see that needs no check of bounds.
+            quick = referee.trial(case, 0) if is_by_answer else None
+            return quick if quick and quick.verdict == "passed" else referee.trial(case)
+    return None
 
 
 def _make_examples(inputs: Inputs, deadline: float, has_time: Callable[[], bool]) -> None:
