@@ -173,6 +173,35 @@ def masks_are_legal(text):
     return len(row) == 2**n
 
 
+def tree_and_queries(rng):
+    [n], _, *edges = rows_of(tree(rng))
+    asked = [numbers(rng, 2, 1, n) for _ in range(rng.randint(1, 9))]
+    return write_rows([(n, len(asked)), *edges, *asked])
+
+
+def tree_and_queries_are_legal(text):
+    (n, count), *rows = rows_of(text)
+    return len(rows) == n - 1 + count and tree_is_legal(write_rows([[n], [1] * n, *rows[: n - 1]]))
+
+
+def brackets(rng):
+    text = ""
+    for _ in range(rng.randint(1, 9)):
+        at = rng.randint(0, len(text))
+        text = f"{text[:at]}(){text[at:]}"
+    return text + "\n"
+
+
+def brackets_are_legal(text):
+    while "()" in text:
+        text = text.replace("()", "")
+    return text == "\n"
+
+
+def bits(rng):
+    return f"{rng.randint(1, 4000):b}\n"
+
+
 # Each with a fault to keep, and the most words that a shrunk input should have.
 FORMATS = {
     "weights": (weights, weights_are_legal, lambda text: len(set(rows_of(text)[1])) > 2, 5),
@@ -211,6 +240,19 @@ FORMATS = {
         4,
     ),
     "sets": (sets, sets_are_legal, lambda text: any(row[1] > 2 for row in rows_of(text)[1:]), 7),
+    "tree and queries": (
+        tree_and_queries,
+        tree_and_queries_are_legal,
+        lambda text: rows_of(text)[0][0] > 3,
+        10,
+    ),
+    "brackets": (brackets, brackets_are_legal, lambda text: "))" in text, 1),
+    "bits": (
+        bits,
+        lambda text: text[0] == "1" and set(text) <= set("01\n"),
+        lambda text: "00" in text,
+        1,
+    ),
     "word": (word, word_is_legal, lambda text: "cab" in text, 1),
     "masks": (masks, masks_are_legal, lambda text: "7" in text, 17),
 }

@@ -22,6 +22,7 @@ from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
 from cpsolve.running import executors
 from cpsolve.running.limits import Limits
+from cpsolve.solving.programs import checked
 from cpsolve.views.bench.notebook import Sweep
 from cpsolve.views.bench.report import write_report
 from cpsolve.views.exports import exported
@@ -91,8 +92,10 @@ def bench(
     limits = Limits(float(time_limit), int(memory_limit))  # as the command line stores them
     subjects: list[Any] = list(problem) if isinstance(problem, list | tuple) else [problem]
     are_models = names_models(subjects) if sizes is None else are_formulations(subjects, limits)
-    if are_models and (models or programs or families or densities):
-        raise InputError("models, programs, families and densities are for a problem")
+    if are_models and (models or families or densities):
+        raise InputError("models, families and densities are for a problem")
+    if are_models:
+        methods = [*_several(methods), *map(checked, _several(programs))]
     if are_models and sizes is not None and not count:
         seeds = range(as_whole(seed), as_whole(seed) + repeats)
         sweep = sweep_of_formulations(

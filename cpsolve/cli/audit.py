@@ -87,7 +87,8 @@ def audit(
         given: Given, filled: Callable[[Sequence[str]], Sequence[str]] = tuple
     ) -> ModelAudit:
         old, new = _two_models(
-            given, partial(take_in, words=words[1:], nth_solve=nth_solve, filled=filled)
+            given,
+            partial(take_in, words=words[1:], nth_solve=nth_solve, filled=filled, beside=[problem]),
         )
         if max_size:
             raise InputError(f"{problem} is a whole model, and takes no --max-size")

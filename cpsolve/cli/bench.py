@@ -21,6 +21,7 @@ from cpsolve.jobs.bench.models import names_models, sweep_of_models
 from cpsolve.jobs.compare import DEFAULT_SECONDS
 from cpsolve.running import executors
 from cpsolve.running.limits import Limits
+from cpsolve.solving.programs import checked
 from cpsolve.views import terminal
 from cpsolve.views.bench.report import can_plot, write_report
 from cpsolve.views.bench.table import print_summary
@@ -101,8 +102,9 @@ def bench(
     limits = Limits(time_limit, memory_limit)
     paths, words = split_at_dashes(subjects)
     if not inputs and (are_formulations(paths, limits, words) if sizes else names_models(subjects)):
-        if families or densities or models or programs:
-            raise InputError("--family, --density, --model and --program are for a problem")
+        if families or densities or models:
+            raise InputError("--family, --density and --model are for a problem")
+        names = (*names, *map(checked, programs))
         if sizes and counts:
             raise InputError("--count takes no --sizes")
         if sizes:

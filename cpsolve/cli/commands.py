@@ -51,8 +51,8 @@ def cpsolve() -> None:
     """From a CP-SAT model to its bitmask DP, its graph algorithm and a checked proof.
 
     PROBLEM is one of those that `cpsolve methods` lists, a rules or problem file, or a whole
-    model: a CP-SAT or CPMpy script, or a file in CNF, WCNF, OPB, LP, MPS or CP-SAT's own format. To
-    see the methods at work, run `cpsolve compare`.
+    model: a CP-SAT or CPMpy script, or a file in MiniZinc, CNF, WCNF, OPB, LP, MPS or CP-SAT's own
+    format. To see the methods at work, run `cpsolve compare`.
     """
 
 

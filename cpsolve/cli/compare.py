@@ -16,7 +16,9 @@ from cpsolve.jobs import compare as job
 from cpsolve.jobs.formulations import compare_models
 from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
+from cpsolve.solving.menu import ALL, on_request
 from cpsolve.solving.posed import Posed
+from cpsolve.solving.programs import checked
 from cpsolve.solving.result import Result
 from cpsolve.views import comparison as view
 from cpsolve.views import terminal
@@ -47,7 +49,7 @@ def compare(
     if (programs or models) and not given:
         raise InputError("--program and --model need a PROBLEM")
     if programs and isinstance(given, GivenModel):
-        raise InputError("a program needs a judge's input, and a bare model has none")
+        names, programs = (*names, *map(checked, programs)), ()
     asked = [(given.with_models(None, models), names)] if given else _examples(names)
     limits, out = Limits(time_limit, memory_limit), terminal.console()
     if isinstance(given, GivenModel) and given.rivals:
@@ -101,6 +103,7 @@ def _examples(names: tuple[str, ...]) -> list[tuple[Given, tuple[str, ...]]]:
     asked: list[tuple[Given, tuple[str, ...]]] = []
     for classic in map(GivenProblem.of, CLASSICS):
         known = {method.name for method in classic.menu.solving.listed}
+        known |= {ALL, *on_request(classic.question)}
         own = tuple(name for name in names if name.partition(":")[0] in known)
         if own or not names:
             asked.append((replace(classic, example=True), own))

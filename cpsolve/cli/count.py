@@ -16,7 +16,10 @@ from cpsolve.running.limits import Limits
 @click.option("--mod", type=int, metavar="M", help="Give the count modulo M.")
 @click.option("--spectrum", is_flag=True, help="Count them by their objective.")
 @click.option("--marginals", is_flag=True, help="Count them by the value of each decision.")
-@click.option("--method", metavar="M", help="bitmask, or cpsat to cross-check a small input.")
+@click.option(
+    "--method", metavar="M", help="bitmask, ganak, or cpsat to cross-check a small input."
+)
+@options.solver_option
 @options.model_option
 @options.time_option(None)
 @options.memory_option
@@ -29,6 +32,7 @@ def count(
     spectrum: bool,
     marginals: bool,
     method: str | None,
+    program: str | None,
     model: str | None,
     time_limit: float | None,
     memory_limit: int | None,
@@ -39,7 +43,7 @@ def count(
     What the options leave unsaid comes from the rules file's [task], if it has one.
     """
     given, question = given.with_models(model), given.question.counting(pieces, maximum, mod)
-    limits = Limits(time_limit, memory_limit)
+    limits, method = Limits(time_limit, memory_limit), options.method_or_program(method, program)
     if not (spectrum or marginals):
         return print_answers(
             given.asking(question).cases(), method, limits, show=False, as_json=as_json

@@ -1,6 +1,7 @@
 """`cpsolve generate`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +11,9 @@ from cpsolve.core.errors import Exit, InputError
 from cpsolve.core.text import listing
 from cpsolve.core.types import Extent
 from cpsolve.jobs import generate as job
+
+if TYPE_CHECKING:
+    from cpsolve.jobs.pack import Pack
 
 
 @click.command()
@@ -57,7 +61,7 @@ def generate(
 
     # Late: a plain board needs nothing that builds programs or that draws.
     from cpsolve.contest.programs.building import Submission
-    from cpsolve.jobs.pack import make_pack, write_pack
+    from cpsolve.jobs.pack import make_pack, require_no_pack, write_pack
     from cpsolve.views import packs, terminal
 
     if pack is None:
@@ -65,15 +69,21 @@ def generate(
         return Exit.OK
     if family or density is not None:
         raise InputError("a pack holds every family, so it takes no --family or --density")
+    if not force:
+        require_no_pack(pack, layout or "oj")
     programs = list(map(Submission.of_text, (*against, *others)))
     made = make_pack(problem, job.resized(problem, size, reference_limit), seed, programs)
     if strangers := write_pack(problem, made, pack, layout or "oj", force):
         options.note(f"note: left alone, and no part of this pack: {listing(map(str, strangers))}")
     packs.print_pack(terminal.console(), problem, made)
+    _note_doubts(problem, made)
+    return Exit.NO_VERDICT if made.passing else Exit.OK
+
+
+def _note_doubts(problem: Problem, made: "Pack") -> None:
     if by_model_alone := [name for name, case in made.cases.items() if case.by_model_alone]:
         options.note(
             f"note: {len(by_model_alone)} answers come from the model alone; `audit` tests it"
         )
     if standing := [*made.undefeated, *made.passing]:
         options.note(f"No {problem.noun} of this size was found to defeat {listing(standing)}.")
-    return Exit.NO_VERDICT if made.passing else Exit.OK

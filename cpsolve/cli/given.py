@@ -18,7 +18,7 @@ from cpsolve.contest.user_models import menu_with
 from cpsolve.core.errors import InputError
 from cpsolve.core.question import Question
 from cpsolve.intake import WhichCall
-from cpsolve.intake.names import Kind, kind_of
+from cpsolve.intake.names import TAKE_WORDS, kind_of
 from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
 from cpsolve.solving import run, whole
@@ -175,11 +175,13 @@ def take_in(
     over: Sequence[str] = (),
     files: int = 0,
     filled: Callable[[Sequence[str]], Sequence[str]] = tuple,
+    beside: Sequence[str] = (),
 ) -> Given:
     """Find the problem of this name, or else run the script or read the model file.
 
     Of the `words` after the name, those after `--` are a script's. `files` is how many files the
-    command takes after a model. A script's words are first `filled` in.
+    command takes after a model. A script's words are first `filled` in, and are shared with the
+    models `beside` it.
     """
     context = click.get_current_context()
     limits = Limits(context.params.get("time_limit"), context.params.get("memory_limit"))
@@ -187,15 +189,14 @@ def take_in(
     asks_more = any(context.params.get(option) for option in ("values", "better", "redundant"))
     command = context.command.name
     prefers_unsolved, notes_names = command == "why" and not asks_more, command in _TELL_NAMES
-    call = intake.Call(
-        filled(arguments), nth_solve, prefers_unsolved, notes_names, command in _TELL_USES
-    )
+    arguments = tuple(intake.words_for(name, [name, *own[:files], *beside], filled(arguments)))
+    call = intake.Call(arguments, nth_solve, prefers_unsolved, notes_names, command in _TELL_USES)
     if command == "solve" and kind_of(name) is not None:
         run.get_ready()
     try:
         bare = intake.take(name, call, limits)
     except InputError as error:
-        if len(own) > files and kind_of(name) is Kind.SCRIPT:  # most likely they were meant for it
+        if len(own) > files and kind_of(name) in TAKE_WORDS:  # most likely they were meant for it
             raise InputError(f"{error}. It was not given {shlex.join(own)}") from None
         raise
     if bare is None:
@@ -262,11 +263,16 @@ def _with_rivals(
         return given
     rivals = []
     for name in given.files:
-        if not isinstance(rival := take_in(name, words[len(given.files) :], nth_solve), GivenModel):
+        if not isinstance(
+            rival := take_in(
+                name, words[len(given.files) :], nth_solve, beside=[given.typed, *given.files]
+            ),
+            GivenModel,
+        ):
             raise InputError(f"{given.typed} is a whole model, and {name} is not")
         rivals.append(rival.bare)
     return replace(given, files=(), rivals=rivals)
 
 
 def _no_input(name: str) -> str:
-    return f"{name} is a whole model, and takes no other input; a script's arguments go after --"
+    return f"{name} is a whole model, and takes no other input; its arguments go after --"

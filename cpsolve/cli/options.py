@@ -19,6 +19,7 @@ from cpsolve.core.text import printable, read_file, read_stream
 from cpsolve.core.types import Extent, Instance
 from cpsolve.intake.names import Kind, kind_of, script_and_global
 from cpsolve.running.limits import REFERENCE_SECONDS, Limits
+from cpsolve.solving.programs import checked
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -55,14 +56,18 @@ jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Runs at a time."
 )
 methods_option = click.option(
-    "--method", "names", metavar="M", multiple=True, help="Only these; repeatable."
+    "--method", "names", metavar="M", multiple=True, help="Only these, or `all`; repeatable."
 )
 program_option = click.option(
     "--program",
     "programs",
     metavar="COMMAND",
     multiple=True,
-    help="Your source file or command, to run beside the methods; repeatable.",
+    help="Your source file or command, to run beside the methods; repeatable. On a whole model, a "
+    "solver's command, with {} for the model's file.",
+)
+solver_option = click.option(
+    "--program", metavar="'COMMAND {}'", help="A solver to run on the model's file, as the method."
 )
 model_option = click.option(
     "--model", metavar="FILE.py[:FUNCTION]", help="Your CP-SAT model, in place of the problem's."
@@ -122,6 +127,13 @@ def load(problem: Problem, file: str | None, example: bool, no_size: bool) -> li
     for remark in notes:
         note(f"note: {name}{remark}")
     return boards
+
+
+def method_or_program(method: str | None, program: str | None) -> str | None:
+    """The name of the method that either option asks for."""
+    if method and program:
+        raise InputError("give --method or --program, not both")
+    return method if program is None else checked(program)
 
 
 def warn(warnings: Iterable[str]) -> None:

@@ -21,6 +21,7 @@ from cpsolve.solving.run import Interrupted
 @click.command(cls=Command)
 @with_input()
 @click.option("--method", metavar="M", help="One of those that `cpsolve methods` lists.")
+@options.solver_option
 @options.model_option
 @click.option("--all", "every", is_flag=True, help="Print every optimal solution.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="With --all, at most this many.")
@@ -31,6 +32,7 @@ from cpsolve.solving.run import Interrupted
 def solve(
     given: Given,
     method: str | None,
+    program: str | None,
     model: str | None,
     every: bool,
     limit: int | None,
@@ -47,7 +49,7 @@ def solve(
         raise InputError("give --show or --json, not both")
     if limit and not every:
         raise InputError("--limit goes with --all")
-    given = given.with_models(model)
+    given, method = given.with_models(model), options.method_or_program(method, program)
     if method is not None:
         given.menu.named(given.question, method)  # refuse a wrong name before waiting for input
     limits = Limits(time_limit, memory_limit)

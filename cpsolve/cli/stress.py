@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
+from tempfile import mkdtemp
 
 import click
 
@@ -24,7 +25,7 @@ from cpsolve.jobs.stress import search
 from cpsolve.jobs.stress.duel import duel
 from cpsolve.jobs.stress.duel.referee import PATIENCE
 from cpsolve.jobs.stress.program import Asked, Listeners, stress_program
-from cpsolve.jobs.stress.report import INTERRUPTED, StressReport
+from cpsolve.jobs.stress.report import INTERRUPTED, Failure, StressReport
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS
 from cpsolve.running.limits import REFERENCE_SECONDS, Limits
 from cpsolve.views import terminal
@@ -164,40 +165,45 @@ def _show(
         options.print_json(report.to_json())
     else:
         print_report(terminal.console(), report)
-    saved = _saved(report, folder)
-    if report.failure and not report.failure.trial.case.by_rival and was_searched and not as_json:
-        replay = _replay(report, problem, program, saved)
-        terminal.console().print(terminal.text(f"Replay: {replay}"), soft_wrap=True)
+    if report.failure is None or report.first is None:
+        return
+    wants_replay = was_searched and not (as_json or report.failure.trial.case.by_rival)
+    saved = _saved(report.failure, folder) if folder else None
+    if wants_replay:
+        _print_replay("Replay", _replay(report.failure, problem, program, saved))
+    if report.failure.may_be_illegal and folder:
+        saved = _saved(report.first, folder, "the input as it was generated")
+    if report.failure.may_be_illegal and wants_replay:
+        _print_replay("As it was generated", _replay(report.first, problem, program, saved))
 
 
-def _saved(report: StressReport, folder: Path | None) -> Path | None:
-    if not (report.failure and folder):
-        return None
-    saved = save_failure(report.failure.input, report.failure.right_output, folder)
-    beside = "" if not saved.with_suffix(".out").exists() else ", with its answers beside it"
-    options.note(f"Saved the input as {saved}{beside}.")
+def _print_replay(label: str, command: str) -> None:
+    terminal.console().print(terminal.text(f"{label}: {command}"), soft_wrap=True)
+
+
+def _saved(failure: Failure, folder: Path, what: str = "the input") -> Path:
+    saved = save_failure(failure.input, failure.right_output, folder)
+    beside = "" if failure.right_output is None else ", with its answers beside it"
+    options.note(f"Saved {what} as {saved}{beside}.")
     return saved
 
 
 def _replay(
-    report: StressReport, problem: Sequence[str], program: Sequence[str], saved: Path | None
+    failure: Failure, problem: Sequence[str], program: Sequence[str], saved: Path | None
 ) -> str:
-    """The shell command that runs the failure again."""
-    given = click.get_current_context().params
-    command, feed, text = ["cpsolve", "stress", *problem], "", report.input or ""
-    names = ["time_limit", "memory_limit", *([] if problem else ["reference", "checker"])]
-    if saved:
-        command += ["--input", str(saved)]
-    elif len(text) <= _MOST_INLINE:
-        feed = _joined(["printf", r"%s\n", *text.splitlines()]) + " | "
-        command += ["--input", "-"]
-    else:
-        assert report.coverage is not None
-        command += ["--seed", str(report.seed), "--runs", str(report.coverage.planned_runs)]
-        if size := given["max_size"]:
-            command += ["--max-size", "x".join(map(str, size))]
-        names += ["reference", "generator", "validator"]
-    for name in dict.fromkeys(names):
+    """The shell command that runs the failure again. A long input goes into a temporary folder."""
+    given, command, feed = click.get_current_context().params, ["cpsolve", "stress", *problem], ""
+    if saved is None and len(failure.input) > _MOST_INLINE:
+        saved = save_failure(failure.input, failure.right_output, Path(mkdtemp(prefix="failing-")))
+    if saved is None:
+        feed = _joined(["printf", r"%s\n", *failure.input.splitlines()]) + " | "
+    command += ["--input", str(saved or "-")]
+    for name in (
+        "time_limit",
+        "memory_limit",
+        "reference_limit",
+        *([] if problem else ["reference", "checker"]),
+    ):
         if value := given[name]:
             shown = value if isinstance(value, str) else f"{value:.12g}"
             command += ["--" + name.replace("_", "-"), shown]

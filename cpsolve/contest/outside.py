@@ -12,7 +12,9 @@ from cpsolve.contest.programs.tools import Tools
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import shorten
 from cpsolve.core.types import Extent, Instance, Shape
+from cpsolve.kit.graphs import possible_firsts
 
+_TRIES = 50  # for an input that shows how it counts
 _EXAMPLES = 100  # to learn a text's format from
 
 
@@ -25,7 +27,10 @@ class OutsideGenerator:
         self._reader, self._tools, self._own = problem.reader, tools, problem.generator
         self._made: list[Text] = []
         if isinstance(self._own, FileGenerator):
-            self._own = replace(self._own, examples=self._made)
+            # The file's `simpler` may write an input in another form than the program reads.
+            functions = self._own.functions - {"simpler"}
+            self._own = replace(self._own, functions=functions, examples=self._made)
+        self._counts_from_1 = False
         own = problem.judge
         sides = own.sides or range(max(own.smallest), max(own.largest) + 1)
         sides = sides if tools.takes_size else [1]
@@ -69,14 +74,27 @@ class OutsideGenerator:
             count = len(self._made)
             self._pattern(RandomState(count), judge.nearest((1 + count % 10,)))
         steps = chain(self._own.smaller(instance, self._own.judge), self._own.plainer(instance))
-        return (own for own in steps if not self._tools.objection(self._reader.write([own])))
+        return (own for own in steps if self._may_send(self._reader.write([own])))
+
+    def _may_send(self, text: str) -> bool:
+        return not (self._is_ambiguous(text) or self._tools.objection(text))
+
+    def _is_ambiguous(self, text: str) -> bool:
+        """Whether it is a graph that we might count from 1, and the program from 0."""
+        firsts = possible_firsts(text)
+        self._counts_from_1 |= firsts == {1}
+        return len(firsts) > 1 and not self._counts_from_1
 
     def plainer(self, instance: Instance) -> Iterator[Instance]:
         """Nothing: every step comes through `smaller`."""
         return iter(())
 
     def _pattern(self, rng: Random, shape: Shape) -> Instance:
-        text = self._tools.generate(int(rng.randint(2**31)), shape[0])
+        for _ in range(_TRIES):
+            if not self._is_ambiguous(
+                text := self._tools.generate(int(rng.randint(2**31)), shape[0])
+            ):
+                break
         try:
             instances = self._reader.read(text.encode()).boards
         except InputError as error:

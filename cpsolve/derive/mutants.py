@@ -26,6 +26,7 @@ from cpsolve.solvers.proto import expression
 from cpsolve.solvers.rewriting import for_cpsat
 
 _BRIEF_WORK, _DP_WORK, _STATES = 0.01, 5.0, 2_000_000
+_MOST_PARTS = 100_000  # of a model; a larger one takes seconds to give to a solver
 _FAR = 2**62  # a row's limit past this is no real one
 _IN_ORDER = {**NO_PRESOLVE, "search_branching": "FIXED_SEARCH", "linearization_level": 0}
 
@@ -48,7 +49,7 @@ def kills(model: Model, judged: Judged, spared: Collection[str] = ()) -> dict[st
         tests["takes the first fit"] = partial(trial.first_fit_fails, False)
         tests["takes the first fit, largest first"] = partial(trial.first_fit_fails, True)
     verdicts: dict[str, bool | None] = {text: None for text in tests if text not in spared}
-    for text in verdicts:
+    for text in verdicts if model.data.parts <= _MOST_PARTS else ():
         with suppress(ReachError):
             verdicts[text] = tests[text]()
     return verdicts
@@ -134,7 +135,7 @@ class _Trial:
         """Whether the model gives another answer with these constraints in place of its own."""
         if self.judged.question.counts:
             return self._count_of(rows) != self.count
-        if self.judged.question.any_will_do and self.judged.sees_solution:
+        if self.judged.sees_solution:
             return self._is_wrong(self._best_of(rows))
         if self.best is None:
             return self._best_of(rows) is not None

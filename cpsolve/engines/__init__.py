@@ -3,6 +3,7 @@
 from pkgutil import resolve_name
 
 from cpsolve.engines.engine import Engine
+from cpsolve.engines.others import KNOWN, Other
 
 _CLASSES = (
     "cpsolve.engines.cpsat:Cpsat",
@@ -16,3 +17,4 @@ _CLASSES = (
 
 # Each with its default options.
 ENGINES: dict[str, Engine] = {made.name: made for made in (resolve_name(at)() for at in _CLASSES)}
+ENGINES |= {name: Other(name) for name in KNOWN}

@@ -39,6 +39,14 @@ class Engine:
         """
         raise NotImplementedError
 
+    def summary_of(self, model: str) -> str:
+        """What it does with the model that has this summary."""
+        return self.summary.format(model)
+
+    def missing(self) -> str | None:
+        """How to get its solver, if that is not installed."""
+        return None
+
     def parameters_for(self, question: Question) -> Parameters | None:
         """What its solver is given, as far as can be told before the model is built."""
         return None

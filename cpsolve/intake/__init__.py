@@ -1,12 +1,14 @@
 """Models as people keep them: a script, a file in one of the field's formats, or an object."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from cpsolve.core.errors import InputError
 from cpsolve.intake import files, scripts
-from cpsolve.intake.names import Kind, is_object, kind_of, title_of
+from cpsolve.intake.minizinc import flattening
+from cpsolve.intake.names import TAKE_WORDS, Kind, is_object, kind_of, title_of
 from cpsolve.intake.scripts import Call, WhichCall, at_size
 from cpsolve.models.bare import Bare
 from cpsolve.running.limits import Limits
@@ -21,6 +23,7 @@ __all__ = [
     "name_of",
     "take",
     "take_at_size",
+    "words_for",
 ]
 
 if TYPE_CHECKING:
@@ -42,6 +45,8 @@ def take(given: Any, call: Call, limits: Limits) -> Bare | None:
     if kind is Kind.SCRIPT:
         bare: Bare | None = scripts.take(path, call, limits)
         return bare
+    if kind is Kind.MINIZINC:
+        return flattening.take(path, call.words, call.notes_uses, limits)
     return None if kind is None else files.take(path, kind, limits)
 
 
@@ -54,13 +59,22 @@ def take_at_size(given: Any, call: Call, size: int, seed: int, limits: Limits) -
         bare = take(made, call, limits)
         assert bare is not None
         return replace(bare, remarks=bare.remarks._replace(title=name_of(given)))
-    if _path_and_kind(given, Call())[1] is not Kind.SCRIPT:
+    if _path_and_kind(given, Call())[1] not in TAKE_WORDS:
         raise InputError(
             f"{name_of(given)} has only one size; give a script, or in Python a function"
         )
     if (bare := take(given, call._replace(words=at_size(call.words, size, seed)), limits)) is None:
         raise InputError(f"{given} is a problem file, and no whole model")
     return bare
+
+
+def words_for(given: Any, every: Sequence[Any], words: Sequence[str]) -> Sequence[str]:
+    """The words for one of several models. Beside other kinds, MiniZinc has the data to itself."""
+    kinds = {_path_and_kind(own, Call())[1] for own in every}
+    if Kind.MINIZINC not in kinds or kinds == {Kind.MINIZINC}:
+        return words
+    data, others = flattening.split_words(words)
+    return data if _path_and_kind(given, Call())[1] is Kind.MINIZINC else others
 
 
 def name_of(given: Any) -> str:
@@ -88,6 +102,8 @@ def load(given: Any, call: Call, limits: Limits) -> "CpModel":
 def _path_and_kind(given: Any, call: Call) -> tuple[str, Kind | None]:
     path = os.fspath(given) if isinstance(given, str | os.PathLike) else ""
     kind = kind_of(path)
-    if kind not in (None, Kind.SCRIPT) and (call.words or call.solve):
+    if kind and (
+        (call.words and kind not in TAKE_WORDS) or (call.solve and kind is not Kind.SCRIPT)
+    ):
         raise InputError(f"arguments and --solve are for a script, and {path} is a model file")
     return path, kind

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-_TITLE = re.compile(r"[\\*#] cpsolve: ")
-_DECISIONS = re.compile(r"(?m)^[\\*#] Decisions:(.*)$")
+_TITLE = re.compile(r"[\\*#%] cpsolve: ")
+_DECISIONS = re.compile(r"(?m)^[\\*#%] Decisions:(.*)$")
 
 
 def is_ours(text: str) -> bool:

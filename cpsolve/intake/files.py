@@ -6,14 +6,17 @@ import io
 import lzma
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.startup import no_collections
 from cpsolve.core.text import decode, normalise, read_file
 from cpsolve.intake import dimacs, lp, mps, opb
+from cpsolve.intake.minizinc import flat
 from cpsolve.intake.names import Kind, title_of
-from cpsolve.models.bare import Bare
+from cpsolve.models.bare import Bare, Remarks
 from cpsolve.running.asking import ask_once
 from cpsolve.running.limits import LimitError, Limits, StoppedError
 from cpsolve.running.user_calls import with_room
@@ -41,17 +44,19 @@ def take(path: str, kind: Kind, limits: Limits) -> Bare:
     try:
         with no_collections():
             if is_text and surely_fits:
-                return work()
-            return ask_once(f"reading {path}", work, Limits(None, with_room(limits).megabytes))
+                bare = work()
+            else:
+                bare = ask_once(f"reading {path}", work, Limits(None, with_room(limits).megabytes))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except LimitError as error:
         raise LimitError(StoppedError("memory", f"reading {path}: {error}")) from None
+    return replace(bare, remarks=bare.remarks._replace(file=str(Path(path).absolute())))
 
 
 def read(data: bytes, kind: Kind, title: str) -> Bare:
     """The model in these bytes, which may be packed."""
-    data = _unpacked(data)
+    data = unpacked(data)
     if not data or data.isspace():
         raise InputError("it is empty")
     if kind in _NATIVE:
@@ -63,10 +68,12 @@ def read(data: bytes, kind: Kind, title: str) -> Bare:
     text = normalise(decode(data))
     if kind in (Kind.CNF, Kind.WCNF):
         return dimacs.read(text, title, is_maxsat=kind is Kind.WCNF)
+    if kind is Kind.FLATZINC:
+        return flat.read(text, Remarks(title))
     return {Kind.OPB: opb.read, Kind.LP: lp.read, Kind.MPS: mps.read}[kind](text, title)
 
 
-def _unpacked(data: bytes) -> bytes:
+def unpacked(data: bytes) -> bytes:
     """The contents, whatever the name says: a browser may unpack a file and leave its `.gz`."""
     unpacker = next((each for mark, each in _UNPACKERS.items() if data.startswith(mark)), None)
     if unpacker is None:

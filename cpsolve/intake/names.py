@@ -18,6 +18,8 @@ class Kind(Enum):
     OPB = "OPB"
     LP = "LP"
     MPS = "MPS"
+    MINIZINC = "MiniZinc"
+    FLATZINC = "FlatZinc"
 
 
 ENDINGS = {
@@ -30,7 +32,10 @@ ENDINGS = {
     ".opb": Kind.OPB,
     ".lp": Kind.LP,
     ".mps": Kind.MPS,
+    ".mzn": Kind.MINIZINC,
+    ".fzn": Kind.FLATZINC,
 }
+TAKE_WORDS = (Kind.SCRIPT, Kind.MINIZINC)
 _PACKED = re.compile(r"(?i)\.(gz|xz|bz2)$")
 _PROTO_TEXT = re.compile(rb"(?m)^\s*variables\s*:?\s*{")
 _GLANCE_BYTES = 1 << 16

@@ -13,7 +13,7 @@ from cpsolve.core.text import shorten
 from cpsolve.core.version import JSON_FORMAT
 from cpsolve.jobs.recheck import recheck_solver
 from cpsolve.running.limits import Limits
-from cpsolve.solving.menu import Menu
+from cpsolve.solving.menu import ALL, Menu
 from cpsolve.solving.method import Method
 from cpsolve.solving.posed import Posed
 from cpsolve.solving.result import Result
@@ -118,7 +118,12 @@ class Comparison:
 def choose_methods(menu: Menu, question: Question, names: Sequence[str]) -> list[Method]:
     """The named methods, each once, or else all. A user's model is never left out unasked."""
     listed = menu.of(question).listed
-    chosen = [menu.named(question, name) for name in dict.fromkeys(names)] or list(listed)
+    named = [menu.named(question, name) for name in names if name != ALL]
+    if ALL in names:
+        named = [*menu.every(question), *named]
+    elif all(method.runs_program for method in named):  # a program runs beside the methods
+        named = [*listed, *named]
+    chosen = list({method.name: method for method in named}.values())
     met = {method.model.name for method in chosen if method.model}
     return chosen + [
         method

@@ -18,6 +18,7 @@ from cpsolve.running.limits import Limits
 from cpsolve.solving.attempt import model_of
 from cpsolve.solving.posed import Posed
 
+_BRIEF_SECONDS = 5.0  # for the answer to an input of the largest size
 _MODEST = (10, 10)
 _TRIES_OF_MODEL, _TRIES_OF_CATALOGUE, _TRIES_AT_LARGEST = 300, 1000, 3
 _TRIES_FOR_NEW = 50  # with all its mutants dead, in case a larger model has other constraints
@@ -38,7 +39,7 @@ Verdicts = dict[Mutant, bool | None]  # whether each is wrong on an input; None 
 def catalogued(problem: Problem) -> dict[Mutant, FileSolver]:
     """Each way of each known mistake."""
     return {
-        Mutant(mistake.description.removeprefix("it "), mistake.name, form): way
+        Mutant(mistake.description, mistake.name, form): way
         for mistake in problem.known_mistakes()
         for form, way in enumerate(mistake.ways)
     }
@@ -50,7 +51,7 @@ def verdicts_on(problem: Problem, case: Case, spared: Collection[Mutant] = ()) -
     answers = (own for own in case.expected or () if isinstance(own, int))
     if Mutant(NARROW) not in spared:
         found[Mutant(NARROW)] = any(narrowed(own) != own for own in answers)
-    sees_solution = problem.question.any_will_do and any(map(writes_its_solution, case.results))
+    sees_solution = any(map(writes_its_solution, case.results))
     for posed in map(problem.pose, case.boards):
         settled = [own.text for own in (*spared, *filter(found.get, found))]
         for text, is_wrong in _of_model(posed, sees_solution, settled).items():
@@ -81,10 +82,11 @@ def killers(
         if any(not own.name and own.text != NARROW for own in found.keys() - dead):
             last_alive = run
     family, shape = problem.generator.families()[0], judge.nearest(judge.largest)
-    for run in range(_TRIES_AT_LARGEST):  # where numbers outgrow 32 bits
-        board = problem.generator.make(family, seeded(seed, _STREAM + run), shape)
-        with suppress(NoVerdictError):
-            case = solved_case(problem, judge, [board], family.name)
+    brief = replace(judge, reference_seconds=min(judge.reference_seconds, _BRIEF_SECONDS))
+    with suppress(NoVerdictError):
+        for run in range(_TRIES_AT_LARGEST):  # where numbers outgrow 32 bits
+            board = problem.generator.make(family, seeded(seed, _STREAM + run), shape)
+            case = solved_case(problem, hasty(problem, brief), [board], family.name)
             yield from tried(case, verdicts_on(problem, case, dead))
 
 

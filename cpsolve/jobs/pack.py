@@ -1,6 +1,6 @@
 """A small test set with right answers that kills every wrong solver that is known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
@@ -13,12 +13,11 @@ from cpsolve.core.saving import save
 from cpsolve.core.types import Instance
 from cpsolve.jobs.generate import Case, Scope, output_of, planned_case, seeded, solved_case
 from cpsolve.jobs.mutants import Mutant, catalogued, killers, verdicts_on
-from cpsolve.jobs.stress import is_guessed
 from cpsolve.jobs.stress.program import Asked, stress_program
 
 # The folders of the sample and of the other cases, and the answers' suffix.
 LAYOUTS = {"oj": ("test", "test", ".out"), "kattis": ("data/sample", "data/secret", ".ans")}
-_SHARES = (0.5, 0.75, 1, 1)  # of the largest size, by factors, where one family is all there is
+_SHARES = (0.5, 0.75, 0.9, 1)  # of the largest size, by factors, where one family is all there is
 
 
 class Pack(NamedTuple):
@@ -34,6 +33,14 @@ def make_pack(
     problem: Problem, judge: Scope, seed: int, against: Sequence[Submission] = ()
 ) -> Pack:
     """The sample, the smallest board, each family at full size, and whatever more it takes."""
+    failures = {own.name: _failure_of(problem, judge, seed, own) for own in against}
+    known: dict[str, list[Mutant]] = {}
+
+    def killed_by(case: Case) -> list[Mutant]:
+        if (text := problem.reader.write(case.boards)) not in known:
+            known[text] = _killed(problem, case)
+        return known[text]
+
     rng, example, generator = seeded(seed), problem.reader.example(), problem.generator
     families, shape = generator.families(), judge.nearest(problem.reader.extent(example))
     own_shape = generator.shape_of(example)
@@ -58,29 +65,24 @@ def make_pack(
     if len(families) == 1:
         cases += [of_family(families[0], share) for share in _SHARES]
 
-    killed = [_killed(problem, case) for case in cases]
-    for case, _ in killers(problem, judge, seed, set().union(*killed[1:])):
+    # A judge shows its sample, so what only that kills is not dead.
+    dead = {mutant for case in cases[1:] for mutant in killed_by(case)}
+    for case, mutants in killers(problem, judge, seed, dead):
         cases.append(case._replace(family="several" if len(case.boards) > 1 else case.family))
+        dead.update(mutants)
     cases += [of_family(family) for family in families if family.every_size]
-    killed += [_killed(problem, case) for case in cases[len(killed) :]]
-    standing = catalogued(problem).keys() - set().union(*killed[1:])
-    defeats = [list(dict.fromkeys(own.name or own.text for own in each)) for each in killed]
+    cases += filter(None, failures.values())
 
-    passing = []
-    for submission in against:
-        if (failure := _failure_of(problem, judge, seed, submission)) is None:
-            passing.append(submission.name)
-            continue
-        cases.append(failure)
-        defeats.append([submission.name])
-    names = [f"{number:02}-{case.family}" for number, case in enumerate(cases, 1)]
-    undefeated = sorted({mutant.name for mutant in standing})
-    return Pack(
-        dict(zip(names, cases, strict=True)),
-        dict(zip(names, defeats, strict=True)),
-        undefeated,
-        passing,
-    )
+    named = {f"{number:02}-{case.family}": case for number, case in enumerate(cases, 1)}
+    defeats = {
+        name: [
+            *dict.fromkeys(own.name or own.text for own in killed_by(case)),
+            *(program for program, failure in failures.items() if failure is case),
+        ]
+        for name, case in named.items()
+    }
+    undefeated = sorted({mutant.name for mutant in catalogued(problem).keys() - dead})
+    return Pack(named, defeats, undefeated, [name for name, own in failures.items() if not own])
 
 
 def _killed(problem: Problem, case: Case) -> list[Mutant]:
@@ -97,9 +99,7 @@ def _failure_of(problem: Problem, judge: Scope, seed: int, program: Submission) 
     if report.failure is None or report.exit_code is not Exit.WRONG:
         return None
     # What a judge sends must be legal beyond doubt, and a guess at the format is not that.
-    found = (
-        report.first if report.first and is_guessed(report.failure.trial.case) else report.failure
-    )
+    found = report.first if report.first and report.failure.may_be_illegal else report.failure
     return solved_case(problem, judge, found.trial.case.boards, "against")
 
 
@@ -131,11 +131,21 @@ def write_pack(
     for name, case in pack.cases.items():
         stem = folder / (sample if case.family == "sample" else secret) / name
         files |= _files(problem.reader.write(case.boards), output_of(case), stem, suffix)
-    for path in files:
-        if not overwrite and (path.exists() or path.is_symlink()):
-            raise InputError(f"{path} exists; pass --force to overwrite it, or name another folder")
+    if not overwrite:
+        _require_free(files)
     write_files(files)
     return sorted({found for path in files for found in path.parent.glob("*.in")} - set(files))
+
+
+def require_no_pack(folder: Path, layout: str) -> None:
+    """Raise `InputError` if a pack is there already, which is best known before one is made."""
+    _require_free([folder / LAYOUTS[layout][0] / "01-sample.in"])
+
+
+def _require_free(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path.exists() or path.is_symlink():
+            raise InputError(f"{path} exists; pass --force to overwrite it, or name another folder")
 
 
 def save_failure(given: str, output: str | None, folder: Path) -> Path:

@@ -12,7 +12,7 @@ from cpsolve.core.text import decimal
 from cpsolve.core.version import JSON_FORMAT
 from cpsolve.derive.logic.findings import Asked, Findings
 from cpsolve.jobs.following import follow
-from cpsolve.models.bare import Bare
+from cpsolve.models.bare import Bare, Labels
 from cpsolve.running.limits import Limits
 from cpsolve.solving.attempt import model_of
 from cpsolve.solving.posed import Posed
@@ -26,6 +26,7 @@ class WhyReport:
     findings: Findings
     asked: Asked = field(default_factory=Asked)
     stopped: str | None = None  # why it ended before all was done, if it did
+    labels: Labels = field(default_factory=dict)
 
     format = JSON_FORMAT
 
@@ -123,7 +124,7 @@ def why(
 
     steps = partial(_steps, posed, asked, limits.seconds)
     findings, stopped = follow(steps, Findings(), limits, loader.by_user, on_step)
-    return WhyReport(title, findings, asked, stopped)
+    return WhyReport(title, findings, asked, stopped, posed.remarks.labels)
 
 
 def _steps(posed: Posed, asked: Asked, seconds: float | None, is_wary: bool) -> Iterator[Findings]:

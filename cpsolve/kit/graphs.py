@@ -99,6 +99,20 @@ def _plain_graph(text: str) -> "nx.Graph[int]":
     return graph
 
 
+def possible_firsts(text: str) -> set[int]:
+    """What the vertices may count from, if this is `n m` and some edges.
+
+    >>> possible_firsts("3 1\\n1 2"), possible_firsts("3 1\\n1 3"), possible_firsts("3 1\\n5")
+    ({0, 1}, {1}, set())
+    """
+    words = text.split()
+    if len(words) < 4 or not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
+        return set()
+    size, count, *ends = map(int, words)
+    fits = (first for first in (0, 1) if first <= min(ends) and max(ends) < first + size)
+    return set(fits) if len(ends) == 2 * count else set()
+
+
 def _graph_size(number: int, line: str, parts: list[str]) -> tuple[int, int]:
     """The vertices and the edges that a `p` line promises."""
     if parts[0] == "p" and len(parts) > 1 and (other := _NO_GRAPHS.get(parts[1].lower())):

@@ -37,6 +37,8 @@ class Rounding(NamedTuple):
         return ratio(ceil(self.fixed_error + noise + min(self.spread, nearby)) or 1, self.scale)
 
 
+Labels = Mapping[str, Sequence[str]]  # by the name of a variable: those of its values, from 1
+NO_LABELS: Labels = {}
 Path = tuple[str | int, ...]  # the pieces of an expression such as x[2][3], with its numbers apart
 
 
@@ -54,6 +56,7 @@ class ScriptNames(NamedTuple):
     solves_again: bool = False  # so that code for one call would reach others too
     # It lists solutions, fixes some variables by their hints, or solves again.
     needs_every_solution: bool = False
+    is_minizinc: bool = False  # and no Python
 
     def fresh(self, name: str) -> str:
         """A name like this one, which the script does not use."""
@@ -87,6 +90,8 @@ class Remarks(NamedTuple):
     declared: Mapping[int, Origin] = {}  # where each variable was made, if that was noted
     reads: Sequence[Read] = ()  # in the script's order, if that was noted
     duplicates: tuple[str, ...] = ()  # names that its author gave to several variables
+    file: str = ""  # that it was read from, if that is all there is to it
+    labels: Labels = NO_LABELS
     # Of a file that we exported: each variable's exported name; and if its objective is a cost,
     # the offset, the sign and the denominator by which the first model's objective follows.
     exported: Mapping[int, str] = {}

@@ -1,6 +1,6 @@
 """An integer linear program in exact integers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from cpsolve.core.exact import Number
@@ -55,7 +55,9 @@ class Linear(NamedTuple):
         return max([self.magnitude(self.objective.terms) + abs(self.objective.constant), *rows])
 
 
-def words(names: Sequence[str], terms: Sequence[tuple[Number, int]], times: str = " ") -> list[str]:
+def words(
+    names: Sequence[str] | Mapping[int, str], terms: Sequence[tuple[Number, int]], times: str = " "
+) -> list[str]:
     """The terms as they are written, each with its sign, but for a plus before the first."""
     written: list[str] = []
     for coefficient, variable in terms:

@@ -16,15 +16,17 @@ from cpsolve.engines.cpsat import Cpsat
 from cpsolve.engines.engine import Engine, Work
 from cpsolve.engines.flow import Flow
 from cpsolve.engines.improved import Improved
+from cpsolve.engines.others import GANAK, Other, known_to_cpmpy
 from cpsolve.models.bare import Bare
 from cpsolve.models.linearise import COUNTED
 from cpsolve.solvers import parameters
-from cpsolve.solving.method import Brute, Method, ModelLoader
+from cpsolve.solving.method import FILE, Brute, ByHand, Function, Method, ModelLoader
 
 # Enough to settle a small or a narrow model, and with the same solution on every machine.
 _GLANCE = Work(states=1_000_000, solver_time=0.03)
 _MOST_GLANCED = 10_000
-ON_REQUEST = [name for name, engine in ENGINES.items() if engine.use == "on request"]
+_OURS_ALREADY = ("ortools", "scip")  # CPMpy's names for solvers that we call by ourselves
+ALL = "all"  # as the name of a method
 COMPARED = [engine for engine in ENGINES.values() if engine.use == "always"]
 
 
@@ -55,6 +57,8 @@ class Menu:
         name, known = str(name), {method.name: method for method in self.of(question).listed}
         if name in known:
             return known[name]
+        if FILE in name:
+            return _of_program(name)
         plain, colon, given = name.partition(":")
         if colon:
             method = self.named(question, plain)
@@ -64,12 +68,18 @@ class Menu:
             return replace(method, name=name, engine=engine, users_parameters=True)
         model_name, _, engine_name = name.rpartition("/")
         models = [model for model in self.models if model.name == model_name]
-        if name == "brute" or name in ENGINES:
-            models = list(self.models)  # a list may lack these, but no model does
-        if models and (engine_name == "brute" or engine_name in ENGINES):
-            return Method(name, ENGINES.get(engine_name, Brute()), models[0])
-        choices = listing([*known, *ON_REQUEST])
+        if not model_name:
+            models = list(self.models)  # a list may lack an engine, but no model does
+        if models and (engine_named := _engine_named(engine_name)):
+            return Method(name, engine_named, models[0])
+        choices = listing([*known, *on_request(question)])
         raise InputError(f"there is no method {quoted(name)}; there are {choices}")
+
+    def every(self, question: Question) -> list[Method]:
+        """Those that are listed or run on request, and any other solver that CPMpy finds."""
+        names = [method.name for method in self.of(question).listed] + on_request(question)
+        names += (name for name in known_to_cpmpy(installed=True) if name not in _OURS_ALREADY)
+        return [self.named(question, name) for name in dict.fromkeys(names)]
 
     def served(self, question: Question, name: str | None) -> Question:
         """The question that this method answers: a count's problem has some that only optimise."""
@@ -111,6 +121,25 @@ class Menu:
             solving=self.solving._replace(listed=[*self.solving.listed, *solvers]),
             counting=self.counting._replace(listed=[*self.counting.listed, *counters]),
         )
+
+
+def on_request(question: Question) -> list[str]:
+    """The names of the engines for this question that run only if they are asked for."""
+    asked = [name for name, engine in ENGINES.items() if engine.use == "on request"]
+    if question.counts:
+        return [name for name in asked if ENGINES[name].counts]
+    return [name for name in asked if name != GANAK]
+
+
+def _engine_named(name: str) -> Engine | Brute | None:
+    if name == "brute" or name in ENGINES:
+        return ENGINES.get(name, Brute())
+    return Other(name) if name in known_to_cpmpy() else None
+
+
+def _of_program(command: str) -> Method:
+    function = Function("cpsolve.solving.programs:prepare", (command,))
+    return Method(command, ByHand(function, "a solver's command", "constraints", runs_program=True))
 
 
 class Fallbacks(NamedTuple):

@@ -14,6 +14,8 @@ from cpsolve.engines.engine import Engine, Kind, Work
 from cpsolve.models.model import MakeModel, Model
 from cpsolve.solvers.parameters import Parameters
 
+FILE = "{}"  # in a solver's command, where the model's file goes
+
 
 class Evidence(Enum):
     """What a method's answer rests on, beyond a solution that the rules have scored."""
@@ -67,6 +69,7 @@ class ByHand(NamedTuple):
     kind: Kind = "bitmask"
     certifies: bool = False  # each of its answers comes with a certificate about the rules
     quick_cells: int = 0  # boards up to this size take milliseconds, and need no worker
+    runs_program: bool = False  # of a user's, which answers for what it says
 
 
 class Brute(NamedTuple):
@@ -101,7 +104,9 @@ class Method:
     @property
     def summary(self) -> str:
         """What it does, in a few words."""
-        return self.engine.summary.format(self.model.summary if self.model else "")
+        if not isinstance(self.engine, Engine):
+            return self.engine.summary
+        return self.engine.summary_of(self.model.summary if self.model else "")
 
     @property
     def kind(self) -> Kind:
@@ -110,13 +115,19 @@ class Method:
 
     @property
     def by_user(self) -> bool:
-        """Whether it is derived from a user's model, and so runs their code."""
-        return bool(self.model and self.model.by_user)
+        """Whether it runs a user's code: their model, or their program."""
+        return self.runs_program or bool(self.model and self.model.by_user)
+
+    @property
+    def runs_program(self) -> bool:
+        """Whether it is a solver with a command line, whose memory is not our worker's."""
+        return isinstance(self.engine, ByHand) and self.engine.runs_program
 
     def skip_reason(self, instance: Instance) -> str | None:
         """Why the instance is out of its reach, if a glance at it tells."""
         reason = self.own_skip_reason or (self.model.skip_reason if self.model else never_skipped)
-        return reason(instance)
+        missing = self.engine.missing() if isinstance(self.engine, Engine) else None
+        return missing or reason(instance)
 
     def parameters_for(self, question: Question) -> Parameters | None:
         """What its solver is given, or None if it has no solver."""

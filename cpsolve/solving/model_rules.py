@@ -109,4 +109,6 @@ class ModelRules(Rules):
     def _lines(self, instance: Bare, solution: Values) -> Iterator[str]:
         """The named variables; or if there are none, all of them by their places."""
         named = self.values(instance, solution)
-        return value_tables.lines_of(named or {f"v{i}": value for i, value in enumerate(solution)})
+        return value_tables.lines_of(
+            named or {f"v{i}": value for i, value in enumerate(solution)}, instance.remarks.labels
+        )

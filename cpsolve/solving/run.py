@@ -213,7 +213,8 @@ def _in_worker(job: _Job, limits: Limits) -> tuple[Answer, Cost]:
         kind = f"user {type(method.engine).__name__}" if isolated else FOR_USERS
     reply = workers.call(kind, job.run, limits, method.by_user, isolated)
     answer, cost = reply.value
-    return answer, cost._replace(import_seconds=reply.import_seconds, peak_bytes=reply.peak_bytes)
+    peak_bytes = None if method.runs_program else reply.peak_bytes
+    return answer, cost._replace(import_seconds=reply.import_seconds, peak_bytes=peak_bytes)
 
 
 def get_ready() -> None:

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap
 
+from cpsolve.models.bare import NO_LABELS, Labels
 from cpsolve.models.families import by_family, indices
+
+Shown = int | str
 
 _WIDTH = 100
 _MOST_COLUMNS = 60
 _LEAST_FILLED = 0.25  # of a table's cells; a sparser family is listed
 
 
-def lines_of(values: Mapping[str, int]) -> Iterator[str]:
+def lines_of(numbers: Mapping[str, int], labels: Labels = NO_LABELS) -> Iterator[str]:
     """Each family in turn.
 
     >>> for line in lines_of({"n": 3, "q[0]": 1, "q[1]": 0, "x_0_0": 1, "x_0_1": 0, "x_1_0": 12}):
@@ -22,7 +25,9 @@ def lines_of(values: Mapping[str, int]) -> Iterator[str]:
     0   1 0
     1  12 .
     """
-    names = list(values)
+    names, values = list(numbers), dict[str, Shown](numbers)
+    for name in labels.keys() & numbers.keys():
+        values[name] = dict(enumerate(labels[name], 1)).get(numbers[name], numbers[name])
     for family, members in by_family(enumerate(names)).items():
         own = {names[member]: values[names[member]] for member in members}
         by_index = {indices(name): value for name, value in own.items()}
@@ -35,7 +40,7 @@ def lines_of(values: Mapping[str, int]) -> Iterator[str]:
             yield from _listed(family, own)
 
 
-def _row(family: str, by_index: Mapping[tuple[str, ...], int]) -> list[str]:
+def _row(family: str, by_index: Mapping[tuple[str, ...], Shown]) -> list[str]:
     """The values in a row, or nothing unless their indices count up."""
     labels = _in_order([index for (index,) in by_index])
     first = int(labels[0]) if re.fullmatch("-?[0-9]{1,18}", labels[0]) else 0
@@ -45,7 +50,7 @@ def _row(family: str, by_index: Mapping[tuple[str, ...], int]) -> list[str]:
     return wrap(f"{family}[{labels[0]}..{labels[-1]}] = {row}", _WIDTH, subsequent_indent="  ")
 
 
-def _table(family: str, by_index: Mapping[tuple[str, ...], int]) -> list[str]:
+def _table(family: str, by_index: Mapping[tuple[str, ...], Shown]) -> list[str]:
     """A row for each first index, or nothing if that would be too wide or too empty."""
     rows, columns = (_in_order([index[axis] for index in by_index]) for axis in (0, 1))
     if len(columns) > _MOST_COLUMNS or len(by_index) < _LEAST_FILLED * len(rows) * len(columns):
@@ -59,7 +64,7 @@ def _table(family: str, by_index: Mapping[tuple[str, ...], int]) -> list[str]:
     ]
 
 
-def _listed(family: str, values: Mapping[str, int]) -> list[str]:
+def _listed(family: str, values: Mapping[str, Shown]) -> list[str]:
     """A line for each. Of many booleans, only those that are true."""
     zeros = list(values.values()).count(0)
     if zeros < 4 or not set(values.values()) <= {0, 1}:

@@ -11,7 +11,7 @@ from cpsolve.core.text import listing, plural, shorten
 from cpsolve.jobs.compare import Comparison
 from cpsolve.jobs.formulations import Formulations
 from cpsolve.solvers.parameters import Parameters, described
-from cpsolve.solving.menu import ON_REQUEST, Menu
+from cpsolve.solving.menu import Menu, on_request
 from cpsolve.solving.result import Result
 from cpsolve.views.explanation.words import bound as relaxation
 from cpsolve.views.terminal import duration, megabytes, model_size, number, print_table, table, text
@@ -35,11 +35,13 @@ def print_methods(out: Console, name: str, statement: str, menu: Menu, question:
     """The statement, and a table of the methods with what each one's answers rest on."""
     out.print(text(name, "bold") + text(f": {statement}"))
     first, *later = (method.name for method in menu.of(question).defaults)
-    ranks = dict.fromkeys(ON_REQUEST, " (on request)") | dict.fromkeys(later, " (fallback)")
+    ranks = dict.fromkeys(on_request(question), " (on request)") | dict.fromkeys(
+        later, " (fallback)"
+    )
     ranks[first] = " (default)"
-    on_request = [] if question.counts else [menu.named(question, each) for each in ON_REQUEST]
+    asked_for = [menu.named(question, each) for each in on_request(question)]
     made = table("method", "model", "proof")
-    for method in [*menu.of(question).listed, *on_request]:
+    for method in [*menu.of(question).listed, *asked_for]:
         label = method.name + ranks.get(method.name, "")
         made.add_row(label, method.summary, method.evidence_for(question).value)
     print_table(out, made)

@@ -22,14 +22,15 @@ def print_grade(out: Console, report: GradeReport) -> None:
     if late := [test.name for test in report.tests if not test.is_solved]:
         print_field(out, "Not solved within --reference-limit", f"{_named(late)}.")
     _print_kills(out, "program", report.programs)
-    _print_kills(out, "a wrong solver that", report.mutants)
+    _print_kills(out, "wrong solver", report.mutants)
     missed = defaultdict(list)
     for mutant in report.mutants:
         if mutant.input:
             missed[mutant.input].append(mutant.name)
     for given, names in missed.items():
         out.print()
-        print_block(out, f"Add this, to kill one that {'; or that '.join(names)}", given)
+        print_block(out, "Add this test", given)
+        print_block(out, "It kills", "\n".join(names))
     for note in report.notes:
         out.print(text(sentence(note)))
 

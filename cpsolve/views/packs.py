@@ -15,13 +15,13 @@ _TYPICAL_RUN = 20  # whose input is small, and yet has every kind of constraint
 
 def print_pack(out: Console, problem: Problem, pack: Pack) -> None:
     """A table of the pack's cases, each with the wrong solvers that no earlier test kills."""
-    made, dead = table("case", "size", ">kills", "the first to kill"), set[str]()
+    made, dead = table("case", "size", "the first to kill"), set[str]()
     for name, case in pack.cases.items():
         count, killed = len(case.boards), pack.defeats[name]
         size = size_of(problem, case.boards[0]) if count == 1 else plural(count, problem.noun)
         first = [] if case.family == "sample" else [own for own in killed if own not in dead]
         dead.update(first)
-        made.add_row(name, size, str(len(killed)), text("\n".join(first) or "–"))
+        made.add_row(name, size, text("\n".join(first) or "–"))
     print_table(out, made)
 
 

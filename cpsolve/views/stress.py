@@ -146,14 +146,10 @@ def _print_passed(out: Console, report: StressReport) -> None:
         print_field(out, "Note", note)
     if report.verdict == "inconclusive":
         out.print(_DOUBT_THE_MODEL if report.problem else _HASTEN_THE_REFERENCE)
-    elif report.runs < _ENOUGH_FOR_ODDS:
+    elif min(report.runs, tried.boards) < _ENOUGH_FOR_ODDS:
         out.print("This is evidence, not proof.")
     else:
         # By the rule of three: no failure in n draws rules out a chance of 3/n, 19 times in 20.
         rarity = min(report.runs, tried.boards) // 3
-        odds = (
-            f"a fault that shows on under 1 such input in {rarity:,} may remain"
-            if rarity > 1
-            else "other inputs may fail"
-        )
+        odds = f"a fault that shows on under 1 such input in {rarity:,} may remain"
         out.print(f"This is evidence, not proof: {odds}. Try another --seed, or more --runs.")

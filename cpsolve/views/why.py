@@ -10,6 +10,7 @@ from cpsolve.core.text import decimal, listing, plural
 from cpsolve.derive.logic.findings import Bound, Cited, Pair
 from cpsolve.jobs.audit.models import ModelAudit
 from cpsolve.jobs.why import WhyReport
+from cpsolve.models.bare import Labels
 from cpsolve.models.families import family
 from cpsolve.solving.value_tables import lines_of
 from cpsolve.views.terminal import print_field, sentence, text
@@ -37,7 +38,7 @@ def print_why(out: Console, report: WhyReport) -> None:
     elif found.values is not None:
         with_given = " with these values" if report.asked.given else ""
         out.print(text(f"{report.model} has a solution{with_given}.", "bold green"))
-        _print_values(out, found.values)
+        _print_values(out, found.values, report.labels)
     else:
         out.print(
             text(f"Unfinished: it is not known if {report.model} has a solution.", "bold yellow")
@@ -73,7 +74,7 @@ def print_model_audit(out: Console, report: ModelAudit) -> None:
         )
     if report.reason:
         out.print(text(sentence(report.reason).removesuffix(".") + (":" if report.values else ".")))
-    _print_values(out, report.values or {})
+    _print_values(out, report.values or {}, report.labels)
     found = report.difference
     if found.constraints or found.bounds:
         title = titles[found.forbidder]
@@ -218,8 +219,8 @@ def _line(cited: Cited, title: str, is_under_source: bool) -> str:
     return f"  {name or f'constraint {cited.index}: '}{cited.text}"
 
 
-def _print_values(out: Console, values: Mapping[str, int]) -> None:
-    lines = list(islice(lines_of(values), _MOST_VALUE_LINES + 1))
+def _print_values(out: Console, values: Mapping[str, int], labels: Labels) -> None:
+    lines = list(islice(lines_of(values, labels), _MOST_VALUE_LINES + 1))
     if len(lines) > _MOST_VALUE_LINES:
         lines[-1] = "… --json has them all"
     for line in lines:

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -50,7 +51,8 @@ def test_a_failure_is_shrunk_within_what_was_seen_and_replayed():
     assert "may break a promise" in done.stdout
     assert Path("out/failing-1.out").read_text() == "12\n"
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    replay = done.stdout.split("Replay: ")[1]
+    assert Path("out/failing-2.in").read_text().split()[0] == "4"  # as it was generated
+    replay = done.stdout.split("Replay: ")[1].splitlines()[0]
     again = subprocess.run(
         replay, shell=True, env=os.environ | path, capture_output=True, text=True
     )
@@ -152,3 +154,20 @@ def test_a_forgotten_problem_runs_nothing():
     for words in (["mine.py"], ["mine.py", "./sum"]):
         done = cli("stress", *words)
         assert (done.returncode, "PROBLEM" in done.stderr, Path("ran").exists()) == (2, True, False)
+
+
+def test_a_graph_from_0_is_never_sent_so_that_it_could_count_from_1():
+    Path("edge").write_text("#!/bin/sh\necho 3 1; echo $(($1 % 2)) 2\n")
+    Path("edge").chmod(0o755)
+    colours = "read n m; read a b; echo 2; for v in 0 1 2; do echo $((1 + (v == a))); done"
+    done = cli(
+        "stress", "colouring", "--generator", "./edge", "--runs", 12, "--", "sh", "-c", colours
+    )
+    assert done.returncode == 0
+
+
+def test_a_long_input_is_kept_for_the_replay(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    done = duel("./three", generator="sh -c 'echo 200; seq -s \" \" 200'")
+    kept = done.stdout.split("--input ")[1].split()[0]
+    assert Path(kept).read_text().split()[0] == "200"

@@ -7,7 +7,7 @@ import pytest
 
 from cpsolve.contest.catalogue import find
 from cpsolve.jobs.generate import generate, resized, solved_case
-from cpsolve.jobs.mutants import verdicts_on
+from cpsolve.jobs.mutants import Mutant, verdicts_on
 from tests.support import EXAMPLES, ROOT, cli, needs, seeds
 
 GROUPS = ROOT / "tests/problems/equal_groups.py"
@@ -122,3 +122,10 @@ def test_an_output_that_nothing_reads_is_compared_word_by_word(tmp_path):
     problem.write_text(problem.read_text().replace('else "true\\n"', "else str(sorted(chosen))"))
     done = cli("stress", problem, "--input", given, "--", "echo", "another")
     assert (done.returncode, "needs `def read_answer" in done.stderr) == (2, True)
+
+
+def test_a_mutant_is_killed_by_the_solution_that_it_prints():
+    problem = find("colouring")
+    triangle = problem.reader.of_python("3 3\n1 2\n2 3\n1 3")
+    verdicts = verdicts_on(problem, solved_case(problem, resized(problem, None), [triangle]))
+    assert verdicts[Mutant("drops the constraints `clique`")]

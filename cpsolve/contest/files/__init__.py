@@ -39,7 +39,8 @@ def of_file(path: Path, name: str, limits: Limits, edition: str | None = None) -
             raise InputError(f"{path} is a script, and no problem file: {ONLY_ONE_INPUT}")
         if re.search(r"\b(input\(|stdin|open\(0)", script.text):
             raise InputError(
-                f"{path} reads its input, so it is a solution; PROBLEM comes before it"
+                f"{path} reads its input, so it is a solution; name a PROBLEM before it, "
+                "or in `stress` give --reference and --generator"
             )
     if is_library(script.path):  # one of ours, whose place on the disk tells a user nothing
         script = script._replace(shown=path.name)

@@ -1,8 +1,8 @@
 """What a generator was seen to make. An input that does nothing new is likely to be legal."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, pairwise, product
+from itertools import accumulate, combinations, pairwise, product
 from typing import NamedTuple
 
 from cpsolve.contest.layouts.layout import ONE, Block, Field, Layout, Table, Tables, number
@@ -11,6 +11,7 @@ Numbers = Mapping[Field, Sequence[int]]
 Trait = tuple[Hashable, ...]  # such as ("repeats", field)
 
 _MOST_FOR_TRIANGLES = 12
+_COMPARES, _ASYMMETRIC, _WORD = "compares", "asymmetric", "word"  # the traits that are looked up
 
 
 class Habits(NamedTuple):
@@ -45,16 +46,16 @@ class Habits(NamedTuple):
 
     def keep_symmetric(self, block: int) -> bool:
         """Whether this block was always a symmetric matrix."""
-        return self.layout.blocks[block].is_square and ("asymmetric", block) not in self.traits
+        return self.layout.blocks[block].is_square and (_ASYMMETRIC, block) not in self.traits
 
     def keep_within(self, field: Field, counter: Field) -> bool:
         """Whether the field was never above the counter, nor below 0: so it may name its items."""
-        is_above = ("compares", field, counter, "above") in self.traits
+        is_above = (_COMPARES, field, counter, _order(1, 0)) in self.traits
         return field in self.ranges and self.ranges[field][0] >= 0 and not is_above
 
     def words(self, field: Field) -> list[str]:
         """Those seen in this field that are no numbers, the simplest first."""
-        seen = (str(trait[2]) for trait in self.traits if trait[:2] == ("word", field))
+        seen = (str(trait[2]) for trait in self.traits if trait[:2] == (_WORD, field))
         return sorted(seen, key=lambda word: (len(word), word))
 
 
@@ -78,9 +79,9 @@ def _traits(layout: Layout, case: Tables, numbers: Numbers) -> Iterator[Trait]:
     lengths = {field: own[0] for field, own in numbers.items() if field.column == "length"}
     headers = {field: own[0] for field, own in numbers.items() if blocks[field.block].is_header}
     for field, own in numbers.items():
-        yield from [("remainder", field, own[0] % 2)] if field in headers else _of_list(field, own)
+        yield from _of_header(field, own[0]) if field in headers else _of_list(field, own)
         for other, limit in (headers | lengths).items():
-            yield from {("compares", field, other, _order(value, limit)) for value in own}
+            yield from {(_COMPARES, field, other, _order(value, limit)) for value in own}
         for other, limit in headers.items():
             yield from _of_sum(field, sum(own), other, limit)
     for (field, length), (other, value) in product(lengths.items(), headers.items()):
@@ -88,7 +89,7 @@ def _traits(layout: Layout, case: Tables, numbers: Numbers) -> Iterator[Trait]:
             yield "length beside", field, other, length, value
     for cell in layout.cells(case):
         if number(cell.word) is None or not blocks[cell.field.block].separator:
-            yield "word", cell.field, cell.word
+            yield _WORD, cell.field, cell.word
     for index, (block, table) in enumerate(zip(blocks, case, strict=True)):
         yield from _of_table(index, block, table)
         if block.has_columns and block.height != ONE:
@@ -101,7 +102,14 @@ def _order(one: int, other: int) -> str:
     return "below" if one < other else "above"
 
 
+def _of_header(field: Field, value: int) -> Iterator[Trait]:
+    yield "parity", field, value % 2
+    if value < 2 or any(pow(base, value, value) != base % value for base in (2, 3, 5)):
+        yield "no prime", field
+
+
 def _of_list(field: Field, values: Sequence[int]) -> Iterator[Trait]:
+    yield from {("parity", field, value % 2) for value in values}
     if len(set(values)) < len(values):
         yield "repeats", field
     if 0 in values:
@@ -133,15 +141,28 @@ def _of_table(index: int, block: Block, table: Table) -> Iterator[Trait]:
                 yield "in a row", index, tag, at, later, _order(one, other)
     elif any(len(set(own)) < len(own) for own in (row[block.list_start :] for row in table)):
         yield "repeats in a row", index
-    letters = Counter(letter for row in table for letter in row) if block.alphabet else Counter()
-    yield from (("letter", index, letter, min(letters[letter], 2)) for letter in block.alphabet)
+    if block.alphabet:
+        yield from _of_letters(index, block.alphabet, list(map("".join, table)))
     if block.is_square and table != tuple(zip(*table, strict=True)):
-        yield "asymmetric", index
+        yield _ASYMMETRIC, index
     if block.is_square and len(table) <= _MOST_FOR_TRIANGLES:
         far = [[number(word) or 0 for word in row] for row in table]
         threes = product(range(len(table)), repeat=3)
         if any(far[a][c] > far[a][b] + far[b][c] for a, b, c in threes):
             yield "a detour is shorter", index
+
+
+def _of_letters(index: int, alphabet: str, rows: Sequence[str]) -> Iterator[Trait]:
+    text = "".join(rows)
+    yield from (("letter", index, letter, min(text.count(letter), 2)) for letter in alphabet)
+    yield from (("starts with", index, text[:1]), ("ends with", index, text[-1:]))
+    yield from {("side by side", index, pair) for row in rows for pair in pairwise(row)}
+    sides = [*rows[:1], *rows[-1:], *(row[:1] + row[-1:] for row in rows)]
+    yield from {("on the border", index, letter) for side in sides for letter in side}
+    for row, (opening, closing) in product(rows, zip("([{", ")]}", strict=True)):
+        depths = list(accumulate({opening: 1, closing: -1}.get(letter, 0) for letter in row))
+        if depths and (min(depths) < 0 or depths[-1]):
+            yield "unbalanced", index, opening
 
 
 def _of_graph(index: int, table: Table, headers: Mapping[Field, int]) -> Iterator[Trait]:

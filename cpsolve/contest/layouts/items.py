@@ -59,6 +59,7 @@ def without(habits: Habits, case: Tables, counter: Header, gone: range) -> Itera
         for cell in layout.values(case)
         if habits.keep_within(cell.field, Field(*counter)) and number(cell.word) is not None
     }
+    # Item 0 is named `first`, which is 0 or 1. `lost` names the first that goes.
     first = min([1, *(habits.ranges[cell.field][0] for cell in names)])
     last, lost = first + count_of(case, counter) - len(gone) - 1, gone.start + first
 
@@ -88,19 +89,25 @@ def _merged(
 
     for cell, name in names.items():
         index, block = cell.field.block, layout.blocks[cell.field.block]
-        if block.height == Count(counter, -1) and cell.column < 2 and name == lost and item:
-            for heir in filter(
-                lambda end: end not in (None, lost), map(number, case[index][cell.row][:2])
-            ):
-                tables = list(merge(lost, heir or 0))
-                edges = list(tables[index])
-                edges.insert(item - 1, edges.pop(cell.row))  # the loop goes with the item
-                tables[index] = tuple(edges)
-                yield cropped(layout, tuple(tables), counter, [item])
+        is_tree = block.height == Count(counter, -1) and block.has_columns
+        if is_tree and item > 0 and name == lost and cell.column < 2:
+            # The vertex joins a neighbour. Their edge is then a loop, and takes the row that goes.
+            ends = (number(word) for word in case[index][cell.row][:2])
+            for heir in (end for end in ends if end is not None and end != lost):
+                joined = _with_row_moved(merge(lost, heir), index, cell.row, item - 1)
+                yield cropped(layout, joined, counter, [item])
         for size, place in ((block.height, cell.row), (block.width, cell.column)):
             if size and size.header == counter and place - size.plus == item:
-                yield cropped(layout, merge(lost, name), counter, [item])  # what it points to
-                yield cropped(layout, merge(name, name), counter, [item])  # or, its rank goes
+                # Parents 1 2 3 less vertex 3 become 1 2: its child gets its parent.
+                yield cropped(layout, merge(lost, name), counter, [item])
+                # The order 3 1 2 less its 1 becomes 2 1: the higher ranks close up.
+                yield cropped(layout, merge(name, name), counter, [item])
+
+
+def _with_row_moved(case: Tables, block: int, row: int, to: int) -> Tables:
+    rows = list(case[block])
+    rows.insert(to, rows.pop(row))
+    return *case[:block], tuple(rows), *case[block + 1 :]
 
 
 def _less_rows(layout: Layout, case: Tables, counter: Header, cells: Sequence[Cell]) -> Tables:

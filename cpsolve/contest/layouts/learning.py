@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, product
+from itertools import islice, pairwise, permutations, product
 from typing import NamedTuple
 
 from cpsolve.contest.layouts.layout import ONE, Block, Count, Layout, Row, Table, number
@@ -31,18 +31,34 @@ class _Sample(NamedTuple):
         return _Sample(self.lines, self.start + len(table), (*self.tables, table))
 
 
-def layout_of(texts: Sequence[str]) -> Layout | None:
-    """A layout of them all, with as few sizes left unexplained as can be; or None."""
+def layouts_of(texts: Sequence[str]) -> list[Layout]:
+    """A few that fit them all, with as few sizes left unexplained as can be; or none."""
     every = [text.splitlines() for text in texts]
     may_have_cases = all(own and (number(own[0].strip()) or 0) > 0 for own in every)
     for uncounted, has_cases in product(range(_MOST_UNCOUNTED + 1), (False, True)):
         if may_have_cases or not has_cases:
             samples = [_Sample(lines, 1 if has_cases else 0) for lines in every]
-            found = _grown(Layout((), has_cases), samples, uncounted)
-            for layout in islice(found, _MOST_TRIES):
-                if _reads_all(layout, texts):
-                    return layout
-    return None
+            tried = islice(_grown(Layout((), has_cases), samples, uncounted), _MOST_TRIES)
+            if first := next((own for own in tried if _reads_all(own, texts)), None):
+                # Blocks that look alike, as edges and queries do, may part anywhere.
+                turned = (first._replace(blocks=own) for own in _parted_otherwise(first.blocks))
+                return [first, *(own for own in turned if _reads_all(own, texts))]
+    return []
+
+
+def _parted_otherwise(blocks: tuple[Block, ...]) -> Iterator[tuple[Block, ...]]:
+    """The blocks with two alike ones turned round, or with a row passed between them."""
+    for at, pair in enumerate(pairwise(blocks)):
+        for (one, other), rows in product(permutations(pair), (0, -1, 1)):
+            if (
+                one.width == other.width
+                and one.height
+                and other.height
+                and ONE not in (one.height, other.height)
+            ):
+                first = one._replace(height=one.height._replace(plus=one.height.plus + rows))
+                second = other._replace(height=other.height._replace(plus=other.height.plus - rows))
+                yield *blocks[:at], first, second, *blocks[at + 2 :]
 
 
 def _grown(layout: Layout, samples: Sequence[_Sample], uncounted: int) -> Iterator[Layout]:
@@ -109,7 +125,8 @@ def _is_text(rows: Sequence[Row]) -> bool:
     """Whether these words are neither numbers nor a few keywords."""
     words = set(map("".join, rows))
     are_numbers = all(number(word) is not None or _DECIMAL.fullmatch(word) for word in words)
-    return len(words) > _MOST_KEYWORDS and not are_numbers
+    are_bits = set("".join(words)) <= set("01")
+    return len(words) > _MOST_KEYWORDS and (are_bits or not are_numbers)
 
 
 def _reads_all(layout: Layout, texts: Sequence[str]) -> bool:

@@ -10,7 +10,7 @@ from cpsolve.contest.layouts import items
 from cpsolve.contest.layouts.habits import Habits
 from cpsolve.contest.layouts.items import count_of, cropped, rewritten
 from cpsolve.contest.layouts.layout import Block, Cell, Field, Header, Layout, Tables, number
-from cpsolve.contest.layouts.learning import layout_of
+from cpsolve.contest.layouts.learning import layouts_of
 
 MOST_LEARNT = 300_000  # characters of examples
 _FEW_ITEMS = 16  # among so many, pairs and triples are tried too
@@ -31,9 +31,10 @@ class Shrinkable(NamedTuple):
             if room > 0 or len(examples) < 10:
                 examples.append(text)
                 room -= len(text)
-        found = layout_of(examples)
-        layout = found or _ANY_LINES
-        return cls(Habits(layout).including(map(layout.read, examples)), found is not None)
+        found = layouts_of(examples)
+        each = [Habits(own).including(map(own.read, examples)) for own in found or [_ANY_LINES]]
+        # A wrong layout mixes kinds of line, and so sees fewer promises kept.
+        return cls(min(each, key=lambda habits: len(habits.traits)), bool(found))
 
     def smaller(self, text: str, is_validated: bool = False) -> Iterator[str]:
         """Simpler inputs, the biggest steps first.

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from cpsolve.contest.programs.building import Program, Submission, all_built, words_of
+from cpsolve.contest.programs.building import Program, Submission, all_built, is_source, words_of
 from cpsolve.contest.programs.execute import Execution
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import shorten
@@ -70,17 +70,11 @@ class Tools(NamedTuple):
         """The checker's verdict and message, unless it accepts. Raises if it is itself at fault."""
         if (ran := self._checked(given, output, answer)).code == 0:
             return None
+        if ran.code not in _REFUSALS or b"Traceback (most recent call last)" in ran.errors:
+            raise _checkers_fault("the program's", ran, given)
         # A checker that crashes may exit with 1 too, but then it refuses the right answer as well.
-        of_answer = self._checked(given, answer, answer) if ran.code in _REFUSALS else ran
-        if of_answer.code != 0 or b"Traceback (most recent call last)" in ran.errors:
-            whose = (
-                "the program's" if of_answer is ran or not of_answer.stop else "the reference's own"
-            )
-            raise InputError(
-                f"the checker fails on {whose} output, so nothing was judged: it "
-                f"{last_words(of_answer if of_answer.stop else ran)}. "
-                f"The input was:\n{shorten(given.rstrip(), 2000)}"
-            )
+        if (of_answer := self._checked(given, answer, answer)).code != 0:
+            raise _checkers_fault("the reference's own", of_answer, given)
         said = (ran.errors or ran.output).decode(errors="replace").strip()
         return _REFUSALS[ran.code or 1], shorten(said, 500) or "the checker refuses it"
 
@@ -91,6 +85,13 @@ class Tools(NamedTuple):
             for path, text in zip(paths, texts, strict=True):
                 path.write_bytes(text.encode())
             return self.checker.run("", _LIMITS, *map(str, paths))
+
+
+def _checkers_fault(whose: str, ran: Execution, given: str) -> InputError:
+    return InputError(
+        f"the checker fails on {whose} output, so nothing was judged: it {last_words(ran)}. "
+        f"The input was:\n{shorten(given.rstrip(), 2000)}"
+    )
 
 
 @contextmanager
@@ -104,7 +105,9 @@ def built_tools(typed: Typed) -> Iterator[Tools]:
     ]
     with all_built(sources) as programs:
         generous = (program._replace(most_output=MOST_TEXT) for program in programs)
-        yield Tools(**dict(zip(named, generous, strict=True)), words=words[1:] or ["{seed}"])
+        # In `python3 gen.py`, the source is part of the command, and there are no words.
+        given = [*words[1:], "{seed}"] if not words[1:] or is_source(words[-1:]) else words[1:]
+        yield Tools(**dict(zip(named, generous, strict=True)), words=given)
 
 
 def last_words(ran: Execution) -> str:

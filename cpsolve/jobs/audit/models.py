@@ -11,7 +11,7 @@ from cpsolve.jobs.audit.pairing import Pairings, some
 from cpsolve.jobs.audit.report import AuditReport, Coverage, Finding
 from cpsolve.jobs.following import follow
 from cpsolve.models import families
-from cpsolve.models.bare import Bare
+from cpsolve.models.bare import Bare, Labels
 from cpsolve.models.data import ModelData, Sum
 from cpsolve.running.limits import Limits
 from cpsolve.solving import whole
@@ -30,6 +30,7 @@ class ModelAudit(AuditReport):
     difference: Difference = field(default=Difference(""), repr=False)
     tried: Mapping[int, str] = field(default_factory=dict, repr=False)  # the verdict at each size
     size: int | None = None  # that this report is of, if several were asked for
+    labels: Labels = field(default_factory=dict, repr=False)  # of the old model
 
     @property
     def over(self) -> list[str]:
@@ -161,6 +162,7 @@ def _report(old: Bare, new: Bare, found: Difference, stopped: str | None) -> Mod
             *_left_out(old, new, [own for pair in found.pairs for own in pair.shared]),
         ],
         difference=found,
+        labels=old.remarks.labels,
     )
 
 

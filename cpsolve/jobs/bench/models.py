@@ -12,7 +12,7 @@ from cpsolve import intake
 from cpsolve.core.errors import CpsolveError, InputError
 from cpsolve.core.question import Question
 from cpsolve.core.text import digest, listing, shorten
-from cpsolve.intake.names import Kind, kind_of
+from cpsolve.intake.names import TAKE_WORDS, kind_of
 from cpsolve.jobs.bench.folder import Folder
 from cpsolve.jobs.bench.plan import Entry, Plan, files_in
 from cpsolve.jobs.compare import choose_methods
@@ -52,9 +52,11 @@ def sweep_of_models(
         for name, why in saved.get("refused", {}).items()
         if out and Path(out, places.get(name, "")).is_file()
     }
-    for name, path in _named(paths, out):
+    named = list(_named(paths, out))
+    every = [path for _, path in named]
+    for name, path in named:
         try:
-            instance = _taken(path, words, limits)
+            instance = _taken(path, tuple(intake.words_for(path, every, words)), limits)
             posed = whole.pose(instance, whole.question_of(instance, counts))
         except CpsolveError as error:
             name = _name_in_folder(name, path, "", saved, out, places)
@@ -66,7 +68,7 @@ def sweep_of_models(
         name = _name_in_folder(name, path, fingerprint, saved, out, places)
         refused.pop(name, None)
         is_held = saved.get("inputs", {}).get(name) == fingerprint
-        if words and kind_of(path) is Kind.SCRIPT and not is_held:
+        if words and kind_of(path) in TAKE_WORDS and not is_held:
             name = f"{name} {shlex.join(words)}"
         digests[name] = fingerprint
         for note in instance.remarks.notes:
@@ -131,7 +133,7 @@ def _taken(path: str, words: tuple[str, ...], limits: Limits) -> Bare:
     if kind_of(path) is None:
         raise InputError("its name does not end as a script's or a model file's does")
     seconds = max(limits.seconds or 0, LEAST_SECONDS)
-    call = intake.Call(words if kind_of(path) is Kind.SCRIPT else ())
+    call = intake.Call(words if kind_of(path) in TAKE_WORDS else ())
     instance = intake.take(path, call, Limits(seconds, limits.megabytes))
     if instance is None:
         raise InputError("it is a problem file, which takes --sizes or --inputs")
@@ -140,8 +142,11 @@ def _taken(path: str, words: tuple[str, ...], limits: Limits) -> Bare:
 
 def _digest(path: str, instance: Bare) -> str:
     """A script is known by its model, which may also change with its data or its neighbours."""
-    is_script = kind_of(path) is Kind.SCRIPT
-    return digest_of_model(instance) if is_script else digest(Path(path).read_bytes())
+    return (
+        digest_of_model(instance)
+        if kind_of(path) in TAKE_WORDS
+        else digest(Path(path).read_bytes())
+    )
 
 
 def digest_of_model(instance: Bare) -> str:

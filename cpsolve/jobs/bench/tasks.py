@@ -152,7 +152,7 @@ def _for_cross_check(result: Result) -> Record:
 @cache
 def _surroundings() -> dict[str, Any]:
     versions, processor = {"python": platform.python_version()}, platform.machine()
-    for library in ("cpsolve", "numpy", "ortools", "networkx"):
+    for library in ("cpsolve", "numpy", "ortools", "networkx", "cpmpy"):
         with suppress(PackageNotFoundError):
             versions[library] = version(library)
     with suppress(OSError):

@@ -75,8 +75,8 @@ def _solved(problem: Problem, judge: Scope, test: Test) -> _Solved:
         )
     if test.answer is not None:
         stated = judged(problem, Outcome(None, output=test.answer), test.boards)
-        case, _ = trial = Trials(problem, lambda boards: stated, judge).run(case)
-        fault = "" if trial.verdict == "passed" else _fault(trial)
+        trial = Trials(problem, lambda boards: stated, judge).run(case)  # as if a program said it
+        case, fault = trial.case, "" if trial.verdict == "passed" else _fault(trial)
     return _Solved(case, fault, verdicts_on(problem, case) if case.expected else {})
 
 
@@ -111,11 +111,13 @@ def _of_mutants(
     for name, verdicts in by_test.items():
         for mutant in filter(verdicts.get, verdicts):
             killed_by.setdefault(mutant, {})[name] = "wrong-answer"
-    listed = [Kills(_text(mutant), names) for mutant, names in killed_by.items()]
+    # A mistake may have several forms. It is as strong as the one that the fewest tests kill.
+    by_text = sorted(killed_by, key=lambda mutant: -len(killed_by[mutant]))
+    listed = {own.text: Kills(own.text, killed_by[own]) for own in by_text}
     try:
         problem.generator.families()
     except InputError:
-        return listed, [
+        return list(listed.values()), [
             "the problem file has no `generate`, so nothing was sought that the tests miss"
         ]
     for case, killed in killers(problem, judge, seed, killed_by):
@@ -124,8 +126,8 @@ def _of_mutants(
             unknown = [
                 name for name, own in by_test.items() if not own or own.get(mutant, False) is None
             ]
-            listed.append(Kills(_text(mutant), {}, given, unknown))
-    return listed, []
+            listed[mutant.text] = Kills(mutant.text, {}, given, unknown)
+    return list(listed.values()), []
 
 
 def _shrunk(
@@ -150,7 +152,3 @@ def _shrunk(
             lambda: not case.slow and next(tries) < _STEPS,
         )
     return case.boards
-
-
-def _text(mutant: Mutant) -> str:
-    return f"{mutant.text} (form {mutant.form + 1})" if mutant.form else mutant.text

@@ -12,6 +12,7 @@ from cpsolve.core.exact import ratio
 from cpsolve.core.text import listing
 from cpsolve.derive import structure
 from cpsolve.derive.logic.findings import Cited
+from cpsolve.derive.structure import minizinc
 from cpsolve.derive.structure.code import UnnamedError, Writer
 from cpsolve.jobs.improve.race import AS_IT_IS, Contender, Race, Trial
 from cpsolve.jobs.improve.report import Found, ImproveReport, Timing
@@ -24,7 +25,7 @@ from cpsolve.solvers.proto import cp_of
 from cpsolve.solvers.rewriting import Rewritten, for_cpsat, require_no_blind_spot
 
 _MOST_LINES = 20
-_NO_CODE = "# This is on variables that CPMpy makes for itself, which a script cannot name."
+_NO_CODE = "# This is on variables that CPMpy or MiniZinc makes for itself, which have no names."
 
 
 class Improvement:
@@ -169,6 +170,9 @@ class Improvement:
 
 def _code(finding: structure.Finding, writer: Writer) -> str:
     try:
+        if writer.script.is_minizinc:
+            names = {variable: str(path[0]) for variable, path in writer.script.paths.items()}
+            return "\n".join(minizinc.code(finding, names, writer.domains))
         return "\n".join(finding.code(writer))
     except UnnamedError:
         return _NO_CODE

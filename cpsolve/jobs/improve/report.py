@@ -12,7 +12,7 @@ from cpsolve.core.version import JSON_FORMAT
 from cpsolve.derive.logic.findings import Cited
 from cpsolve.models.bare import ScriptNames
 from cpsolve.models.model import PackedText
-from cpsolve.solvers.parameters import Parameters
+from cpsolve.solvers.parameters import Parameters, described
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, CpSolver
@@ -106,6 +106,9 @@ class ImproveReport:
         """All that is to be pasted into the script, just before it solves."""
         blocks = [found.code for found in self.found if found.used]
         script = self.script
+        if script.is_minizinc:
+            blocks += [f"% Give CP-SAT {described(self.parameters)}."] if self.parameters else []
+            return "\n".join(['include "globals.mzn";', *blocks]) if blocks else ""
         # A solver that has no name cannot be reached, so its parameters are only told.
         holder = f"{script.solver}.parameters" if script.solver else "# Set the solver's parameters"
         for key, value in self.parameters.items():

@@ -33,6 +33,7 @@ from cpsolve.jobs.stress.search import Progress, first_failure, model_has_soluti
 from cpsolve.jobs.stress.shrink import SHRINK_SECONDS, Shrinker
 from cpsolve.jobs.stress.trials import Trial, Trials
 from cpsolve.running.limits import Limits
+from cpsolve.solving.brute import BORROWED_KEYS
 from cpsolve.solving.result import Result
 
 _LAST_ANSWER_SECONDS = 20.0  # to find the right answer of a failure that is known without it
@@ -42,8 +43,8 @@ _BY_MODEL_ALONE = (
     "The expected answer comes from the model alone: this is too large for brute force."
 )
 _GUESSED = (
-    "`generate` did not make this input. It keeps to all that `generate` was seen to keep, but may "
-    "break a promise of the statement that the problem file's reader does not check."
+    "The generator did not make this input, so it may break a promise of the statement that the "
+    "problem file's reader does not check."
 )
 
 
@@ -170,7 +171,12 @@ def _explained(trials: Trials, report: StressReport) -> StressReport:
     if references and failure.case.expected is None:
         failure = failure._replace(case=case_of(references, failure.case.family))
     doubts = [_BY_MODEL_ALONE] if failure.case.by_model_alone else []
-    doubts += (f"{note[0].upper()}{note[1:]}." for result in references for note in result.notes)
+    remarks = (note for result in references for note in result.notes)
+    # A choice that the model leaves out would explain only an answer that beats it.
+    is_moot = problem.question.counts or failure.outcome.is_by_words
+    doubts += (
+        f"{note[0].upper()}{note[1:]}." for note in remarks if note != BORROWED_KEYS or not is_moot
+    )
     notes = [] if _is_certain(failure, references) else list(dict.fromkeys(doubts))
     notes += filter(None, [failure.outcome.note])  # such as an overflow, which is often the cause
     return replace(report, failure=_failure(problem, failure), references=references, notes=notes)
@@ -194,7 +200,9 @@ def _failure(problem: Problem, trial: Trial) -> Failure:
     size = " + ".join(size_of(problem, board) for board in boards[:3])
     most_told = 3 if problem.reader.are_boards else 1
     size = size if len(boards) <= most_told else plural(len(boards), problem.noun)
-    return Failure(trial, problem.reader.write(boards), size, output_of(trial.case))
+    return Failure(
+        trial, problem.reader.write(boards), size, output_of(trial.case), is_guessed(trial.case)
+    )
 
 
 def size_of(problem: Problem, board: Instance) -> str:

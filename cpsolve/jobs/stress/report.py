@@ -42,6 +42,7 @@ class Failure(NamedTuple):
     input: str
     size: str  # in words
     right_output: str | None
+    may_be_illegal: bool = False  # it was shrunk by a guess at what the statement promises
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +91,11 @@ class StressReport:
         return self.failure.input if self.failure else None
 
     @property
+    def first_input(self) -> str | None:
+        """The failing input as it was generated, before it was shrunk."""
+        return self.first.input if self.first else None
+
+    @property
     def expected(self) -> list[int | str] | None:
         """The right answer to each board of that input, or the right output's words, if known."""
         return self.failure.trial.expected if self.failure and not self.disputed else None
@@ -135,6 +141,7 @@ class StressReport:
             "verdict": self.verdict,
             "runs": self.runs,
             "input": self.input,
+            "first_input": self.first_input,
             "expected": self.expected and list(map(decimal, self.expected)),
             "expected_output": self.expected_output,
             "disputed": self.disputed and list(map(decimal, self.disputed)),

@@ -23,12 +23,15 @@ _CHECKED_SHARE = 0.3  # of the time, for the build that checks bounds
 _FIRST_RUNS = 40  # among which most failures come, before a second worker could start
 # By default: up to this many runs, but past the least only while this many seconds last.
 MOST_RUNS, LEAST_RUNS, SECONDS = 5000, 100, 13.0
+_WANTED_RUNS = 750  # which catch a fault on 1 input in 250, 19 times in 20
 
 
 def is_enough(done: int, runs: int | None, start: float) -> bool:
     """Whether a search that began at this `time.monotonic` has made its runs, or spent its time."""
-    if runs is None and done >= LEAST_RUNS and time.monotonic() > start + SECONDS:
-        return True
+    spent = time.monotonic() - start
+    if runs is None and done >= LEAST_RUNS and spent > SECONDS:
+        is_within_reach = done / spent * 2 * SECONDS >= _WANTED_RUNS  # as on a busy machine
+        return done >= _WANTED_RUNS or not is_within_reach
     return done >= (runs or MOST_RUNS)
 
 

@@ -12,7 +12,7 @@ from cpsolve.core.text import printable
 from cpsolve.models.answer import Reformulation
 from cpsolve.models.families import family, identifier
 from cpsolve.models.linear import Linear, words
-from cpsolve.views.exports.written import Header, Written, commented
+from cpsolve.views.exports.written import Header, Written, commented, decision_lines
 
 # Its keywords, and the annotations that its library declares in every model.
 _RESERVED = re.compile(
@@ -85,6 +85,7 @@ def minizinc(header: Header, built: Reformulation) -> Written:
         )
     # Here a cell is an index, and not a name.
     comments = header._replace(naming="").over(built.model.data.denominator).comments()
+    comments += decision_lines(built, names)
     return commented("%", comments, body, warning)
 
 

@@ -52,10 +52,10 @@ def commented(
 
 
 def decided_by(built: Reformulation, variables: int) -> list[int] | None:
-    """The variables that tell a bare model's solutions apart, unless all of so many do."""
+    """The variables that tell the model's solutions apart, unless all of so many do."""
     assert built.model is not None
     own = [decision.variable for decision in built.model.decisions.values()]
-    if not built.model.is_bare or None in own or len(set(own)) == variables:
+    if None in own or len(set(own)) == variables:
         return None
     return sorted({variable for variable in own if variable is not None})
 

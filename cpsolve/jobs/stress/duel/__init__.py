@@ -1,7 +1,9 @@
 """A program against a brute force, on a generator's inputs, with no problem and no model."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from math import isclose
 
 from cpsolve.contest.programs.building import Submission, all_built
 from cpsolve.contest.programs.tools import built_tools
@@ -11,7 +13,7 @@ from cpsolve.core.text import plural
 from cpsolve.jobs.stress.duel.inputs import Inputs
 from cpsolve.jobs.stress.duel.referee import Referee, text_of
 from cpsolve.jobs.stress.duel.search import search
-from cpsolve.jobs.stress.duel.shrink import shrink
+from cpsolve.jobs.stress.duel.shrink import MAY_BE_ILLEGAL, shrink
 from cpsolve.jobs.stress.program import CHECKED_ONCE, Asked, Listeners, with_remarks
 from cpsolve.jobs.stress.report import (
     UNSTEADY,
@@ -67,8 +69,23 @@ def _searched(referee: Referee, inputs: Inputs, asked: Asked, listeners: Listene
 
     with activity.doing("looking for a smaller input that fails"):
         smallest, notes = shrink(referee, inputs, first, asked.shrink_seconds, on_smaller)
-    notes += filter(None, [smallest.outcome.note])
-    return replace(report, failure=_failure(smallest), notes=notes)
+    failure = _failure(smallest)._replace(may_be_illegal=MAY_BE_ILLEGAL in notes)
+    return replace(report, failure=failure, notes=[*_notes_on(smallest), *notes])
+
+
+def _notes_on(failure: Trial) -> list[str]:
+    notes = list(filter(None, [failure.outcome.note]))
+    right, got = failure.expected or (), failure.outcome.answers or ()
+    with suppress(ValueError, OverflowError):
+        pairs = [
+            (float(one), float(other))
+            for one, other in zip(right, got, strict=True)
+            if one != other
+        ]
+        are_close = all(isclose(*pair, rel_tol=1e-6, abs_tol=1e-6) for pair in pairs)
+        if pairs and are_close and "." in f"{failure.case.output}{failure.outcome.output}":
+            notes.append("As numbers they differ by under 10^−6. To allow that, give a --checker.")
+    return notes
 
 
 def _failure(trial: Trial) -> Failure:
@@ -80,19 +97,19 @@ def _report(history: Sequence[Trial], referee: Referee, asked: Asked) -> StressR
     """Of a search that ended with its first failure, if it had one."""
     texts, runs, last = [text_of(trial.case) for trial in history], len(history), history[-1]
     slowest, largest = max(trial.outcome.seconds for trial in history), max(texts, key=len)
-    coverage = Tried({}, len(set(texts)), None, slowest, runs, count_of_words(largest))
+    judged = {text_of(trial.case) for trial in history if trial.case.output is not None}
+    coverage = Tried({}, len(judged), None, slowest, runs, count_of_words(largest))
     report = StressReport(None, asked.seed, last.verdict, runs, None, coverage)
     if last.verdict != "passed":
-        notes = list(filter(None, [last.outcome.note]))
-        return replace(report, first=_failure(last), failure=_failure(last), notes=notes)
+        return replace(report, first=_failure(last), failure=_failure(last), notes=_notes_on(last))
     notes, unchecked = remarks_on(history)
     answered = [trial.case.output for trial in history if trial.case.output is not None]
     if late := runs - len(answered):
         which = plural(late, "input") if answered else "any input"
         seconds = referee.patience.seconds
         unchecked.append(f"the reference did not answer {which} within {seconds:g} s")
-    if runs >= _ENOUGH_TO_DIFFER and coverage.boards * 10 <= runs:
-        made = plural(coverage.boards, "different input")
+    if runs >= _ENOUGH_TO_DIFFER and len(set(texts)) * 10 <= runs:
+        made = plural(len(set(texts)), "different input")
         unchecked.append(f"the generator made only {made}; see that it uses its seed")
     elif len(answered) >= _ENOUGH_TO_DIFFER and len(set(answered)) == 1:
         unchecked.append("every expected output was the same")

@@ -16,10 +16,9 @@ from cpsolve.jobs.stress.trials import Trial
 
 _EXAMPLES, _LEAST_EXAMPLES, _EXAMPLE_SECONDS = 300, 60, 2.0
 _FRESH_RUN = 500_000  # from which further examples are made, apart from those of the search
-_MAY_BE_ILLEGAL = (
-    "The generator did not make this input. It keeps to every range and pattern that the generator "
-    "was seen to keep, but may break a promise of the statement. With --validator it cannot, and "
-    "may get smaller."
+MAY_BE_ILLEGAL = (
+    "The generator did not make this input. It stays within the generator's ranges, but may break "
+    "a promise of the statement. With --validator it cannot, and may get smaller."
 )
 _NOT_UNDERSTOOD = (
     "The format could not be told from the generator's inputs, so this is only the shortest of "
@@ -68,7 +67,7 @@ def shrink(
 
     notes = [] if has_time() else [OUT_OF_TIME.format(seconds)]
     if not is_validated and text_of(smallest.case) not in inputs.made:
-        notes.append(_MAY_BE_ILLEGAL)
+        notes.append(MAY_BE_ILLEGAL)
     if not (is_validated or learnt.is_understood):
         notes.append(_NOT_UNDERSTOOD)
     return smallest, notes

@@ -1,0 +1,1 @@
+"""MiniZinc models, and the FlatZinc that they are flattened to."""

@@ -1,0 +1,2 @@
+predicate fzn_table_int(array[int] of var int: x, array[int, int] of int: t) =
+  cpsolve_table(x, array1d(t));
