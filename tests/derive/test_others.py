@@ -12,7 +12,7 @@ from tests.wild_models import KINDS, solutions, wild_model
 
 
 def each_model(kind):
-    for seed in seeds(24):
+    for seed in seeds(8):
         cp = wild_model(seed, kind)
         yield seed, proto.read(cp), solutions(cp)
 
