@@ -22,6 +22,8 @@ class Figure:
     nouns: tuple[str, ...] = ()  # for a vertex; or for a row and a column, if they are more
     blocked: frozenset[Cell] = frozenset()
     holes: frozenset[Cell] = frozenset()  # unusable too, but they block nothing
+    headings: frozenset[Cell] = frozenset()  # with no ground: they title the cells, or part them
+    names: Mapping[Cell, str] = field(default_factory=dict)  # of cells that are variables
     shaded: frozenset[Cell] = frozenset()
     edges: Mapping[tuple[Place, Place], str] = field(default_factory=dict)  # with their labels
     directed: bool = False
@@ -81,6 +83,8 @@ class Figure:
         """A place in words, such as "City 3", "Person 1, job 2" or "Cell (0, 4)"."""
         if not self.headers:
             return f"{self.nouns[0].capitalize()} {self.labels[place]}"
+        if self.headings:
+            return self.names.get(place, "No variable")
         row, column = (own[index] for own, index in zip(self.headers, place, strict=True))
         if self.nouns:
             return f"{self.nouns[0].capitalize()} {row}, {self.nouns[1]} {column}"

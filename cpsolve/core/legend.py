@@ -54,12 +54,31 @@ class Arrival(NamedTuple):
     counts: bool = True  # whether that is the state's value, or a part of its count
 
 
+class Field(NamedTuple):
+    """One bit of a state, or several that are read as one thing, such as a sum."""
+
+    label: str  # a bit's number, or a short name
+    value: str
+    meaning: str
+    cells: Sequence[Any]  # the choices that it is about
+    drawn: Literal["", "held", "current"] = ""  # how a picture marks those, if it does
+    tag: str = ""  # a few characters to write on them
+
+    @classmethod
+    def of_bit(cls, number: int, digit: int, meaning: str, cells: Sequence[Any]) -> "Field":
+        """A bit, with what it says when it is set. Only then is it drawn."""
+        said = f"bit {number} is {digit}; set, it means: {meaning}"
+        return cls(str(number), str(digit), said, cells, "held" if digit else "")
+
+
 class State(NamedTuple):
     """What there is to say of one mask of a step's table."""
 
-    meaning: str = ""  # in words, where its bits would be hard to read
+    fields: Sequence[Field]  # from its lowest bits up
+    way: int  # the place in the legend's `ways` of a partial solution that gets here
     arrivals: Iterable[Arrival] = ()  # those that count come first
-    way: int | None = None  # the place in the legend's `ways` of a partial solution that gets here
+    meaning: str = ""  # in words, where its bits would be hard to read
+    title: str = ""  # that of its step, with the move by which that way gets here
 
 
 class Way(NamedTuple):
@@ -69,26 +88,30 @@ class Way(NamedTuple):
     marks: Mapping[Any, str]  # by key: a glyph, or an integer's value
 
 
-def _unspoken(mask: int) -> State:
-    return State()
+class Ways(list[Way]):
+    """Partial solutions, which are added as the states that they reach are read."""
+
+    def add(self, marks: Mapping[Any, str], *after: int) -> int:
+        """The place of a new one, which goes on from these."""
+        self.append(Way(after, marks))
+        return len(self) - 1
+
+
+def _no_state(mask: int) -> State:
+    raise KeyError(mask)
 
 
 class Step(NamedTuple):
-    """One point on a bitmask method's way to its answer."""
+    """One point on a bitmask method's way to its answer. With a title alone, no state is left."""
 
     title: str
-    mask: int  # that the solution goes through
-    bits: Sequence[Sequence[Cell]]  # the cells that each bit of the mask stands for
-    value: int
-    marks: Mapping[Cell, str]  # the solution so far, as a glyph on each cell
-    table: Iterable[tuple[int, int]] = ()  # each (mask, value) at this point, the best first
-    choices: Mapping[int, str] = {}  # what those masks mean, where their bits are too many to read
-    meanings: Sequence[str] = ()  # what each bit says when it is set
-    numbers: Sequence[int] = ()  # of the bits, if they are a few of a longer mask's
-    standing: str = "taken"  # what becomes of this mask
-    size: int = 0  # of the whole table
-    state: Callable[[int], State] = _unspoken  # of any mask of the table
     cells: Sequence[Any] = ()  # the choices that it decides
+    mask: int = 0  # that the solution goes through
+    value: int = 0
+    table: Iterable[tuple[int, int]] = ()  # each (mask, value) at this point, the best first
+    size: int = 0  # of the whole table
+    state: Callable[[int], State] = _no_state  # of any mask of the table
+    standing: str = "taken"  # what becomes of the solution's mask
     place: int = 0  # among all the steps, from 1; only an excerpt knows it
 
     def excerpt(self, place: int, most: int | None) -> "Step":
@@ -275,6 +298,11 @@ def edge(
 def terminal(name: str, reason: str) -> Group:
     """The group whose one vertex is the source or the sink."""
     return Group("vertex", name, reason, 1, [Part(name, name, (), name == SOURCE)])
+
+
+def bit_fields(mask: int, bits: Iterable[tuple[str, Sequence[Any]]]) -> list[Field]:
+    """A plain mask's fields, from what each of its bits says and is about."""
+    return [Field.of_bit(number, mask >> number & 1, *own) for number, own in enumerate(bits)]
 
 
 def ranked(masks: NDArray[Any], values: NDArray[Any], sign: int = 1) -> Iterator[tuple[int, int]]:

@@ -1,24 +1,27 @@
 """The figure that a model suggests, for when nobody has said how to draw its instance."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 from cpsolve.core.figure import Figure, numbered
+from cpsolve.core.picture import MOST_DRAWN_CELLS
 from cpsolve.core.text import plural, shorten
-from cpsolve.core.types import Key, is_cell
+from cpsolve.core.types import Cell, Key, is_cell
 from cpsolve.models.families import by_family, indices
 from cpsolve.models.model import Model
 
 _BOXES_IN_A_ROW, _MOST_BOXES = 8, 400
+_MOST_IN_A_ROW = 12  # of a family with one index
 
 
 def suggested(model: Model) -> Figure | None:
-    """A circuit's graph, a grid of tiles, a table by two indices, or else a box for each choice."""
+    """A circuit's graph, tiles, a table by two indices or for each family, or else boxes."""
     if figure := _circuit(model):
         return figure
-    names: Mapping[Key, Any] = {key: key for key in model.decisions}
     if model.is_bare:
-        names = _indices_of_largest_family(model)
+        return _families(model)
+    names: Mapping[Key, Any] = {key: key for key in model.decisions}
     if not names:
         return None
     size, own = plural(len(model.decisions), "choice"), list(names.values())
@@ -71,18 +74,60 @@ def _circuit(model: Model) -> Figure | None:
     return figure if covers else None
 
 
-def _indices_of_largest_family(model: Model) -> dict[Key, Any]:
-    """Of a bare model's decisions, those of the largest family that has one index or two."""
+def _families(model: Model) -> Figure | None:
+    """A table for each family of a bare model's decisions, as far as they fit."""
+    names = model.data.names
     keys = {own.variable: key for key, own in model.decisions.items() if own.variable is not None}
-    families = by_family((variable, model.data.names[variable]) for variable in keys)
-    largest = max(families.values(), key=len, default=[])
-    found = {keys[variable]: indices(model.data.names[variable]) for variable in largest}
-    if len(set(found.values())) < max(len(found), 2):
-        return {}
-    arities = set(map(len, found.values()))
-    if arities == {1}:
-        return {keys[variable]: model.data.names[variable] for variable in largest}
-    return dict(found) if arities == {2} else {}
+    families = by_family((variable, names[variable]) for variable in keys if names[variable])
+    rows, labels, cells, width = list[str](), dict[Cell, str](), dict[int, Cell](), 0
+    for title, variables in sorted(families.items(), key=lambda entry: -len(entry[1])):
+        blocks = _blocks(title, {variable: indices(names[variable]) for variable in variables})
+        wider = max([width, *(len(block.columns) for block in blocks)])
+        if wider * (len(rows) + sum(1 + len(block.rows) for block in blocks)) > MOST_DRAWN_CELLS:
+            continue
+        for block in blocks:
+            labels |= {(len(rows), column): own for column, own in enumerate(block.columns)}
+            cells |= {own: (len(rows) + 1 + r, c) for own, (r, c) in block.cells.items()}
+            rows, width = [*rows, "", *block.rows], wider
+    if not cells:
+        return None
+    return Figure(
+        plural(len(model.decisions), "choice"),
+        labels,
+        (rows, [""] * width),
+        headings=frozenset(product(range(len(rows)), range(width))).difference(cells.values()),
+        names={cell: names[variable] for variable, cell in cells.items()},
+        covers={keys[variable]: (cell,) for variable, cell in cells.items()},
+    )
+
+
+class _Block(NamedTuple):
+    """Some variables of one family, under a row of their last indices."""
+
+    columns: list[str]
+    rows: list[str]
+    cells: dict[int, Cell]
+
+
+def _blocks(title: str, found: Mapping[int, tuple[str, ...]]) -> list[_Block]:
+    """One table; or for a long family with one index, a few short ones."""
+    if len(set(found.values())) < len(found):
+        return []
+    if max(map(len, found.values())) > 1 or len(found) <= _MOST_IN_A_ROW:
+        return [_block(title, found)]
+    entries = list(found.items())
+    starts = range(0, len(entries), _MOST_IN_A_ROW)
+    return [_block(title, dict(entries[at : at + _MOST_IN_A_ROW])) for at in starts]
+
+
+def _block(title: str, found: Mapping[int, tuple[str, ...]]) -> _Block:
+    split = {variable: (",".join(own[:-1]), "".join(own[-1:])) for variable, own in found.items()}
+    rows, columns = (_in_order([own[axis] for own in split.values()]) for axis in (0, 1))
+    return _Block(
+        [shorten(column, 12) for column in columns],
+        [shorten(f"{title}[{row},·]" if row else title, 24) for row in rows],
+        {variable: (rows[row], columns[column]) for variable, (row, column) in split.items()},
+    )
 
 
 def _table(size: str, names: Mapping[Key, Any]) -> Figure:

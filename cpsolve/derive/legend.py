@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
@@ -10,12 +9,11 @@ from cpsolve.core.errors import ReachError
 from cpsolve.core.exact import ratio
 from cpsolve.core.legend import MOST_LINKED, Group, Legend, Part, group
 from cpsolve.core.question import Question
-from cpsolve.core.text import decimal, listing, shorten
-from cpsolve.core.types import Certificate
-from cpsolve.derive import proof
+from cpsolve.core.text import decimal, listing
 from cpsolve.models import wording
 from cpsolve.models.answer import Answer
-from cpsolve.models.data import BOOLEAN, Constraint, Sum, Values
+from cpsolve.models.constraint_labels import ConstraintLabels
+from cpsolve.models.data import BOOLEAN, Constraint, Values
 from cpsolve.models.families import family, folded
 from cpsolve.models.model import Model
 
@@ -106,7 +104,7 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
     If the answer has a solution, its true variables and tight constraints are marked.
     """
     values = answer.solution if answer else None
-    data, links = model.data, Links(model)
+    data, links, labels = model.data, Links(model), ConstraintLabels(model.data)
     terms = data.objective.terms if data.objective else ()
     worth = {index: ratio(weight, data.denominator) for weight, index in terms}
     is_weighted = any(weight != 1 for weight in worth.values())
@@ -125,10 +123,11 @@ def of_answer(model: Model, question: Question, answer: Answer | None) -> Legend
 
     def constraint(title: str, index: int) -> Part:
         own = data.constraints[index]
-        named = "" if own.name in ("", title) else f"{own.name}: "
+        label = labels.of(index)
+        named = "" if label == title else f"{label.removeprefix(f'{title} ')}: "
         text = named + wording.constraint(data, own)
         return Part(
-            own.name or own.kind,
+            label,
             text,
             links.of_constraint(own),
             index in tight,
@@ -186,56 +185,3 @@ def _tight_constraints(model: Model, values: Values) -> set[int]:
         for row in rows
         if all(variable < len(values) for _, variable in row.terms) and not row.slack(values)
     }
-
-
-def of_prices(model: Model, certificate: Certificate) -> list[Group]:
-    """A checked certificate, as a price on each constraint and clique."""
-    data, links, denominator = model.data, Links(model), int(certificate["denominator"])
-
-    rows = dict(zip(proof.row_keys(model.linear), model.linear.rows, strict=True))
-    named = data._replace(names=model.linear.variables)
-
-    # A certificate bounds a maximum. For a minimum it reads better with every sign turned.
-    sense = 1 if certificate["impossible"] else model.linear.sense
-
-    def cost(entry: Any, sign: int = sense) -> str:
-        share = Fraction(sign * int(entry["price"]), denominator)
-        return str(share) if share.denominator <= 12 else f"≈{float(share):.6g}"
-
-    def row(entry: Any) -> Part:
-        if entry["constraint"] < 0:
-            return Part("price", f"{cost(entry)} × a variable's domain", ())
-        constraint = data.constraints[entry["constraint"]]
-        own = rows[entry["constraint"], entry["row"]]
-        _, terms, limit = own.upper_bounds()[0]
-        turn, relation = (1, "=") if own.relation == "=" else (sense, "≤" if sense > 0 else "≥")
-        side = wording.expression(named, Sum(tuple(terms)).times(turn))
-        said = f"{wording.label(constraint)}{side} {relation} {turn * limit}"
-        text = f"{cost(entry, sense * turn)} × ({said})"
-        origin = str(constraint.origin or "")
-        return Part("price", text, links.of_constraint(constraint), origin=origin)
-
-    def clique(entry: Any) -> Part:
-        literals, names = entry["literals"], model.linear.variables
-        written = [f"¬{names[~literal]}" if literal < 0 else names[literal] for literal in literals]
-        keys = [key for literal in literals for key in links.of_variable(max(literal, ~literal))]
-        text = f"{cost(entry)} × at most one of {', '.join(written)}"
-        return Part("price", shorten(text, 120), keys, in_full=text if len(text) > 120 else "")
-
-    proves = _what_prices_prove(model, certificate)
-    merged = "no two of their literals can be true together, as was checked pair by pair"
-    return [
-        group("price", "constraints", proves, certificate["rows"], row),
-        group("price", "cliques", f"{merged}; {proves}", certificate["cliques"], clique),
-    ]
-
-
-def _what_prices_prove(model: Model, certificate: Certificate) -> str:
-    if certificate["impossible"]:
-        return "at these prices they add up to a contradiction, so nothing is valid"
-    best, denominator = proof.bound(model.linear, certificate) or 0, model.data.denominator
-    if denominator > 1:
-        beats = f"so nothing beats {decimal(ratio(best, denominator))}"
-        return f"at these prices they bound {denominator} times the objective by {best}, {beats}"
-    bound = "a bound" if model.linear.sense > 0 else "a lower bound"
-    return f"at these prices, with the variables' own bounds, they add up to {bound} of {best}"

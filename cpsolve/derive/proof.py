@@ -27,17 +27,23 @@ def bound(linear: Linear, certificate: Certificate) -> int | None:
     if denominator < 1:
         raise RuleError("its denominator is not positive")
     scale = 0 if certificate.get("impossible") else denominator * linear.sense
-    worth = Counter({variable: scale * a for a, variable in linear.objective.terms})
-    total = scale * linear.objective.constant
-    for cost, terms, limit in inequalities(linear, certificate):
-        total += cost * limit
-        for coefficient, variable in terms:
-            worth[variable] -= cost * coefficient
+    priced, worth = leftover(linear, certificate, scale)
+    total = scale * linear.objective.constant + priced
     for variable, left in worth.items():
         total += max(left * end for end in linear.bounds[variable])
     if scale == 0 and total >= 0:
         raise RuleError("its prices show no contradiction")
     return linear.sense * (total // denominator) if scale else None
+
+
+def leftover(linear: Linear, certificate: Certificate, scale: int) -> tuple[int, Counter[int]]:
+    """What the priced limits come to, and what is left of `scale` times each variable's worth."""
+    total, worth = 0, Counter({variable: scale * a for a, variable in linear.objective.terms})
+    for cost, terms, limit in inequalities(linear, certificate):
+        total += cost * limit
+        for coefficient, variable in terms:
+            worth[variable] -= cost * coefficient
+    return total, worth
 
 
 def inequalities(linear: Linear, certificate: Certificate) -> Iterator[tuple[int, Terms, int]]:

@@ -14,6 +14,7 @@ from cpsolve.derive.graphs.solve import Solved, solve
 from cpsolve.derive.legend import Links
 from cpsolve.engines.engine import Engine
 from cpsolve.models.answer import IMPOSSIBLE, Answer, Reformulation
+from cpsolve.models.constraint_labels import ConstraintLabels
 from cpsolve.models.model import Model
 
 _MOST_BLOSSOM_EDGES = 20_000
@@ -134,12 +135,20 @@ def _naming(model: Model, reduction: Reduction) -> legend.Naming:
         name = linear.variables[index]
         return f"{name}#{index}" if name in (SOURCE, SINK) else name, links.of_variable(index)
 
-    sources = [unit.source for unit in reduction.unit]
-    given = [model.data.constraints[source].name if source >= 0 else "clique" for source in sources]
-    uses = Counter([*given, SOURCE, SINK, ""])
+    labels, sources = ConstraintLabels(model.data), [unit.source for unit in reduction.unit]
+    rows_of = Counter(sources)
 
     def row(place: int) -> str:
-        named = given[place]
-        return named if uses[named] == 1 else f"{named or 'constraint'}#{place}"
+        if (source := sources[place]) < 0:
+            return f"clique#{place}"
+        label = labels.of(source)
+        return f"{label}#{place}" if rows_of[source] > 1 or label in (SOURCE, SINK) else label
 
-    return legend.Naming(variable, row, reduction.offset(), linear.sense, model.data.denominator)
+    def origin(place: int) -> str:
+        return (
+            str(model.data.constraints[sources[place]].origin or "") if sources[place] >= 0 else ""
+        )
+
+    return legend.Naming(
+        variable, row, reduction.offset(), linear.sense, model.data.denominator, origin
+    )

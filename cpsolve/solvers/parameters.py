@@ -41,10 +41,11 @@ OF_HIGHS: Parameters = {"mip_rel_gap": 0, "mip_abs_gap": 0}
 OF_MIP = {"SCIP": OF_SCIP, "HiGHS": OF_HIGHS}
 
 _EXTRA_WORKER = "extra_subsolvers"  # the one parameter of ours that is a text
-# Parameters that print, stop early, list, or leave part of the model or of the search out.
+_STOPPING = r"stop_after|gap_limit|^max_(\w*time|memory|num\w*(conflicts|batches))|lns_only|ls_only"
+# Those, and parameters that print, list, or leave part of the model out.
 _NOT_STEERING = re.compile(
-    r"log|debug|stop_after|gap_limit|^max_(\w*time|memory|num\w*(conflicts|batches))|sigint"
-    r"|enumerate|^fix_|^fill_|^ignore_|lns_only|ls_only|^mip_|instantiate|pool_size|keep_all"
+    rf"{_STOPPING}|log|debug|sigint|enumerate|^fix_|^fill_|^ignore_|^mip_|instantiate|pool_size"
+    "|keep_all"
 )
 
 
@@ -82,6 +83,16 @@ def steering(text: str) -> Parameters:
             with suppress(InputError):  # a list or a text
                 found[key.replace("num_search_", "num_")] = _value(known[key], value)
     return found
+
+
+def is_tuned(parameters: Parameters) -> bool:
+    """Whether they hold choices that we made for speed, and not only those for exactness."""
+    return "root_lp_iterations" in parameters or "presolving/maxrounds" in parameters
+
+
+def may_stop_early(parameters: Parameters) -> bool:
+    """Whether any of them can end a search that has time left."""
+    return any(value and re.search(_STOPPING, key) for key, value in parameters.items())
 
 
 def with_full_lp(workers: int) -> Parameters:

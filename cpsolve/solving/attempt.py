@@ -11,7 +11,7 @@ from cpsolve.core.legend import Legend
 from cpsolve.core.question import Question
 from cpsolve.core.types import Instance
 from cpsolve.derive import duals
-from cpsolve.derive.legend import of_prices
+from cpsolve.derive.prices import of_prices
 from cpsolve.engines.engine import Engine
 from cpsolve.models import evaluate
 from cpsolve.models.answer import Answer, Draws, InModel, Reformulation

@@ -65,7 +65,7 @@ class Menu:
             engine = isinstance(method.engine, Engine) and method.engine.with_parameters(given)
             if not engine:
                 raise InputError(f"only CP-SAT takes parameters, and {plain} does not run on it")
-            return replace(method, name=name, engine=engine, users_parameters=True)
+            return replace(method, name=name, engine=engine)
         model_name, _, engine_name = name.rpartition("/")
         models = [model for model in self.models if model.name == model_name]
         if not model_name:

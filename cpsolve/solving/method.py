@@ -90,7 +90,6 @@ class Method:
     own_skip_reason: SkipReason | None = None  # in place of that model's
     proves: bool = True  # whether to look for a certificate about the model
     lift: Callable[[Model, Certificate], Certificate] | None = None  # that, to one about the rules
-    users_parameters: bool = False  # a user gave the engine's, and they may stop a search early
     # As one default of several:
     turn: float | None = None  # the seconds before the next is tried
     is_brief: bool = False  # its engine stops itself after a little work, and the next is tried

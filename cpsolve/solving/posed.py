@@ -74,6 +74,12 @@ class Posed:
         return self.menu.models[0]
 
     @property
+    def any_will_do(self) -> bool:
+        """Whether one solution is sought, and none is better than another."""
+        is_aimless = self.is_whole_model and not self.instance.model.data.has_objective
+        return self.question.any_will_do or (is_aimless and not self.question.counts)
+
+    @property
     def is_whole_model(self) -> bool:
         """Whether the instance is a model, and so its own rules."""
         return isinstance(self.instance, Bare)

@@ -17,6 +17,7 @@ from cpsolve.core.text import decimal, printable, quoted, shorten
 from cpsolve.core.types import Instance
 from cpsolve.core.version import JSON_FORMAT
 from cpsolve.models.answer import Answer
+from cpsolve.solvers.parameters import may_stop_early
 from cpsolve.solving.assignment import Assignment
 from cpsolve.solving.method import Evidence, Method
 from cpsolve.solving.posed import Posed
@@ -327,7 +328,8 @@ def unanswered(posed: Posed, method: Method, status: Status, why: str) -> Result
 
 def verify(posed: Posed, method: Method, answer: Answer, cost: Cost) -> Result:
     """Score the solution and check the certificate. No answer becomes a result another way."""
-    cause = "its parameters or the time stopped it" if method.users_parameters else "time ran out"
+    may_stop = may_stop_early(method.parameters_for(posed.question) or {})
+    cause = "its parameters or the time stopped it" if may_stop else "time ran out"
     result = unanswered(posed, method, "timeout", f"{cause} before any solution")
     if answer.found_by:
         mistaken = f"the answer of {method.name} was wrong, and this one is by {answer.found_by}"

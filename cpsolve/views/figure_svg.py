@@ -194,7 +194,7 @@ class Scene:
                     font_size=13,
                     fill=FAINT,
                 )
-        for place in self.at:
+        for place in (own for own in self.at if own not in figure.headings):
             kind, fill = ("shaded", _SHADE) if place in figure.shaded else ("free", PAPER)
             kind, fill = ("wall", _WALL) if place in figure.blocked else (kind, fill)
             kind, fill = ("hole", _HOLE) if place in figure.holes else (kind, fill)
@@ -235,7 +235,10 @@ class Scene:
     def _write_labels(self, root: Element) -> None:
         for place, label in self.figure.labels.items():
             x, y = self.at[place]
-            add(root, "text", "label", label, x=x, y=y + 5, font_size=15, fill=INK)
+            if place in self.figure.headings:
+                add(root, "text", "faint", label, x=x, y=y + CELL / 2 - 6, font_size=13, fill=FAINT)
+            else:
+                add(root, "text", "label", label, x=x, y=y + 5, font_size=15, fill=INK)
 
     def _add_targets(self, root: Element) -> None:
         """A clear shape over each place, to point at and to focus."""
@@ -246,7 +249,8 @@ class Scene:
             add(targets, "rect", "cell", **self._box(place, 1.5), role="img", **named)
 
     def _facts(self, place: Any) -> str:
-        written = self.figure.labels.get(place) if self.figure.headers else None
+        is_written_on = self.figure.headers and place not in self.figure.headings
+        written = self.figure.labels.get(place) if is_written_on else None
         return ": ".join(filter(None, [self.figure.name(place), written]))
 
     def _box(self, place: Place, inset: float, last: Place | None = None) -> dict[str, str]:

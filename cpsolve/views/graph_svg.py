@@ -153,7 +153,10 @@ def _draw_vertex(root: Element, part: Part, centre: Point, corner: float) -> Non
 
 def _part(root: Element, part: Part, kinds: list[str]) -> Element:
     kind = " ".join([*kinds, "chosen"] if part.chosen else kinds)
-    return add(root, "g", kind, data_cells=cell_list(part.cells), role="img", aria_label=part.text)
+    made = add(root, "g", kind, data_cells=cell_list(part.cells), role="img", aria_label=part.text)
+    if part.origin:
+        made.set("data-origin", part.origin)
+    return made
 
 
 def _half_width(part: Part) -> float:
@@ -188,6 +191,7 @@ def _path(tail: End, head: End, straight: bool) -> str:
     if x1 == x2:  # within a column, an arc beside it
         bulge = x1 + max(half1, half2) + 12 + min(abs(y2 - y1) / 6, 24)
         return f"M{x1 + half1:g} {y1:g}C{bulge:g} {y1:g} {bulge:g} {y2:g} {x2 + half2:g} {y2:g}"
-    x1, x2 = x1 + half1, x2 - half2
+    towards = 1 if x1 < x2 else -1
+    x1, x2 = x1 + towards * half1, x2 - towards * half2
     middle = (x1 + x2) / 2
     return f"M{x1:g} {y1:g}C{middle:g} {y1:g} {middle:g} {y2:g} {x2:g} {y2:g}"

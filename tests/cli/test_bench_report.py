@@ -49,9 +49,11 @@ def records():
 def compiled(table):
     """What pdflatex logs of the table in a plain article."""
     Path("table.tex").write_bytes(table)
-    article = r"\documentclass{article}\begin{document}\input{table}\end{document}"
+    article = r"\documentclass{article}\usepackage{booktabs,longtable}"
+    article += r"\begin{document}\input{table}\end{document}"
     command = [needs("pdflatex"), "-halt-on-error", "-interaction=batchmode", "-jobname=a", article]
-    subprocess.run(command, check=True, capture_output=True)
+    for _ in range(2):  # a longtable learns its widths from the run before
+        subprocess.run(command, check=True, capture_output=True)
     return Path("a.log").read_text(errors="replace")
 
 

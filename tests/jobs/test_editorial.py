@@ -159,7 +159,7 @@ def test_the_prices_of_a_minimum_add_up_to_it_as_they_are_written():
     m.add_bool_or(x[:2]), m.add_exactly_one(x[2:])
     m.minimize(2 * x[0] + 2 * x[1] + 3 * sum(x[2:]))
     said = str(cpsolve.explain(m, method="cpsat"))
-    lines = ["a lower bound of 5", "2 × (a + b ≥ 1)", "3 × (c + d + e = 1)"]
+    lines = ["adds up to 5", "2 × (constraint 0: a + b ≥ 1) brings 2", "c + d + e = 1) brings 3"]
     assert [it for it in lines if it not in said] == []
 
 
@@ -207,8 +207,8 @@ def test_every_cell_has_the_bits_that_it_sets_or_is_ruled_out_by():
     [bits] = (it for it in formulation.legend.groups if it.kind == "bit")
     assert len({cell for part in bits.members for cell in part.cells}) == 21
     listed = {part.text.split(": ")[1].split(" (by")[0] for part in bits.members}
-    stepped = {it for step in formulation.legend.steps for it in step.meanings}
-    assert listed == stepped - {"nothing, at this step"}
+    fields = (it for step in formulation.legend.steps for it in step.state(step.mask).fields)
+    assert listed == {it.meaning.partition("it means: ")[2] for it in fields}
 
 
 def test_a_wrong_model_is_named_first(tmp_path):

@@ -44,7 +44,7 @@ def test_each_legend_accounts_for_the_model_that_was_solved(problem):
                 )
             for step in it.legend.steps:
                 assert (step.mask, step.value) in step.table
-                assert step.mask < 1 << len(step.bits)
+                assert step.state(step.mask).way < len(it.legend.ways)
             if it.lp_bound is not None:
                 assert it.lp_bound >= it.result.value - 1e-6
             if goal := it.legend.goal:

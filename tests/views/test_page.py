@@ -12,6 +12,7 @@ from cpsolve.jobs.explain import explain
 from cpsolve.running.limits import Limits
 from cpsolve.views.explanation.page import explanation_page
 from tests.support import BUILT_IN, EXAMPLES, cli, needs
+from tests.views.pages import page_of
 
 HOSTILE = '<img src=x onerror="alert(1)">&amp;.txt'
 CELLS = {"seating": "1,2", "bishops": "2,1", "paper": "2,1"}
@@ -174,6 +175,19 @@ def test_in_firefox_too(written, tmp_path):
       over(document.body);
       const hidden = getComputedStyle(board.querySelector(".solution.shown")).display;
       dump(`${whose.textContent}|${all(".cell.lit").map(cellsOf)}|${hidden}\\n`);
+
+      const press = (key) => document.activeElement.dispatchEvent(
+        new KeyboardEvent("keydown", {key, bubbles: true}));
+      press("Escape");
+      squares.get("0,0").focus();
+      ["ArrowDown", "ArrowRight", "Enter"].forEach(press);
+      dump(`picked ${all(".cell.picked").map(cellsOf)}\\n`);
+      const rows = all(".states tr[data-cells]");
+      rows[0].focus();
+      ["End", "Enter"].forEach(press);
+      const digits = all(".step .mask li").map((it) => it.firstChild.textContent).join("");
+      const isLast = rows.at(-1).matches(".set") && rows.at(-1).textContent.startsWith(digits);
+      dump(`${rows.length} states, the last is drawn: ${isLast}\\n`);
     </script>"""
     (page := tmp_path / "page.html").write_text(written[0].read_text() + script)
     (tmp_path / "user.js").write_text('user_pref("browser.dom.window.dump.enabled", true);')
@@ -181,12 +195,13 @@ def test_in_firefox_too(written, tmp_path):
     command = [needs("firefox-esr"), *options, page.as_uri()]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert re.search(r"bitmask, step 2 of \d+\|0,1\|none", done.stdout)
+    assert re.search(r"picked 1,1\n[2-9] states, the last is drawn: true", done.stdout)
 
 
 @pytest.mark.parametrize(
     ("name", "size", "said", "unsaid"),
     [
-        ("seating", 40, ["The page holds the first 600; <code>cpsolve explain --all"], []),
+        ("seating", 40, ["The page holds the first 600; <code>cpsolve explain --method flow"], []),
         ("seating", 101, ["the first 3 are listed"], ["drawn on the board", "Point at a cell"]),
         ("paper", 10, ["Long prices are cut"], []),
     ],
@@ -243,11 +258,6 @@ def test_a_line_of_a_script_lights_its_constraints(visit, tmp_path):
     assert [text[-3:] for text in lit] == ["≤ 3"] * 3
     page.locator('[data-kind="constraint"] li:visible').first.click()
     assert page.get_attribute("#script .lit", "data-line") == "r.py:8"
-
-
-def page_of(visit, folder, *arguments, stdin=""):
-    assert cli("explain", *arguments, "--html", "p.html", cwd=folder, stdin=stdin).returncode == 0
-    return visit(folder / "p.html")
 
 
 def test_a_count_is_stepped_and_any_state_is_drawn_with_its_moves(visit, tmp_path):

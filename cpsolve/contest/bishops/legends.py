@@ -1,7 +1,8 @@
 """What the masks and the graph of a bishops board stand for."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
@@ -19,6 +20,8 @@ from cpsolve.core.legend import (
     Part,
     State,
     Step,
+    Ways,
+    bit_fields,
     edge,
     graph_legend,
     group,
@@ -29,6 +32,8 @@ from cpsolve.models.answer import Answer
 
 _COLOURS = ("light", "dark")
 _ADDED = "the two colours never interact, so their placements are put together"
+
+_Options = dict[int, tuple[Cell, int]]  # by mask: the square that leads to it, and its value
 
 
 def of_search(board: Board, placed: Solution) -> Legend:
@@ -48,39 +53,39 @@ def of_search(board: Board, placed: Solution) -> Legend:
     def part(bit: int) -> Part:
         return Part("bit", f"bit {bit}: {lines[bit]}", bits[bit], any(map(placed.item, bits[bit])))
 
+    ways = Ways()
+    meanings = [(f"a bishop is on {line}", own) for line, own in zip(lines, bits, strict=True)]
+
+    def read(colour: str, used: int, so_far: list[Cell], options: _Options, mask: int) -> State:
+        square, value = options[mask]
+        way, move = ways.add(dict.fromkeys([*so_far, square], "●")), f"place {square}"
+        arrival = Arrival(f"{used:0{len(bits)}b}", move, value)
+        return State(bit_fields(mask, meanings), way, [arrival], title=f"{colour}: {move}")
+
     def steps() -> Iterator[Step]:
-        marks: dict[Cell, str] = {}
+        so_far: list[Cell] = []
         for colour, own in zip(_COLOURS, bishops.by_colour(squares), strict=True):
             path = tuple(filter(placed.item, own))
-            reach: defaultdict[tuple[int, Cell], int] = defaultdict(int)
-            for placement in bishops.placements(own, side):
-                for depth, square in enumerate(placement):
-                    reach[depth, square] = max(reach[depth, square], len(placement))
-                    if square != path[depth]:
-                        break
+            reach = _reach(own, side, path)
             used = 0
             for depth, square in enumerate(path):
                 options = {
-                    used | bishops.diagonal_bits(option, side): option
-                    for at, option in reach
+                    used | bishops.diagonal_bits(option, side): (option, value)
+                    for (at, option), value in reach.items()
                     if at == depth
                 }
-                table = [(mask, reach[depth, option]) for mask, option in options.items()]
-                choices = {mask: f"place {option}" for mask, option in options.items()}
-                used |= bishops.diagonal_bits(square, side)
-                marks = marks | {square: "●"}
-                value = reach[depth, square]
+                table = [(mask, value) for mask, (_, value) in options.items()]
+                title = f"{colour}, bishop {depth + 1}"
+                state = partial(read, colour, used, so_far, options)
+                used, so_far = used | bishops.diagonal_bits(square, side), [*so_far, square]
                 yield Step(
-                    f"{colour}: place {square}",
+                    title,
+                    [option for option, _ in options.values()],
                     used,
-                    bits,
-                    value,
-                    marks,
+                    reach[depth, square],
                     sorted(table, key=lambda entry: -entry[1]),
-                    choices,
-                    [f"a bishop is on {line}" for line in lines],
-                    size=len(table),
-                    cells=[square],
+                    len(table),
+                    state,
                 )
 
     anti, main = range(2 * side - 1), range(2 * side - 1, 4 * side - 2)
@@ -101,8 +106,20 @@ def of_search(board: Board, placed: Solution) -> Legend:
         steps(),
         f"the most bishops of this colour that the search reaches after this choice; "
         f"the low {len(anti)} bits are the anti-diagonals",
+        ways=ways,
         step_count=int(placed.sum()),
     )
+
+
+def _reach(squares: list[Cell], side: int, path: Sequence[Cell]) -> dict[tuple[int, Cell], int]:
+    """For each square that may follow a start of the path, the most bishops that it leads to."""
+    reach: defaultdict[tuple[int, Cell], int] = defaultdict(int)
+    for placement in bishops.placements(squares, side):
+        for depth, square in enumerate(placement):
+            reach[depth, square] = max(reach[depth, square], len(placement))
+            if square != path[depth]:
+                break
+    return reach
 
 
 def of_dp(board: Board, placed: Solution | None) -> Legend:
@@ -121,29 +138,14 @@ def of_dp(board: Board, placed: Solution | None) -> Legend:
         bit, line = entry
         return Part("bit", f"bit {bit}: r + c = {sum(line[0])}", line, not taken.isdisjoint(line))
 
+    ways = Ways()
+
     def steps() -> Iterator[Step]:
-        marks: dict[Cell, str] = {}
+        done: list[Cell] = []
         for colour, lines, own in zip(_COLOURS, colours, bits, strict=True):
-            tables, mask = bishops_fast.tables(lines, counting() if counts else best(len(own))), 0
-            for line, (before, table) in zip(lines, pairwise(tables), strict=True):
-                for square, bit in line:
-                    if square in taken:
-                        mask, marks = mask | 1 << bit, marks | {square: "●"}
-                (row, column), _ = line[0]
-                reached = np.flatnonzero(table > 0 if counts else table >= 0)
-                yield Step(
-                    f"{colour}: r − c = {row - column}",
-                    mask,
-                    list(own.values()),
-                    int(table[mask]),
-                    marks,
-                    ranked(reached, table[reached]),
-                    meanings=[f"a bishop is on r + c = {sum(on[0])}" for on in own.values()],
-                    standing="no bishops" if counts else "taken",
-                    size=len(reached),
-                    state=partial(_reached_from, before, line, len(own), counts),
-                    cells=[square for square, _ in line],
-                )
+            meanings = [(f"a bishop is on r + c = {sum(on[0])}", on) for on in own.values()]
+            yield from _Diagonals(lines, meanings, taken, done, counts, ways).steps(colour)
+            done = [square for line in lines for square, _ in line if square in taken]
 
     reason = "a bit for each anti-diagonal of this colour, numbered as they are met"
     value = "the ways to place bishops" if counts else "the bishops"
@@ -156,23 +158,71 @@ def of_dp(board: Board, placed: Solution | None) -> Legend:
         f"walk back from the last table's best mask; {_ADDED}",
         steps(),
         f"{value} of this colour on the diagonals so far, using just these anti-diagonals",
+        ways=ways,
         step_count=sum(map(len, colours)),
     )
 
 
-def _reached_from(
-    before: Table, line: bishops_fast.Diagonal, width: int, counts: bool, mask: int
-) -> State:
-    """The moves into a mask: this diagonal has no bishop, or one on a square whose bit is set."""
-    moves = [(mask, "place none", 0)]
-    moves += [(mask ^ 1 << bit, f"place {square}", 1) for square, bit in line if mask >> bit & 1]
-    return State(
-        arrivals=[
-            Arrival(f"{source:0{width}b}", move, int(before[source]) + (0 if counts else more))
-            for source, move, more in moves
-            if source < len(before) and before[source] >= (1 if counts else 0)
+@dataclass(frozen=True)
+class _Diagonals:
+    """The tables of one colour, with a placement for any of their masks."""
+
+    lines: list[bishops_fast.Diagonal]
+    bits: list[tuple[str, list[Cell]]]
+    taken: set[Cell]  # by the solution
+    done: list[Cell]  # its squares of the colour before
+    counts: bool
+    ways: Ways
+    tables: list[Table] = field(default_factory=list)  # before each diagonal so far
+
+    def steps(self, colour: str) -> Iterator[Step]:
+        tables = bishops_fast.tables(
+            self.lines, counting() if self.counts else best(len(self.bits))
+        )
+        for place, (before, table) in enumerate(pairwise(tables)):
+            self.tables.append(before)
+            (row, column), _ = self.lines[place][0]
+            reached = np.flatnonzero(table > 0 if self.counts else table >= 0)
+            mask = sum(1 << bit for _, bit in self._solution(place))
+            yield Step(
+                f"{colour}: r − c = {row - column}",
+                [square for square, _ in self.lines[place]],
+                mask,
+                int(table[mask]),
+                ranked(reached, table[reached]),
+                len(reached),
+                partial(self._state, place),
+                "no bishops" if self.counts else "taken",
+            )
+
+    def _solution(self, place: int) -> list[tuple[Cell, int]]:
+        return [own for line in self.lines[: place + 1] for own in line if own[0] in self.taken]
+
+    def _moves(self, place: int, mask: int) -> list[tuple[int, Cell | None]]:
+        """Into a mask: this diagonal has no bishop, or one on a square whose bit is set."""
+        moves: list[tuple[int, Cell | None]] = [(mask, None)]
+        moves += [(mask ^ 1 << bit, square) for square, bit in self.lines[place] if mask >> bit & 1]
+        before, least = self.tables[place], 1 if self.counts else 0
+        return [own for own in moves if own[0] < len(before) and before[own[0]] >= least]
+
+    def _placement(self, place: int, mask: int) -> list[Cell]:
+        if mask == sum(1 << bit for _, bit in self._solution(place)):
+            return [square for square, _ in self._solution(place)]
+        source, square = self._moves(place, mask)[0]
+        earlier = self._placement(place - 1, source)
+        return [*earlier, square] if square else earlier
+
+    def _state(self, place: int, mask: int) -> State:
+        arrivals = [
+            Arrival(
+                f"{source:0{len(self.bits)}b}",
+                f"place {square or 'none'}",
+                int(self.tables[place][source]) + (1 if square and not self.counts else 0),
+            )
+            for source, square in self._moves(place, mask)
         ]
-    )
+        marks = dict.fromkeys([*self.done, *self._placement(place, mask)], "●")
+        return State(bit_fields(mask, self.bits), self.ways.add(marks), arrivals)
 
 
 def of_graph(row: Integers, column: Integers, answer: Answer | None) -> Legend:

@@ -1,13 +1,14 @@
 """What the masks of a paper stand for."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from bitmask import paper, paper_fast
 from cpsolve.contest.grid.cells import Board, Solution, cells, from_mask, to_mask
 from cpsolve.contest.paper.rules import lines
-from cpsolve.core.legend import Group, Legend, Part, Step, group, ranked
+from cpsolve.core.legend import Field, Group, Legend, Part, State, Step, Ways, group, ranked
 from cpsolve.core.types import Cell
 
 _WAY_BACK = "the best mask gives each cell its direction, and the longest runs are the strips"
@@ -22,20 +23,17 @@ def of_enumeration(board: Board, cutting: Solution) -> Legend:
         if (total := paper.score(digits, mask)) > records[-1][1]:
             records.append((mask, total))
 
+    ways = Ways()
+
+    def read(mask: int) -> State:
+        own = from_mask(mask, board.shape)
+        return State(_fields(grid, own), ways.add(_arrows(grid, own)))
+
     def steps() -> Iterator[Step]:
-        for index in range(len(records)):
-            mask, total = records[index]
-            yield Step(
-                f"record {index + 1} of {len(records)}",
-                mask,
-                [[cell] for cell in grid],
-                total,
-                _arrows(grid, from_mask(mask, board.shape)),
-                records[index::-1],
-                meanings=_meanings(grid),
-                standing="taken" if index == len(records) - 1 else "best so far",
-                size=index + 1,
-            )
+        for index, (mask, total) in enumerate(records):
+            standing = "taken" if index == len(records) - 1 else "best so far"
+            title = f"record {index + 1} of {len(records)}"
+            yield Step(title, (), mask, total, records[index::-1], index + 1, read, standing)
 
     return Legend(
         [_bits(cutting)],
@@ -43,6 +41,7 @@ def of_enumeration(board: Board, cutting: Solution) -> Legend:
         _WAY_BACK,
         steps(),
         "the sum of the strips, at a mask that beats all before it",
+        ways=ways,
         step_count=len(records),
     )
 
@@ -58,26 +57,23 @@ def of_tables(board: Board, cutting: Solution) -> Legend:
         title, _, line = entry
         return Part("table", f"{title}: {1 << len(line):,} entries", line)
 
+    ways = Ways()
+
+    def read(line: list[Cell], so_far: dict[Cell, str], mask: int) -> State:
+        own = cutting.copy()
+        for place, cell in enumerate(line):
+            own[cell] = mask >> place & 1
+        return State(_fields(line, own), ways.add(so_far | _arrows(line, own)))
+
     def steps() -> Iterator[Step]:
         marks: dict[Cell, str] = {}
         for title, across, line in named:
             table = paper_fast.line_table([int(board[cell]) for cell in line])
             table = table if across else table[::-1]
             mask = to_mask(np.array([cutting[cell] for cell in line]))
-            decided = [cell for cell in line if cutting[cell] == across]
-            marks = dict.fromkeys(line, "·") | marks | _arrows(decided, cutting)
-            yield Step(
-                title,
-                mask,
-                [[place] for place in line],
-                int(table[mask]),
-                marks,
-                ranked(np.arange(len(table)), table),
-                meanings=_meanings(line),
-                numbers=[row * board.shape[1] + column for row, column in line],
-                size=len(table),
-                cells=line,
-            )
+            entries, state = ranked(np.arange(len(table)), table), partial(read, line, marks)
+            yield Step(title, line, mask, int(table[mask]), entries, len(table), state)
+            marks = marks | _arrows(line, cutting)
 
     reason = "a line's strips depend on its own bits alone, so their sums are tabled"
     return Legend(
@@ -87,6 +83,7 @@ def of_tables(board: Board, cutting: Solution) -> Legend:
         steps(),
         "what this line adds to the sum; a row and a column share each bit, so not every line can "
         "have its own best",
+        ways=ways,
         step_count=len(named),
     )
 
@@ -100,8 +97,12 @@ def _bits(cutting: Solution) -> Group:
     return group("bit", "cells", reason, range(cutting.size), bit, "set")
 
 
-def _meanings(marked: list[Cell]) -> list[str]:
-    return [f"{cell} reads across" for cell in marked]
+def _fields(marked: list[Cell], cutting: Solution) -> list[Field]:
+    width = cutting.shape[1]
+    return [
+        Field.of_bit(r * width + c, int(cutting[r, c]), f"{(r, c)} reads across", [(r, c)])
+        for r, c in marked
+    ]
 
 
 def _arrows(marked: list[Cell], cutting: Solution) -> dict[Cell, str]:

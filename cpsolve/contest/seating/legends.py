@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from bitmask.seating import overlooked
-from cpsolve.contest.grid.cells import Board, Solution, cells, name, to_mask
+from cpsolve.contest.grid.cells import Board, Solution, name, to_mask
 from cpsolve.core.legend import (
     Arrival,
     Graph,
@@ -14,6 +14,8 @@ from cpsolve.core.legend import (
     Part,
     State,
     Step,
+    Ways,
+    bit_fields,
     edge,
     graph_legend,
     group,
@@ -39,26 +41,7 @@ def of_masks(
     def state(row: int) -> Part:
         return Part("row", f"row {row}: {states[row]:,} masks", [(row, c) for c in range(columns)])
 
-    def steps() -> Iterator[Step]:
-        front = {0: 0}  # an empty row in front of the first
-        for row, entries in enumerate(tables):
-            table = dict(sorted(entries, key=lambda entry: (-entry[1], entry[0])))
-            mask = to_mask(seated[row])
-            seats = [(row, column) for column in range(columns)]
-            yield Step(
-                f"row {row}",
-                mask,
-                [[seat] for seat in seats],
-                table[mask],
-                dict.fromkeys(cells(seated[: row + 1]), "●"),
-                table.items(),
-                meanings=[f"a student sits at {seat}" for seat in seats],
-                size=len(table),
-                state=partial(_reached_from, front, columns),
-                cells=seats,
-            )
-            front = table
-
+    walk = _Rows(seated)
     legal = "the masks that avoid broken seats and have no two bits side by side"
     return Legend(
         [
@@ -69,23 +52,59 @@ def of_masks(
         ],
         f"best[row][mask] = bits(mask) + the best of the row in front, {how}",
         "from the last row's best mask, take row by row the best mask that fits in front",
-        steps(),
+        walk.steps(tables),
         "the most students in the rows so far, with this row seated as the mask",
+        ways=walk.ways,
         step_count=rows,
     )
 
 
-def _reached_from(front: dict[int, int], columns: int, mask: int) -> State:
-    """The masks of the row in front that this one fits behind. Those come with the best first."""
-    seen, students = overlooked(mask), mask.bit_count()
-    best = next(value for other, value in front.items() if not other & seen)
-    return State(
-        arrivals=(
-            Arrival(f"{other:0{columns}b}", f"seating {students}", value + students, value == best)
-            for other, value in front.items()
-            if not other & seen
+class _Rows:
+    """The tables row by row, with a seating for any of their masks."""
+
+    def __init__(self, seated: Solution) -> None:
+        self.solution, self.columns = list(map(to_mask, seated)), seated.shape[1]
+        self.fronts = [{0: 0}]  # the table in front of each row, with the best first
+        self.ways, self._way_of = Ways(), dict[tuple[int, int], int]()
+
+    def steps(self, tables: Iterable[Table]) -> Iterator[Step]:
+        for row, (entries, mask) in enumerate(zip(tables, self.solution, strict=True)):
+            table = dict(sorted(entries, key=lambda entry: (-entry[1], entry[0])))
+            self.fronts.append(table)
+            seats, state = [(row, at) for at in range(self.columns)], partial(self._state, row)
+            yield Step(f"row {row}", seats, mask, table[mask], table.items(), len(table), state)
+
+    def _state(self, row: int, mask: int) -> State:
+        students, best = mask.bit_count(), self.fronts[row + 1][mask]
+        brought = (
+            (other, self.fronts[row][other] + students) for other in self._fitting(row, mask)
         )
-    )
+        arrivals = (
+            Arrival(f"{other:0{self.columns}b}", f"seating {students}", value, value == best)
+            for other, value in brought
+        )
+        bits = [(f"a student sits at {(row, at)}", [(row, at)]) for at in range(self.columns)]
+        return State(bit_fields(mask, bits), self._way(row, mask), arrivals)
+
+    def _fitting(self, row: int, mask: int) -> Iterator[int]:
+        """The masks of the row in front that this one fits behind."""
+        seen = overlooked(mask)
+        return (other for other in self.fronts[row] if not other & seen)
+
+    def _way(self, row: int, mask: int) -> int:
+        pending = [(row, mask)]
+        while pending[-1] not in self._way_of and pending[-1][0]:
+            at, own = pending[-1]
+            is_followed = own == self.solution[at]
+            front = self.solution[at - 1] if is_followed else next(self._fitting(at, own))
+            pending.append((at - 1, front))
+        after: list[int] = []
+        for at, own in reversed(pending):
+            if (at, own) not in self._way_of:
+                marks = {(at, column): "●" for column in range(self.columns) if own >> column & 1}
+                self._way_of[at, own] = self.ways.add(marks, *after)
+            after = [self._way_of[at, own]]
+        return after[0]
 
 
 def of_graph(seats: Integers, conflicts: Integers, answer: Answer | None) -> Legend:

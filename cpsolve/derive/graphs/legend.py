@@ -35,6 +35,7 @@ class Naming(NamedTuple):
     offset: int = 0
     sense: int = 1
     denominator: int = 1
+    origin: Callable[[int], str] = lambda row: ""  # the line that made a row
 
     def goal(self, optimum: Optimum, offset: int, sign: int) -> GraphGoal:
         """The caller's answer, given that the rows' is `offset` plus `sign` times `optimum`."""
@@ -178,7 +179,9 @@ def _row_vertex(rows: Rows, naming: Naming, solved: Solved | None, row: int) -> 
     """A row as a vertex, which is marked if the certificate prices it."""
     members, name = rows.members(row)[:MOST_LINKED].tolist(), naming.row(row)
     keys = [key for variable in members for key in naming.variable(variable)[1]]
-    return Part(name, name, keys, _is_priced(solved, row), shorten(name, 16))
+    return Part(
+        name, name, keys, _is_priced(solved, row), shorten(name, 16), origin=naming.origin(row)
+    )
 
 
 def _of_matching(network: Network, naming: Naming, solved: Solved | None) -> Legend:
@@ -254,25 +257,17 @@ def _of_flow(network: Network, turned: Any, naming: Naming, solved: Solved | Non
         text = f"{named}: {made.text}, cost {-gains[index]}"
         return made._replace(text=text, weight=int(capacities[index]), cost=-int(gains[index]))
 
-    nodes, count = [*np.flatnonzero(rows.sizes).tolist(), len(turned)], len(rows.weights)
-    leaving = [node for node in nodes[:-1] if not turned[node]]
+    count, nodes = len(rows.weights), set(np.flatnonzero(rows.sizes).tolist())
+    left, entered = set(tails[:count].tolist()), set(heads[:count].tolist())
+    sides = [
+        ("first side", "constraints that variables only leave", nodes - entered),
+        ("between", "constraints that variables enter and leave", nodes & left & entered),
+        ("second side", "constraints that variables only enter", nodes - left),
+        ("the rest", "one vertex, which makes the supplies balance", {len(turned)}),
+    ]
     vertices = [
-        group(
-            "vertex",
-            "as they are",
-            "constraints on what leaves, less what enters",
-            leaving,
-            vertex,
-            "priced in the certificate",
-        ),
-        group(
-            "vertex",
-            "negated",
-            "constraints on what enters, and one vertex for the rest",
-            sorted({*nodes} - {*leaving}),
-            vertex,
-            "priced in the certificate",
-        ),
+        group("vertex", title, reason, sorted(own), vertex, "priced in the certificate")
+        for title, reason, own in sides
     ]
     edges = [
         group("edge", "variables", "each carries one unit or none", range(count), arc, "in use"),

@@ -143,9 +143,7 @@ def outcome(result: Result, expected: Expected | None) -> Record:
 
 
 def _for_cross_check(result: Result) -> Record:
-    question = result.posed.question
-    is_aimless = result.posed.is_whole_model and not result.posed.instance.model.data.has_objective
-    goal = "any" if question.any_will_do or (is_aimless and not question.counts) else question.goal
+    goal = "any" if result.posed.any_will_do else result.posed.question.goal
     return {"goal": goal, "proved": result.proved, "by_enumeration": result.by_enumeration}
 
 

@@ -1,7 +1,7 @@
 """A sweep's table as plain cells, which the terminal, the page, Markdown and LaTeX each set."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple
@@ -23,24 +23,20 @@ class Grid(NamedTuple):
     foot: list[list[str]]
     leaders: Sequence[int | None]  # for each row of the body, the column of the fastest
 
-    def widths(self, measure: Callable[[str], float] = len) -> list[float]:
-        """The width of each column's widest cell, by default in characters."""
-        columns = zip(self.head, *self.body, *self.foot, strict=True)
-        return [max(map(measure, column)) for column in columns]
-
-    def split(
-        self, width: float, folded_at: float = math.inf, measure: Callable[[str], float] = len
-    ) -> list["Grid"]:
+    def split(self, width: float, folded_at: float = math.inf) -> list["Grid"]:
         """Its columns in as many tables as it takes for each to fit this many characters."""
-        widths = [min(own, folded_at) + 2 for own in self.widths(measure)]
+        columns = zip(self.head, *self.body, *self.foot, strict=True)
+        widths = [min(max(map(len, column)), folded_at) + 2 for column in columns]
         tables: list[list[int]] = [[0]]
         for column in range(1, len(widths)):
             if len(tables[-1]) > 1 and sum(widths[kept] for kept in (*tables[-1], column)) > width:
                 tables.append([0])
             tables[-1].append(column)
-        return list(map(self._only, tables))
+        return list(map(self.only, tables))
 
-    def _only(self, columns: list[int]) -> "Grid":
+    def only(self, columns: list[int]) -> "Grid":
+        """The table with just these columns."""
+
         def kept(row: list[str]) -> list[str]:
             return [row[column] for column in columns]
 

@@ -1,16 +1,29 @@
-"""A sweep's tables in LaTeX. They need no package, and fit the page of a plain article."""
+"""A sweep's tables in LaTeX, with all that it takes to repeat it. LaTeX itself lays them out."""
 
 import re
 from collections.abc import Iterator
 from math import ceil
 
-from cpsolve.core.text import listing, printable
-from cpsolve.jobs.bench.summary import Summary
+from cpsolve.core.text import printable
+from cpsolve.jobs.bench.summary import Series, Summary
 from cpsolve.views.bench import words
 from cpsolve.views.bench.grid import Grid, grid_of
 
-_CHARACTERS, _LONGEST_CELL, _MOST_LINES = 76, 26, 36  # that fit a page at \footnotesize
-_POINTS_PER_CHARACTER = 4.4
+_MOST_COLUMNS = 8  # beside the labels, that fit the line of a plain article
+_PIECE = re.compile(
+    r"(?:[^_/:=]{1,8}(?![^_/:=])|[^_/:=]{1,5})[_/:=]*|[_/:=]+"
+)  # of a name that folds
+_LONGEST_WORD = 8  # letters, that are never broken
+_START = r"""% Needs \usepackage{booktabs,longtable}.
+\begingroup
+\footnotesize
+\setlength{\tabcolsep}{3pt}
+\setlength{\LTcapwidth}{\linewidth}
+\setlength{\LTleft}{0pt plus 1fill minus 24pt}
+\setlength{\LTright}{0pt plus 1fill minus 24pt}
+% \fitted{WIDTH}{ALIGNMENT}{TEXT} folds a text only if it is wider than that.
+\def\fitted#1#2#3{\sbox0{#3}%
+  \ifdim\wd0>\dimexpr#1\relax\parbox[t]{\dimexpr#1\relax}{#2\strut#3\strut}\else#3\fi}"""
 _SPECIAL = {
     **{special: f"\\{special}" for special in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -30,85 +43,67 @@ _SPECIAL = {
 
 
 def latex(summary: Summary) -> bytes:
-    """`tabular`s with their titles. A key follows them, and the other notes are comments."""
-    notes = [*(fault for fault, _ in words.wrong_runs(summary)), *words.parameters(summary)]
-    lines = [_comment(note) for note in (*notes, *words.refusals(summary))]
+    """A `longtable` for each series, and then a paragraph of notes."""
+    lines = [_START]
     for series in summary.series:
-        lines += map(_comment, words.stops(summary, series))
-        whole = _in_ascii(grid_of(summary, series))
-        title = _ascii(words.title(summary, series))
-        for part in whole.split(_CHARACTERS, _LONGEST_CELL, _width):
-            for page in _pages(part):
-                lines += _tabular(title, page)
-                title = f"{_ascii(words.title(summary, series))} (continued)"
-    refused = (
-        [f"Refused, and not run: {listing(names)}."]
-        if (names := summary.settings.get("refused"))
-        else []
-    )
-    key = " ".join(
-        _escaped(word) for note in (*words.key(summary), *refused) for word in _ascii(note).split()
-    )
-    return "\n".join([*lines, rf"{{\noindent\footnotesize\raggedright {key}\par}}", ""]).encode()
-
-
-def _pages(table: Grid) -> Iterator[Grid]:
-    """The table in runs of rows that each fit a page. The last has its foot."""
-    body: list[list[str]] = []
-    lines = 0
-    for row in table.body:
-        height = ceil(max(map(_width, row)) / _LONGEST_CELL)
-        if body and lines + height > _MOST_LINES:
-            yield table._replace(body=body, foot=[])
-            body, lines = [], 0
-        body.append(row)
-        lines += height
-    yield table._replace(body=body)
-
-
-def _tabular(title: str, table: Grid) -> list[str]:
-    widths = table.widths(_width)
-    folded = f"p{{{_LONGEST_CELL * _POINTS_PER_CHARACTER:.0f}pt}}"
-    kinds = "".join(
-        folded if width > _LONGEST_CELL else plain
-        for width, plain in zip(widths, "l" + "r" * len(widths), strict=False)
-    )
-
-    def row(cells: list[str]) -> str:
-        return " & ".join(map(_cell, cells)) + r" \\"
-
-    foot = [r"\hline", *map(row, table.foot)] if table.foot else []
-    return [
-        r"\noindent\begin{minipage}{\linewidth}\footnotesize\raggedright\setlength{\tabcolsep}{4pt}",
-        rf"\textbf{{{_escaped(title)}}}\par\smallskip",
-        rf"\begin{{tabular}}{{{kinds}}}",
-        row(table.head),
-        r"\hline",
-        *map(row, table.body),
-        *foot,
-        r"\end{tabular}\end{minipage}\par\medskip",
-        "",
+        lines += (f"% {_ascii(stop)}" for stop, _ in words.stops(summary, series))
+        caption = _caption(summary, series)
+        for part in _parts(summary, grid_of(summary, series)):
+            lines += _table(caption, part)
+            caption = f"{words.title(summary, series)}: more columns of the table before."
+    settings = "; ".join(f"{name} {value}" for name, value in words.settings(summary))
+    notes = [
+        *(f"{fault}." for fault, _ in words.wrong_runs(summary)),
+        *words.key(summary),
+        *words.parameters(summary),
+        *(f"{refusal}." for refusal in words.refusals(summary)),
+        f"Made by cpsolve bench, with {settings}.",
+        *(f"Run on {machine}." for machine in words.surroundings(summary)),
     ]
+    lines += [r"\noindent\raggedright", *map(_escaped, notes), r"\par\endgroup", ""]
+    return "\n".join(lines).encode()
 
 
-def _width(text: str) -> float:
-    """About how many digits wide the text is set."""
-    return (
-        len(text) + 0.5 * len(re.findall("[A-Z<>=+&%#]", text)) + len(re.findall("[mwMW@…]", text))
-    )
+def _caption(summary: Summary, series: Series) -> str:
+    said = [f"{words.title(summary, series)}.", words.conditions(summary), *words.tuning(summary)]
+    return " ".join([*said, "The fastest in a row is bold."])
 
 
-def _comment(note: str) -> str:
-    return f"% {_ascii(note)}"
+def _parts(summary: Summary, table: Grid) -> Iterator[Grid]:
+    """The table whole, or if it has too many columns for any page, in parts of about one width."""
+    columns = len(table.head) - 1
+    width = ceil(columns / ceil(columns / _MOST_COLUMNS))
+    if summary.of_formulations and width < columns:
+        width = 6  # a model has three columns
+    for first in range(1, columns + 1, width):
+        yield table.only([0, *range(first, min(first + width, columns + 1))])
 
 
-def _in_ascii(table: Grid) -> Grid:
-    def row(cells: list[str]) -> list[str]:
-        return list(map(_ascii, cells))
+def _table(caption: str, table: Grid) -> list[str]:
+    columns = len(table.head) - 1
+    # The labels get at least a fifth of the line, and the other columns share the rest.
+    label_width = rf"{max(0.2, 0.85 - 0.11 * columns):.2f}\linewidth"
+    cell_width = rf"{min(0.9 / columns, 0.3):.2f}\linewidth-2\tabcolsep"
 
-    return Grid(
-        row(table.head), list(map(row, table.body)), list(map(row, table.foot)), table.leaders
-    )
+    def row(cells: list[str], leader: int | None = None) -> str:
+        label, *rest = (_foldable(own) if _is_long(own) else _escaped(own) for own in cells)
+        if leader:
+            rest[leader - 1] = rf"\textbf{{{rest[leader - 1]}}}"
+        fitted = (rf"\cell{{{cell}}}" for cell in rest)
+        return " & ".join([rf"\rowlabel{{{label}}}", *fitted]) + r" \\"
+
+    head = [r"\toprule", row(table.head), r"\midrule"]
+    return [
+        rf"\def\rowlabel{{\fitted{{{label_width}}}\raggedright}}",
+        rf"\def\cell{{\fitted{{{cell_width}}}\raggedleft}}",
+        rf"\begin{{longtable}}{{@{{}}l{'r' * columns}@{{}}}}",
+        rf"\caption{{{_escaped(caption)}}} \\",
+        *(*head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot"),
+        *map(row, table.body, table.leaders),
+        r"\midrule",
+        *map(row, table.foot),
+        r"\end{longtable}",
+    ]
 
 
 def _ascii(text: str) -> str:
@@ -119,14 +114,17 @@ def _ascii(text: str) -> str:
     )
 
 
-def _cell(text: str) -> str:
-    """One that folds is set ragged, since a name has no blanks to stretch."""
-    escaped = _escaped(text)
-    return rf"\rightskip=0pt plus 1fil\relax {escaped}" if _width(text) > _LONGEST_CELL else escaped
-
-
 def _escaped(text: str) -> str:
-    """The text as TeX prints it. A long word may break anywhere, or it would leave its column."""
-    pieces = (_SPECIAL.get(letter, letter) for letter in text)
-    has_long_word = any(_width(word) > _LONGEST_CELL for word in text.split())
-    return (r"\hspace{0pt}" if has_long_word else "").join(pieces)
+    """The text as TeX prints it."""
+    return "".join(_SPECIAL.get(letter, letter) for letter in _ascii(text))
+
+
+def _foldable(text: str) -> str:
+    """The same, where a long name may break after its punctuation, or within a long word."""
+    pieces = _PIECE.findall(_ascii(text))
+    escaped = ("".join(_SPECIAL.get(letter, letter) for letter in piece) for piece in pieces)
+    return r"\allowbreak{}".join(escaped)
+
+
+def _is_long(text: str) -> bool:
+    return any(len(word) > _LONGEST_WORD for word in re.split("[ -]", _ascii(text)))

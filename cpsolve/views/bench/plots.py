@@ -22,7 +22,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, NullLoc
 from cpsolve.core.text import printable, shared_start
 from cpsolve.jobs.bench.summary import Point, Row, Series, Summary, hit_a_limit
 from cpsolve.views.bench.grid import BEST, grid_of
-from cpsolve.views.bench.words import title
+from cpsolve.views.bench.words import title, tuned
 
 # Okabe and Ito's palette, which people with colour blindness can tell apart, less its yellow.
 _LOOKS = {
@@ -41,6 +41,8 @@ _SPARE_MARKERS = "p<>d8H"  # none like the cross for a wrong run
 _INK, _GRID, _PAPER = "#1c2430", "#e6e6e7", "#fffffe"
 _OF_BEST: dict[str, Any] = {"color": _INK, "linewidth": 4, "alpha": 0.3, "marker": "_"}
 _MOST_LABELS = 16
+# In inches. A file is as wide as the line of a plain article, so its text keeps its size there.
+_LINE_WIDTH, _NARROW_WIDTH, _PLOT_HEIGHT = 4.8, 3.8, 2.7
 _STYLE: Any = {
     "text.parse_math": False,  # a program's name is not TeX
     "axes.spines.top": False,
@@ -54,7 +56,9 @@ _STYLE: Any = {
     ),
     "svg.fonttype": "none",
     "pdf.fonttype": 42,  # publishers refuse the default Type 3
-    "font.size": 10,
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "legend.fontsize": 8,
 }
 
 
@@ -98,7 +102,7 @@ def _drawing() -> Iterator[None]:
 
 
 def _saved(figure: Figure, form: str, transparent: bool = False) -> bytes:
-    figure.savefig(file := io.BytesIO(), format=form, dpi=130, transparent=transparent)
+    figure.savefig(file := io.BytesIO(), format=form, dpi=220, transparent=transparent)
     return file.getvalue()
 
 
@@ -119,14 +123,18 @@ def _scaling(summary: Summary, limit: float, narrow: bool = False) -> Figure:
         extra.clear()
     if any(run["wrong"] for run in runs):
         extra["failed, at its own time"] = {**key, "color": "red", "marker": "x"}
-    columns = min(len(summary.series), 2)
+    columns = 1 if len(summary.series) <= 2 else 2
     rows = math.ceil(len(summary.series) / columns)
     drawn = {run["method"] for run in runs if run["status"] not in ("skipped", "partial")}
-    figure = _figure(summary, drawn, extra, None if narrow else (3.4 + 5.8 * columns, 4.8 * rows))
+    for_file_names = 1.2 if summary.series[0].of_files else 0.0
+    height = rows * (_PLOT_HEIGHT - 0.6 * (columns - 1) + for_file_names)
+    figure = _figure(summary, drawn, extra, height, narrow)
     for index, series in enumerate(summary.series, 1):
         axes = figure.add_subplot(rows, columns, index)
-        axes.set_title("" if narrow else printable(title(summary, series)))
+        axes.set_title("" if narrow else fill(printable(title(summary, series)), 64 // columns))
         _draw_series(axes, summary, series, limit)
+        if columns > 1:
+            axes.set_ylabel("median time" if index % 2 else "")
     ranges = [axes.get_ylim() for axes in figure.axes]
     for axes in figure.axes:
         axes.set_ylim(min(low for low, _ in ranges), max(high for _, high in ranges))
@@ -146,7 +154,7 @@ def _cactus(summary: Summary, limit: float, narrow: bool = False) -> Figure:
     best = _solved(summary.series[0].best_medians().values()) if summary.of_models else []
     extra = {BEST: _OF_BEST} if best else {}
     drawn = [name for name in times if times[name]]
-    figure = _figure(summary, drawn, extra, None if narrow else (9.2, 4.8))
+    figure = _figure(summary, drawn, extra, _PLOT_HEIGHT, narrow)
     axes, noun = figure.add_subplot(), "models" if summary.of_models else "runs"
     lines = [(best, _OF_BEST), *((times[name], style) for name, style in _styles(summary).items())]
     for own, style in lines:
@@ -168,33 +176,35 @@ def _figure(
     summary: Summary,
     drawn: Collection[str],
     extra: dict[str, dict[str, Any]],
-    size: tuple[float, float] | None,
+    height: float,
+    narrow: bool,
 ) -> Figure:
-    """With a legend of those `drawn`. Without a size it is narrow, and the legend is below."""
+    """With this height for its plots, and under them a legend of those `drawn`."""
     styles = _styles(summary)
     named = {_in_legend(summary, name): style for name, style in styles.items() if name in drawn}
     named |= extra
     # Names are folded, not cut, so that no two read the same. A leading underscore would hide one.
-    labels = [" " + fill(printable(name), 34, subsequent_indent=" ") for name in named]
-    height = 0.2 * sum(1 + label.count("\n") for label in labels)
-    for_file_names = 1.4 if summary.series[0].of_files else 0.0
-    width, least = size or (4.0, 3.4 + height + for_file_names)
-    figure = Figure(figsize=(width, max(least, height + 1)), layout="constrained")
-    place: Any = "outside right upper" if size else "outside lower left"
-    figure.legend(
-        [Line2D([], [], **style) for style in named.values()], labels, loc=place, frameon=False
-    )
+    labels = [" " + fill(printable(name), 30, subsequent_indent=" ") for name in named]
+    longest = max((len(line) for label in labels for line in label.split("\n")), default=0)
+    columns = max((62 if narrow else 80) // (longest + 8), 1)  # by the letters that a line holds
+    lines = math.ceil(sum(1 + label.count("\n") for label in labels) / columns)
+    size = _NARROW_WIDTH if narrow else _LINE_WIDTH, height + 0.19 * lines
+    figure = Figure(figsize=size, layout="constrained")
+    handles = [Line2D([], [], **style) for style in named.values()]
+    place: Any = "outside lower center"
+    figure.legend(handles, labels, loc=place, ncols=columns, frameon=False, handletextpad=0.3)
     return figure
 
 
 def _in_legend(summary: Summary, name: str) -> str:
     """A line that ends early must not seem to give out, if it was only run on less."""
+    remarks = ["tuned"] if name in tuned(summary) else []
+    points = (point for series in summary.series for point in series.points[name].values())
     if name in summary.series[0].disqualified:
-        return f"{summary.heading(name)} (wrong)"
-    is_whole = all(
-        point.runs for series in summary.series for point in series.points[name].values()
-    )
-    return summary.heading(name) if is_whole else f"{summary.heading(name)} (not run on all)"
+        remarks.append("wrong")
+    elif not all(point.runs for point in points):
+        remarks.append("not run on all")
+    return summary.heading(name) + (f" ({', '.join(remarks)})" if remarks else "")
 
 
 def _styles(summary: Summary) -> dict[str, dict[str, Any]]:
@@ -207,8 +217,8 @@ def _styles(summary: Summary) -> dict[str, dict[str, Any]]:
     styles, spare = {}, zip(chain(_SPARE_COLOURS, more), cycle(_SPARE_MARKERS), strict=False)
     for name in summary.contenders:
         colour, marker = _LOOKS.get(name) or next(spare)
-        line = {"linewidth": 1.6, "linestyle": "--" if name in programs else "-"}
-        styles[name] = {"color": colour, "marker": marker, "markersize": 5, **line}
+        line = {"linewidth": 1.2, "linestyle": "--" if name in programs else "-"}
+        styles[name] = {"color": colour, "marker": marker, "markersize": 4, **line}
     return styles
 
 
@@ -234,7 +244,7 @@ def _draw_series(axes: Axes, summary: Summary, series: Series, limit: float) -> 
             if any(map(hit_a_limit, point.runs)):
                 stacked[size] += 1
                 x, y = at[size], limit * 1.5 ** stacked[size]
-                axes.plot(x, y, **style)[0].set(markerfacecolor=_PAPER, markersize=7)
+                axes.plot(x, y, **style)[0].set(markerfacecolor=_PAPER, markersize=5)
                 if index and point.median is None and not series.of_files:
                     before = at[series.sizes[index - 1]], medians[index - 1]
                     axes.plot(
@@ -285,9 +295,8 @@ def _time_axis(axes: Axes, limit: float, label: str) -> None:
         [(axes.get_xlim()[0], limit / 10), (axes.get_xlim()[0], limit)], updatex=False
     )
     axes.axhline(limit, color="#777", linewidth=0.9, linestyle=(0, (5, 4)))
-    axes.annotate(
-        "time limit", (0.01, limit / 1.15), xycoords=("axes fraction", "data"), va="top", size=10
-    )
+    place: dict[str, Any] = {"xy": (0.01, limit / 1.15), "xycoords": ("axes fraction", "data")}
+    axes.annotate(f"time limit, {limit:g} s", va="top", **place)
     axes.set(yscale="log", ylabel=label)
     low, high = axes.dataLim.intervaly
     axes.set_ylim(max(low, 1e-6) / 2, high * 2)

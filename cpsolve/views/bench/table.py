@@ -14,16 +14,15 @@ from cpsolve.views.terminal import print_table, table, text
 def print_summary(out: Console, summary: Summary, folder: str) -> None:
     """Any wrong runs, a table for each series, and the caveats. `folder` is "" if none is kept."""
     for fault, saved in words.wrong_runs(summary):
-        where = f" (saved as {folder}/{saved})" if folder and saved else ""
-        out.print(text(fault + where, "bold red"))
+        out.print(text(fault + _where(folder, saved), "bold red"))
     for series in summary.series:
         if summary.wrong or series is not summary.series[0]:
             out.print()
         out.print(text(words.title(summary, series), "bold"))
         for part in grid_of(summary, series).split(out.width):
             _print_grid(out, part)
-        for stop in words.stops(summary, series):
-            out.print(text(stop, "dim"))
+        for stop, saved in words.stops(summary, series):
+            out.print(text(stop + _where(folder, saved), "dim"))
         out.print(text(words.lead(summary, series)))
     out.print()
     for refusal in words.refusals(summary):
@@ -46,9 +45,13 @@ def markdown(summary: Summary) -> bytes:
         )
         rule = "|---|" + "---:|" * len(grid.head[1:])
         lines += [f"**{inert(words.title(summary, series))}**", "", head, rule, *body, ""]
-        lines += [*(f"- {inert(stop)}" for stop in words.stops(summary, series)), ""]
+        lines += [*(f"- {inert(stop)}" for stop, _ in words.stops(summary, series)), ""]
     notes = (*words.refusals(summary), *words.caveats(summary))
     return "\n".join([*lines, *(f"- {inert(note)}" for note in notes), ""]).encode()
+
+
+def _where(folder: str, saved: str) -> str:
+    return f" (saved as {folder}/{saved})" if folder and saved else ""
 
 
 def _print_grid(out: Console, grid: Grid) -> None:

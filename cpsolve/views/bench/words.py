@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from cpsolve.core.text import listing, plural, printable, shared_start, shorten
 from cpsolve.jobs.bench.folder import Record
-from cpsolve.jobs.bench.summary import Series, Summary, solved
-from cpsolve.solvers.parameters import Parameters, described
+from cpsolve.jobs.bench.summary import Point, Series, Summary, solved
+from cpsolve.solvers.parameters import Parameters, described, is_tuned
 from cpsolve.views import comparison
 from cpsolve.views.bench.grid import BEST, cell, grid_of
 
@@ -44,10 +44,13 @@ def settings(summary: Summary) -> list[tuple[str, str]]:
             record["density"] is not None for record in summary.records
         ):
             continue
+        if name == "models":  # a problem file's own is listed too, for its digest
+            value = [model for model in value if model != summary.problem]
         if name == "sizes":
             value = [summary.label(tuple(map(int, size.split("x")))) for size in value]
-        words = ", ".join(map(str, value)) if isinstance(value, list | dict) else str(value)
-        shown.append((name, words + units.get(name, "")))
+        words = ", ".join(map(str, value)) if isinstance(value, list | dict) else value
+        words = f"{words:g}" if isinstance(words, float) else str(words)
+        shown += [(name, words + units.get(name, ""))] if words else []
     return shown
 
 
@@ -78,24 +81,25 @@ def lead(summary: Summary, series: Series) -> str:
     return ("Nobody is ranked." if some else "Nothing was solved.") + unranked
 
 
-def stops(summary: Summary, series: Series) -> list[str]:
-    """Where each contender failed or was skipped, and why. Every such file is named."""
+def stops(summary: Summary, series: Series) -> list[tuple[str, str]]:
+    """Where each contender failed or was skipped, and why; and where any such input is saved."""
     said = []
     for name, points in series.points.items():
-        by_kind: dict[str, tuple[str, dict[str, str]]] = {}
+        by_kind: dict[str, tuple[Record, dict[str, str]]] = {}
         for row, point in points.items():
             for run in (run for run in point.runs if not solved(run)):
                 cause = _cause(run)
                 # A larger size is out of reach in the same way, whatever its numbers.
                 kind = re.sub(r"\d[\d,]*|about 10\^", "", cause)
-                by_kind.setdefault(kind, (cause, {}))[1].setdefault(summary.label(row), cause)
-        for cause, by_row in by_kind.values():
+                by_kind.setdefault(kind, (run, {}))[1].setdefault(summary.label(row), cause)
+        for run, by_row in by_kind.values():
             first, *more = by_row
             alike = "likewise" if len(set(by_row.values())) == 1 else "with other numbers, also"
-            said.append(
-                f"{summary.heading(name)} on {first}: {cause}"
-                + (f"; {alike} on {listing(more)}" if more else "")
-            )
+            others = f"; {alike} on {listing(more)}" if more else ""
+            saved = (
+                run.get("saved", "") if run.get("past_judge") else ""
+            )  # or else it is told first
+            said.append((f"{summary.heading(name)} on {first}: {_cause(run)}{others}", saved))
     return said
 
 
@@ -158,12 +162,56 @@ def board(text: str) -> str:
     return "\n".join(lines)
 
 
+def conditions(summary: Summary) -> str:
+    """How many runs a time is the median of, and their limits."""
+    given = summary.settings
+    counts = {len(point.runs) for point in _points(summary)} - {0}
+    runs = plural(max(counts), "run")
+    runs = runs if len(counts) == 1 else f"{min(counts)} to {runs}"
+    is_seeded = "seed" in given and not summary.series[0].of_files
+    seeds = f" on inputs with seeds from {given['seed']} up" if is_seeded else ""
+    memory = f" or {given['memory limit']:,} MB" if given.get("memory limit") else ""
+    return f"Each time is of {runs}{seeds}, each stopped at {given['time limit']:g} s{memory}."
+
+
+def tuned(summary: Summary) -> list[str]:
+    """The contenders that ran with parameters which we chose for speed."""
+    return [name for name, sets in _used(summary).items() if any(map(is_tuned, sets.values()))]
+
+
+def tuning(summary: Summary) -> list[str]:
+    """Who ran tuned and who did not, since a gain may be the parameters' and not the model's."""
+    ours = tuned(summary)
+    others = [name for name in _used(summary) if name not in ours]
+    if not ours:
+        return []
+    without = f". Not tuned: {listing(others)}" if others else ""
+    return [f"Tuned by cpsolve: {listing(ours)}{without}."]
+
+
+def _used(summary: Summary) -> dict[str, dict[str, Parameters]]:
+    """Each method's sets of parameters. A run that built no model knows only what was asked for."""
+    runs = [
+        run
+        for run in summary.records
+        if run.get("parameters") is not None and run["status"] != "skipped"
+    ]
+    has_built = {run["method"] for run in runs if run.get("size")}
+    used: defaultdict[str, dict[str, Parameters]] = defaultdict(dict)
+    for run in runs:
+        if run.get("size") or run["method"] not in has_built:
+            used[run["method"]][described(run["parameters"])] = run["parameters"]
+    return {name: used[name] for name in summary.contenders if name in used}
+
+
+def _points(summary: Summary) -> list[Point]:
+    tables = (own for series in summary.series for own in series.points.values())
+    return [point for own in tables for point in own.values()]
+
+
 def parameters(summary: Summary) -> list[str]:
     """Sentences that say which solver parameters each method ran with."""
-    used: defaultdict[str, dict[str, Parameters]] = defaultdict(dict)
-    for record in summary.records:
-        if record.get("parameters") is not None and record.get("size"):  # so a model was built
-            used[record["method"]][described(record["parameters"])] = record["parameters"]
+    used = _used(summary)
     alike = {method: next(iter(sets.values())) for method, sets in used.items() if len(sets) == 1}
     varying = [  # a small model may be given others than a large one
         f"{method} ran with {'; or in other runs with '.join(sets)}."
@@ -175,7 +223,7 @@ def parameters(summary: Summary) -> list[str]:
 
 def caveats(summary: Summary) -> list[str]:
     """What a reader must know before trusting the figures, and then the solvers' parameters."""
-    return [*key(summary), *parameters(summary)]
+    return [*key(summary), *tuning(summary), *parameters(summary)]
 
 
 def key(summary: Summary) -> list[str]:
@@ -231,13 +279,7 @@ def _how_cross_checked(summary: Summary) -> list[str]:
 
 
 def _how_to_read_the_tables(summary: Summary) -> list[str]:
-    notes = []
-    points = [
-        point
-        for series in summary.series
-        for own in series.points.values()
-        for point in own.values()
-    ]
+    notes, points = [], _points(summary)
     if any(cell(point).endswith("*") for point in points):
         notes.append("A star means that some runs were not solved; they count as the slowest.")
     if any(cell(point) == "–" for point in points):

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from typing import Any
+from xml.etree.ElementTree import Element
 
+from cpsolve.core.figure import Figure
 from cpsolve.core.legend import MOST_ARRIVALS, Detail, Group, Legend, Optimum, Part
 from cpsolve.core.picture import Picture
 from cpsolve.core.text import printable
@@ -19,6 +21,7 @@ from cpsolve.views.svg import cell_list
 
 DETAIL = Detail(members=10_000, steps=600, states=200)
 _UNFOLDED = 120  # members of a list; the page holds the others as data, until they are wanted
+_MOST_FITTED_COLUMNS, _MOST_FITTED_ROWS = 100, 7  # of any grid; of a script's tables
 _VIEWS = {"bitmask": "Bitmask", "constraints": "CP-SAT", "graph": "Graph"}
 
 
@@ -48,7 +51,10 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         explanation=explanation,
         reference=reference,
         formulations=formulations,
-        views=views,
+        # Beside a script, its own constraints come first.
+        views=dict(sorted(views.items(), key=lambda view: view[0] != "CP-SAT"))
+        if instance.sources
+        else views,
         editorial=opened_dp and opened_dp.legend and opened_dp.legend.editorial,
         origins=_constraints_by_line(formulations),
         source=source,
@@ -57,7 +63,7 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         solutions=list(zip(shown, pictures, strict=True)),
         solution_of=solution_of,
         board=board,
-        columns=figure.shape[1] if figure else len(instance.rows[0]) if instance.rows else 0,
+        least_width=_least_width(board, figure, instance),
         cut_prices=has_cut_prices(pictures[0]),
         steppers={
             own.method.name: stepper_data(own.legend, shapes) for own in formulations if own.legend
@@ -76,6 +82,14 @@ def explanation_page(explanation: Explanation, source: str, first: str | None = 
         most_vertices=MOST_VERTICES,
         most_arrivals=MOST_ARRIVALS,
     )
+
+
+def _least_width(board: Element | None, figure: Figure | None, instance: Picture) -> int:
+    """In pixels, for a picture that could not be read if it were fitted in; and else 0."""
+    columns = figure.shape[1] if figure else len(instance.rows[0]) if instance.rows else 0
+    if board is not None and figure and figure.headings and figure.shape[0] > _MOST_FITTED_ROWS:
+        return round(0.6 * float(board.attrib["width"]))
+    return 14 * columns if columns > _MOST_FITTED_COLUMNS else 0
 
 
 def _views(
@@ -129,10 +143,6 @@ def _placed(formulation: Formulation, about: Callable[[Sequence[Any]], list[Any]
     placed: Legend = legend._replace(
         groups=groups(legend.groups),
         graph=graph and graph._replace(vertices=groups(graph.vertices), edges=groups(graph.edges)),
-        steps=[
-            step._replace(bits=list(map(about, step.bits)), cells=about(step.cells))
-            for step in legend.steps
-        ],
         editorial=editorial
         and editorial._replace(tree=[(depth, part(own)) for depth, own in editorial.tree]),
     )

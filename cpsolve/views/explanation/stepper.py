@@ -1,9 +1,10 @@
 """A DP's steps as the data from which the page's script draws them."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
-from cpsolve.core.legend import Legend, Step, Way
+from cpsolve.core.legend import Field, Legend, Step
 from cpsolve.core.picture import Picture
 from cpsolve.core.text import printable
 from cpsolve.core.types import Key, is_cell
@@ -42,46 +43,50 @@ class Shapes:
 
 
 def stepper_data(legend: Legend, shapes: Shapes) -> dict[str, Any]:
-    """The steps, the partial solutions that reach their states, and each text that they use."""
-    ways, texts, steps = list(legend.ways), dict[str, int](), []
+    """The steps, and the partial solutions, the fields and the texts that their states use."""
+    texts, fields = dict[str, int](), dict[tuple[Any, ...], int]()
 
     def text(words: str) -> int:
         return texts.setdefault(printable(words), len(texts))
 
-    def state(step: Step, mask: int, value: int, own_way: int | None) -> dict[str, Any]:
-        meaning, arrivals, way = step.state(mask)
+    @cache
+    def places(keys: tuple[Key, ...]) -> int:
+        return text(cell_list(shapes.scene.figure.about(keys) if shapes.scene else keys))
+
+    def field(own: Field) -> int:
+        label, value, meaning, cells, drawn, tag = own
+        entry = *map(text, (label, value, meaning)), places(tuple(cells)), drawn, tag
+        return fields.setdefault(entry, len(fields))
+
+    def state(step: Step, mask: int, value: int) -> dict[str, Any]:
+        own = step.state(mask)
         return {
-            "mask": binary(mask, len(step.bits)),
+            "name": text(own.meaning or binary(step, mask)),
+            "title": text(own.title or step.title),
             "value": number(value),
-            "meaning": text(meaning or step.choices.get(mask, "")),
-            "way": own_way if way is None and mask == step.mask else way,
+            "fields": list(map(field, own.fields)),
+            "way": own.way,
             "arrivals": [
                 [text(source), text(move), number(brought), int(counts)]
-                for source, move, brought, counts in arrivals
+                for source, move, brought, counts in own.arrivals
             ],
         }
 
-    so_far: Mapping[Any, str] = {}
-    for step in legend.steps:
-        if not legend.ways:  # a hand-written DP knows only the way of its solution
-            goes_on = bool(so_far) and so_far.items() <= step.marks.items()
-            more = dict(step.marks.items() - so_far.items()) if goes_on else step.marks
-            ways.append(Way((len(ways) - 1,) if goes_on else (), more))
-            so_far = step.marks
-        table = list(step.table)
-        bits = zip(step.numbers or range(len(step.bits)), step.bits, step.meanings, strict=True)
-        steps.append(
-            {
-                "title": text(step.title),
-                "cells": cell_list(step.cells),
-                "bits": [
-                    [bit, text(cell_list(cells)), text(meaning)] for bit, cells, meaning in bits
-                ],
-                "size": step.size,
-                "own": [mask for mask, _ in table].index(step.mask),
-                "standing": text(step.standing),
-                "states": [state(step, mask, value, len(ways) - 1) for mask, value in table],
-            }
-        )
-    drawn = [[way.after, shapes.marks(way.marks)] for way in ways]
-    return {"steps": steps, "count": legend.step_count, "ways": drawn, "texts": list(texts)}
+    steps = [
+        {
+            "title": text(step.title),
+            "cells": places(tuple(step.cells)),
+            "size": step.size,
+            "own": [mask for mask, _ in step.table].index(step.mask) if step.size else None,
+            "standing": text(step.standing),
+            "states": [state(step, mask, value) for mask, value in step.table],
+        }
+        for step in legend.steps
+    ]
+    return {
+        "steps": steps,
+        "count": legend.step_count,
+        "ways": [[way.after, shapes.marks(way.marks)] for way in legend.ways],
+        "fields": list(fields),
+        "texts": list(texts),
+    }

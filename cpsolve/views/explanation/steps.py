@@ -5,9 +5,16 @@ from rich.console import Console
 from cpsolve.core.legend import MOST_ARRIVALS, Editorial, Legend, Step
 from cpsolve.core.text import plural, shorten
 from cpsolve.views.explanation import words
-from cpsolve.views.terminal import number, print_heading, print_line, print_table, table, text
+from cpsolve.views.terminal import (
+    number,
+    print_heading,
+    print_line,
+    print_table,
+    sentence,
+    table,
+    text,
+)
 
-_MOST_MASK_BITS = 64
 _PROSE_WIDTH = 100
 _MOST_NODES = 15  # of a tree
 _DEEPEST = 24  # of a tree's levels, that are indented
@@ -32,16 +39,19 @@ def print_editorial(out: Console, editorial: Editorial, whole: bool) -> None:
 def print_steps(out: Console, legend: Legend, counts: bool) -> None:
     """A row for each step, with the state that the solution goes through."""
     steps = list(legend.steps)
-    in_words = any(step.state(step.mask).meaning for step in steps)
+    in_words = any(step.state(step.mask).meaning for step in steps if step.size)
     way = "The way to one solution" if counts else "The way to the optimum"
-    print_heading(out, way if any(step.standing for step in steps) else "The steps")
+    print_heading(out, way if any(step.standing for step in steps if step.size) else "The steps")
     print_line(out, f"Value: {legend.step_value}.{'' if in_words else ' Bit 0 is on the right.'}")
     last = "state" if in_words else "other masks here"
     made = table(">", "step", *([] if in_words else [">mask"]), ">value", ">states", last)
     for step in steps:
-        mask = [] if in_words else [_mask(step, step.mask)]
-        said = step.state(step.mask).meaning if in_words else _rivals(step)
-        cells = [step.title, *mask, number(step.value), f"{step.size:,}", said]
+        if not step.size:
+            cells = [step.title, *([] if in_words else [""]), "", "0", words.NO_STATE]
+        else:
+            state, mask = step.state(step.mask), [] if in_words else [words.binary(step, step.mask)]
+            said = state.meaning if in_words else _rivals(step)
+            cells = [state.title or step.title, *mask, number(step.value), f"{step.size:,}", said]
         made.add_row(f"  {step.place}", *map(text, cells))
     print_table(out, made, 140)
     if legend.step_count > len(steps):
@@ -51,11 +61,12 @@ def print_steps(out: Console, legend: Legend, counts: bool) -> None:
 def print_step(out: Console, legend: Legend, step: Step, whole: bool) -> None:
     """One step's states, each with the moves into it."""
     print_heading(out, f"Step {step.place:,} of {legend.step_count:,}: {step.title}")
-    print_line(out, f"{plural(step.size, 'state')}. Value: {legend.step_value}.")
+    held = f"{plural(step.size, 'state')}. Value: {legend.step_value}."
+    print_line(out, held if step.size else sentence(words.NO_STATE))
     entries = list(step.table)
     for mask, value in entries:
         state = step.state(mask)
-        named = state.meaning or step.choices.get(mask) or _mask(step, mask)
+        named = state.meaning or words.binary(step, mask)
         own = f"  ◀ {step.standing}" if mask == step.mask and step.standing else ""
         print_line(out, f"{named}  =  {number(value, 200)}{own}", 4, "cyan")
         arrivals = list(state.arrivals)
@@ -70,14 +81,10 @@ def print_step(out: Console, legend: Legend, step: Step, whole: bool) -> None:
         print_line(out, f"… and {plural(step.size - len(entries), 'more state')}", 4, "dim")
 
 
-def _mask(step: Step, mask: int) -> str:
-    return words.binary(mask, len(step.bits)) if len(step.bits) <= _MOST_MASK_BITS else hex(mask)
-
-
 def _rivals(step: Step) -> str:
     others = [
-        f"{step.choices.get(mask) or _mask(step, mask)}: {shorten(number(value), 24)}"
+        f"{step.state(mask).title or words.binary(step, mask)}: {shorten(number(value), 24)}"
         for mask, value in step.table
         if mask != step.mask
     ]
-    return ", ".join(others[: max(1, 40 // (len(step.bits) + 4))])
+    return ", ".join(others[: max(1, 40 // (len(step.state(step.mask).fields) + 4))])

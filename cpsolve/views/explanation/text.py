@@ -237,7 +237,7 @@ def _print_figure(
 
 def _print_proof(out: Console, result: Result, whole: bool) -> None:
     picture = result.picture()
-    if picture is None:
+    if picture is None or result.posed.any_will_do:
         return
     if not result.final:
         print_heading(out, "Not proved the best")

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context
 from typing import Any
 
+from cpsolve.core.legend import Step
 from cpsolve.core.picture import Picture
-from cpsolve.core.text import listing
+from cpsolve.core.text import listing, shorten
 from cpsolve.jobs.explain import Explanation, Formulation
 from cpsolve.models.data import BOOLEAN
+from cpsolve.models.families import family
 from cpsolve.solving.result import Result
 from cpsolve.views.figure_svg import TRUE, Marks
 from cpsolve.views.terminal import answer, sentence
@@ -24,6 +26,7 @@ HEADINGS = {
     "price": "Prices",
 }
 UNPROVED = "Time ran out, so a better solution may exist. A longer --time-limit may settle it."
+NO_STATE = "no state is left, so there is no solution"
 LP_BOUND = "An LP bound lets the booleans be fractions; the nearer the answer, the better."
 # A message gives a constraint's index and kind. Beside the model's own listing, its name will do.
 _NAMED_CONSTRAINT = re.compile(r"constraint \d+ '([^']+)' \((\w+)\)")
@@ -90,6 +93,21 @@ def marks(result: Result) -> Marks:
     return found
 
 
+def families_drawn(explanation: Explanation) -> str:
+    """Which families of a whole model's decisions its figure has, unless there is only that one."""
+    posed, figure = explanation.reference.posed, explanation.figure
+    if not (figure and posed.is_whole_model):
+        return ""
+    model, drawn, left_out = posed.instance.model, dict[str, None](), dict[str, None]()
+    for key, own in model.decisions.items():
+        if own.variable is not None and (name := model.data.names[own.variable]):
+            (drawn if key in figure.covers else left_out)[family(name) or name] = None
+    said = f"The picture has {shorten(listing(drawn), 80)}"
+    if left_out:
+        return f"{said}, and not {shorten(listing(left_out, 'or'), 80)}." if drawn else ""
+    return f"{said}." if len(drawn) > 1 else ""
+
+
 def refusals(formulations: Sequence[Formulation]) -> list[str]:
     """Each reason why a method has less to show, once, after all the methods that it holds for."""
     by_cause = defaultdict[str, list[Formulation]](list)
@@ -132,15 +150,18 @@ def grounds(result: Result) -> str:
     said = f"There is no certificate: this rests on the search by {result.method}."
     if result.certificate:
         priced = len(result.certificate["rows"]) + len(result.certificate["cliques"])
-        said = f"Checked prices on {priced:,} of the model's rows and cliques add up to this bound."
+        said = (
+            f"Checked prices on {priced:,} of the model's rows and cliques, with what the "
+            "variables' bounds bring, add up to this bound."
+        )
     if result.model:
         said += " That speaks for the model alone; `audit` holds it to the rules."
     return said
 
 
-def binary(mask: int, width: int) -> str:
-    """The mask in binary, padded with zeros to this width. Bit 0 is on the right."""
-    return f"{mask:0{width}b}"
+def binary(step: Step, mask: int) -> str:
+    """A mask that is all plain bits, with bit 0 on the right."""
+    return "".join(own.value for own in reversed(step.state(mask).fields))
 
 
 def structure(explanation: Explanation) -> list[str]:

@@ -48,26 +48,8 @@ onClick("[data-unfolds]", (button) => {
   const members = foldedOf(list).slice(0, AT_ONCE);
   unfold(list, members);
   list.scrollTop = list.querySelector(`[data-place="${members[0].place}"]`).offsetTop - 5;
-  search();
+  sift();
 });
-
-// Only the members that have the text in the search box stay in view.
-function search() {
-  const box = document.querySelector("#search input");
-  const plain = (text) => (text ?? "").toLowerCase().replaceAll(/\s/g, "");
-  const wanted = plain(box?.value);
-  const has = (...texts) => texts.some((text) => plain(text).includes(wanted));
-  let found = 0;
-  for (const list of openLists()) {
-    const title = list.getAttribute("aria-label");
-    const more = wanted ? foldedOf(list).filter((member) => has(member.text, member.whole, title)) : [];
-    unfold(list, more.slice(0, 100));
-    for (const item of list.children) item.hidden = !has(item.textContent, item.dataset.whole, title);
-    found += all("li:not([hidden])", list).length + Math.max(more.length - 100, 0);
-    setStop(list);
-  }
-  if (box) box.nextElementSibling.textContent = wanted && `${counted(found)} found`;
-}
 
 // Each list, graph or board is one stop for Tab, and the keys move within it.
 const stopsOf = (group) => [...all(".vertex", group), ...all("[data-cells]:not(.vertex, [hidden])", group)];
@@ -77,5 +59,4 @@ function setStop(group, stop = stopsOf(group)[0]) {
   stop?.setAttribute("tabindex", 0);
 }
 
-document.querySelector("#search input")?.addEventListener("input", search);
 all(".roving").forEach((group) => setStop(group));

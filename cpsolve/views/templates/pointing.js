@@ -25,7 +25,10 @@ function light() {
   [part, ...cells.flatMap(tied)].forEach((it) => it?.classList.add("lit"));
   const origin = part.dataset.line ?? part.dataset.origin;
   if (part.dataset.line) all("[data-origin]").filter((it) => it.dataset.origin === origin).forEach((it) => it.classList.add("lit"));
-  all("[data-line]").find((it) => it.dataset.line === origin)?.classList.add("lit");
+  const line = all("[data-line]").find((it) => it.dataset.line === origin);
+  line?.classList.add("lit");
+  // On a phone the script is out of sight.
+  if (line && line !== part) said.append(made("div", { className: "mono" }, `${origin}  ${line.lastChild.textContent.trim()}`));
   if (isCell) said.append(...Object.entries(KINDS).flatMap((kind) => standingFor(part, ...kind)));
 }
 
@@ -52,6 +55,11 @@ function scrollListsToLit() {
   }
 }
 
+// Scrolls the script to a line, and leaves the page where it is.
+function scrollWithin(line) {
+  if (line) line.parentNode.scrollTop = line.offsetTop - line.parentNode.clientHeight / 2;
+}
+
 // Scrolls an enlarged drawing, and nothing around it.
 function centreOn(element) {
   const pane = element?.closest(".pane");
@@ -72,8 +80,8 @@ function pick(part) {
   light();
   if (picked?.matches(".cell")) scrollListsToLit();
   // A long script and its constraints scroll apart, so each brings the other into view.
-  const other = picked?.dataset.line ? "[data-method]:not([hidden]) [data-kind=constraint]:has(.lit)" : "#script .lit";
-  if (picked?.dataset.line || picked?.dataset.origin) document.querySelector(other)?.scrollIntoView({ block: "nearest" });
+  if (picked?.dataset.line) openLists(":has(.lit)")[0]?.scrollIntoView({ block: "nearest" });
+  else if (picked?.dataset.origin) scrollWithin(document.querySelector("#script .lit"));
 }
 
 function moveFocus(event, part, group) {

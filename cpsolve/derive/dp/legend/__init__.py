@@ -13,7 +13,7 @@ from cpsolve.derive.dp.legend.editorial import Work, editorial
 from cpsolve.derive.dp.legend.outline import Life, Outline
 from cpsolve.derive.dp.legend.schemes import of_scheme
 from cpsolve.derive.dp.legend.vocabulary import Vocabulary, few
-from cpsolve.derive.dp.legend.walkthrough import Walkthrough
+from cpsolve.derive.dp.legend.walkthrough import Walkthrough, node_of
 from cpsolve.derive.dp.nets import NEARLY_ALL
 from cpsolve.derive.dp.planner import Route
 from cpsolve.derive.dp.schemes.tables import SchemeTrace
@@ -51,10 +51,10 @@ def of_dp(trace: AnyTrace, model: Model, question: Question) -> Legend:
     steps = (
         Part(
             "step",
-            f"{place + 1}. {walk.title(*own)}: {plural(states, 'state')}",
-            words.keys(own[1].variables),
+            f"{place + 1}. {walk.title(node_of(stepper), step)}: {plural(states, 'state')}",
+            words.keys(step.variables),
         )
-        for place, own, states in made
+        for place, (stepper, step), states in made
     )
     groups += [
         group("state", "components", apart, parts.components, parts.route),
@@ -71,7 +71,7 @@ def of_dp(trace: AnyTrace, model: Model, question: Question) -> Legend:
         steps=walk.steps() if sizes else (),
         step_value=_step_value(model, question, plan.tree is not None),
         ways=walk.ways,
-        step_count=sum(states > 0 for states in work.states),
+        step_count=len(sizes),
     )
 
 

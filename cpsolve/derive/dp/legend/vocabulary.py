@@ -1,25 +1,24 @@
 """The words for a plan's bits, states and choices, in the names that the model's author gave."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from cpsolve.core.legend import MOST_LINKED
-from cpsolve.core.text import listing, shorten
+from cpsolve.core.text import listing
 from cpsolve.core.types import is_cell
 from cpsolve.derive.dp.circuits import Arc, Circuit
-from cpsolve.derive.dp.frontier import Ends
 from cpsolve.derive.dp.legend.nodes import NodeNames
 from cpsolve.derive.dp.memory import Tracked
 from cpsolve.derive.dp.plan import Plan
-from cpsolve.derive.dp.slots import Ban, Held, Open, Position, Slot, Stored, Visited
+from cpsolve.derive.dp.slots import Ban, Held, Open, Position, Stored, Visited
 from cpsolve.derive.dp.tallies import Overflow
 from cpsolve.derive.dp.transitions import Step
 from cpsolve.derive.legend import Links
 from cpsolve.models import wording
+from cpsolve.models.constraint_labels import ConstraintLabels
 from cpsolve.models.data import BOOLEAN
-from cpsolve.models.families import folded
 from cpsolve.models.model import Model
 
 TAKEN, USED, RULED_OUT, FORCED, ODD = "taken", "used", "ruled out", "forced to 1", "odd"
@@ -42,18 +41,11 @@ class Vocabulary:
         self.plan, self.normal, self.data = plan, plan.normal, plan.normal.data
         self.model, self.links, self.node_names = model, Links(model), NodeNames(plan.memory)
         self._nodes: dict[tuple[int, int], str] = {}
-        self._uses = Counter(constraint.name for constraint in self.data.constraints)
-        self._families = folded([constraint.name for constraint in self.data.constraints])
+        self.labels = ConstraintLabels(self.data)
 
     def constraint(self, source: int) -> str:
-        """A constraint by its name; with its formula too, if the name is not its alone."""
-        if source < 0:
-            return "a choice that is a sum"
-        own = self.data.constraints[source]
-        if own.name and self._uses[own.name] == 1:
-            return own.name
-        title = own.name or str(own.origin or "")
-        return f"{title} ({shorten(self.formula(source), 60)})".lstrip()
+        """A constraint by its label."""
+        return self.labels.of(source) if source >= 0 else "a choice that is a sum"
 
     def formula(self, source: int) -> str:
         """What a constraint says."""
@@ -66,7 +58,7 @@ class Vocabulary:
         return self._nodes[circuit.source, node]
 
     def _node(self, circuit: Circuit, node: int) -> str:
-        keys = self.keys(self._meeting[circuit.source][node])
+        keys = self.keys_of_node(circuit, node)
         spans = [set(key) if isinstance(key, tuple) else set() for key in keys]
         cells = list(filter(is_cell, set.intersection(*spans))) if spans else []
         return "({},{})".format(*cells[0]) if len(cells) == 1 else str(node)
@@ -90,7 +82,7 @@ class Vocabulary:
         if not (isinstance(held, Open) and held.tracked.tally and held.tracked.is_flag):
             return None
         source, tally = held.tracked.source, held.tracked.tally
-        name, title = self.constraint(source), self._families[source] if source >= 0 else ""
+        name, title = self.constraint(source), self.labels.families[source] if source >= 0 else ""
         if held.tracked.value is not None:
             return Flag(f"{held.tracked.value} in {name}", USED, "unused", title)
         if tally.overflow is Overflow.WRAPS:
@@ -119,17 +111,6 @@ class Vocabulary:
             case Position():
                 return "the node that the tour is at"
         return "for each open node, whether it is untouched, finished, or joined to which other"
-
-    def state(self, slots: Sequence[Slot], mask: int) -> str:
-        """A whole state in words. A flag that is not set is left unsaid."""
-        said, flagged = [], defaultdict(list)
-        for slot in slots:
-            if not (flag := self.flag(slot.holds)):
-                said.append(self._reading(slot.holds, slot.read(mask)))
-            elif slot.read(mask):
-                flagged[flag.on].append(flag.subject)
-        said += (f"{on}: {', '.join(subjects)}" for on, subjects in flagged.items())
-        return "; ".join(said) or ("no bit is set" if slots else "nothing to remember")
 
     def choice(self, step: Step, move: int) -> str:
         """What a step's choice decides or tries."""
@@ -174,32 +155,25 @@ class Vocabulary:
         if step.transition.lead is not None:
             return []
         group = self.group_of(step)
-        return self.keys(group.variables if group else step.variables)
+        return self.keys_of_constraint(group) if group else self.keys(step.variables)
 
     def keys(self, variables: Iterable[int]) -> list[Any]:
         """The choices that these variables are about, each once."""
         linked = map(self.links.of_variable, list(variables)[:MOST_LINKED])
         return list(dict.fromkeys(key for keys in linked for key in keys))
 
-    def each_bit(self, slot: Slot) -> list[tuple[str, list[Any]]]:
-        """For each bit of a slot, what it says, and the choices that it is about."""
-        match held := slot.holds:
-            case Visited(circuit, nodes):
-                return [self._of_node(circuit, node, "is visited") for node in nodes]
-            case Ends(circuit, coding, seated):
-                idle: tuple[str, list[Any]] = ("nothing, at this step", [])
-                seats = [
-                    self._of_node(circuit, seated[seat], "has an edge, and these bits say more")
-                    if seat in seated
-                    else idle
-                    for seat in range(coding.seats)
-                ]
-                return [
-                    *(own for own in seats for _ in range(coding.bits)),
-                    ("the tour is closed", []),
-                ]
-        is_local = slot.bits == 1 or isinstance(held, Stored)
-        return [(self.meaning(held), self.keys_of(held) if is_local else [])] * slot.bits
+    def keys_of_node(self, circuit: Circuit, node: int) -> list[Any]:
+        """The choices of the arcs that meet a node."""
+        return self.keys(self._meeting[circuit.source][node])
+
+    def keys_of_constraint(self, tracked: Tracked) -> list[Any]:
+        """The choices of its own variable if it has one, and else of all that it is on."""
+        if tracked.source < 0:
+            return self.keys(tracked.variables)
+        centre = self.labels.centre(tracked.source)
+        return self.keys(
+            self.data.constraints[tracked.source].variables if centre is None else [centre]
+        )
 
     def keys_of(self, held: Held) -> list[Any]:
         """The choices that some bits are about."""
@@ -209,45 +183,10 @@ class Vocabulary:
             case Stored(variable):
                 return self.keys([variable])
             case Open(tracked):
-                return self.keys(tracked.variables)
+                return self.keys_of_constraint(tracked)
             case Visited(circuit, [node]):
-                return self.keys(self._meeting[circuit.source][node])
+                return self.keys_of_node(circuit, node)
         return self.keys(held.circuit.variables)
-
-    def _of_node(self, circuit: Circuit, node: int, what: str) -> tuple[str, list[Any]]:
-        keys = self.keys(self._meeting[circuit.source][node])
-        return f"node {self.node(circuit, node)} {what}", keys
-
-    def _reading(self, held: Held, number: int) -> str:
-        """What it means that bits which are no flag hold this number."""
-        match held:
-            case Stored(variable):
-                return f"{self.normal.name(variable)} = {self.normal.values[variable][number]}"
-            case Visited(circuit, nodes):
-                own = [
-                    self.node(circuit, node) for bit, node in enumerate(nodes) if number >> bit & 1
-                ]
-                return f"visited: {', '.join(own) or 'none'}"
-            case Position(circuit, nodes):
-                where = self.node(circuit, nodes[number])
-                return f"back at {where}" if number == len(nodes) - 1 else f"at {where}"
-            case Ends():
-                return self._of_frontier(held, number)
-        assert isinstance(held, Open)
-        name = self.constraint(held.tracked.source)
-        if is_sum(held.tracked):
-            return f"the sum in {name} is {self.node_names.sums(held, number)}"
-        values = self.node_names.example(held, number)
-        return f"{name} is as after {listing(f'{self.normal.name(v)} = {x}' for v, x in values)}"
-
-    def _of_frontier(self, ends: Ends, number: int) -> str:
-        (paths, finished, closed), circuit = ends.read(number), ends.circuit
-        joint = " → " if circuit.directed else " ~ "
-        joined = [joint.join(self.node(circuit, node) for node in path) for path in paths]
-        said = [f"paths: {', '.join(joined)}"] if joined else []
-        if finished:
-            said.append(f"finished: {', '.join(self.node(circuit, node) for node in finished)}")
-        return "; ".join([*said, "the tour is closed"] if closed else said) or "all untouched"
 
     @cached_property
     def _meeting(self) -> dict[int, dict[int, list[int]]]:

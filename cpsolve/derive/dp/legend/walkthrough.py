@@ -1,23 +1,22 @@
 """A derived DP run again step by step, with every state of every table open to view."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from cpsolve.core.legend import Arrival, State, Step, Way, ranked
+from cpsolve.core.legend import Arrival, State, Step, Ways, ranked
 from cpsolve.core.question import Question
-from cpsolve.core.types import Flags, Integers, is_cell
+from cpsolve.core.types import Flags, Integers
 from cpsolve.derive.dp import algebras, scan, transitions
+from cpsolve.derive.dp.legend.states import StateReader
 from cpsolve.derive.dp.legend.vocabulary import Vocabulary
-from cpsolve.derive.dp.slots import Slot, Stepper
+from cpsolve.derive.dp.slots import Stepper
 from cpsolve.derive.dp.transitions import Table
 from cpsolve.derive.dp.tree_steps import TreeStepper
 from cpsolve.models.data import BOOLEAN
-
-_MOST_MARKED_STEPS = 600  # that have a copy of the solution so far; `ways` serves for all
 
 
 @dataclass(eq=False)
@@ -25,7 +24,7 @@ class _Table:
     """The states after one step, each with one way back."""
 
     step: transitions.Step | None  # None before the first of a branch
-    slots: Sequence[Slot]
+    reader: StateReader
     masks: Table
     values: Table
     followed: int = 0  # the state that the solution goes through
@@ -49,7 +48,7 @@ class Walkthrough:
 
     def __init__(self, words: Vocabulary, question: Question, path: Sequence[int] | None) -> None:
         self.words, self.plan, self.question, self.path = words, words.plan, question, path
-        self.ways: list[Way] = []
+        self.ways = Ways()
 
     @cached_property
     def gains(self) -> algebras.Gains:
@@ -69,68 +68,50 @@ class Walkthrough:
         return algebras.Gains(earned, own.base - sum(at_first))
 
     def steps(self) -> Iterator[Step]:
-        """Each step with its table, as far as there are any states."""
+        """Each step with its table, up to any at which no state is left."""
         start = np.array([1 if self.question.counts else 0])
-        stack, marks = (
-            scan.Stack(_Table(None, (), np.zeros(1, dtype=int), start)),
-            dict[Any, str](),
-        )
+        stack = scan.Stack(_Table(None, StateReader(self.words, ()), np.zeros(1, dtype=int), start))
         run = zip(self.plan.walk(), self._carried(), strict=False)
         for place, ((stepper, step), (layer, values, edges)) in enumerate(run):
+            node = node_of(stepper)
+            made = Step(self.title(node, step), self.words.keys_of_step(step))
             if not len(layer.states):
+                yield made
                 return
-            table = _Table(step, stepper.slots, layer.states, values)
+            table = _Table(step, StateReader(self.words, stepper.slots), layer.states, values)
             table.before, table.joined = stack.inputs(layer)
             stack.top, move = table, self.path[place] if self.path else None
             best = (
                 np.ones(len(layer.tags), bool) if edges is None else edges == values[layer.targets]
             )
             self._point_back(table, layer, best, move)
-            title = self.title(stepper, step, move)
-            if self.path and place < _MOST_MARKED_STEPS:
-                made = self._marks(table, table.followed)
-                marks = marks | {key: glyph for key, glyph in made.items() if is_cell(key)}
-            yield self._step(table, title, marks, partial(self._state, table, layer, edges))
-
-    def _step(
-        self, table: _Table, title: str, marks: dict[Any, str], state: Callable[[int], State]
-    ) -> Step:
-        step, width = table.step, max((slot.shift + slot.bits for slot in table.slots), default=1)
-        assert step is not None
-        bits: list[tuple[str, list[Any]]] = [("nothing, at this step", [])] * width
-        for slot in table.slots:
-            bits[slot.shift : slot.shift + slot.bits] = self.words.each_bit(slot)
-        shown = self._shown(table.values.astype(object) if self._is_large else table.values)
-        return Step(
-            title,
-            int(table.masks[table.followed]),
-            [keys for _, keys in bits],
-            int(shown[table.followed]),
-            marks,
-            ranked(table.masks, shown, 1 if self.question.counts else self.plan.normal.data.sense),
-            meanings=[meaning for meaning, _ in bits],
-            standing="" if self.path is None else "in the solution shown",
-            size=len(table.masks),
-            state=state,
-            cells=self.words.keys_of_step(step),
-        )
+            shown = self._shown(values.astype(object) if self._is_large else values)
+            sense = 1 if self.question.counts else self.plan.normal.data.sense
+            yield made._replace(
+                mask=int(table.masks[table.followed]),
+                value=int(shown[table.followed]),
+                table=ranked(table.masks, shown, sense),
+                size=len(table.masks),
+                state=partial(self._state, node, table, layer, edges),
+                standing="" if self.path is None else "in the solution shown",
+            )
 
     @property
     def _is_large(self) -> bool:
         """Whether what is shown may not fit 64 bits, though the tables do."""
         return max(abs(self.gains.base) + self.gains.most, self.question.modulus or 0) >= 2**63
 
-    def title(self, stepper: Stepper, step: transitions.Step, move: int | None = None) -> str:
-        """What a step does, with the choice that it makes if that is given."""
-        if isinstance(stepper, TreeStepper) and (step.joins or not step.variables):
-            node = self.tree_node(stepper.node)
-            return f"join two branches at {node}" if step.joins else f"check {node}"
+    def title(self, node: int | None, step: transitions.Step, move: int | None = None) -> str:
+        """What a step does, at this node if it is a tree's, and by this choice if one is given."""
+        if node is not None and (step.joins or not step.variables):
+            name = self.tree_node(node)
+            return f"join two branches at {name}" if step.joins else f"check {name}"
         if step.transition.lead is not None:
             return "take an arc" if move is None else f"take {self.words.choice(step, move)}"
         subject = self.words.step(step)
         said = subject if move is None else self.words.choice(step, move)
-        if isinstance(stepper, TreeStepper) and not step.decides:
-            return f"for {self.tree_node(stepper.node)}, suppose {said}"
+        if node is not None and not step.decides:
+            return f"for {self.tree_node(node)}, suppose {said}"
         return f"{subject}: {said}" if move is not None and self.words.group_of(step) else said
 
     def tree_node(self, node: int) -> str:
@@ -167,7 +148,9 @@ class Walkthrough:
             return value % self.question.modulus if self.question.modulus else value
         return self.plan.normal.data.sense * (value + self.gains.base)
 
-    def _state(self, table: _Table, layer: scan.Layer, edges: Table | None, mask: int) -> State:
+    def _state(
+        self, node: int | None, table: _Table, layer: scan.Layer, edges: Table | None, mask: int
+    ) -> State:
         state = int(table.masks.searchsorted(mask))
         stop = layer.firsts[state + 1] if state + 1 < len(layer.firsts) else len(layer.tags)
         into: Any = range(layer.firsts[state], stop)
@@ -187,11 +170,19 @@ class Walkthrough:
             counts = edges is None or bool(brought == table.values[state])
             return Arrival(self._in_words(table.before, source), how, self._shown(brought), counts)
 
-        return State(self._in_words(table, state), map(arrival, into), self._way(table, state))
+        assert table.step is not None
+        assert table.moves is not None
+        return State(
+            table.reader.fields(mask),
+            self._way(table, state),
+            map(arrival, into),
+            self._in_words(table, state),
+            self.title(node, table.step, int(table.moves[state])),
+        )
 
     def _in_words(self, table: _Table, state: int) -> str:
         if state not in table.said:
-            table.said[state] = self.words.state(table.slots, int(table.masks[state]))
+            table.said[state] = table.reader.sentence(int(table.masks[state]))
         return table.said[state]
 
     def _way(self, last: _Table, last_state: int) -> int:
@@ -204,9 +195,8 @@ class Walkthrough:
                 pending += unknown
                 continue
             pending.pop()
-            table.ways[state] = len(self.ways)
-            after = tuple(own.ways[at] for own, at in earlier)
-            self.ways.append(Way(after, self._marks(table, state)))
+            after = (own.ways[at] for own, at in earlier)
+            table.ways[state] = self.ways.add(self._marks(table, state), *after)
         return last.ways[last_state]
 
     def _marks(self, table: _Table, state: int) -> dict[Any, str]:
@@ -229,3 +219,8 @@ class Walkthrough:
                 elif worth:
                     marks[key] = "●"
         return marks
+
+
+def node_of(stepper: Stepper) -> int | None:
+    """The node of a tree at which it has just made a step, or None for a scan."""
+    return stepper.node if isinstance(stepper, TreeStepper) else None

@@ -72,6 +72,9 @@ def read(plain: Plain) -> Groups:
     writing = _Chosen(variables, [0] * len(plain.domains), plain)
     by_number = dict.fromkeys(sorted(numbers & set(range(len(names) + 1))), 0)
     scheme = Groups(names, masks, worth, by_number, writing, optional=optional, reusable=reusable)
-    scheme.base, scheme.about = plain.gains.constant, [()] * len(names)
+    scheme.base, scheme.about = (
+        plain.gains.constant,
+        [[variables[at] for at in np.flatnonzero(masks >> item & 1)] for item in range(len(names))],
+    )
     scheme.too_large = f"the DP must remember which of {len(names)} rows are met{line_of(rows)}"
     return scheme

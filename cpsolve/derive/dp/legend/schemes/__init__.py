@@ -29,15 +29,15 @@ _WORDS: dict[type[Scheme], type[Words[Any]]] = {
 
 def of_scheme(scheme: Scheme, path: Path | None, model: Model, question: Question) -> Legend:
     """Its steps follow the solution with this path, if there is one."""
-    words = _WORDS[type(scheme)](scheme, model.data, Algebra.of(question, model.data, scheme.base))
-    walk = Walk(words, path, model, question)
+    words = _WORDS[type(scheme)](scheme, model, Algebra.of(question, model.data, scheme.base))
+    walk = Walk(words, path, question)
     passages = [
         own if own == in_full else own._replace(in_full=in_full)
         for own, in_full in zip(
             words.passages(), replace(words, cuts=False).passages(), strict=True
         )
     ]
-    sizes = [size for size in walk.run.states.values() if size]
+    sizes = list(walk.run.states.values())
     work = (
         f"{plural(sum(sizes), 'state')} and {plural(walk.run.moves, 'move')} on this input, as "
         f"measured. That grows as {words.growth()}"

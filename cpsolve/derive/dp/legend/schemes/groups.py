@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from typing_extensions import override
 
-from cpsolve.core.legend import Passage
+from cpsolve.core.legend import Field, Passage
 from cpsolve.core.text import plural
 from cpsolve.derive.dp.legend.schemes.words import FULL, Words
 from cpsolve.derive.dp.schemes.groups import Groups, Rides
@@ -14,6 +14,8 @@ from cpsolve.derive.dp.schemes.labels import Labelled
 
 class OfGroups(Words[Groups]):
     """The submask DP."""
+
+    dealt_with = "in a group"
 
     @override
     def pattern(self) -> str:
@@ -73,12 +75,11 @@ class OfGroups(Words[Groups]):
         )
 
     @override
-    def state(self, step: int, key: int, resource: int, value: int) -> str:
+    def beside(self, step: int, key: int, resource: int, value: int) -> Iterator[Field]:
         scheme = self.scheme
-        if step >= scheme.items:
-            return plural(key, "group") if key else "done"
-        number = f"; {plural(key >> scheme.items, 'group')}" if scheme.counts_groups else ""
-        return f"in groups: {self._members(key & scheme.full)}{number}"
+        groups = key if step >= scheme.items else key >> scheme.items
+        if groups or (scheme.counts_groups and step < scheme.items):
+            yield Field("groups", str(groups), plural(groups, "group"), [])
 
     def _by_submasks(self) -> bool:
         scheme = self.scheme
@@ -199,11 +200,10 @@ class OfRides(Words[Rides]):
         return f"adding {self.scheme.names[choice]}" if step < self.scheme.items else "finishing"
 
     @override
-    def state(self, step: int, key: int, resource: int, value: int) -> str:
-        if step == self.scheme.items:
-            return "done"
+    def beside(self, step: int, key: int, resource: int, value: int) -> Iterator[Field]:
         groups, load = self.scheme.groups_and_load(value)
-        return f"placed: {self._members(key)}; {plural(groups, 'group')}, the last with {load}"
+        yield Field("groups", str(groups), plural(groups, "group"), [])
+        yield Field("load", str(load), f"the last has {load}", [])
 
     @override
     def shown(self, step: int, value: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from typing_extensions import override
 
-from cpsolve.core.legend import Passage
+from cpsolve.core.legend import Field, Passage
 from cpsolve.core.types import Integers
 from cpsolve.derive.dp.legend.schemes.words import FULL, Words
 from cpsolve.derive.dp.schemes.chain import Chain
@@ -83,20 +83,18 @@ class OfOrders(Words[Orders]):
         return self.scheme.names[choice]
 
     @override
-    def state(self, step: int, key: int, resource: int, value: int) -> str:
+    def beside(self, step: int, key: int, resource: int, value: int) -> Iterator[Field]:
         scheme = self.scheme
-        if step + 1 == scheme.steps:
-            return "done"
-        said = [f"placed: {self._members(key & scheme.full)}"]
         if scheme.has_last:
-            said.append(f"last: {scheme.names[int(scheme.last(np.array(key)))]}")
+            name = scheme.names[last := int(scheme.last(np.array(key)))]
+            yield Field("last", name, f"last: {name}", self.keys[last], "current")
         if scheme.dominates:
-            said.append(f"time {resource}")
+            yield Field("time", str(resource), f"time {resource}", [])
         if chain := self._chain:
             values = chain.passages[step].values[key >> scheme.bits]
-            handed = zip(chain.links[step].handed, values, strict=False)
-            said += (f"{self._carried(variable)} = {own}" for variable, own in handed)
-        return "; ".join(said)
+            for variable, own in zip(chain.links[step].handed, values, strict=False):
+                name = self._carried(variable)
+                yield Field(name, str(own), f"{name} = {own}", [])
 
     @property
     def _clock(self) -> Clock | None:
@@ -139,7 +137,8 @@ class OfOrders(Words[Orders]):
     def _links(self, chain: Chain) -> Iterator[str]:
         """The last place's constraints are those that accept an order."""
         names = [self._carried(variable) for variable in range(len(chain.plain.names))]
-        named = replace(self, data=self.data._replace(names=names, domains=chain.plain.domains))
+        data = self.data._replace(names=names, domains=chain.plain.domains)
+        named = replace(self, model=replace(self.model, data=data))
         places = range(self.scheme.items)
         yield "its place's constraints hold, and give the next c:"
         for place in self._typical(places, [self._middle, places[-1]]):

@@ -1,13 +1,15 @@
 """The words for a scan with a long sum beside its key."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from typing_extensions import override
 
-from cpsolve.core.legend import Passage
+from cpsolve.core.legend import Field, Passage
 from cpsolve.core.text import plural
 from cpsolve.derive.dp.legend.schemes.words import Words
-from cpsolve.derive.dp.legend.vocabulary import few
+from cpsolve.derive.dp.legend.states import StateReader
+from cpsolve.derive.dp.legend.vocabulary import Vocabulary, few
 from cpsolve.derive.dp.schemes.scans import WithSum
 
 
@@ -74,7 +76,18 @@ class OfSum(Words[WithSum]):
         return few([f"{plan.normal.name(variable)} = {value}" for variable, value in values], 3)
 
     @override
-    def state(self, step: int, key: int, resource: int, value: int) -> str:
-        if step + 1 == self.scheme.steps:
-            return "done"
-        return f"sum {resource}; other bits {key:b}" if key else f"sum {resource}"
+    def beside(self, step: int, key: int, resource: int, value: int) -> Iterator[Field]:
+        yield Field("sum", str(resource), f"sum {resource}", [])
+
+    @override
+    def state(self, step: int, key: int, resource: int, value: int) -> tuple[str, list[Field]]:
+        said, fields = super().state(step, key, resource, value)
+        if not (fields and (reader := self._readers[step]).slots):
+            return said, fields
+        return f"{said}; {reader.sentence(key)}", [*reader.fields(key), *fields]
+
+    @cached_property
+    def _readers(self) -> list[StateReader]:
+        """For each step, that of the bits which the other constraints keep."""
+        words = Vocabulary(self.scheme.plan, self.model)
+        return [StateReader(words, stepper.slots) for stepper, _ in self.scheme.plan.walk()]

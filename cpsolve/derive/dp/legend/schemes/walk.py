@@ -6,15 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cpsolve.core.legend import Arrival, Part, State, Step, Way
+from cpsolve.core.legend import Arrival, Field, Part, State, Step, Ways
 from cpsolve.core.question import Question
 from cpsolve.derive.dp.legend.schemes.words import Words
 from cpsolve.derive.dp.run import MOST_WORK
 from cpsolve.derive.dp.schemes.scheme import Path
 from cpsolve.derive.dp.schemes.tables import Tables
-from cpsolve.derive.legend import Links
 from cpsolve.models.data import BOOLEAN
-from cpsolve.models.model import Model
 
 
 class _Move(NamedTuple):
@@ -26,12 +24,10 @@ class _Move(NamedTuple):
 class Walk:
     """The steps of a scheme, for a legend. They follow the solution with this `path`, if any."""
 
-    def __init__(
-        self, words: Words[Any], path: Path | None, model: Model, question: Question
-    ) -> None:
-        self.words, self.scheme, self.path, self.model = words, words.scheme, path, model
+    def __init__(self, words: Words[Any], path: Path | None, question: Question) -> None:
+        self.words, self.scheme, self.path, self.model = words, words.scheme, path, words.model
         self.counts, self._modulus = question.counts and not question.optimal_only, question.modulus
-        self.run, self.ways, self._links = Tables(self.scheme, MOST_WORK), list[Way](), Links(model)
+        self.run, self.ways, self._links = Tables(self.scheme, MOST_WORK), Ways(), words.links
         first = self.scheme.first
         if self.counts:
             first = first._replace(values=np.ones(1, dtype=np.int64))
@@ -41,14 +37,14 @@ class Walk:
 
     def bit(self, item: int) -> Part:
         """An item's bit, with the choices that it is about."""
-        keys = [key for own in self.scheme.about[item] for key in self._links.direct.get(own, ())]
-        return Part("bit", f"bit {item}: {self.scheme.names[item]}", list(dict.fromkeys(keys)))
+        return Part("bit", f"bit {item}: {self.scheme.names[item]}", self.words.keys[item])
 
     def steps(self) -> Iterator[Step]:
-        """Each step with its table, as far as there are any states."""
+        """Each step with its table, up to any at which no state is left."""
         followed = 0
         for step, table in enumerate(self._tables[1:]):
             if not len(table.keys):
+                yield Step(self.words.title(step))
                 return
             followed = self._followed(step, followed)
             yield self._step(step, followed)
@@ -64,22 +60,15 @@ class Walk:
             place_of[mask := int(above[place]) << shift | int(keys[place])] = int(place)
             return mask, self._shown(step, values[place])
 
-        names = self.scheme.names if self.scheme.kept(step) else ()
-        width = (int(above.max()) << shift | int(keys.max())).bit_length()
-        others = max(width - len(names), 0 if names else 1)
-        title, (mask, value) = self.words.title(step), entry(followed)
+        mask, value = entry(followed)
         return Step(
-            title if self.path is None else f"{title}: {self.words.move(step, self.path[step])}",
-            mask,
-            [self.bit(item).cells for item in range(len(names))] + [[]] * others,
-            value,
-            {},
-            map(entry, np.argsort(-values, kind="stable")),
-            meanings=[f"{name} is dealt with" for name in names]
-            + ["the rest of the state"] * others,
-            standing="" if self.path is None else "in the solution shown",
+            self.words.title(step),
+            mask=mask,
+            value=value,
+            table=map(entry, np.argsort(-values, kind="stable")),
             size=len(keys),
             state=partial(self._state, step, place_of, followed),
+            standing="" if self.path is None else "in the solution shown",
         )
 
     def _followed(self, step: int, source: int) -> int:
@@ -104,9 +93,9 @@ class Walk:
             return int(value) % self._modulus if self._modulus else int(value)
         return self.words.shown(step, int(value))
 
-    def _in_words(self, step: int, place: int) -> str:
+    def _read(self, step: int, place: int) -> tuple[str, list[Field]]:
         if step < 0:
-            return "the start"
+            return "the start", []
         keys, values, resources = self._tables[step + 1]
         resource = 0 if resources is None else int(resources[place])
         return self.words.state(step, int(keys[place]), resource, int(values[place]))
@@ -132,7 +121,7 @@ class Walk:
         moves = self._moves_into(step, place)
         arrivals = (
             Arrival(
-                self._in_words(step - 1, source),
+                self._read(step - 1, source)[0],
                 self.words.move(step, choice),
                 self._shown(step, brought),
                 self.counts or brought == moves[0].brought,
@@ -141,8 +130,9 @@ class Walk:
         )
         is_followed = self.path is not None and place == followed
         path = (self.path or [])[: step + 1] if is_followed else self._path_to(step, place)
-        self.ways.append(Way((), self._marks(path)))
-        return State(self._in_words(step, place), arrivals, len(self.ways) - 1)
+        said, fields = self._read(step, place)
+        title = f"{self.words.title(step)}: {self.words.move(step, path[-1])}"
+        return State(fields, self.ways.add(self._marks(path)), arrivals, said, title)
 
     def _marks(self, path: Path) -> dict[Any, str]:
         """The choices that a path makes true, or gives a value. A whole one is the solution."""

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from functools import cached_property
+from typing import Any, Generic, TypeVar
 
 from cpsolve.core.exact import ratio
-from cpsolve.core.legend import Passage
+from cpsolve.core.legend import Field, Passage, bit_fields
 from cpsolve.core.text import decimal, shorten
 from cpsolve.derive.dp.legend.recurrences import Algebra
 from cpsolve.derive.dp.legend.vocabulary import few
 from cpsolve.derive.dp.schemes.columns import FAR
 from cpsolve.derive.dp.schemes.scheme import Scheme, bits_of
+from cpsolve.derive.legend import Links
 from cpsolve.models import wording
 from cpsolve.models.data import ENDLESS, Constraint, ModelData
+from cpsolve.models.model import Model
 
 FULL = "dp[the mask with every bit set]"
 _MOST_FORMULAS, _LONGEST_FORMULA = 5, 200
@@ -25,9 +28,30 @@ class Words(Generic[Told]):
     """For one scheme. If it `cuts`, long lists lose their middle."""
 
     scheme: Told
-    data: ModelData
+    model: Model
     algebra: Algebra
     cuts: bool = True
+
+    dealt_with = "placed"  # what an item is once its bit is set
+
+    @property
+    def data(self) -> ModelData:
+        """The model's variables and constraints."""
+        return self.model.data
+
+    @cached_property
+    def links(self) -> Links:
+        """The choices that the model's variables are about."""
+        return Links(self.model)
+
+    @cached_property
+    def keys(self) -> list[list[Any]]:
+        """The choices that each item is about."""
+        direct = self.links.direct
+        return [
+            list(dict.fromkeys(key for variable in own for key in direct.get(variable, ())))
+            for own in self.scheme.about
+        ]
 
     def pattern(self) -> str:
         """The classic that it is."""
@@ -49,9 +73,20 @@ class Words(Generic[Told]):
         """What one of its choices does."""
         raise NotImplementedError
 
-    def state(self, step: int, key: int, resource: int, value: int) -> str:
-        """What a state after that step says."""
+    def beside(self, step: int, key: int, resource: int, value: int) -> Iterator[Field]:
+        """What a state after that step holds beside its mask of items."""
         raise NotImplementedError
+
+    def state(self, step: int, key: int, resource: int, value: int) -> tuple[str, list[Field]]:
+        """All that it says, in a sentence and field by field."""
+        if step + 1 == self.scheme.steps:
+            return "done", []
+        names = self.scheme.names if self.scheme.kept(step) else ()
+        meanings = (f"{name} is {self.dealt_with}" for name in names)
+        bits = bit_fields(key, zip(meanings, self.keys, strict=False))
+        others = list(self.beside(step, key, resource, value))
+        said = [f"{self.dealt_with}: {self._members(key & (1 << len(names)) - 1)}"] if names else []
+        return "; ".join([*said, *(own.meaning for own in others)]) or "done", [*bits, *others]
 
     def shown(self, step: int, value: int) -> int:
         """A state's value, as the model's author would have it."""
