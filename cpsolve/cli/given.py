@@ -197,7 +197,9 @@ def take_in(
         bare = intake.take(name, call, limits)
     except InputError as error:
         if len(own) > files and kind_of(name) in TAKE_WORDS:  # most likely they were meant for it
-            raise InputError(f"{error}. It was not given {shlex.join(own)}") from None
+            raise InputError(
+                f"{error}. It was not given {shlex.join(own)}, which must follow --"
+            ) from None
         raise
     if bare is None:
         if nth_solve or over:

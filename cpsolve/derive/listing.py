@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from cpsolve.core.alarm import Overtime
+from cpsolve.core.question import Question
 from cpsolve.derive import second_opinion
 from cpsolve.models import evaluate
+from cpsolve.models.answer import Answer
 from cpsolve.models.data import Values
 from cpsolve.models.linearise import whole_objective
 from cpsolve.models.model import Model
@@ -71,3 +73,15 @@ def narrowed_model(
         return None
     optimum = varying.value(best.solution)
     return model.requiring(varying, ((optimum, optimum),), "optimal")
+
+
+def recounted(model: Model, question: Question, answer: Answer) -> Iterator[Answer]:
+    """Another solver's count, as a second route leaves it. Ours wins where they differ."""
+    if answer.claimed is None:
+        return
+    wanted = narrowed_model(model, question.optimal_only, None, TUNED, True)
+    again = second_opinion.recount(wanted or model, int(answer.claimed))
+    if again and again.is_whole and (ways := question.reduced(again.ways)) != answer.claimed:
+        yield answer._replace(claimed=ways, found_by=again.route)
+    elif again and again.is_whole:
+        yield answer._replace(confirmed_by=again.route)

@@ -1,6 +1,6 @@
 """Other people's solvers as engines. None has code of its own: CPMpy reaches them all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -40,14 +40,8 @@ _LARGEST_OF_ANY = 10**6  # a solver that we do not know may work in floating poi
 class Other(Engine):
     """The solver that CPMpy knows by this name, or Ganak on CPMpy's clauses."""
 
-    name, summary, kind, solver, use, counts = (
-        "cpmpy",
-        "{}",
-        "constraints",
-        "CPMpy",
-        "on request",
-        True,
-    )
+    name, summary, kind = "cpmpy", "{}", "constraints"
+    solver, use, counts = "CPMpy", "on request", True
     libraries = ("cpsolve.solvers.others", "cpsolve.derive.listing")
 
     which: str
@@ -65,6 +59,7 @@ class Other(Engine):
 
     def prepare(self, model: Model, question: Question) -> Reformulation:
         """The model, translated and handed over. That is all of the time to build."""
+        from cpsolve.derive.listing import recounted
         from cpsolve.solvers import others
 
         versions = self.parameters_for(question) or {
@@ -78,7 +73,7 @@ class Other(Engine):
                 size,
                 self._counter(model, question, search),
                 explained,
-                reconsider=partial(_recounted, model, question),
+                reconsider=partial(recounted, model, question),
             )
         if self.which == GANAK:
             raise ReachError("it counts, and finds no solution")
@@ -147,23 +142,6 @@ def known_to_cpmpy(installed: bool = False) -> list[str]:
         with suppress(Exception):  # one that is half installed raises whatever it likes
             found += [name] if not installed or solver.supported() else []
     return found
-
-
-def _recounted(model: Model, question: Question, answer: Answer) -> Iterator[Answer]:
-    """The count, once a second route has come to the same. Raises if that comes to another."""
-    from cpsolve.derive import second_opinion
-    from cpsolve.derive.listing import narrowed_model
-
-    wanted = narrowed_model(model, question.optimal_only, None, TUNED, True)
-    if answer.claimed is None or not (
-        again := second_opinion.recount(wanted or model, int(answer.claimed))
-    ):
-        return
-    if again.is_whole and question.reduced(again.ways) == answer.claimed:
-        yield answer._replace(confirmed_by=again.route)
-    elif again.is_whole:
-        theirs = question.reduced(again.ways)
-        raise ReachError(f"it counts {answer.claimed:,}, but {again.route} counts {theirs:,}")
 
 
 def _version(package: str) -> str:

@@ -22,6 +22,7 @@ from cpsolve.solvers.to_cpmpy import Expression, Translation
 _AS_CLAUSES = "rc2"  # CPMpy's MaxSAT interface keeps the clauses that it makes
 _MOST_ONE_HOT = 64  # values of a decision; one with more is counted by its bits
 _LEAST_SECONDS = 0.01
+_SHARE = 0.9  # of the time. Some overrun it, and one that is killed loses its best solution
 _UNSOLVED = {ExitStatus.UNSATISFIABLE: IMPOSSIBLE, ExitStatus.UNKNOWN: Answer(None)}
 
 
@@ -44,9 +45,10 @@ class Solver:
         translation = self._translation
         parts = [translation.constraint(index) for index in range(len(data.constraints))]
         self._objective = translation.objective(goal)
+        with _declining("that name"):
+            self._solver = cp.SolverLookup.get(name)
         try:
             with _declining("the model"):
-                self._solver = cp.SolverLookup.get(name)
                 self._solver.add([*translation.definitions, *chain(*parts)])
         except ReachError:  # one at a time is far slower, but tells which
             for index, own in enumerate(parts):
@@ -63,7 +65,7 @@ class Solver:
         """Its best solution. Raises `ReachError` if that breaks the model."""
         with _declining("the model"):
             try:
-                self._solver.solve(time_limit=seconds and max(seconds, _LEAST_SECONDS))
+                self._solver.solve(time_limit=seconds and max(_SHARE * seconds, _LEAST_SECONDS))
             except TypeError:  # for RC2, CPMpy works out the objective even with no solution
                 if self._solver.status().exitstatus not in _UNSOLVED:
                     raise

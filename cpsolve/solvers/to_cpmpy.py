@@ -6,7 +6,9 @@ other it is spelt out, as `evaluate` has it.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, pairwise
+from fractions import Fraction
+from itertools import combinations, pairwise, product
+from math import prod, trunc
 from typing import Any
 
 import cpmpy as cp
@@ -19,6 +21,13 @@ from cpsolve.models.scheduling import Span
 
 Expression = Any
 Parts = Iterator[Expression]  # which all hold
+
+_MOST_CASES = 2000
+_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "int_prod": lambda a, b: a * b,
+    "int_div": lambda a, b: trunc(Fraction(a, b)),
+    "int_mod": lambda a, b: a - b * trunc(Fraction(a, b)),
+}
 
 
 class Translation:
@@ -56,6 +65,7 @@ class Translation:
         self._require_small(max(map(self._reach, own.arguments), default=0), name)
         if any(part.terms for part in own.arguments):
             say: Callable[[Constraint], Parts] = getattr(self, f"_{own.kind}")
+            say = self._case_by_case if self._has_few_cases(own) else say
             parts = [cp.BoolVal(part) if isinstance(part, bool) else part for part in say(own)]
         else:
             parts = [] if evaluate.holds(own._replace(when=()), []) else [cp.BoolVal(False)]
@@ -172,12 +182,29 @@ class Translation:
         yield from (self._not_above(operand, target) for operand in operands)
         yield cp.any([self._not_above(target, operand) for operand in operands])
 
+    def _has_few_cases(self, own: Constraint) -> bool:
+        """Whether it is arithmetic that takes far fewer clauses as a table."""
+        if own.kind not in _ARITHMETIC or len(own.arguments) != 3:
+            return False
+        spans = (part.span(self.data.domains) for part in own.arguments[1:])
+        return prod(high - low + 1 for low, high in spans) <= _MOST_CASES
+
+    def _case_by_case(self, own: Constraint) -> Parts:
+        target, one, other = own.arguments
+        spans = (part.span(self.data.domains) for part in (one, other))
+        for a, b in product(*(range(low, high + 1) for low, high in spans)):
+            is_case = self._is(one, a) & self._is(other, b)
+            if own.kind != "int_prod" and not b:
+                yield ~is_case
+            else:
+                yield is_case.implies(self._is(target, _ARITHMETIC[own.kind](a, b)))
+
     def _int_prod(self, own: Constraint) -> Parts:
         target, *factors = own.arguments
-        product = self._variable(factors[0] if factors else Sum((), 1))
+        so_far = self._variable(factors[0] if factors else Sum((), 1))
         for factor in factors[1:]:
-            product = self._product(product, self._variable(factor))
-        yield product == self._variable(target)
+            so_far = self._product(so_far, self._variable(factor))
+        yield so_far == self._variable(target)
 
     def _product(self, one: Expression, other: Expression) -> Expression:
         corners = [own * theirs for own in one.get_bounds() for theirs in other.get_bounds()]

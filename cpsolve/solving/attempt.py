@@ -111,6 +111,8 @@ class Attempt:
     def second_opinions(self, answer: Answer) -> Iterator[Answer]:
         """The answer as each other route leaves it."""
         engine = self.method.engine
+        if self.method.runs_program:
+            yield from self.form.reconsider(answer)
         if self.model is None or not isinstance(engine, Engine):
             return
         if self.question.counts:

@@ -8,6 +8,9 @@ import re
 import shlex
 import shutil
 import subprocess
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from tempfile import TemporaryFile
 
 from cpsolve.core.answers import integer
@@ -17,6 +20,7 @@ from cpsolve.core.text import quoted, shorten
 from cpsolve.models.answer import IMPOSSIBLE, Answer, Reformulation
 from cpsolve.models.bare import Bare
 from cpsolve.models.data import BOOLEAN, Values
+from cpsolve.models.model import Model
 from cpsolve.running.child import describe_exit
 from cpsolve.solving.method import FILE
 
@@ -39,13 +43,7 @@ def prepare(command: str, instance: object, question: Question | None = None) ->
     """Its run on the model's file. A `question` is given only if that counts."""
     if not isinstance(instance, Bare):
         raise ReachError("a solver's command is for a whole model")
-    model, file = instance.model, instance.remarks.file
-    if not file or any(domain != BOOLEAN for domain in model.data.domains):
-        raise ReachError(
-            "it is given the model's own file, which must be CNF, WCNF or OPB; `export` writes WCNF"
-        )
-    if question and (question.pieces is not None or question.optimal_only):
-        raise ReachError("it counts what the file says, and nothing else")
+    file = _file_for(instance, question)
     words = [word.replace(FILE, file) for word in shlex.split(command)]
 
     def solve(seconds: float | None) -> Answer:
@@ -63,7 +61,33 @@ def prepare(command: str, instance: object, question: Question | None = None) ->
             return Answer(None)
         raise ModelError(f"it {ending}, and printed no `s` line that gives an answer")
 
-    return Reformulation(model.size, solve)
+    return Reformulation(
+        instance.model.size, solve, reconsider=partial(_reconsidered, instance.model, question)
+    )
+
+
+def _file_for(instance: Bare, question: Question | None) -> str:
+    """The model's own file. Raises `ReachError` if that does not say all that is asked."""
+    model, file = instance.model, instance.remarks.file
+    if not file or any(domain != BOOLEAN for domain in model.data.domains):
+        raise ReachError(
+            "it is given the model's own file, which must be CNF, WCNF or OPB; `export` writes WCNF"
+        )
+    if Path(file).suffix.lower() in (".gz", ".xz", ".bz2"):
+        raise ReachError("it is given the model's own file, which must be unpacked")
+    if question and (question.pieces is not None or question.optimal_only):
+        raise ReachError("it counts what the file says, and nothing else")
+    if question and model.decisions != Bare.of(model.data, instance.remarks).model.decisions:
+        raise ReachError("it counts over the file's own variables, and cannot be told of --over")
+    return file
+
+
+def _reconsidered(model: Model, question: Question | None, answer: Answer) -> Iterator[Answer]:
+    from cpsolve.derive import listing, second_opinion  # late: they import CP-SAT
+
+    if question:
+        return listing.recounted(model, question, answer)
+    return second_opinion.of_best(model, answer)
 
 
 def _run(words: list[str], seconds: float | None) -> tuple[str, str | None]:

@@ -330,6 +330,7 @@ def verify(posed: Posed, method: Method, answer: Answer, cost: Cost) -> Result:
     """Score the solution and check the certificate. No answer becomes a result another way."""
     may_stop = may_stop_early(method.parameters_for(posed.question) or {})
     cause = "its parameters or the time stopped it" if may_stop else "time ran out"
+    cause = "it stopped" if method.runs_program else cause
     result = unanswered(posed, method, "timeout", f"{cause} before any solution")
     if answer.found_by:
         mistaken = f"the answer of {method.name} was wrong, and this one is by {answer.found_by}"

@@ -72,7 +72,7 @@ def run(posed: Posed, method: Method, limits: Limits, extras: Extras = NO_EXTRAS
             # A crash in a second opinion takes nothing from the first.
             if isinstance(found, Answer) and (found.finished or not is_crash):
                 return so_far("time ran out before a proof" if stop.cause == "time" else str(stop))
-            result = _stopped(posed, method, stop)
+            result = _stopped(posed, method, stop, limits)
         except KeyboardInterrupt:
             if isinstance(running.found, Answer):
                 raise Interrupted(so_far("it was interrupted")) from None
@@ -105,9 +105,11 @@ def _solved_and_verified(posed: Posed, method: Method, limits: Limits, extras: E
         return replace(failed, at_fault=True, by_user=True)
 
 
-def _stopped(posed: Posed, method: Method, stop: StoppedError) -> Result:
+def _stopped(posed: Posed, method: Method, stop: StoppedError, limits: Limits) -> Result:
     status: Status = "timeout" if stop.cause == "time" else "error"
-    failed = unanswered(posed, method, status, str(stop))
+    # A worker knows only the time that was left for it, and not the limit that was given.
+    is_shared = stop.cause == "time" and limits.stated and not stop.where
+    failed = unanswered(posed, method, status, str(limits.out_of_time() if is_shared else stop))
     return replace(failed, at_fault=True, by_user=False) if stop.cause == "crash" else failed
 
 

@@ -136,3 +136,16 @@ def test_a_sweep_runs_them_and_resumes():
     again = cli(*command)
     assert (again.returncode, "already holds 4 runs" in again.stderr) == (0, True)
     assert "exact ran with version=" in again.stdout
+
+
+def test_a_command_alone_gets_a_second_opinion():
+    def says(line):
+        return "--program", f"sh -c 'echo {line}'"
+
+    right = cli("count", "f.cnf").stdout
+    done = cli("count", "f.cnf", *says("s mc 77"))
+    assert (done.stdout, "was wrong" in done.stderr) == (right, True)
+    assert cli("solve", "f.wcnf", *says("s UNSATISFIABLE")).stdout.startswith("2\n")
+    assert (
+        "cannot be told of --over" in cli("count", "f.cnf", "--over", "x1", *says("s mc 4")).stderr
+    )

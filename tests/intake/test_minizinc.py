@@ -10,6 +10,10 @@ import pytest
 
 import cpsolve
 from cpsolve import InputError
+from cpsolve.core.question import Question
+from cpsolve.engines import ENGINES
+from cpsolve.intake.minizinc import flattening
+from cpsolve.running.limits import Limits
 from tests.support import EXAMPLES, cli, needs, some
 
 HEAD = """include "globals.mzn";
@@ -204,3 +208,44 @@ solve minimize sum(i in 1..9)(far[i, next[i]]);
     assert (
         len({cpsolve.solve(written(text), method=name).value for name in ("bitmask", "cpsat")}) == 1
     )
+
+
+def test_a_file_beside_the_model_is_included_only_if_it_is_asked_for():
+    Path("in").mkdir()
+    written("constraint false;", "in/knapsack.mzn")
+    written("predicate is_big(var int: x) = x > 1;", "in/mine.mzn")
+    text = 'include "globals.mzn"; include "mine.mzn"; var 1..3: x; constraint is_big(x);'
+    assert cli("count", written(text, "in/circuit.mzn")).stdout == "2\n"
+
+
+def test_the_decisions_are_the_variables_and_no_parameter():
+    text = "any: f = 0.5; any: S = 1..3; var 1..(let {int: k = 3} in k): x;"
+    text += "var 1..2: y :: add_to_output; constraint let {var 1..9: z} in z > x;"
+    assert set(cpsolve.solve(written(text)).values) == {"x", "y"}
+    assert cpsolve.count("m.mzn") == 6
+
+
+@pytest.mark.parametrize(
+    ("lines", "blamed"),
+    [
+        (["array[1..3] of var 1..3: x", "x[2] = x[1]", "x[3] > 1", "all_different(x)"], {2, 4}),
+        (["array[1..3] of var 1..3: x", "forall(i in 1..2)(x[i] = x[3])", "x[1] < x[2]"], {2, 3}),
+        (["var set of 1..3: s", "card(s) = 3", "not (2 in s)"], {2, 3}),
+        (["var int: x", "x >= 0", "x <= 5", ':: "seven; or more" x >= 7 % so; there\n'], {3, 4}),
+        (["var 1..2: p", "p > 0", "p > 5"], {3}),
+        (["var 1..2: p", "p > 1", "2 > 3"], {3}),
+        (["var 3..1: p"], {1}),
+    ],
+)
+def test_why_blames_the_very_lines(lines, blamed):
+    text = ";\nconstraint ".join(lines)
+    done = cli("why", written(f'include "globals.mzn"; {text};'), "--json")
+    assert {own["line"] for own in json.loads(done.stdout)["constraints"]} == blamed
+
+
+@pytest.mark.parametrize("constraint", some(CONSTRAINTS, 3))
+def test_a_model_that_keeps_every_line_has_the_same_solutions(constraint):
+    model = written(f"{HEAD}constraint {constraint};\nconstraint p[0] = p[1] /\\ not b;")
+    folded, whole = (flattening.take(model, [], keeps, Limits()) for keeps in (False, True))
+    ways = [ENGINES["cpsat"].prepare(own.model, Question("count")) for own in (folded, whole)]
+    assert ways[0].solve(60).claimed == ways[1].solve(60).claimed

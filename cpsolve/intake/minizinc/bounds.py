@@ -1,18 +1,39 @@
 """Bounds for variables that were declared with none, where the constraints imply some."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from math import inf
 
 from cpsolve.models.data import ENDLESS, Constraint, Domain, Sum
 
 UNBOUNDED: Domain = ((-ENDLESS, ENDLESS),)
+_LEAST_ROOM = 100
 
 Span = tuple[float, float]  # whole numbers, or infinite
 
 
-def narrow(domains: list[Domain], constraints: Sequence[Constraint]) -> list[int]:
-    """Give each open end the bound that follows. Returns the variables that still have one."""
+def narrow(
+    domains: list[Domain], constraints: Sequence[Constraint], loose: Collection[int] = ()
+) -> list[int]:
+    """Give each open end the bound that follows. Returns the variables that still have one.
+
+    Those of the `loose` variables are then moved far out.
+    """
+    declared = list(domains)
+    if left := _narrow(domains, constraints):
+        return left
+    widened = {variable for variable in loose if _is_open(declared[variable])}
+    for variable in widened:
+        low, high = domains[variable][0][0], domains[variable][-1][1]
+        room = max(_LEAST_ROOM, abs(low), abs(high))
+        least, most = _ends(declared[variable])
+        declared[variable] = ((int(max(low - room, least)), int(min(high + room, most))),)
+    if widened:
+        domains[:] = declared
+    return _narrow(domains, constraints)
+
+
+def _narrow(domains: list[Domain], constraints: Sequence[Constraint]) -> list[int]:
     unbounded = {variable for variable, own in enumerate(domains) if _is_open(own)}
     relevant = (
         [own for own in constraints if not own.when and unbounded.intersection(own.variables)]

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from cpsolve.core.errors import InputError
 from cpsolve.core.text import shorten
 from cpsolve.intake.minizinc.flat import DECLARE
+from cpsolve.intake.minizinc.syntax import without_comments
 from cpsolve.models.data import Origin
 
-_DEAD = re.compile(r'"(?:[^"\\\n]|\\.)*"|%.*|/\*[\s\S]*?\*/')
-_VARIABLE = re.compile(
-    r"(?:\A|;)\s*(?:array\s*\[[^;]*?\]\s*of\s+|list\s+of\s+)?(?:var|any)\b[^;]*?(?<!:):(?!:)\s*(\w+|'[^']*')"
-)
+_BRACKETED = re.compile(r"\([^][(){}]*\)|\[[^][(){}]*]|{[^][(){}]*}")
+_VARIABLE = re.compile(r"(?:\A|;)\s*(?:(?:array|list)\s+of\s+)?var\b[^;:]*:\s*(\w+|'[^']*')")
+_MOST_AXES = 6  # that MiniZinc can tell the index sets of
 
 
 class Declared(NamedTuple):
@@ -32,21 +32,27 @@ def declared_in(
     """Of all the names that have `types`, those that are variables. Raises at a float."""
     origins = {}
     for file, text in sources.items():
-        code, lines = _DEAD.sub(lambda dead: re.sub(".", " ", dead[0]), text), text.split("\n")
-        for found in _VARIABLE.finditer(code):
+        lines = text.split("\n")
+        for found in _VARIABLE.finditer(code := _top_level(text)):
             line = code.count("\n", 0, found.start(1)) + 1
-            is_local = code.count("{", 0, found.start(1)) > code.count("}", 0, found.start(1))
-            if not is_local:
-                origins[found[1].strip("'")] = Origin(
-                    file, line, shorten(lines[line - 1].strip(), 120)
-                )
+            origins[found[1].strip("'")] = Origin(file, line, shorten(lines[line - 1].strip(), 120))
     found_names = [name for name in dict.fromkeys([*origins, *printed]) if name in types]
     every = [Declared(name, types[name], origins.get(name)) for name in found_names]
     for own in every:
+        where = f"{own.origin.file}, line {own.origin.line}: " if own.origin else ""
         if own.type["type"] == "float" and own.origin:
-            where = f"{own.origin.file}, line {own.origin.line}"
-            raise InputError(f"{where}: {own.name} is a float; only whole numbers are taken")
+            raise InputError(f"{where}{own.name} is a float; only whole numbers are taken")
+        if own.type.get("dim", 0) > _MOST_AXES:
+            raise InputError(f"{where}{own.name} has more than {_MOST_AXES} indices")
     return [own for own in every if own.type["type"] in ("int", "bool")]
+
+
+def _top_level(text: str) -> str:
+    """The code with blanks for all that is in brackets, such as a local variable."""
+    code, changes = without_comments(text), 1
+    while changes:
+        code, changes = _BRACKETED.subn(lambda inner: re.sub(".", " ", inner[0]), code)
+    return code
 
 
 def probes(every: Sequence[Declared]) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from typing import Any
 
@@ -11,6 +11,7 @@ from cpsolve.core.text import plural
 from cpsolve.intake.minizinc import bounds
 from cpsolve.intake.minizinc.constraints import Translator
 from cpsolve.intake.minizinc.syntax import Ints, Name, Statement, statements
+from cpsolve.intake.minizinc.unfolded import unwrapped
 from cpsolve.models.bare import Bare, Remarks
 from cpsolve.models.builder import Builder
 from cpsolve.models.constraints import among, equal, minus
@@ -25,12 +26,15 @@ _NOT_WHOLE = {
 }
 
 
-def read(text: str, remarks: Remarks, place: Placer | None = None) -> Bare:
-    """The model in this text. With a `place`, it has our declarations, and errors name a file."""
+def read(text: str, remarks: Remarks, place: Placer | None = None, is_loose: bool = False) -> Bare:
+    """The model in this text. With a `place`, it has our declarations, and errors name a file.
+
+    If it `is_loose`, a bound that we work out is so wide that it stands in for no constraint.
+    """
     every = list(statements(text))
     if not every or every[-1].kind not in ("satisfy", "minimize", "maximize"):
         raise InputError("it does not end with a `solve` statement; the file may be cut short")
-    return _Reader(every, place).bare(remarks)
+    return _Reader(every, place).bare(remarks, is_loose)
 
 
 class _Reader:
@@ -46,18 +50,22 @@ class _Reader:
         self.lines: dict[int, Origin] = {}
         self.labels: dict[str, Sequence[str]] = {}
 
-    def bare(self, remarks: Remarks) -> Bare:
+    def bare(self, remarks: Remarks, is_loose: bool) -> Bare:
         builder = self.builder
         try:
+            self.rows = unwrapped(self.rows, self._is_introduced, self._words, self._entries)
             self._find_definitions()
             self._name_variables()
             self._add_rows()
         except InputError as error:
             raise InputError(f"{self._where(self.current)}: {error}") from None
         except (AttributeError, TypeError, ValueError, IndexError):
+            if self.place:  # then MiniZinc wrote the file, and the fault is ours
+                raise
             cause = f"{self.current.name} has other arguments than FlatZinc gives it"
             raise InputError(f"{self._where(self.current)}: {cause}") from None
-        if unbounded := bounds.narrow(builder.domains, builder.constraints):
+        loose = self.lines.keys() if is_loose else ()
+        if unbounded := bounds.narrow(builder.domains, builder.constraints, loose):
             raise InputError(self._no_bounds(unbounded))
         origins = {at: own.origin for at, own in enumerate(builder.constraints) if own.origin}
         return builder.bare(
@@ -89,13 +97,20 @@ class _Reader:
             if own.kind == "var" and ("output_var" in own.notes or not is_hidden):
                 yield own.name, Name(own.name), own
 
+    @cached_property
+    def _named(self) -> set[str]:
+        """The identifiers that stand for declared variables."""
+        return {part.word for _, part, _ in self.names if isinstance(part, Name)}
+
+    def _is_introduced(self, word: str) -> bool:
+        return word not in self._named and self.declared[word].value is None
+
     def _entries(self, given: Any) -> list[Any]:
         entries: list[Any] = self.declared[given.word].value if isinstance(given, Name) else given
         return entries
 
     def _find_definitions(self) -> None:
         """Of the introduced variables that only restate another, or only hold the objective."""
-        named = {part.word for _, part, _ in self.names if isinstance(part, Name)}
         uses = Counter(word for row in self.rows for word in self._words(row.value))
         for row in self.rows:
             self.current = row
@@ -110,7 +125,7 @@ class _Reader:
                 ]
                 is_objective = defined[0] == self.goal.value and uses[word] == 1
                 if (
-                    word in named
+                    word in self._named
                     or weights not in ([1], [-1])
                     or not (len(parts) == 2 or is_objective)
                 ):
@@ -230,7 +245,7 @@ class _Reader:
     def _add_rows(self) -> None:
         translator, spent = Translator(self.builder), set(map(id, self.definitions.values()))
         for own in self.declared.values():  # even one in no constraint may have no value at all
-            if own.kind == "var":
+            if own.kind == "var" and (own.type != "bool" or own.value is not None):
                 self.current = own
                 self._value(Name(own.name))
         # A circuit comes first, so that its arcs can stand in for its variables.

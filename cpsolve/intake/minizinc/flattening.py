@@ -15,6 +15,7 @@ from cpsolve.intake import exported
 from cpsolve.intake.files import MOST_BYTES, unpacked
 from cpsolve.intake.minizinc import declarations, flat
 from cpsolve.intake.minizinc.syntax import Statement
+from cpsolve.intake.minizinc.unfolded import wrapped
 from cpsolve.intake.names import title_of
 from cpsolve.models.bare import Bare, Remarks, ScriptNames
 from cpsolve.models.data import Origin
@@ -25,6 +26,7 @@ from cpsolve.running.user_calls import with_room
 
 _SOLVER = Path(__file__).parent / "library" / "cpsolve.msc"
 _DATA_FILE = re.compile(r"(?i).*\.(dzn|json|mzn)")
+_INCONSISTENT = re.compile(r"model inconsistency detected.*\s+(.+):(\d+)\.\d")
 _WITH_VALUE = {"-D": "-D", "--cmdline-data": "-D", "-I": "-I", "-d": "", "--data": ""}
 _NOT_INSTALLED = (
     "a MiniZinc model needs the `minizinc` program, which is not on PATH; get it by "
@@ -63,7 +65,9 @@ def split_words(words: Sequence[str]) -> tuple[list[str], list[str]]:
     data, others, left = list[str](), list[str](), iter(words)
     for word in left:
         if word in _WITH_VALUE:
-            data += filter(None, [_WITH_VALUE[word], next(left, ";")])
+            if (value := next(left, None)) is None:
+                raise InputError(f"{word} needs a value after it")
+            data += filter(None, [_WITH_VALUE[word], value])
         elif word.startswith(("-D", "-I")):
             data += word[:2], word[2:]
         else:
@@ -76,9 +80,11 @@ class _Flattening:
 
     def __init__(self, program: str, folder: Path, path: str, data: Sequence[str]) -> None:
         self.folder, self.path = folder, path
+        self.texts: dict[str, str] = {}  # of each .mzn file
         self.names: dict[str, str] = {}  # what a user calls each file that MiniZinc reads
         self.command = [program, "--solver", str(_SOLVER), "--output-mode", "dzn"]
-        self.command += ["-I", str(Path(path).absolute().parent), self._copy(path, ".mzn")]
+        self.command.append(self._copy(path, ".mzn"))
+        self.inconsistent: tuple[str, int] | None = None  # where MiniZinc itself found it so
         for before, word in zip(["", *data], data, strict=False):
             is_file = before not in ("-D", "-I") and word not in ("-D", "-I")
             self.command.append(self._copy(word, Path(word).suffix.lower()) if is_file else word)
@@ -98,9 +104,14 @@ class _Flattening:
     def run(self, keeps_every_line: bool) -> Bare:
         """Run in a worker, whose limits then hold MiniZinc too."""
         serve.enter("build")
+        # As for a model that is not copied, a library's file goes before one beside the model.
+        standard = Path(json.loads(self._minizinc("--config-dirs"))["mznStdlibDir"], "std")
+        for folder in (_SOLVER.parent, standard, Path(self.path).absolute().parent):
+            self.command += "-I", str(folder)
         interface = json.loads(self._minizinc("--model-interface-only"))
         for included in interface.get("included_files", ()):
-            self.names.setdefault(included, Path(included).name)
+            if not Path(included).resolve().is_relative_to(standard.resolve()):
+                self.names.setdefault(included, Path(included).name)
         paths = [path for path in self.names if path.endswith(".mzn")]
         self.texts = {path: normalise(decode(read_file(path))) for path in paths}
         sources = {self.names[path]: text for path, text in self.texts.items()}
@@ -108,20 +119,30 @@ class _Flattening:
         self.declared = declarations.declared_in(sources, types, interface["output"])
         probes, flattened = self.folder / "cpsolve_names.mzn", self.folder / "flat.fzn"
         probes.write_text(declarations.probes(self.declared), encoding="utf-8")
-        debugging = ["-g"] if keeps_every_line else []
-        self._minizinc(
-            str(probes),
-            "-c",
-            "--keep-paths",
-            "--no-output-ozn",
-            "--fzn",
-            str(flattened),
-            *debugging,
-        )
+        compiling = str(probes), "-c", "--keep-paths", "--no-output-ozn", "--fzn", str(flattened)
+        if keeps_every_line:
+            self._unfolded(*compiling, "-g")
+        else:
+            self._minizinc(*compiling)
         text = read_file(flattened, 4 * MOST_BYTES).decode(errors="replace")
         serve.enter("check")
-        bare = flat.read(text, Remarks(title_of(self.path), sources=sources), self._place)
+        remarks = Remarks(title_of(self.path), sources=sources)
+        bare = flat.read(text, remarks, self._place, is_loose=keeps_every_line)
         return self._with_names(bare, self.texts[paths[0]])
+
+    def _unfolded(self, *more: str) -> None:
+        """Flatten it with its plain constraints wrapped, unless MiniZinc needs to fold them."""
+        copies = {
+            Path(path): own for path, own in self.texts.items() if Path(path).parent == self.folder
+        }
+        try:
+            for copy, text in copies.items():
+                copy.write_text(wrapped(text), encoding="utf-8")
+            self._minizinc(*more)
+        except InputError:  # as where a global constraint needs the bounds that they give
+            for copy, text in copies.items():
+                copy.write_text(text, encoding="utf-8")
+            self._minizinc(*more)
 
     def _with_names(self, bare: Bare, text: str) -> Bare:
         # An element of a set, or whether an optional variable occurs, is no expression by its name.
@@ -139,6 +160,8 @@ class _Flattening:
             for path, name in self.names.items():
                 said = said.replace(path, name)
             raise InputError(f"MiniZinc cannot flatten {self.path}:\n{shorten(said, 4000)}")
+        if found := _INCONSISTENT.search(done.stderr.decode(errors="replace")):
+            self.inconsistent = (found[1], int(found[2])) if found[1] in self.texts else None
         return done.stdout.decode(errors="replace")
 
     def _place(self, statement: Statement) -> Origin | None:
@@ -151,7 +174,7 @@ class _Flattening:
             (place[0], int(place[1]), int(place[3])) for place in places if place[0] in self.texts
         ]
         if not own:
-            return None
+            return self._origin(*self.inconsistent) if self.inconsistent else None
         (file, line, _), (outer_file, first, last) = own[-1], own[0]
         is_called = outer_file != file or not first <= line <= last
         origin, outer = self._origin(file, line), self._origin(outer_file, first)

@@ -160,3 +160,13 @@ def _number(token: str) -> int | float:
     if not _WHOLE.fullmatch(token):
         return float(token)
     return int(token, 0) if "x" in token or "o" in token else int(token)
+
+
+def without_comments(text: str) -> str:
+    """MiniZinc with blanks for its comments, and for what its strings hold."""
+
+    def blank(found: re.Match[str]) -> str:
+        blanks = re.sub(".", " ", found[0])
+        return f'"{blanks[2:]}"' if found[0].startswith('"') else blanks
+
+    return re.sub(r'"(?:[^"\\\n]|\\.)*"|%.*|/\*[\s\S]*?\*/', blank, text)

@@ -13,7 +13,7 @@ _MOST_COLUMNS = 8  # beside the labels, that fit the line of a plain article
 _PIECE = re.compile(
     r"(?:[^_/:=]{1,8}(?![^_/:=])|[^_/:=]{1,5})[_/:=]*|[_/:=]+"
 )  # of a name that folds
-_LONGEST_WORD = 8  # letters, that are never broken
+_LONGEST_WORD = 11  # letters, that are never broken
 _START = r"""% Needs \usepackage{booktabs,longtable}.
 \begingroup
 \footnotesize
@@ -49,9 +49,10 @@ def latex(summary: Summary) -> bytes:
         lines += (f"% {_ascii(stop)}" for stop, _ in words.stops(summary, series))
         caption = _caption(summary, series)
         for part in _parts(summary, grid_of(summary, series)):
-            lines += _table(caption, part)
+            lines += _table(caption, part, series.of_files)
             caption = f"{words.title(summary, series)}: more columns of the table before."
-    settings = "; ".join(f"{name} {value}" for name, value in words.settings(summary))
+    asked = (own for own in words.settings(summary) if own[0] != "inputs")  # which are the rows
+    settings = "; ".join(map(" ".join, asked))
     notes = [
         *(f"{fault}." for fault, _ in words.wrong_runs(summary)),
         *words.key(summary),
@@ -60,7 +61,7 @@ def latex(summary: Summary) -> bytes:
         f"Made by cpsolve bench, with {settings}.",
         *(f"Run on {machine}." for machine in words.surroundings(summary)),
     ]
-    lines += [r"\noindent\raggedright", *map(_escaped, notes), r"\par\endgroup", ""]
+    lines += [r"\noindent\raggedright", *map(_escaped, notes), r"\par\medskip\endgroup", ""]
     return "\n".join(lines).encode()
 
 
@@ -79,11 +80,12 @@ def _parts(summary: Summary, table: Grid) -> Iterator[Grid]:
         yield table.only([0, *range(first, min(first + width, columns + 1))])
 
 
-def _table(caption: str, table: Grid) -> list[str]:
+def _table(caption: str, table: Grid, of_files: bool) -> list[str]:
     columns = len(table.head) - 1
-    # The labels get at least a fifth of the line, and the other columns share the rest.
-    label_width = rf"{max(0.2, 0.85 - 0.11 * columns):.2f}\linewidth"
-    cell_width = rf"{min(0.9 / columns, 0.3):.2f}\linewidth-2\tabcolsep"
+    # Of the line, in shares. The names of files need more room than sizes do.
+    share = min(0.9 / columns, 0.14) if of_files else min(0.95 / columns, 0.3)
+    label_width = rf"{max(0.2, 1 - share * columns):.2f}\linewidth"
+    cell_width = rf"{share:.3f}\linewidth-2\tabcolsep"
 
     def row(cells: list[str], leader: int | None = None) -> str:
         label, *rest = (_foldable(own) if _is_long(own) else _escaped(own) for own in cells)
@@ -116,7 +118,8 @@ def _ascii(text: str) -> str:
 
 def _escaped(text: str) -> str:
     """The text as TeX prints it."""
-    return "".join(_SPECIAL.get(letter, letter) for letter in _ascii(text))
+    quoted = re.sub(r'(?<!\S)"', "``", _ascii(text))
+    return "".join(_SPECIAL.get(letter, letter) for letter in quoted)
 
 
 def _foldable(text: str) -> str:

@@ -131,7 +131,8 @@ def _scaling(summary: Summary, limit: float, narrow: bool = False) -> Figure:
     figure = _figure(summary, drawn, extra, height, narrow)
     for index, series in enumerate(summary.series, 1):
         axes = figure.add_subplot(rows, columns, index)
-        axes.set_title("" if narrow else fill(printable(title(summary, series)), 64 // columns))
+        heading = title(summary, series) if columns == 1 else f"{summary.problem}, {series.name}"
+        axes.set_title("" if narrow else fill(printable(heading), 56 if columns == 1 else 24))
         _draw_series(axes, summary, series, limit)
         if columns > 1:
             axes.set_ylabel("median time" if index % 2 else "")

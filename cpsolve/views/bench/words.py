@@ -170,8 +170,8 @@ def conditions(summary: Summary) -> str:
     runs = runs if len(counts) == 1 else f"{min(counts)} to {runs}"
     is_seeded = "seed" in given and not summary.series[0].of_files
     seeds = f" on inputs with seeds from {given['seed']} up" if is_seeded else ""
-    memory = f" or {given['memory limit']:,} MB" if given.get("memory limit") else ""
-    return f"Each time is of {runs}{seeds}, each stopped at {given['time limit']:g} s{memory}."
+    memory = f" and {given['memory limit']:,} MB" if given.get("memory limit") else ""
+    return f"A cell is of {runs}{seeds}. A run may take {given['time limit']:g} s{memory}."
 
 
 def tuned(summary: Summary) -> list[str]:

@@ -15,5 +15,8 @@ predicate cpsolve_boxes(
 
 % This is no constraint. It tells the names of some variables, and of their values.
 predicate cpsolve_declare(
-  array[int] of string: names, array[int] of var int: x, array[int] of string: labels, int: line
+  array[int] of string: names, array[int] of var int: x, array[int] of string: labels, int: place
 );
+
+% It says that its argument is true. `unfolded.py` has the reason.
+predicate cpsolve_holds(var bool: truth);
