@@ -63,12 +63,14 @@ class Field(NamedTuple):
     cells: Sequence[Any]  # the choices that it is about
     drawn: Literal["", "held", "current"] = ""  # how a picture marks those, if it does
     tag: str = ""  # a few characters to write on them
+    is_bit: bool = False
+    node: int | None = None  # of a circuit, for where its arcs alone do not tell which place it is
 
     @classmethod
     def of_bit(cls, number: int, digit: int, meaning: str, cells: Sequence[Any]) -> "Field":
         """A bit, with what it says when it is set. Only then is it drawn."""
         said = f"bit {number} is {digit}; set, it means: {meaning}"
-        return cls(str(number), str(digit), said, cells, "held" if digit else "")
+        return cls(str(number), str(digit), said, cells, "held" if digit else "", is_bit=True)
 
 
 class State(NamedTuple):

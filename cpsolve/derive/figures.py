@@ -80,8 +80,15 @@ def _families(model: Model) -> Figure | None:
     keys = {own.variable: key for key, own in model.decisions.items() if own.variable is not None}
     families = by_family((variable, names[variable]) for variable in keys if names[variable])
     rows, labels, cells, width = list[str](), dict[Cell, str](), dict[int, Cell](), 0
-    for title, variables in sorted(families.items(), key=lambda entry: -len(entry[1])):
-        blocks = _blocks(title, {variable: indices(names[variable]) for variable in variables})
+    found = {
+        title: {variable: indices(names[variable]) for variable in variables}
+        for title, variables in sorted(families.items(), key=lambda entry: -len(entry[1]))
+        if len(variables) > 1
+    }
+    # Variables that stand alone share a row, under their names.
+    found[""] = {own[0]: (names[own[0]],) for own in families.values() if len(own) == 1}
+    for title, own_indices in found.items():
+        blocks = _blocks(title, own_indices)
         wider = max([width, *(len(block.columns) for block in blocks)])
         if wider * (len(rows) + sum(1 + len(block.rows) for block in blocks)) > MOST_DRAWN_CELLS:
             continue
@@ -111,7 +118,7 @@ class _Block(NamedTuple):
 
 def _blocks(title: str, found: Mapping[int, tuple[str, ...]]) -> list[_Block]:
     """One table; or for a long family with one index, a few short ones."""
-    if len(set(found.values())) < len(found):
+    if len(set(found.values())) < max(len(found), 1):
         return []
     if max(map(len, found.values())) > 1 or len(found) <= _MOST_IN_A_ROW:
         return [_block(title, found)]

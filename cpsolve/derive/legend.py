@@ -17,6 +17,7 @@ from cpsolve.models.data import BOOLEAN, Constraint, Values
 from cpsolve.models.families import family, folded
 from cpsolve.models.model import Model
 
+NO_VALUE = "always 0, as there is no objective: a state only has to be reached"
 _MOST_FAMILIES, _MOST_LINES = 40, 400
 
 

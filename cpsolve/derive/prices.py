@@ -29,7 +29,13 @@ def of_prices(model: Model, certificate: Certificate) -> list[Group]:
     return [
         group("price", "constraints", proves, certificate["rows"], prices.row),
         group("price", "cliques", f"{merged}; {proves}", certificate["cliques"], prices.clique),
-        Group("price", "bounds", f"{left}; {proves}", len(bounds), bounds),
+        Group(
+            "price",
+            "bounds",
+            left if certificate["rows"] or certificate["cliques"] else f"{left}; {proves}",
+            len(bounds),
+            bounds,
+        ),
     ]
 
 
@@ -87,7 +93,7 @@ class _Prices:
     def what_they_prove(self) -> str:
         total = self.priced + sum(left * end for _, left, end in self._ends())
         added = self._amount(total + self.scale * self.linear.objective.constant)
-        said = f"what all the prices bring adds up to {added}"
+        said = f"what these and any other lists of prices bring adds up to {added}"
         if self.certificate["impossible"]:
             return f"{said}, where any solution would give 0 or more, so nothing is valid"
         best, times = proof.bound(self.linear, self.certificate) or 0, self.data.denominator

@@ -1,6 +1,5 @@
 """A short label for each constraint, by which a state or a graph can speak of it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,6 +7,8 @@ from typing import NamedTuple
 
 from cpsolve.models.data import Constraint, ModelData
 from cpsolve.models.families import by_family, family, folded, indices
+
+_MOST_INDICES = 3  # of a pattern that can be read at a glance
 
 
 class _Group(NamedTuple):
@@ -25,7 +26,7 @@ class ConstraintLabels:
         self._groups: dict[str, _Group] = {}
 
     def of(self, index: int) -> str:
-        """Its label, such as `load[2]`, `line 10 (n=2)` or `apart #3`. No two are the same."""
+        """Its label, which no other has: `load[2]`, `line 10 (shift[2,*])` or `apart #3`."""
         return self._group(index).labels[index]
 
     def centre(self, index: int) -> int | None:
@@ -87,20 +88,15 @@ class ConstraintLabels:
         return [f"{title} #{place}" for place in range(1, len(members) + 1)]
 
     def _shared_indices(self, own: Constraint) -> str:
-        """What the variables of its largest family agree in, as `n=2` or `shift[2,*]`."""
+        """What the variables of its largest family agree in, as `shift[2,*]`."""
         named = ((variable, self.data.names[variable]) for variable in own.variables)
         families = by_family(entry for entry in named if entry[1])
         variables = max(families.values(), key=len, default=[])
         names = [self.data.names[variable] for variable in variables]
         axes = zip(*map(indices, names), strict=False)
         shared = [values[0] if len(set(values)) == 1 else "*" for values in axes]
-        if set(shared) <= {"*"}:
-            return ""
-        loops = _index_names(family(names[0]), own.origin.text if own.origin else "")
-        if len(loops) != len(shared):
-            return f"{family(names[0])}[{','.join(shared)}]"
-        pairs = zip(loops, shared, strict=True)
-        return " ".join(f"{loop}={value}" for loop, value in pairs if value != "*")
+        is_telling = "*" in shared and set(shared) != {"*"} and len(shared) <= _MOST_INDICES
+        return f"{family(names[0])}[{','.join(shared)}]" if is_telling else ""
 
     def _centres(self, members: list[int]) -> dict[int, int]:
         scopes = [frozenset(self.data.constraints[index].variables) for index in members]
@@ -110,7 +106,7 @@ class ConstraintLabels:
         for variables in (own for own in self._variables.values() if len(own) == len(members)):
             by_indices = {indices(self.data.names[variable]): variable for variable in variables}
             in_turn = [by_indices.get(own, -1) for own in wanted] if all(wanted) else variables
-            if all(variable in scope for variable, scope in zip(in_turn, scopes, strict=True)):
+            if _are_neighbourhoods(in_turn, scopes):
                 return dict(zip(members, in_turn, strict=True))
         return {}
 
@@ -119,12 +115,10 @@ def _tell_apart(texts: Sequence[str]) -> bool:
     return all(texts) and len(set(texts)) == len(texts)
 
 
-def _index_names(array: str, line: str) -> list[str]:
-    """The names by which a line indexes an array, if it does so plainly and in one way.
-
-    >>> _index_names("x", "m.add(sum(x[n, d] for d in days) < 3)"), _index_names("x", "x[i + 1]")
-    (['n', 'd'], [])
-    """
-    uses = set(re.findall(rf"\b{re.escape(array)}((?:\[[^][]*])+)", line))
-    names = [name.strip() for use in uses for name in re.split(r"]\[|,", use[1:-1])]
-    return names if len(uses) == 1 and all(map(str.isidentifier, names)) else []
+def _are_neighbourhoods(centres: Sequence[int], scopes: Sequence[frozenset[int]]) -> bool:
+    """Whether each scope holds its centre, and holds another's only if that one holds it too."""
+    around = dict(zip(centres, scopes, strict=True))
+    return all(
+        centre in scope and all(centre in around[other] for other in scope if other in around)
+        for centre, scope in zip(centres, scopes, strict=True)
+    )

@@ -87,7 +87,10 @@ def steering(text: str) -> Parameters:
 
 def is_tuned(parameters: Parameters) -> bool:
     """Whether they hold choices that we made for speed, and not only those for exactness."""
-    return "root_lp_iterations" in parameters or "presolving/maxrounds" in parameters
+    return any(
+        parameters.get(key) == ours[key]
+        for ours, key in ((FULL_LP, "root_lp_iterations"), (OF_SCIP, "presolving/maxrounds"))
+    )
 
 
 def may_stop_early(parameters: Parameters) -> bool:

@@ -65,7 +65,7 @@ def _variables_and_constraints(legend: Legend) -> Graph | None:
     members = (part for group in own["constraint"] for part in group.members)
     # The NUL keeps a constraint's vertex apart from any variable of the same name.
     limits = [
-        part._replace(name=f"\0{index}", label=shorten(part.name, 16))
+        part._replace(name=f"\0{index}", label=shorten(part.name, 24))
         for index, part in enumerate(members)
     ]
     edges = [

@@ -6,14 +6,18 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from distributed import LocalCluster
 
 import cpsolve
+from cpsolve.contest.catalogue import find
 from cpsolve.core.errors import Exit
 from cpsolve.jobs.bench.crosscheck import cross_checked
 from cpsolve.jobs.bench.summary import summarise
+from cpsolve.models.answer import Answer
+from cpsolve.solving.result import Cost, verify
 from cpsolve.views.bench.grid import grid_of
 from cpsolve.views.bench.latex import latex
 from tests.support import (
@@ -27,6 +31,7 @@ from tests.support import (
     without_plots,
 )
 
+LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
 ONCE = ("--repeats", 1, "--out", "out")
 TSP = """import sys
 text = sys.stdin.read()
@@ -212,7 +217,7 @@ class TestOnAProblem:
         Path("dir/a.py").write_text(TSP.format(str(EXAMPLES.parent.parent)))
         programs = ("--program", "dir/a.py", "--program", "./dir/a.py")
         done = cli("bench", "tsp", "--sizes", "4,17", "--method", "mip", *programs, *ONCE)
-        assert (done.returncode, "wrong" in done.stdout) == (0, False)
+        assert (done.returncode, "is wrong" in done.stdout) == (0, False)
         assert "larger than its judge sends" in done.stdout
         assert "Fastest: a.py from 4." in done.stdout
         cli("bench", "tsp", "--sizes", 4, "--method", "mip", *programs[2:], *ONCE)
@@ -246,8 +251,7 @@ class TestOnAProblem:
         gate = Path("gate").absolute()
         gate.touch()
         waits = f"sh -c 'echo $$ > $0.pid; while [ -e $0 ]; do sleep 0.05; done; echo -5' {gate}"
-        loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
-        with LocalCluster(1, 1, scheduler_kwargs={"dashboard": False}, **loopback) as cluster:
+        with LocalCluster(1, 1, scheduler_kwargs={"dashboard": False}, **LOOPBACK) as cluster:
             arguments = ["bench", "bag.py", "--sizes", "2,3", "--method", "bitmask", *ONCE]
             arguments += ["--program", waits, "--scheduler", cluster.scheduler_address]
             sweep = start_cli(*arguments)
@@ -260,3 +264,96 @@ class TestOnAProblem:
             assert cli(*arguments).returncode == 1
         ran = sorted((record["program"], record["rows"], record["wrong"]) for record in records())
         assert ran == [(False, 2, False), (False, 3, False), (True, 2, True), (True, 3, True)]
+
+
+def test_a_typeset_sweep_tells_how_to_repeat_it():
+    model = ("--model", EXAMPLES / "seating_model.py", "--method", "cpsat:default")
+    limits = ("--time-limit", 7, "--repeats", 2, "--seed", 5, "--out", "out")
+    assert cli("bench", "seating", "--sizes", "2,3", *model, *limits).returncode == 0
+    table = Path("out/summary.tex").read_text()
+    [caption] = re.findall(r"\\caption{(.*)}", table)
+    told = [
+        "2 runs",
+        "seeds from 5",
+        "7 s",
+        r"Tuned by cpsolve: seating\_model. Not tuned: cpsat:d",
+    ]
+    assert [words for words in told if words not in caption] == []
+    assert (table.count(r"\textbf"), r"num\_workers=1" in table, "ortools" in table) == (
+        2,
+        True,
+        True,
+    )
+    assert "Overfull" not in compiled(table.encode())
+
+    plot = Path("out/scaling.svg").read_text()
+    assert ("time limit, 7 s" in plot, "seating_model (tuned)" in plot) == (True, True)
+    to_a_line = 345 / float(re.search(r'width="([\d.]+)pt"', plot)[1])
+    assert min(map(float, re.findall(r"font(?:-size)?: ([\d.]+)px", plot))) * to_a_line > 7.5
+
+
+def test_six_methods_on_many_files_are_one_table():
+    runs = [run(name, "optimal", "1", f"model_{n}.cnf") for name in "abcdef" for n in range(45)]
+    table = latex(of_models(runs))
+    assert table.count(rb"\begin{longtable}") == 1
+    assert "Overfull" not in compiled(table)
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_a_method_that_always_runs_out_of_time_has_its_parameters_stated():
+    limit = ("--time-limit", 0.001, "--method", "cpsat", "--method", "cpsat:default")
+    printed = cli("bench", "seating", "--sizes", 60, *limit, *ONCE).stdout
+    assert re.search("cpsat ran with num_workers=1", printed)
+    assert "cpsat:default ran with OR-Tools' own defaults" in printed
+
+
+@pytest.mark.parametrize(
+    ("given", "stops"), [("default", False), ("stop_after_presolve=true", True)]
+)
+def test_parameters_are_blamed_only_if_they_can_stop_a_search(given, stops):
+    problem = find("seating")
+    posed = problem.pose(problem.reader.example())
+    result = verify(posed, posed.method(f"cpsat:{given}"), Answer(None), Cost())
+    assert ("its parameters" in result.reason) == stops
+
+
+def test_the_page_links_a_board_past_the_judges_size_and_lists_no_model_of_ours():
+    Path("a.py").write_text(TSP.format(str(EXAMPLES.parent.parent)))
+    cli("bench", "tsp", "--sizes", 17, "--method", "bitmask", "--program", "a.py", *ONCE)
+    page = Path("out/report.html").read_text()
+    [link] = re.findall('href="(wrong/.*?)"', page)
+    assert Path("out", unquote(link)).read_text().startswith("17\n")
+    assert ("<h1>tsp " in page, "<dt>models" in page) == (True, False)
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_whole_models_are_swept_on_a_cluster():
+    needs("minizinc")
+    Path("three.mzn").write_text("var 1..3: x; solve maximize x;")
+    models = (EXAMPLES / "roster.py", EXAMPLES / "pigeons.cnf", "three.mzn")
+    with LocalCluster(1, 1, scheduler_kwargs={"dashboard": False}, **LOOPBACK) as cluster:
+        venue = ("--scheduler", cluster.scheduler_address)
+        done = cli("bench", *models, "--method", "bitmask", "--method", "highs", *venue, *ONCE)
+    assert done.returncode == 0, done.stderr
+    answers = {(Path(it["file"]).name, it["value"] or it["status"]) for it in records()}
+    assert answers == {("roster.py", "10.75"), ("pigeons.cnf", "impossible"), ("three.mzn", "3")}
+    assert re.search(r"solved +3 of 3 +3 of 3", done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("asked", "says", "verdict", "code"),
+    [
+        ([], "s UNSATISFIABLE", "wrong", Exit.WRONG),
+        (["--count"], "s mc 7", "disputed", Exit.NO_VERDICT),
+    ],
+)
+def test_a_sweep_in_which_two_solvers_disagree(asked, says, verdict, code):
+    Path("a.cnf").write_text("p cnf 3 1\n1 2 0\n")
+    other = ("--program", f"sh -c 'echo {says}'")
+    done = cli("bench", "a.cnf", *asked, "--method", "bitmask", *other, *ONCE)
+    assert done.returncode == code
+    for name in ("summary.md", "summary.tex", "report.html"):
+        assert verdict in Path("out", name).read_text()
+    assert "Fastest: sh" not in done.stdout
+    with Path("out/results.csv").open() as file:
+        assert "True" in {row[verdict] for row in csv.DictReader(file)}

@@ -94,8 +94,7 @@ def test_a_step_stays_on_the_board_until_a_button_changes_it(written, visit):
     assert page.locator(".solution:visible").count() == 0
     page.hover(".step:visible .mask li")
     assert "set, it means: " in page.inner_text("#readout")
-    page.hover(".step:visible tr.set")
-    assert lit_cells(page)
+    assert page.locator(".cell.held").count()
     page.click("button:visible >> text=Whole solution")
     assert page.locator(".solution:visible").count() == 1
 
@@ -183,7 +182,7 @@ def test_in_firefox_too(written, tmp_path):
       ["ArrowDown", "ArrowRight", "Enter"].forEach(press);
       dump(`picked ${all(".cell.picked").map(cellsOf)}\\n`);
       const rows = all(".states tr[data-cells]");
-      rows[0].focus();
+      rows.find((it) => it.tabIndex === 0).focus();
       ["End", "Enter"].forEach(press);
       const digits = all(".step .mask li").map((it) => it.firstChild.textContent).join("");
       const isLast = rows.at(-1).matches(".set") && rows.at(-1).textContent.startsWith(digits);

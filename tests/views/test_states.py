@@ -147,15 +147,19 @@ def test_a_script_has_short_labels_and_a_graph_with_two_sides(visit, tmp_path):
     assert "used in line 8: 1, 3, 5; used in line 9: " in said
     assert max(map(len, said.splitlines())) < 120
     page = page_of(visit, tmp_path, EXAMPLES / "roster.py")
-    assert any("met: line 10 (n=2)" in it["name"] for it in page.evaluate(EVERY_STATE, "bitmask"))
+    assert any(
+        "met: line 10 (shift[2,*])" in it["name"] for it in page.evaluate(EVERY_STATE, "bitmask")
+    )
     columns = {}
     for vertex in page.locator("#model-flow .vertex[data-origin]").all():
-        columns.setdefault(round(vertex.bounding_box()["x"]), []).append(vertex.text_content())
+        columns.setdefault(round(vertex.locator("rect").bounding_box()["x"]), []).append(
+            vertex.text_content()
+        )
     assert list(columns.values()) == [
-        [f"line 10 (n={nurse})" for nurse in range(3)],
-        [f"line 8 (d={day})" for day in range(4)],
+        [f"line 10 (shift[{nurse},*])" for nurse in range(3)],
+        [f"line 8 (shift[*,{day}])" for day in range(4)],
     ]
-    page.click("#model-flow .vertex:has-text('d=1')")
+    page.click("#model-flow .vertex:has-text('*,1')")
     assert page.get_attribute("#script .lit", "data-line") == "roster.py:8"
 
 
@@ -233,3 +237,32 @@ def test_a_scripts_page_keeps_its_readout_and_its_picture_in_view(visit, tmp_pat
     phone.locator('[data-kind="constraint"] li').first.click()
     assert phone.locator("#board").bounding_box()["y"] == 0
     assert "roster.py:8" in phone.inner_text("#said")
+
+
+def test_a_picked_state_stays_hatched_and_the_arrows_pick_the_next(visit, tmp_path):
+    page = page_of(visit, tmp_path, "lights-out", "--example")
+    page.locator(".stepper input").fill("7")
+    page.click(".states tr.set")
+    page.keyboard.press("ArrowDown")
+    named = set(re.findall(r"\d,\d", page.inner_text(".states tr:focus td")))
+    assert {it.get_attribute("data-cells") for it in page.locator(".cell.held").all()} == named
+    assert page.locator(".cell.lit").count() == 0
+
+
+def test_a_city_with_one_neighbour_is_drawn_alone(visit, tmp_path):
+    page = page_of(visit, tmp_path, "tsp", stdin="2\n0 1\n1 0\n")
+    first = page.evaluate(EVERY_STATE, "bitmask")[0]
+    assert places(first["held"]) == places(first["current"]) == {1}
+
+
+def test_a_row_of_a_cover_is_no_place_even_if_there_are_as_many_as_sets():
+    m = CpModel()
+    take = [m.new_bool_var(f"take[{at}]") for at in range(5)]
+    for sets in ((0, 1, 3), (1, 2, 4), (1, 2, 3), (0, 3, 4), (0, 2, 4)):
+        m.add_bool_or(take[at] for at in sets)
+    m.minimize(sum(take))
+    [made] = cpsolve.explain(m, method="bitmask", whole=True).formulations
+    states = [step.state(mask) for step in made.legend.steps for mask, _ in step.table]
+    met = [own for state in states for own in state.fields if own.meaning.endswith("is met")]
+    assert met
+    assert not any(own.drawn or "at take" in own.meaning for own in met)

@@ -180,7 +180,7 @@ def _row_vertex(rows: Rows, naming: Naming, solved: Solved | None, row: int) -> 
     members, name = rows.members(row)[:MOST_LINKED].tolist(), naming.row(row)
     keys = [key for variable in members for key in naming.variable(variable)[1]]
     return Part(
-        name, name, keys, _is_priced(solved, row), shorten(name, 16), origin=naming.origin(row)
+        name, name, keys, _is_priced(solved, row), shorten(name, 24), origin=naming.origin(row)
     )
 
 

@@ -11,7 +11,7 @@ from cpsolve.views.bench.grid import Grid, grid_of
 
 _MOST_COLUMNS = 8  # beside the labels, that fit the line of a plain article
 _PIECE = re.compile(
-    r"(?:[^_/:=]{1,8}(?![^_/:=])|[^_/:=]{1,5})[_/:=]*|[_/:=]+"
+    r"(?:[^_/:=]{1,6}(?![^_/:=])|[^_/:=]{1,4})[_/:=]*|[_/:=]+"
 )  # of a name that folds
 _LONGEST_WORD = 11  # letters, that are never broken
 _START = r"""% Needs \usepackage{booktabs,longtable}.
@@ -67,7 +67,8 @@ def latex(summary: Summary) -> bytes:
 
 def _caption(summary: Summary, series: Series) -> str:
     said = [f"{words.title(summary, series)}.", words.conditions(summary), *words.tuning(summary)]
-    return " ".join([*said, "The fastest in a row is bold."])
+    has_leaders = any(map(series.leader, series.sizes))
+    return " ".join([*said, "The fastest in a row is bold."] if has_leaders else said)
 
 
 def _parts(summary: Summary, table: Grid) -> Iterator[Grid]:
@@ -118,7 +119,7 @@ def _ascii(text: str) -> str:
 
 def _escaped(text: str) -> str:
     """The text as TeX prints it."""
-    quoted = re.sub(r'(?<!\S)"', "``", _ascii(text))
+    quoted = re.sub(r'(?<![^\s=])"', "``", _ascii(text))
     return "".join(_SPECIAL.get(letter, letter) for letter in quoted)
 
 

@@ -244,7 +244,7 @@ def _draw_series(axes: Axes, summary: Summary, series: Series, limit: float) -> 
                     axes.plot(at[size], took, color="red", marker="x", markersize=10)
             if any(map(hit_a_limit, point.runs)):
                 stacked[size] += 1
-                x, y = at[size], limit * 1.5 ** stacked[size]
+                x, y = at[size], limit * 1.3 ** stacked[size]
                 axes.plot(x, y, **style)[0].set(markerfacecolor=_PAPER, markersize=5)
                 if index and point.median is None and not series.of_files:
                     before = at[series.sizes[index - 1]], medians[index - 1]

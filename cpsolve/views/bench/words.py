@@ -169,9 +169,11 @@ def conditions(summary: Summary) -> str:
     runs = plural(max(counts), "run")
     runs = runs if len(counts) == 1 else f"{min(counts)} to {runs}"
     is_seeded = "seed" in given and not summary.series[0].of_files
-    seeds = f" on inputs with seeds from {given['seed']} up" if is_seeded else ""
-    memory = f" and {given['memory limit']:,} MB" if given.get("memory limit") else ""
-    return f"A cell is of {runs}{seeds}. A run may take {given['time limit']:g} s{memory}."
+    seeds = f", with seeds from {given['seed']}" if is_seeded else ""
+    limits = [] if summary.of_models else [f"{given['time limit']:g} s"]  # which their title has
+    limits += [f"{given['memory limit']:,} MB"] if given.get("memory limit") else []
+    limited = f" A run may take {listing(limits)}." if limits else ""
+    return f"Each cell stands for {runs}{seeds}.{limited}"
 
 
 def tuned(summary: Summary) -> list[str]:
@@ -182,7 +184,11 @@ def tuned(summary: Summary) -> list[str]:
 def tuning(summary: Summary) -> list[str]:
     """Who ran tuned and who did not, since a gain may be the parameters' and not the model's."""
     ours = tuned(summary)
-    others = [name for name in _used(summary) if name not in ours]
+    # One that picks its parameters by the model is not known to be untuned until it has built one.
+    known = {
+        run["method"] for run in summary.records if run.get("size") or not run.get("parameters")
+    }
+    others = [name for name in _used(summary) if name in known and name not in ours]
     if not ours:
         return []
     without = f". Not tuned: {listing(others)}" if others else ""

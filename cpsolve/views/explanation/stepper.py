@@ -50,12 +50,13 @@ def stepper_data(legend: Legend, shapes: Shapes) -> dict[str, Any]:
         return texts.setdefault(printable(words), len(texts))
 
     @cache
-    def places(keys: tuple[Key, ...]) -> int:
-        return text(cell_list(shapes.scene.figure.about(keys) if shapes.scene else keys))
+    def places(keys: tuple[Key, ...], node: int | None = None) -> int:
+        about = shapes.scene.figure.about(keys) if shapes.scene else keys
+        return text(cell_list([node] if node in about else about))
 
     def field(own: Field) -> int:
-        label, value, meaning, cells, drawn, tag = own
-        entry = *map(text, (label, value, meaning)), places(tuple(cells)), drawn, tag
+        words = map(text, (own.label, own.value, own.meaning))
+        entry = *words, places(tuple(own.cells), own.node), own.drawn, own.tag, own.is_bit
         return fields.setdefault(entry, len(fields))
 
     def state(step: Step, mask: int, value: int) -> dict[str, Any]:

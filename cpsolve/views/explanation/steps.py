@@ -51,7 +51,9 @@ def print_steps(out: Console, legend: Legend, counts: bool) -> None:
         else:
             state, mask = step.state(step.mask), [] if in_words else [words.binary(step, step.mask)]
             said = state.meaning if in_words else _rivals(step)
-            cells = [state.title or step.title, *mask, number(step.value), f"{step.size:,}", said]
+            # With no solution, these states are no one way, so their moves would not fit together.
+            title = (step.standing and state.title) or step.title
+            cells = [title, *mask, number(step.value), f"{step.size:,}", said]
         made.add_row(f"  {step.place}", *map(text, cells))
     print_table(out, made, 140)
     if legend.step_count > len(steps):

@@ -1,7 +1,6 @@
 // What the picture shows: one method's solution, or the way to one state of its DP.
 const whose = document.getElementById("whose");
 const shapes = JSON.parse(document.getElementById("shapes").textContent);
-const isBit = (label) => /^\d+$/.test(label);
 const NO_STATE = "No state is left after this step, so there is no solution.";
 const DRAWN = {
   ".marks :not(.tag)": "one way to this state is in blue",
@@ -113,7 +112,7 @@ class Stepper {
 
   pointer(words) {
     const command = `cpsolve explain --method ${this.view.dataset.method} --step ${this.place} --all`;
-    return made("p", { className: "quiet" }, `${words}; `, made("code", {}, command), " prints them all.");
+    return made("p", { className: "quiet" }, `${words}; `, made("code", {}, command), " prints them all, given this input.");
   }
 
   placesIn(text) {
@@ -122,17 +121,17 @@ class Stepper {
 
   fieldsOf(state) {
     const { fields, texts } = this.data;
-    return state.fields.map((place) => fields[place]).map(([label, value, meaning, cells, drawn, tag]) => (
-      { label: texts[label], value: texts[value], meaning: texts[meaning], cells: this.placesIn(cells), drawn, tag }));
+    return state.fields.map((place) => fields[place]).map(([label, value, meaning, cells, drawn, tag, isBit]) => (
+      { label: texts[label], value: texts[value], meaning: texts[meaning], cells: this.placesIn(cells), drawn, tag, isBit }));
   }
 
   row(state, isOwn) {
     const name = this.data.texts[state.name];
     const standing = isOwn && this.data.texts[this.step.standing];
     const row = made("tr", {}, made("td", {}, name, standing ? made("i", {}, ` ◀ ${standing}`) : ""), made("td", { className: "number" }, state.value));
-    row.dataset.cells = [...new Set(this.fieldsOf(state).flatMap((field) => (field.drawn ? field.cells : [])))].join(" ");
+    row.dataset.cells = ""; // it can be picked, and the picture then draws it in place of lighting it
     row.setAttribute("aria-label", `${name} has the value ${state.value}`);
-    row.addEventListener("click", () => this.choose(this.rows.indexOf(row)));
+    for (const event of ["click", "focus"]) row.addEventListener(event, () => this.choose(this.rows.indexOf(row)));
     return row;
   }
 
@@ -154,7 +153,7 @@ class Stepper {
   key(state) {
     const drawn = Object.entries(DRAWN).filter(([selector]) => board.querySelector(selector)).map(([, words]) => words);
     const sentences = [
-      this.fieldsOf(state).some((field) => isBit(field.label)) && "The lowest bit is on the right.",
+      this.fieldsOf(state).some((field) => field.isBit) && "The lowest bit is on the right.",
       drawn.length && `In the picture, ${drawn.join("; ")}.`,
       this.step.size > 1 && `Pick another state to see it${state.arrivals.length ? ", and the moves into it" : ""}.`,
     ];
@@ -162,10 +161,10 @@ class Stepper {
   }
 
   mask(state) {
-    const items = this.fieldsOf(state).map(({ label, value, meaning, cells, drawn }) => {
+    const items = this.fieldsOf(state).map(({ label, value, meaning, cells, drawn, isBit }) => {
       const item = made("li", {}, value, made("small", {}, label));
-      item.classList.toggle("set", Boolean(drawn) || (isBit(label) && value === "1"));
-      item.classList.toggle("named", !isBit(label));
+      item.classList.toggle("set", Boolean(drawn) || (isBit && value === "1"));
+      item.classList.toggle("named", !isBit);
       item.dataset.cells = cells.join(" ");
       item.setAttribute("aria-label", meaning);
       return item;

@@ -94,6 +94,8 @@ _BACKTRACKING = Editorial(
 
 
 def _step_value(model: Model, question: Question, branches: bool) -> str:
+    if not (question.counts or model.data.has_objective):
+        return legend.NO_VALUE
     if not question.counts:
         times = f", times {model.data.denominator}" if model.data.denominator > 1 else ""
         steps = "this branch's steps" if branches else "the steps so far"

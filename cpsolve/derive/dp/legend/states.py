@@ -9,7 +9,7 @@ from typing import Any
 from cpsolve.core.legend import Field
 from cpsolve.core.text import listing, shorten
 from cpsolve.derive.dp.frontier import Ends
-from cpsolve.derive.dp.legend.vocabulary import USED, Flag, Vocabulary, is_sum
+from cpsolve.derive.dp.legend.vocabulary import TAKEN, USED, Flag, Vocabulary, is_sum
 from cpsolve.derive.dp.slots import Ban, Held, Open, Position, Slot, Stored, Visited
 from cpsolve.models.data import BOOLEAN
 
@@ -57,10 +57,11 @@ class StateReader:
                 for place, node in enumerate(nodes):
                     meaning = f"node {words.node(circuit, node)} is visited"
                     keys = words.keys_of_node(circuit, node)
-                    yield Field.of_bit(slot.shift + place, number >> place & 1, meaning, keys)
+                    bit = Field.of_bit(slot.shift + place, number >> place & 1, meaning, keys)
+                    yield bit._replace(node=node)
             case Position(circuit, nodes):
-                keys = words.keys_of_node(circuit, nodes[number])
-                yield Field("at", words.node(circuit, nodes[number]), said, keys, "current")
+                keys = words.keys_of_node(circuit, node := nodes[number])
+                yield Field("at", words.node(circuit, node), said, keys, "current", node=node)
             case Ends():
                 yield from self._of_seats(held, number)
             case Stored(variable):
@@ -80,9 +81,12 @@ class StateReader:
             variable, value = self.words.plan.memory.atom(held.atom)
             is_boolean = self.normal.domains[variable] == BOOLEAN
             return made._replace(tag=f"={1 - value}" if is_boolean else f"≠{value}")
-        if flag.on == USED and isinstance(held, Open):
-            return made._replace(drawn="")  # it is a value that is used, and no place
-        return made
+        assert isinstance(held, Open)
+        # A line or a cell that is taken is a place. Any other constraint may have none of its own.
+        source = held.tracked.source
+        has_centre = source >= 0 and self.words.labels.centre(source) is not None
+        is_place = flag.on == TAKEN or (has_centre and flag.on != USED)
+        return made if is_place else made._replace(drawn="")
 
     def _of_seats(self, ends: Ends, number: int) -> Iterator[Field]:
         """A field for each open node. The two ends of a path share a letter."""
@@ -91,15 +95,15 @@ class StateReader:
         letters = {node: ascii_lowercase[at] for at, path in enumerate(paths) for node in path}
         for _, node in sorted(ends.seated.items()):
             name, keys = self.words.node(circuit, node), self.words.keys_of_node(circuit, node)
-            label = f"node {name}" if name.isdecimal() else name  # a bare number is a bit's
             if node in others:
                 other, letter = self.words.node(circuit, others[node]), letters[node]
                 said = f"node {name} is one end of a path, and node {other} is the other"
-                yield Field(label, f"end {letter}", said, keys, "held", letter)
+                yield Field(name, f"end {letter}", said, keys, "held", letter, node=node)
             elif node in finished:
-                yield Field(label, "done", f"node {name} has both its edges", keys, "held", "✓")
+                said = f"node {name} has both its edges"
+                yield Field(name, "done", said, keys, "held", "✓", node=node)
             else:
-                yield Field(label, "free", f"node {name} has no edge yet", keys)
+                yield Field(name, "free", f"node {name} has no edge yet", keys, node=node)
         said = "the tour is closed" if closed else "the tour is not closed yet"
         yield Field("closed", "yes" if closed else "no", said, [])
 

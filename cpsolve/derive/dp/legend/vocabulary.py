@@ -109,7 +109,7 @@ class Vocabulary:
                     f"node {listing((self.node(circuit, own) for own in nodes), 'or')} is visited"
                 )
             case Position():
-                return "the node that the tour is at"
+                return "beside the mask, the node that the tour is at"
         return "for each open node, whether it is untouched, finished, or joined to which other"
 
     def choice(self, step: Step, move: int) -> str:

@@ -44,13 +44,20 @@ def of_scheme(scheme: Scheme, path: Path | None, model: Model, question: Questio
     )
     items = range(len(scheme.names))
     bits = group("bit", "items", "set once the item is dealt with", items, walk.bit)
-    value = (
-        "the number of ways to reach" if walk.counts else "the best objective so far that leaves"
-    )
     return legend.of_groups([bits], model, question)._replace(
         editorial=Editorial(words.pattern(), [*passages, Passage("Work", work)]),
         steps=walk.steps(),
-        step_value=f"{value} this state",
+        step_value=_step_value(walk),
         ways=walk.ways,
         step_count=len(sizes),
     )
+
+
+def _step_value(walk: Walk) -> str:
+    if walk.counts:
+        return "the number of ways to reach this state"
+    if not walk.model.data.has_objective:
+        return legend.NO_VALUE
+    is_paid_last = isinstance(walk.scheme, Groups) and any(walk.scheme.by_number.values())
+    later = "; what its number of groups adds comes in at the end" if is_paid_last else ""
+    return f"the best objective so far that leaves this state{later}"
