@@ -88,7 +88,7 @@ def _least_width(board: Element | None, figure: Figure | None, instance: Picture
     """In pixels, for a picture that could not be read if it were fitted in; and else 0."""
     columns = figure.shape[1] if figure else len(instance.rows[0]) if instance.rows else 0
     if board is not None and figure and figure.headings and figure.shape[0] > _MOST_FITTED_ROWS:
-        return round(0.6 * float(board.attrib["width"]))
+        return round(0.75 * float(board.attrib["width"]))
     return 14 * columns if columns > _MOST_FITTED_COLUMNS else 0
 
 
