@@ -216,3 +216,9 @@ def test_a_minimum_is_no_ceiling():
     m.add_abs_equality(3, a - b)
     m.maximize(low)
     assert all(it.kind == "interchangeable" for it in findings(proto.read(m)))
+
+
+def test_a_part_of_a_machine_is_no_machine():
+    sizes, _, title = HIDDEN[drafts.job_shop]
+    data = proto.read(drafted(drafts.job_shop, "enforced", 7, *sizes))
+    assert overview_of(shuffled(data, random.Random(7)), {}).titles == [title]

@@ -1,7 +1,7 @@
 """The parts and the cliques of a graph that is given by its edges."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -47,6 +47,21 @@ def cliques(seeds: Iterable[tuple[Node, Node]], near: Mapping[Node, set[Node]]) 
                 found.append(clique)
                 pairs_left -= len(clique) * (len(clique) - 1)
     return found
+
+
+def maximal(sets: Sequence[list[Node]]) -> list[list[Node]]:
+    """Those that lie within no other, in their order. Of equal ones, the first.
+
+    >>> maximal([[1, 2], [3, 2, 1], [3, 4], [4, 3]])
+    [[3, 2, 1], [3, 4]]
+    """
+    holding, kept = defaultdict[Node, set[int]](set), []
+    for place in sorted(range(len(sets)), key=lambda at: -len(sets[at])):
+        if not set.intersection(*(holding[node] for node in sets[place])):
+            kept.append(place)
+            for node in sets[place]:
+                holding[node].add(place)
+    return [sets[place] for place in sorted(kept)]
 
 
 def grown(

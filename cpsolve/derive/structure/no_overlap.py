@@ -59,11 +59,12 @@ def find(separations: Separations) -> Iterator[NoOverlap]:
     line = separations.on_a_line
     seeds = [spots for spots in separations.by_choice if max(line[spots].sizes.values()) > 1]
     rivals = cover.neighbours(separations.by_choice)
-    for clique in cover.cliques(seeds, cover.neighbours(line)) if seeds else ():
-        # What has a fixed side of all the others, as a makespan has, is no task of theirs.
-        spots = [spot for spot in clique if not rivals.get(spot, set()).isdisjoint(clique)]
-        if len(spots) < cover.FEWEST:
-            continue
+    # What has a fixed side of all the others, as a makespan has, is no task of theirs.
+    machines = [
+        [spot for spot in clique if not rivals.get(spot, set()).isdisjoint(clique)]
+        for clique in (cover.cliques(seeds, cover.neighbours(line)) if seeds else ())
+    ]
+    for spots in cover.maximal([own for own in machines if len(own) >= cover.FEWEST]):
         spots.sort(key=lambda spot: spot.point)
         sizes: Sizes = {}
         reasons = {}
